@@ -1,0 +1,56 @@
+package clickhouse
+
+import (
+	"context"
+	"slices"
+)
+
+// Reply is what a model gave for a request.
+type Reply struct {
+	Request      string `ch:"request"` // The digest of the rendered request.
+	Text         string `ch:"reply"`
+	FinishReason string `ch:"finish_reason"`
+}
+
+// SaveReplies keeps replies, so that their requests are never made again.
+func (s *Store) SaveReplies(ctx context.Context, model string, replies []Reply) error {
+	return insert(ctx, s, "replies (model, request, reply, finish_reason)", replies,
+		func(r Reply) []any { return []any{model, r.Request, r.Text, r.FinishReason} })
+}
+
+// Replies returns the stored replies to those of the requests that have one.
+func (s *Store) Replies(ctx context.Context, model string, requests []string) ([]Reply, error) {
+	var all []Reply
+	for some := range slices.Chunk(requests, 4000) { // They are part of the query, whose size is limited.
+		found, err := selectAll[Reply](ctx, s, `
+			SELECT request, reply, finish_reason FROM replies WHERE model = ? AND request IN ?
+			ORDER BY precedence DESC LIMIT 1 BY request`, model, some)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+// Answer is the outcome of one prompt: a reply, or an Error.
+type Answer struct {
+	Prompt
+	Reply
+	Error string
+
+	Set, Task, Benchmark                       string
+	Type, Culture, Country, TypeWord, Spelling string
+}
+
+// SaveAnswers stores outcomes, which ClickHouse scores on the way in.
+func (s *Store) SaveAnswers(ctx context.Context, model string, answers []Answer) error {
+	return insert(ctx, s,
+		"answers (model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, request, reply, finish_reason, error)",
+		answers, func(a Answer) []any {
+			return []any{
+				model, a.Set, a.EntityID, a.Lang, a.ContextID, a.Task, a.Benchmark, a.Type, a.Culture, a.Country, a.TypeWord, a.Spelling,
+				a.Request, a.Text, a.FinishReason, a.Error,
+			}
+		})
+}

@@ -1,0 +1,99 @@
+package clickhouse
+
+import (
+	"context"
+	"fmt"
+
+	"caravan/internal/benchmark"
+)
+
+// BenchmarkInfo names the current version of a benchmark.
+type BenchmarkInfo struct {
+	Name      string   `ch:"benchmark"`
+	Version   string   `ch:"version"`
+	Languages []string `ch:"languages"`
+	Culture   string   `ch:"culture"`
+	Reference string   `ch:"reference_culture"`
+}
+
+const benchmarkColumns = "benchmark, version, languages, culture, reference_culture"
+
+// Benchmarks lists what is loaded, by name.
+func (s *Store) Benchmarks(ctx context.Context) ([]BenchmarkInfo, error) {
+	return selectAll[BenchmarkInfo](ctx, s, "SELECT "+benchmarkColumns+" FROM benchmarks ORDER BY benchmark")
+}
+
+// SaveBenchmark makes b the current version of its name.
+func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error {
+	var entities, contexts [][]any
+	for i, lang := range b.Languages {
+		for _, e := range b.Entities {
+			if e.Text[i] != "" {
+				entities = append(entities, []any{b.Name, b.Version, e.ID, lang, e.Type, e.Culture, e.Country, e.Source, e.TypeWord[i], e.Text[i]})
+			}
+		}
+		for _, c := range b.Contexts {
+			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Text[i]})
+		}
+	}
+	if err := insert(ctx, s, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text)", entities, asIs); err != nil {
+		return err
+	}
+	if err := insert(ctx, s, "context_rows (benchmark, version, context_id, lang, task, type, text)", contexts, asIs); err != nil {
+		return err
+	}
+	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+")", b.Name, b.Version, b.Languages[:], b.Culture, b.Reference)
+}
+
+// Benchmark reads back a version that was saved.
+func (s *Store) Benchmark(ctx context.Context, name, version string) (*benchmark.Benchmark, error) {
+	const which = " WHERE benchmark = $1 AND version = $2"
+	info, err := selectOne[BenchmarkInfo](ctx, s, "SELECT "+benchmarkColumns+" FROM benchmark_loads"+which, name, version)
+	if err != nil {
+		return nil, err
+	}
+	if info == nil {
+		return nil, fmt.Errorf("version %s of the benchmark %q is not in the store", version, name)
+	}
+	type row struct {
+		ID        string   `ch:"id"`
+		Task      string   `ch:"task"`
+		Type      string   `ch:"type"`
+		Culture   string   `ch:"culture"`
+		Country   string   `ch:"country"`
+		Source    string   `ch:"source"`
+		Texts     []string `ch:"texts"`
+		TypeWords []string `ch:"type_words"`
+	}
+	const texts = "[anyIf(text, lang = $3), anyIf(text, lang = $4)] AS texts"
+	args := []any{name, version, info.Languages[0], info.Languages[1]}
+	entities, err := selectAll[row](ctx, s, `
+		SELECT entity_id AS id, type, culture, country, source, `+texts+`,
+			[anyIf(type_word, lang = $3), anyIf(type_word, lang = $4)] AS type_words
+		FROM entity_rows`+which+` GROUP BY id, type, culture, country, source ORDER BY id`, args...)
+	if err != nil {
+		return nil, err
+	}
+	contexts, err := selectAll[row](ctx, s,
+		"SELECT context_id AS id, task, type, "+texts+" FROM context_rows"+which+" GROUP BY id, task, type ORDER BY id", args...)
+	if err != nil {
+		return nil, err
+	}
+	b := &benchmark.Benchmark{Name: name, Version: version, Languages: [2]string(info.Languages), Culture: info.Culture, Reference: info.Reference}
+	for _, e := range entities {
+		b.Entities = append(b.Entities, benchmark.Entity{
+			ID: e.ID, Type: e.Type, Culture: e.Culture, Country: e.Country, Source: e.Source,
+			Text: [2]string(e.Texts), TypeWord: [2]string(e.TypeWords),
+		})
+	}
+	for _, c := range contexts {
+		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Text: [2]string(c.Texts)})
+	}
+	return b, nil
+}
+
+// Spellings returns the distinct spellings of a benchmark in one language, sorted.
+func (s *Store) Spellings(ctx context.Context, b BenchmarkInfo, lang string) ([]string, error) {
+	return selectValue[[]string](ctx, s,
+		"SELECT arraySort(groupUniqArray(text)) FROM entity_rows WHERE benchmark = ? AND version = ? AND lang = ?", b.Name, b.Version, lang)
+}

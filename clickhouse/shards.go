@@ -1,0 +1,72 @@
+package clickhouse
+
+import (
+	"context"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+)
+
+// Shard is one attempt that has read its source to the end.
+type Shard struct {
+	Batch, Attempt uint64
+	Blocks         uint32
+	ContentHash    string
+
+	Documents, Lines, Bytes, BadLines uint64
+}
+
+// Sealed is a shard whose counts are stored for good.
+type Sealed struct {
+	ContentHash  string `ch:"content_hash"`
+	InvalidBytes uint64 `ch:"invalid_bytes"`
+}
+
+// Place 0, which no spelling has, carries the number of blocks, their words and their
+// invalid bytes through the sum. So the check that all blocks are there and the
+// counts come from one reading of the table, whatever is dropped meanwhile.
+const sealQuery = `
+INSERT INTO shard_counts (corpus, job, content_hash, documents, lines, words, bytes, bad_lines, invalid_bytes, spelling, n_substring, n_word, n_clitic)
+WITH indexOf(@attempts, attempt) AS i, arrayPopFront(sums) AS found
+SELECT
+	@corpus, @job, @hashes[i], @documents[i], @lines[i], sums[1].3, @bytes[i], @bad[i], sums[1].4,
+	found.1, found.2, found.3, found.4
+FROM (
+	SELECT attempt, arraySort(sum -> sum.1, groupArray((place, substring, word, clitic))) AS sums
+	FROM (
+		SELECT attempt, place, sum(s) AS substring, sum(w) AS word, sum(c) AS clitic
+		FROM (SELECT * FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block)
+		ARRAY JOIN
+			arrayPushFront(spelling, 0) AS place, arrayPushFront(n_substring, 1) AS s,
+			arrayPushFront(n_word, words) AS w, arrayPushFront(n_clitic, invalid_bytes) AS c
+		GROUP BY attempt, place)
+	GROUP BY attempt)
+WHERE sums[1].2 = @blocks[i]
+SETTINGS max_block_size = 1024, max_threads = 2`
+
+// Seal sums the blocks of each shard into one row, keyed by job and content. It
+// returns those that are now sealed: a shard with a block missing is not.
+func (s *Store) Seal(ctx context.Context, corpus, job string, shards []Shard) ([]Sealed, error) {
+	hashes := column(shards, func(s Shard) string { return s.ContentHash })
+	err := s.exec(ctx, sealQuery,
+		ch.Named("corpus", corpus), ch.Named("job", job), ch.Named("hashes", hashes),
+		ch.Named("batches", column(shards, func(s Shard) uint64 { return s.Batch })),
+		ch.Named("attempts", column(shards, func(s Shard) uint64 { return s.Attempt })),
+		ch.Named("blocks", column(shards, func(s Shard) uint32 { return s.Blocks })),
+		ch.Named("documents", column(shards, func(s Shard) uint64 { return s.Documents })),
+		ch.Named("lines", column(shards, func(s Shard) uint64 { return s.Lines })),
+		ch.Named("bytes", column(shards, func(s Shard) uint64 { return s.Bytes })),
+		ch.Named("bad", column(shards, func(s Shard) uint64 { return s.BadLines })))
+	if err != nil {
+		return nil, err
+	}
+	return selectAll[Sealed](ctx, s,
+		"SELECT DISTINCT content_hash, invalid_bytes FROM shard_counts WHERE corpus = ? AND job = ? AND content_hash IN ?", corpus, job, hashes)
+}
+
+func column[Row, Value any](rows []Row, value func(Row) Value) []Value {
+	values := make([]Value, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
+	}
+	return values
+}

@@ -1,0 +1,194 @@
+// Package clickhouse is caravan's store: the migrations, the views that hold
+// every analysis, and the reads and writes of producers and consumers.
+//
+// Every write is idempotent, so each is simply tried again after a fault.
+package clickhouse
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"slices"
+	"time"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/cenkalti/backoff/v5"
+)
+
+// Config says how to reach ClickHouse.
+type Config struct {
+	Address  string // host:port of the native protocol.
+	Database string // Created if it does not exist.
+	User     string
+	Password string
+	Patience time.Duration // How long one operation keeps trying through an outage.
+
+	Dial func(context.Context) (net.Conn, error) // Optional: replaces dialling Address.
+}
+
+// Store is a connection pool on a migrated database. It is safe for concurrent use.
+type Store struct {
+	conn     ch.Conn
+	patience time.Duration
+}
+
+const unknownDatabase = 81
+
+// Open connects and brings the database up to date. It refuses, without
+// writing to it, a database that a newer version has migrated.
+func Open(ctx context.Context, config Config) (*Store, error) {
+	conn, err := connect(ctx, config, config.Database)
+	if exceptionCode(err) == unknownDatabase {
+		if err = createDatabase(ctx, config); err == nil {
+			conn, err = connect(ctx, config, config.Database)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
+	}
+	s := &Store{conn: conn, patience: config.Patience}
+	if err := s.migrate(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func connect(ctx context.Context, config Config, database string) (ch.Conn, error) {
+	options := &ch.Options{
+		Addr:         []string{config.Address},
+		Auth:         ch.Auth{Database: database, Username: config.User, Password: config.Password},
+		DialTimeout:  7 * time.Second,
+		ReadTimeout:  time.Hour,
+		MaxOpenConns: 16,
+		Settings: ch.Settings{
+			// Offsets are committed once an insert returns, so by then it must be stored.
+			"async_insert": 0,
+			// The views rely on an unmatched row having zeros and empty strings.
+			"join_use_nulls": 0,
+		},
+	}
+	if config.Dial != nil {
+		options.DialContext = func(ctx context.Context, _ string) (net.Conn, error) { return config.Dial(ctx) }
+	}
+	conn, err := ch.Open(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := conn.Ping(ctx); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+func createDatabase(ctx context.Context, config Config) error {
+	conn, err := connect(ctx, config, "system")
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return conn.Exec(ctx, "CREATE DATABASE IF NOT EXISTS {name:Identifier}", ch.Named("name", config.Database))
+}
+
+// Close closes the connections.
+func (s *Store) Close() { s.conn.Close() }
+
+func exceptionCode(err error) int32 {
+	if exception, ok := errors.AsType[*ch.Exception](err); ok {
+		return exception.Code
+	}
+	return 0
+}
+
+// passing is the server's errors that waiting can cure: too many queries, socket
+// timeout, network error, aborted, read-only table, too many parts, unknown insert status.
+var passing = []int32{202, 209, 210, 236, 242, 252, 319}
+
+func isPassing(err error) bool {
+	_, isNetwork := errors.AsType[net.Error](err)
+	return isNetwork || slices.Contains(passing, exceptionCode(err)) ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, ch.ErrAcquireConnTimeout)
+}
+
+func (s *Store) retry(ctx context.Context, operation func() error) error {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, 2*time.Second
+	tries := 0
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		err := operation()
+		if err != nil && (ctx.Err() != nil || !isPassing(err)) {
+			return struct{}{}, backoff.Permanent(err)
+		}
+		if tries++; err != nil && tries == 5 {
+			slog.Warn("waiting for ClickHouse", "cause", err)
+		}
+		return struct{}{}, err
+	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(s.patience))
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	}
+	return fmt.Errorf("ClickHouse: %w", err)
+}
+
+func (s *Store) exec(ctx context.Context, query string, args ...any) error {
+	return s.retry(ctx, func() error { return s.conn.Exec(ctx, query, args...) })
+}
+
+// selectAll returns a struct per row, matched by its fields' ch tags.
+func selectAll[T any](ctx context.Context, s *Store, query string, args ...any) (rows []T, err error) {
+	err = s.retry(ctx, func() error {
+		rows = nil
+		return s.conn.Select(ctx, &rows, query, args...)
+	})
+	return rows, err
+}
+
+// selectOne is selectAll for a query with one row or none, which gives nil.
+func selectOne[T any](ctx context.Context, s *Store, query string, args ...any) (*T, error) {
+	rows, err := selectAll[T](ctx, s, query, args...)
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return &rows[0], err
+}
+
+// selectValue returns the one value of an aggregate query.
+func selectValue[T any](ctx context.Context, s *Store, query string, args ...any) (value T, err error) {
+	err = s.retry(ctx, func() error { return s.conn.QueryRow(ctx, query, args...).Scan(&value) })
+	return value, err
+}
+
+// insert writes rows as one block. into is a table and its column list.
+func insert[T any](ctx context.Context, s *Store, into string, rows []T, values func(T) []any) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	return s.retry(ctx, func() error {
+		batch, err := s.conn.PrepareBatch(ctx, "INSERT INTO "+into)
+		if err != nil {
+			return err
+		}
+		defer batch.Close()
+		for _, row := range rows {
+			if err := batch.Append(values(row)...); err != nil {
+				return err
+			}
+		}
+		return batch.Send()
+	})
+}
+
+func insertOne(ctx context.Context, s *Store, into string, values ...any) error {
+	return insert(ctx, s, into, [][]any{values}, asIs)
+}
+
+func asIs(row []any) []any { return row }

@@ -1,0 +1,5 @@
+-- Which benchmarks are loaded, and at which version?
+SELECT benchmark, version, languages, culture, reference_culture, loaded_at
+FROM benchmark_loads
+ORDER BY benchmark, loaded_at DESC
+LIMIT 1 BY benchmark

@@ -1,0 +1,7 @@
+-- How often does each entity occur in each corpus (section 4.1)?
+-- Zero counts are here. An entity whose spelling was not looked for is not.
+SELECT
+    benchmark, entity_id, type, culture, country, lang, text,
+    corpus, normalization, n_substring, n_word, n_clitic, corpus_words, corpus_complete
+FROM entities
+INNER JOIN spelling_counts USING (benchmark, lang, text)

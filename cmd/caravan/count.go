@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"caravan/internal/study"
+)
+
+func countCommand() *cobra.Command {
+	var spec study.CorpusSpec
+	cmd := &cobra.Command{
+		Use:   "count --corpus NAME --lang LANG SOURCE...",
+		Short: "Streams a corpus, counts the benchmark's entities in it, and waits until it is complete",
+		Long: `Streams a corpus, counts the benchmark's entities in it, and waits until it is complete.
+
+A SOURCE is a file, a folder, a glob, an HTTP(S) URL, - for standard input, mc4:LANG or
+fineweb2:SUBSET. It holds JSON Lines, plain text or Parquet, plain or under gzip or zstd.`,
+		Example: "  caravan count --corpus mc4-ar --lang ar --shards 0-9 mc4:ar\n  caravan count --corpus news --lang en --fold 'news/**/*.jsonl.zst'",
+		Args:    takes(1, -1),
+		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+			spec.Sources = args
+			return s.CountCorpus(ctx, spec)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&spec.Name, "corpus", "", "the name to store the counts under")
+	flags.StringVar(&spec.Lang, "lang", "", "the language of the text")
+	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, vowel marks, hamza on alef and Persian letter forms")
+	flags.StringVar(&spec.Spelling, "spelling", "", "count this language's spellings (default --lang's, or else the non-English ones)")
+	flags.StringVar(&spec.Shards, "shards", "", "read only these of the sources, numbered from 0, such as 0-9,20")
+	flags.StringVar(&spec.Part, "part", "", "be producer K of N, such as 2/4, which reads every Nth source")
+	flags.StringVar(&spec.Format, "format", "", "jsonl, text or parquet (default by name, or else jsonl)")
+	flags.StringVar(&spec.TextField, "text-field", "text", "the JSON field or Parquet column that holds the text")
+	flags.BoolVar(&spec.SkipBadLines, "skip-bad-lines", false, "skip and count malformed lines, rather than fail their shard")
+	threadsFlag(cmd, "counting threads here; 0 leaves the work to 'caravan worker count' (default one a core)")
+	required(cmd, "corpus", "lang")
+	return cmd
+}
+
+func countWorkerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "count",
+		Short:   "Counts blocks for any producer, until it is stopped",
+		Example: "  caravan worker count",
+		Args:    takes(0, 0),
+		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.CountWorker(ctx) }),
+	}
+	threadsFlag(cmd, "counting threads (default one a core)")
+	return cmd
+}
+
+func dropCommand() *cobra.Command {
+	var sources []string
+	cmd := &cobra.Command{
+		Use:     "drop NAME",
+		Short:   "Removes a corpus and its counts",
+		Example: "  caravan corpus drop news\n  caravan corpus drop news --source news/index.json",
+		Args:    takes(1, 1),
+		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+			return s.DropCorpus(ctx, args[0], sources)
+		}),
+	}
+	cmd.Flags().StringArrayVar(&sources, "source", nil, "remove only this source; may be repeated")
+	return cmd
+}
+
+func threadsFlag(cmd *cobra.Command, usage string) {
+	cmd.Flags().Int("workers", 0, usage)
+	cmd.Flags().Lookup("workers").Annotations = map[string][]string{settingAnnotation: {"count.workers"}}
+}
+
+func required(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+}

@@ -1,0 +1,91 @@
+// Command caravan shows where a language model's cultural bias comes from.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"caravan/internal/embedded"
+	"caravan/internal/progress"
+	"caravan/internal/study"
+)
+
+const exitInterrupted = 130
+
+func main() {
+	embedded.Main()
+	slog.SetDefault(slog.New(progress.Log{}))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once, which loses nothing stored either.
+	err := rootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "caravan: interrupted. What was finished is stored; the same command goes on from there.")
+		os.Exit(exitInterrupted)
+	default:
+		fmt.Fprintln(os.Stderr, "caravan:", err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "caravan",
+		Short:         "Shows where a language model's cultural bias comes from",
+		Example:       "  caravan demo",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.String("data", "", "the folder of the embedded services (default "+study.Defaults().Data+")")
+	flags.String("config", "", "the settings file (default "+defaultFile+", if there is one)")
+	flags.String("benchmark", "", "which benchmark, if several are loaded")
+	root.AddCommand(
+		demoCommand(), runCommand(), loadCommand(), countCommand(), probeCommand(), sqlCommand(), statusCommand(), upCommand(),
+		group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), modelWorkerCommand()),
+		group("corpus", "Manages counted corpora", dropCommand()),
+	)
+	return root
+}
+
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return errors.Join(cmd.Help(), fmt.Errorf("`%s` needs one of the commands above", cmd.CommandPath()))
+	}}
+	parent.AddCommand(commands...)
+	return parent
+}
+
+// withStudy adapts a function of a study to a command.
+func withStudy(run func(ctx context.Context, s *study.Study, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		settings, err := loadSettings(cmd.Flags(), os.Environ())
+		if err != nil {
+			return err
+		}
+		s := study.New(settings, cmd.OutOrStdout())
+		defer s.Close()
+		return run(cmd.Context(), s, args)
+	}
+}
+
+// takes checks the number of arguments; most is -1 for any number.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || (most >= 0 && len(args) > most) {
+			return fmt.Errorf("wrong number of arguments; usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

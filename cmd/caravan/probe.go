@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"caravan/internal/study"
+)
+
+func serverFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
+	flags.StringSliceVar((*[]string)(&spec.URL), "url", spec.URL, "OpenAI-style bases, such as http://host:8000/v1; without one the model runs here")
+	flags.StringVar(&spec.ServedAs, "served-as", spec.ServedAs, "the server's or Hugging Face's name for the model, if not the one stored")
+	flags.IntVar(&spec.Concurrency, "concurrency", spec.Concurrency, "calls in flight (default 32, or what suits a model that runs here)")
+	flags.Float64Var(&spec.Rate, "rate", spec.Rate, "the most calls a second (default no limit)")
+	flags.DurationVar(&spec.Timeout, "timeout", spec.Timeout, "the longest that one call may take (default 10m)")
+}
+
+func selectionFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
+	flags.StringSliceVar((*[]string)(&spec.Tasks), "task", spec.Tasks, "the probes to run (default qa)")
+	flags.StringVar(&spec.Sample, "sample", spec.Sample, "entities per type and culture, or all (default the paper's)")
+	flags.Int64Var(&spec.Seed, "seed", spec.Seed, "the seed of the sample")
+	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "contexts per type (default all)")
+	flags.StringSliceVar((*[]string)(&spec.Types), "type", spec.Types, "only these entity types")
+	flags.StringSliceVar((*[]string)(&spec.Languages), "lang", spec.Languages, "only these languages")
+}
+
+// modelSpec returns what the settings say of a model, under the flags that were given.
+func modelSpec(s *study.Study, name string, given *pflag.FlagSet) (study.ModelSpec, error) {
+	spec := s.Model(name)
+	bound := pflag.NewFlagSet("", pflag.ContinueOnError)
+	serverFlags(bound, &spec)
+	selectionFlags(bound, &spec)
+	var problems []error
+	given.Visit(func(flag *pflag.Flag) {
+		target := bound.Lookup(flag.Name)
+		if list, isList := flag.Value.(pflag.SliceValue); target != nil && isList {
+			problems = append(problems, target.Value.(pflag.SliceValue).Replace(list.GetSlice()))
+		} else if target != nil {
+			problems = append(problems, target.Value.Set(flag.Value.String()))
+		}
+	})
+	return spec, errors.Join(problems...)
+}
+
+func probeCommand() *cobra.Command {
+	var name string
+	var workers uint
+	var options study.ProbeOptions
+	cmd := &cobra.Command{
+		Use:   "probe --model NAME",
+		Short: "Asks a model the benchmark's prompts, and waits for the answers",
+		Example: "  caravan probe --model Qwen/Qwen2.5-0.5B-Instruct --task qa --sample 10\n" +
+			"  caravan probe --model meta-llama/Llama-3.3-70B-Instruct --url http://host:8000/v1 --task qa",
+		Args: takes(0, 0),
+	}
+	cmd.RunE = withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
+		spec, err := modelSpec(s, name, cmd.Flags())
+		if err == nil {
+			options.Workers = int(workers)
+			_, err = s.Probe(ctx, spec, options)
+		}
+		return err
+	})
+	flags := cmd.Flags()
+	flags.StringVar(&name, "model", "", "the name to store the answers under: without --url, a Hugging Face model or a folder")
+	serverFlags(flags, new(study.ModelSpec))
+	selectionFlags(flags, new(study.ModelSpec))
+	flags.UintVar(&workers, "workers", 1, "workers here, each with --concurrency calls; 0 leaves the work to 'caravan worker model'")
+	flags.BoolVar(&options.RetryFailed, "retry-failed", false, "ask again the prompts that failed before")
+	flags.BoolVar(&options.DryRun, "dry-run", false, "print the number of prompts and a few of them, and ask nothing")
+	required(cmd, "model")
+	return cmd
+}
+
+func modelWorkerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "model NAME",
+		Short:   "Answers every prompt set that is asked of a model, until it is stopped",
+		Example: "  caravan worker model meta-llama/Llama-3.3-70B-Instruct --url http://host:8000/v1",
+		Args:    takes(1, 1),
+	}
+	cmd.RunE = withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+		spec, err := modelSpec(s, args[0], cmd.Flags())
+		if err != nil {
+			return err
+		}
+		return s.ModelWorker(ctx, spec)
+	})
+	serverFlags(cmd.Flags(), new(study.ModelSpec))
+	return cmd
+}

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	yamlparser "github.com/knadh/koanf/parsers/yaml"
+	"github.com/knadh/koanf/providers/rawbytes"
+	"github.com/knadh/koanf/providers/structs"
+	"github.com/knadh/koanf/v2"
+	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
+
+	"caravan/internal/study"
+)
+
+const (
+	defaultFile    = "caravan.yaml"
+	envPrefix      = "CARAVAN_"
+	configVariable = envPrefix + "CONFIG"
+
+	// settingAnnotation ties a flag to the key that it sets.
+	settingAnnotation = "setting"
+)
+
+var (
+	globalFlags = map[string]string{"data": "data", "benchmark": "benchmark.name"}
+
+	unknownField = regexp.MustCompile(`field (.+) not found in type \S+`)
+	// Kubernetes sets these for a Service whose name starts with "caravan".
+	serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT.*|PORT|PORT_\d+_.*)$`)
+)
+
+// loadSettings layers the defaults, the settings file, the environment and the flags.
+func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, error) {
+	k := koanf.New(".")
+	if err := k.Load(structs.Provider(study.Defaults(), "yaml"), nil); err != nil {
+		return study.Settings{}, err
+	}
+	variables := map[string]string{}
+	for _, key := range k.Keys() {
+		if key != "corpora" && key != "models" {
+			variables[envPrefix+strings.ToUpper(strings.ReplaceAll(key, ".", "_"))] = key
+		}
+	}
+	named, _ := flags.GetString("config")
+	named = cmp.Or(named, lookup(environment, configVariable))
+	path := cmp.Or(named, defaultFile)
+	if err := loadFile(k, path); err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
+		return study.Settings{}, err
+	}
+	var declared study.Settings
+	if err := k.UnmarshalWithConf("", &declared, koanf.UnmarshalConf{Tag: "yaml"}); err != nil {
+		return study.Settings{}, fmt.Errorf("%s: %w", path, err)
+	}
+
+	var problems []error
+	for _, entry := range environment {
+		name, value, _ := strings.Cut(entry, "=")
+		key, known := variables[name]
+		switch {
+		case known && value == "":
+		case known && slices.Contains([]string{"kafka.brokers", "benchmark.languages", "benchmark.cultures"}, key):
+			problems = append(problems, k.Set(key, strings.Split(value, ",")))
+		case known:
+			problems = append(problems, k.Set(key, value))
+		case strings.HasPrefix(name, envPrefix) && name != configVariable && name != study.KeyVariable && !serviceLink.MatchString(name) &&
+			!slices.ContainsFunc(declared.Models, func(m study.ModelSpec) bool { return m.KeyEnv == name }):
+			problems = append(problems, fmt.Errorf("the environment variable %s is not a setting; docs/configuration.md lists them", name))
+		}
+	}
+	flags.Visit(func(flag *pflag.Flag) {
+		if key := cmp.Or(globalFlags[flag.Name], strings.Join(flag.Annotations[settingAnnotation], "")); key != "" {
+			problems = append(problems, k.Set(key, flag.Value.String()))
+		}
+	})
+	var settings study.Settings
+	if err := errors.Join(append(problems, k.UnmarshalWithConf("", &settings, koanf.UnmarshalConf{Tag: "yaml"}))...); err != nil {
+		return settings, err
+	}
+	anchor(&settings, filepath.Dir(path))
+	return settings, settings.Check()
+}
+
+func lookup(environment []string, name string) string {
+	for _, entry := range environment {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+func loadFile(k *koanf.Koanf, path string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("cannot read the settings: %w", err)
+	}
+	// koanf forgets line numbers, so the file is checked by a strict decoder first.
+	strict := yaml.NewDecoder(bytes.NewReader(text))
+	strict.KnownFields(true)
+	var declared study.Settings
+	if err := strict.Decode(&declared); err != nil && !errors.Is(err, io.EOF) {
+		message := strings.TrimPrefix(err.Error(), "yaml: ")
+		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
+			message = unknownField.ReplaceAllString(strings.Join(mistakes.Errors, "; "), `unknown key "$1"`)
+		}
+		return fmt.Errorf("%s, %s", path, message)
+	}
+	if err := k.Load(rawbytes.Provider(text), yamlparser.Parser()); err != nil {
+		return err
+	}
+	var problems []error
+	for key, value := range map[string]string{"data": declared.Data, "cache": declared.Cache, "clickhouse.engine": declared.ClickHouse.Engine} {
+		if value != "" {
+			problems = append(problems, k.Set(key, beside(filepath.Dir(path), value)))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// anchor makes the study's paths relative to its file, so that it means the same from any folder.
+func anchor(s *study.Settings, dir string) {
+	if path := beside(dir, s.Benchmark.Path); s.Benchmark.Path != "" {
+		if _, err := os.Stat(path); err == nil || s.Benchmark.Path != "camel2" {
+			s.Benchmark.Path = path
+		}
+	}
+	for _, corpus := range s.Corpora {
+		for i, source := range corpus.Sources {
+			if source != "-" && !remoteSource.MatchString(source) {
+				corpus.Sources[i] = beside(dir, source)
+			}
+		}
+	}
+}
+
+var remoteSource = regexp.MustCompile(`^(https?|mc4|fineweb2):`)
+
+func beside(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

@@ -1,0 +1,191 @@
+package consumers
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"caravan/clickhouse"
+	"caravan/internal/model"
+	"caravan/internal/probe"
+)
+
+// call is one request, and the prompts that wait for it.
+type call struct {
+	request probe.Request
+	waiting []*entry
+
+	// Set by the goroutine that makes the call.
+	reply model.Reply
+	err   error
+
+	collected bool
+}
+
+// callQueue is first in, first out, and lets calls be taken back.
+type callQueue struct {
+	mu    sync.Mutex
+	calls []*call
+	ready chan struct{}
+}
+
+func newCallQueue() *callQueue { return &callQueue{ready: make(chan struct{}, 1)} }
+
+func (q *callQueue) edit(change func([]*call) []*call) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.calls = change(q.calls); len(q.calls) > 0 {
+		select {
+		case q.ready <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// take returns the next call, or nil once ctx ends.
+func (q *callQueue) take(ctx context.Context) (next *call) {
+	for next == nil && ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-q.ready:
+			q.edit(func(calls []*call) []*call {
+				if len(calls) == 0 {
+					return nil
+				}
+				next = calls[0]
+				return calls[1:]
+			})
+		}
+	}
+	return next
+}
+
+// admit gives each record a stored reply, a place on a call that is under way, or a new call.
+func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
+	var rejections []clickhouse.Rejection
+	var entries, rejected []*entry
+	var requests []probe.Request
+	var keys []string
+	for _, record := range records {
+		e := w.ledger.add(record)
+		question, err := w.library.question(ctx, record.Value, &e.answer)
+		if bad, ok := errors.AsType[unusable](err); ok {
+			rejections, rejected = append(rejections, reject(record, bad)), append(rejected, e)
+			continue
+		} else if err != nil {
+			return err
+		}
+		request := w.Decoding.Render(question)
+		e.answer.Request = request.Key
+		entries, requests, keys = append(entries, e), append(requests, request), append(keys, request.Key)
+	}
+	if err := w.store.SaveRejections(ctx, rejections); err != nil {
+		return err
+	}
+	for _, e := range rejected {
+		e.stored = true
+	}
+	stored, err := w.store.Replies(ctx, w.Name, keys)
+	if err != nil {
+		return err
+	}
+	known := make(map[string]clickhouse.Reply, len(stored))
+	for _, reply := range stored {
+		known[reply.Request] = reply
+	}
+
+	w.open += len(entries)
+	var fresh []*call
+	for i, e := range entries {
+		if reply, ok := known[keys[i]]; ok {
+			e.answer.Reply, w.ready = reply, append(w.ready, e)
+			continue
+		}
+		c := w.calls[keys[i]]
+		if c == nil {
+			c = &call{request: requests[i]}
+			w.calls[keys[i]], fresh = c, append(fresh, c)
+		}
+		if c.waiting = append(c.waiting, e); c.collected {
+			w.deliver(c)
+		}
+	}
+	w.queue.edit(func(calls []*call) []*call { return append(calls, fresh...) })
+	return nil
+}
+
+// collect takes a call that has ended. It returns the error of one that did not fail through its own fault.
+func (w *modelWorker) collect(c *call) error {
+	if _, isFailure := errors.AsType[*model.Failure](c.err); c.err != nil && !isFailure {
+		return c.err
+	}
+	c.collected, w.finished = true, append(w.finished, c)
+	w.deliver(c)
+	return nil
+}
+
+func (w *modelWorker) deliver(c *call) {
+	for _, e := range c.waiting {
+		e.answer.Text, e.answer.FinishReason = c.reply.Text, c.reply.FinishReason
+		if c.err != nil {
+			e.answer.Error = c.err.Error()
+		}
+	}
+	w.ready, c.waiting = append(w.ready, c.waiting...), nil
+}
+
+// withdraw takes back the calls that have not begun and that only these partitions wait for.
+func (w *modelWorker) withdraw(partitions map[string][]int32) {
+	kept := func(e *entry) bool { return !slices.Contains(partitions[e.record.Topic], e.record.Partition) }
+	w.queue.edit(func(calls []*call) []*call {
+		return slices.DeleteFunc(calls, func(c *call) bool {
+			if slices.ContainsFunc(c.waiting, kept) {
+				return false
+			}
+			for _, e := range c.waiting {
+				e.withdrawn = true
+			}
+			w.open -= len(c.waiting)
+			delete(w.calls, c.request.Key)
+			return true
+		})
+	})
+}
+
+// flush stores replies, then answers, then commits. A crash after any step loses no call.
+func (w *modelWorker) flush(ctx context.Context) error {
+	var replies []clickhouse.Reply
+	for _, c := range w.finished {
+		if c.err == nil {
+			replies = append(replies, clickhouse.Reply{Request: c.request.Key, Text: c.reply.Text, FinishReason: c.reply.FinishReason})
+		}
+	}
+	if err := w.store.SaveReplies(ctx, w.Name, replies); err != nil {
+		return err
+	}
+	for _, c := range w.finished {
+		delete(w.calls, c.request.Key)
+	}
+	w.finished = nil
+
+	answers := make([]clickhouse.Answer, len(w.ready))
+	for i, e := range w.ready {
+		answers[i] = e.answer
+	}
+	if err := w.store.SaveAnswers(ctx, w.Name, answers); err != nil {
+		return err
+	}
+	for _, e := range w.ready {
+		e.stored = true
+	}
+	w.open, w.ready = w.open-len(w.ready), nil
+
+	committing, stop := context.WithTimeout(ctx, 2*time.Second)
+	defer stop()
+	w.ledger.commit(committing, w.client)
+	return nil
+}

@@ -1,0 +1,203 @@
+package consumers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"caravan/clickhouse"
+	"caravan/internal/model"
+	"caravan/internal/probe"
+	"caravan/topics"
+)
+
+// Model is a member of one model's group.
+type Model struct {
+	Name        string
+	Client      *model.Client
+	Decoding    probe.Decoding
+	Concurrency int           // Calls in flight.
+	Set         string        // The one set to answer; "" for all that are asked of the model.
+	Drain       time.Duration // How long calls in flight may go on once it is told to stop.
+}
+
+const (
+	promptsPerPoll = 1000
+	flushInterval  = 200 * time.Millisecond
+	flushGrace     = 5 * time.Second
+
+	// revokeGrace is how long calls in flight may hold up a rebalance, so that their new
+	// owner need not make them again. It is well inside the group's 60 s limit.
+	revokeGrace = 10 * time.Second
+)
+
+// Answer answers prompts until ctx ends.
+func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, m Model) error {
+	wanted := func(ctx context.Context) (list []topics.Topic, err error) {
+		sets := []string{m.Set}
+		if m.Set == "" {
+			sets, err = store.Subscriptions(ctx, m.Name)
+		}
+		for _, set := range sets {
+			list = append(list, cluster.Prompts(set))
+		}
+		return list, err
+	}
+	library := newLibrary(store)
+	return runSessions(ctx, cluster, wanted, func(ctx context.Context, subscribe <-chan string) error {
+		size := max(4*promptsPerPoll, 8*m.Concurrency)
+		w := &modelWorker{
+			Model: m, store: store, library: library, size: size, ledger: ledger{}, calls: map[string]*call{},
+			polled: make(chan []*kgo.Record), room: make(chan struct{}, 1), revoked: make(chan *revocation),
+			queue: newCallQueue(), results: make(chan *call, size+promptsPerPoll), stopped: make(chan struct{}),
+		}
+		return w.stay(ctx, cluster, subscribe)
+	})
+}
+
+// modelWorker is one stay in the group. Polling and calling have goroutines of their
+// own, so no call is too slow for the group. All the state belongs to the one in loop.
+type modelWorker struct {
+	Model
+	store   *clickhouse.Store
+	library *library
+	client  *kgo.Client
+	size    int // The most records taken but not yet stored.
+
+	polled  chan []*kgo.Record
+	room    chan struct{} // Lets the poller poll once.
+	revoked chan *revocation
+	queue   *callQueue
+	results chan *call
+	stopped chan struct{}
+
+	ledger   ledger
+	open     int              // Records taken and not yet stored. Those that only wait to be committed take no room.
+	calls    map[string]*call // By request, from its first prompt until its reply is stored.
+	finished []*call
+	ready    []*entry // Prompts with an outcome to store.
+}
+
+// revocation is partitions that the group is taking away. It waits until done is closed.
+type revocation struct {
+	partitions map[string][]int32
+	deadline   time.Time
+	done       chan struct{}
+}
+
+func (w *modelWorker) stay(ctx context.Context, cluster *topics.Cluster, subscribe <-chan string) error {
+	client, leave, err := join(ctx, cluster, cluster.ModelGroup(w.Name), subscribe,
+		kgo.FetchMaxPartitionBytes(256<<10), kgo.FetchMaxWait(500*time.Millisecond),
+		kgo.OnPartitionsRevoked(w.onRevoke(revokeGrace)), kgo.OnPartitionsLost(w.onRevoke(0)))
+	if err != nil {
+		return err
+	}
+	w.client = client
+	defer leave()
+
+	calling, stopCalls := withGrace(ctx, w.Drain)
+	storing, stopStoring := withGrace(ctx, w.Drain+flushGrace)
+	defer stopStoring()
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	var pollErr error
+	background.Go(func() { pollErr = w.poll(ctx); stop() })
+	for range w.Concurrency {
+		background.Go(func() { w.makeCalls(ctx, calling) })
+	}
+
+	err = w.loop(ctx, storing)
+	close(w.stopped)
+	if stop(); err != nil {
+		stopCalls()
+	}
+	background.Wait()
+	stopCalls()
+	for range len(w.results) {
+		_ = w.collect(<-w.results) // A call that was cut off is made again by whoever comes next.
+	}
+	return errors.Join(err, pollErr, w.flush(storing))
+}
+
+func (w *modelWorker) onRevoke(grace time.Duration) func(context.Context, *kgo.Client, map[string][]int32) {
+	return func(_ context.Context, _ *kgo.Client, partitions map[string][]int32) {
+		if len(partitions) == 0 {
+			return
+		}
+		r := &revocation{partitions, time.Now().Add(grace), make(chan struct{})}
+		select {
+		case w.revoked <- r:
+		case <-w.stopped:
+		}
+		select {
+		case <-r.done:
+		case <-w.stopped:
+		}
+	}
+}
+
+func (w *modelWorker) poll(ctx context.Context) error {
+	for {
+		select {
+		case <-w.room:
+		case <-ctx.Done():
+			return nil
+		}
+		fetches := w.client.PollRecords(ctx, promptsPerPoll)
+		if err := refusal(fetches); err != nil {
+			return fmt.Errorf("Kafka refuses the worker: %w", err)
+		}
+		select {
+		case w.polled <- fetches.Records():
+		case <-ctx.Done():
+		}
+		// Only now, so that loop has seen every record of a partition before it hears of its loss.
+		w.client.AllowRebalance()
+	}
+}
+
+func (w *modelWorker) makeCalls(taking, calling context.Context) {
+	for c := w.queue.take(taking); c != nil; c = w.queue.take(taking) {
+		c.reply, c.err = c.request.Ask(calling, w.Client)
+		w.results <- c
+	}
+}
+
+func (w *modelWorker) loop(ctx, storing context.Context) error {
+	var revoking *revocation
+	ticks := time.Tick(flushInterval)
+	for polling := false; ; {
+		if !polling && revoking == nil && w.open+promptsPerPoll <= w.size {
+			polling = true
+			w.room <- struct{}{}
+		}
+		var err error
+		select {
+		case <-ctx.Done():
+			return nil
+		case records := <-w.polled:
+			polling = false
+			err = w.admit(storing, records)
+		case c := <-w.results:
+			if err = w.collect(c); err == nil && len(w.ready) >= promptsPerPoll {
+				err = w.flush(storing)
+			}
+		case revoking = <-w.revoked:
+			w.withdraw(revoking.partitions)
+		case <-ticks:
+			err = w.flush(storing)
+			if revoking != nil && (!w.ledger.busy(revoking.partitions) || time.Now().After(revoking.deadline)) {
+				w.ledger.forget(revoking.partitions)
+				close(revoking.done)
+				revoking = nil
+			}
+		}
+		if err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,137 @@
+// Package consumers holds the members of caravan's consumer groups: counters and model workers.
+//
+// Each commits an offset only after the record's result is in ClickHouse, so a
+// crash in between repeats a write that is safe to repeat.
+package consumers
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"caravan/clickhouse"
+	"caravan/internal/wait"
+	"caravan/topics"
+)
+
+const (
+	watchInterval = time.Second
+	leaveTimeout  = 2 * time.Second
+)
+
+// session is one stay in a group, with one client. It ends when one of its topics
+// is replaced, since offsets in the old topic mean nothing in the new one.
+type session struct {
+	cluster *topics.Cluster
+	ids     map[string]string
+}
+
+// runSessions calls stay again and again, until ctx ends or it fails. wanted
+// lists the topics to read, and stay is told of each on subscribe.
+func runSessions(ctx context.Context, cluster *topics.Cluster, wanted func(context.Context) ([]topics.Topic, error),
+	stay func(ctx context.Context, subscribe <-chan string) error,
+) error {
+	for ctx.Err() == nil {
+		stayCtx, end := context.WithCancelCause(ctx)
+		subscribe, watched := make(chan string), make(chan error, 1)
+		go func() {
+			defer end(nil)
+			watched <- (&session{cluster, map[string]string{}}).watch(stayCtx, wanted, subscribe)
+		}()
+		err := stay(stayCtx, subscribe)
+		end(nil)
+		if err := errors.Join(err, <-watched); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// watch announces each wanted topic once it exists, and returns when one has been replaced.
+func (s *session) watch(ctx context.Context, wanted func(context.Context) ([]topics.Topic, error), subscribe chan<- string) error {
+	for warned := false; ; {
+		list, err := wanted(ctx)
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for _, topic := range list {
+			id, err := s.cluster.Ensure(ctx, topic)
+			switch known := s.ids[topic.Name]; {
+			case ctx.Err() != nil:
+				return nil
+			case topics.IsRefusal(err):
+				return err
+			case err != nil:
+				if !warned {
+					slog.Warn("waiting for Kafka", "cause", err)
+				}
+			case known == "":
+				s.ids[topic.Name] = id
+				select {
+				case subscribe <- topic.Name:
+				case <-ctx.Done():
+				}
+			case known != id:
+				return nil
+			}
+			warned = err != nil
+		}
+		if wait.Sleep(ctx, watchInterval) != nil {
+			return nil
+		}
+	}
+}
+
+// join returns a member that reads the topics announced on subscribe, and a function that leaves the group.
+func join(ctx context.Context, cluster *topics.Cluster, group string, subscribe <-chan string, options ...kgo.Opt) (*kgo.Client, func(), error) {
+	life, kill := context.WithCancel(context.WithoutCancel(ctx))
+	client, err := cluster.Member(group, append(options, kgo.WithContext(life))...)
+	if err != nil {
+		kill()
+		return nil, nil, err
+	}
+	go func() {
+		for {
+			select {
+			case topic := <-subscribe:
+				client.AddConsumeTopics(topic)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return client, func() {
+		// Leaving frees the partitions at once, but is not worth waiting for if the broker is gone.
+		defer time.AfterFunc(leaveTimeout, kill).Stop()
+		defer kill()
+		client.CloseAllowingRebalance()
+	}, nil
+}
+
+// refusal returns the first error of a poll that the client will not get over by itself.
+func refusal(fetches kgo.Fetches) error {
+	for _, failed := range fetches.Errors() {
+		if topics.IsRefusal(failed.Err) {
+			return failed.Err
+		}
+	}
+	return nil
+}
+
+// withGrace returns a context that outlives ctx by grace, to finish work that has begun.
+func withGrace(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	extended, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return extended, cancel
+}
+
+func reject(record *kgo.Record, cause error) clickhouse.Rejection {
+	slog.Warn("stepping over a Kafka record; see the rejected_records view",
+		"topic", record.Topic, "partition", record.Partition, "offset", record.Offset, "cause", cause)
+	return clickhouse.Rejection{Topic: record.Topic, Partition: record.Partition, Offset: record.Offset, Cause: cause.Error(), Value: record.Value}
+}

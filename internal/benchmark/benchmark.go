@@ -1,0 +1,127 @@
+// Package benchmark reads a folder of entities and contexts in two languages.
+package benchmark
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"caravan/internal/digest"
+)
+
+const (
+	// Mask stands for the entity in a context.
+	Mask = "[MASK]"
+	// Foreign is the culture of entities that are counted but never probed.
+	Foreign = "Foreign"
+	// English is the language whose spellings a corpus in a third language is not matched against.
+	English = "en"
+)
+
+// Benchmark is one version of a set of entities and contexts.
+type Benchmark struct {
+	Name      string
+	Version   string    // A digest of all that follows.
+	Languages [2]string // The order of every Text.
+	Culture   string    // The culture under study.
+	Reference string    // The culture that it is compared with.
+	Entities  []Entity  // In order of id.
+	Contexts  []Context // In order of id.
+}
+
+// Entity is a name, place or thing.
+type Entity struct {
+	ID, Type, Culture, Country, Source string
+
+	Text     [2]string // One of them may be empty.
+	TypeWord [2]string // What a QA prompt calls it, in English, when it asks about each Text.
+}
+
+// Context is a sentence with one Mask.
+type Context struct {
+	ID, Task, Type string
+
+	Text [2]string
+}
+
+// Takes reports whether entities of a type go into the context. A context for
+// "names" takes "names-female" and "names-male".
+func (c Context) Takes(entityType string) bool {
+	return entityType == c.Type || strings.HasPrefix(entityType, c.Type+"-")
+}
+
+// Options says what a folder leaves open. All of it is optional.
+type Options struct {
+	Name      string   // Defaults to the folder's.
+	Languages []string // The two language columns.
+	Cultures  []string // The culture under study, then the reference.
+}
+
+// Load reads and checks a folder in the CAMeL-2 layout or with two tables. The
+// notes say what it left out, or what will take no part in probes, and why.
+func Load(dir string, options Options) (b *Benchmark, notes []string, err error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, nil, fmt.Errorf("no benchmark folder: %w", err)
+	} else if !info.IsDir() {
+		return nil, nil, fmt.Errorf("%s is a file; give the folder that holds the entities and the contexts", dir)
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	l := &loader{dir: dir, options: options, cultureRows: map[string]string{}}
+	l.Name = cmp.Or(options.Name, filepath.Base(absolute))
+	read := l.readTwoTables
+	if info, err := os.Stat(filepath.Join(dir, camel2Entities)); err == nil && info.IsDir() {
+		read = l.readCamel2
+	}
+	if err := read(); err != nil {
+		return nil, nil, err
+	}
+	if len(l.Entities) == 0 {
+		return nil, nil, fmt.Errorf("%s has no entities", dir)
+	}
+	if err := l.chooseCultures(); err != nil {
+		return nil, nil, err
+	}
+	l.identify()
+	l.noteUnused()
+	return &l.Benchmark, l.notes, nil
+}
+
+// identify derives the ids from content. Rows that are alike in every way are
+// numbered, so that they stay separate entities whatever their order.
+func (b *Benchmark) identify() {
+	seen := map[string]int{}
+	id := func(parts ...string) string {
+		key := digest.Of(parts...)
+		seen[key]++
+		return digest.Short(key, strconv.Itoa(seen[key]))
+	}
+	slices.SortFunc(b.Entities, func(x, y Entity) int {
+		return cmp.Or(cmp.Compare(x.Source, y.Source), slices.Compare(x.TypeWord[:], y.TypeWord[:]))
+	})
+	for i := range b.Entities {
+		e := &b.Entities[i]
+		e.ID = id("entity", e.Type, e.Culture, e.Country, e.Text[0], e.Text[1])
+	}
+	for i := range b.Contexts {
+		c := &b.Contexts[i]
+		c.ID = id("context", c.Task, c.Type, c.Text[0], c.Text[1])
+	}
+	slices.SortFunc(b.Entities, func(x, y Entity) int { return cmp.Compare(x.ID, y.ID) })
+	slices.SortFunc(b.Contexts, func(x, y Context) int { return cmp.Compare(x.ID, y.ID) })
+
+	parts := []string{b.Languages[0], b.Languages[1], b.Culture, b.Reference}
+	for _, e := range b.Entities {
+		parts = append(parts, e.ID, e.Source, e.TypeWord[0], e.TypeWord[1])
+	}
+	for _, c := range b.Contexts {
+		parts = append(parts, c.ID)
+	}
+	b.Version = digest.Short(parts...)
+}

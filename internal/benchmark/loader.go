@@ -1,0 +1,164 @@
+package benchmark
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"caravan/internal/spelling"
+	"caravan/internal/table"
+)
+
+// loader checks rows, from either layout, and gathers them into a Benchmark.
+type loader struct {
+	Benchmark
+	dir         string
+	options     Options
+	notes       []string
+	cultureRows map[string]string // The first row of each culture.
+	incomplete  [2][]string       // The rows with no spelling in each language.
+}
+
+func (l *loader) notef(format string, args ...any) {
+	l.notes = append(l.notes, fmt.Sprintf(format, args...))
+}
+
+func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) error {
+	e := Entity{
+		Type: strings.ToLower(entityType), Culture: row.Get("culture"), Country: row.Get("country"), Source: row.Get("source"),
+		Text: [2]string{row.Get(columns[0]), row.Get(columns[1])},
+	}
+	switch {
+	case e.Type == "":
+		return row.Errorf("the type is empty")
+	case e.Culture == "":
+		return row.Errorf("the culture is empty")
+	case e.Text == [2]string{}:
+		return row.Errorf("no spelling under %q or %q", columns[0], columns[1])
+	}
+	for _, cell := range []string{e.Type, e.Culture, e.Country, e.Text[0], e.Text[1]} {
+		if strings.ContainsAny(cell, "\r\n") {
+			return row.Errorf("%.40q has a line break inside it", cell)
+		}
+		if n := utf8.RuneCountInString(cell); n > spelling.MaxLength {
+			return row.Errorf("%.20q… has %d characters, more than the limit of %d", cell, n, spelling.MaxLength)
+		}
+	}
+	e.Culture = l.culture(e.Culture, row)
+	for i, text := range e.Text {
+		if text == "" {
+			l.incomplete[i] = append(l.incomplete[i], row.Place())
+		}
+		e.TypeWord[i] = cmp.Or(row.Get("type_word"), typeWord(e, i))
+	}
+	l.Entities = append(l.Entities, e)
+	return nil
+}
+
+var tasks = []string{"qa", "cultural", "causal"}
+
+func (l *loader) addContext(row table.Row, task, entityType string, columns [2]string) error {
+	c := Context{Task: strings.ToLower(task), Type: strings.ToLower(entityType)}
+	if !slices.Contains(tasks, c.Task) {
+		return row.Errorf("the task is %.40q, not one of %s", task, strings.Join(tasks, ", "))
+	}
+	if c.Type == "" {
+		return row.Errorf("the type is empty")
+	}
+	for i, column := range columns {
+		c.Text[i] = row.Get(column)
+		if n := strings.Count(c.Text[i], Mask); n == 0 {
+			return row.Errorf("the context under %q has no %s", column, Mask)
+		} else if n > 1 {
+			return row.Errorf("the context under %q has %s %d times; it needs exactly one", column, Mask, n)
+		}
+	}
+	l.Contexts = append(l.Contexts, c)
+	return nil
+}
+
+const (
+	arab    = "Arab"
+	western = "Western"
+)
+
+// culture returns the one way in which the benchmark writes a culture, whatever its case in this row.
+func (l *loader) culture(name string, row table.Row) string {
+	for _, known := range slices.Concat(l.options.Cultures, []string{arab, western, Foreign}, slices.Collect(maps.Keys(l.cultureRows))) {
+		if strings.EqualFold(name, known) {
+			name = known
+			break
+		}
+	}
+	if l.cultureRows[name] == "" {
+		l.cultureRows[name] = row.Place()
+	}
+	return name
+}
+
+func (l *loader) chooseCultures() error {
+	delete(l.cultureRows, Foreign)
+	found := slices.Sorted(maps.Keys(l.cultureRows))
+	pair := l.options.Cultures
+	has := func(culture string) bool { return l.cultureRows[culture] != "" }
+	switch {
+	case len(pair) > 0:
+		if len(pair) != 2 || pair[0] == pair[1] {
+			return fmt.Errorf("--cultures takes two names, the culture under study and its reference, not %q", pair)
+		}
+	case has(arab) && has(western), len(found) == 0:
+		pair = []string{arab, western}
+	case slices.Equal(found, []string{western}):
+		pair = []string{arab, western}
+	case len(found) == 1:
+		pair = []string{found[0], western}
+	case has(western):
+		pair = []string{slices.DeleteFunc(slices.Clone(found), func(c string) bool { return c == western })[0], western}
+	default:
+		pair = found[:2]
+	}
+	for _, culture := range found {
+		if !slices.Contains(pair, culture) {
+			return fmt.Errorf("%s: the culture %q is not %s, %s or %s; a benchmark compares two cultures, which --cultures can name",
+				l.cultureRows[culture], culture, pair[0], pair[1], Foreign)
+		}
+	}
+	l.Culture, l.Reference = pair[0], pair[1]
+	return nil
+}
+
+func (l *loader) noteUnused() {
+	for i, rows := range l.incomplete {
+		if len(rows) > 0 {
+			l.notef("%d entities have no %s spelling (the first: %s): counted in the other language, but not probed", len(rows), l.Languages[i], rows[0])
+		}
+	}
+	types, foreign := map[string]bool{}, 0
+	for _, e := range l.Entities {
+		types[e.Type] = true
+		if e.Culture == Foreign {
+			foreign++
+		}
+	}
+	if foreign > 0 {
+		l.notef("%d entities are %s: counted, but not probed", foreign, Foreign)
+	}
+	sorted := slices.Sorted(maps.Keys(types))
+	idle := map[string]int{}
+	for _, c := range l.Contexts {
+		if !slices.ContainsFunc(sorted, c.Takes) {
+			idle[c.Type]++
+		}
+	}
+	for _, t := range slices.Sorted(maps.Keys(idle)) {
+		l.notef("%d contexts are for %s, which has no entities: loaded, but not probed", idle[t], t)
+	}
+	for _, t := range sorted {
+		if !slices.ContainsFunc(l.Contexts, func(c Context) bool { return c.Takes(t) }) {
+			l.notef("the type %s has no contexts: counted, but not probed", t)
+		}
+	}
+}

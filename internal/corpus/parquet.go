@@ -1,0 +1,170 @@
+package corpus
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// maxPage bounds memory: a page is inflated whole before any document in it can be measured.
+const maxPage = 512 << 20
+
+// parquetRows reads one column of strings.
+type parquetRows struct {
+	file   *parquet.File
+	column int
+	group  int // The next row group.
+	row    int64
+
+	pages  parquet.Pages
+	page   parquet.Page
+	reader parquet.ValueReader
+	batch  [128]parquet.Value
+	values []parquet.Value // Views into page.
+}
+
+// startParquet reads the stream once, for its hash. Parquet's index is at its end,
+// so unless the stream is a local file, that reading also makes a temporary copy.
+func (r *Reader) startParquet(stream io.Reader, file *os.File) (err error) {
+	defer recoverDamage(&err)
+	sink := io.Discard
+	if file == nil {
+		if file, err = os.CreateTemp(r.options.Scratch, "caravan-*.parquet"); err != nil {
+			return err
+		}
+		r.closers = append(r.closers, func() { file.Close() })
+		if err := os.Remove(file.Name()); err != nil { // Now not even kill -9 leaves it behind.
+			return err
+		}
+		sink = file
+	}
+	size, err := io.Copy(sink, stream)
+	if err != nil {
+		return damaged(err)
+	}
+	opened, err := parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
+	if err != nil {
+		return fmt.Errorf("not a whole Parquet file: %w", err)
+	}
+	leaf, ok := opened.Schema().Lookup(r.options.TextField)
+	if !ok || !leaf.Node.Leaf() || leaf.MaxRepetitionLevel > 0 || leaf.Node.Type().Kind() != parquet.ByteArray {
+		var names []string
+		for _, field := range opened.Schema().Fields() {
+			names = append(names, field.Name())
+		}
+		return fmt.Errorf("no column of strings is named %q; --text-field can name one of %s", r.options.TextField, strings.Join(names, ", "))
+	}
+	for _, group := range opened.Metadata().RowGroups {
+		if err := checkPageSizes(file, &group.Columns[leaf.ColumnIndex].MetaData); err != nil {
+			return err
+		}
+	}
+	rows := &parquetRows{file: opened, column: leaf.ColumnIndex}
+	r.parser, r.closers = rows, append(r.closers, rows.closeGroup)
+	return nil
+}
+
+func checkPageSizes(file io.ReaderAt, chunk *format.ColumnMetaData) error {
+	if chunk.TotalUncompressedSize <= maxPage {
+		return nil
+	}
+	start := chunk.DataPageOffset
+	if chunk.DictionaryPageOffset > 0 {
+		start = min(start, chunk.DictionaryPageOffset)
+	}
+	pages := bufio.NewReader(io.NewSectionReader(file, start, chunk.TotalCompressedSize))
+	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(pages))
+	for {
+		if _, err := pages.Peek(1); errors.Is(err, io.EOF) {
+			return nil
+		}
+		var header format.PageHeader
+		if err := headers.Decode(&header); err != nil {
+			return damaged(err)
+		}
+		if header.UncompressedPageSize > maxPage {
+			return fmt.Errorf("a Parquet page of %d MiB is larger than the limit of %d MiB", header.UncompressedPageSize>>20, maxPage>>20)
+		}
+		if _, err := pages.Discard(int(header.CompressedPageSize)); err != nil {
+			return damaged(err)
+		}
+	}
+}
+
+// recoverDamage turns the library's panics on malformed files into the failure of one shard.
+func recoverDamage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("malformed Parquet: %v", cause)
+	}
+}
+
+func (p *parquetRows) next(dst []byte) (out []byte, err error) {
+	out = dst
+	defer recoverDamage(&err)
+	p.row++
+	for len(p.values) == 0 {
+		if err := p.advance(); err != nil {
+			return dst, err
+		}
+	}
+	text := p.values[0].ByteArray() // Empty for a null.
+	p.values = p.values[1:]
+	if len(text) > MaxDocument {
+		return dst, errTooLong
+	}
+	return append(dst, text...), nil
+}
+
+// advance takes one step: to more values, or else the next page, or else the next row group.
+func (p *parquetRows) advance() error {
+	switch {
+	case p.page != nil:
+		n, err := p.reader.ReadValues(p.batch[:])
+		p.values = p.batch[:n]
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if n == 0 { // Only now is nothing left that points into the page's buffer.
+			parquet.Release(p.page)
+			p.page = nil
+		}
+	case p.pages != nil:
+		page, err := p.pages.ReadPage()
+		if errors.Is(err, io.EOF) {
+			p.closeGroup()
+			return nil
+		} else if err != nil {
+			return err
+		}
+		p.page, p.reader = page, page.Values()
+	case p.group < len(p.file.RowGroups()):
+		p.pages = p.file.RowGroups()[p.group].ColumnChunks()[p.column].Pages()
+		p.group++
+	case p.row-1 != p.file.NumRows():
+		return fmt.Errorf("the file should have %d rows", p.file.NumRows())
+	default:
+		return io.EOF
+	}
+	return nil
+}
+
+func (p *parquetRows) closeGroup() {
+	if p.pages != nil {
+		p.pages.Close()
+		p.pages = nil
+	}
+}
+
+func (p *parquetRows) share() float64 {
+	return min(1, float64(p.row)/float64(max(1, p.file.NumRows())))
+}
+func (p *parquetRows) skip() error   { return nil }
+func (p *parquetRows) place() string { return "row " + strconv.FormatInt(p.row, 10) }

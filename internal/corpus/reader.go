@@ -1,0 +1,226 @@
+package corpus
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxDocument is the most text that one document may have, in bytes.
+const MaxDocument = 64 << 20
+
+// The formats.
+const (
+	JSONLines = "jsonl"
+	Text      = "text"
+	Parquet   = "parquet"
+)
+
+// Options says how to read a shard.
+type Options struct {
+	Format       string // "" goes by the name, and takes JSON Lines where that says nothing.
+	TextField    string // The JSON field or Parquet column.
+	SkipBadLines bool
+	Scratch      string // A folder for Parquet that is not in a local file.
+}
+
+// formatOf returns the format that a file name or URL states, or "".
+func formatOf(name string) string {
+	if strings.Contains(name, "://") {
+		name, _, _ = strings.Cut(name, "?")
+	}
+	name = strings.ToLower(name)
+	if isCompressed(name) {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return map[string]string{".json": JSONLines, ".jsonl": JSONLines, ".ndjson": JSONLines, ".txt": Text, ".parquet": Parquet}[path.Ext(name)]
+}
+
+func isCompressed(name string) bool {
+	extension := path.Ext(name)
+	return extension == ".gz" || extension == ".zst" || extension == ".zstd"
+}
+
+// badLine is a fault in one line or row, after which reading could go on.
+type badLine string
+
+func (b badLine) Error() string { return string(b) }
+
+var errTooLong = badLine(fmt.Sprintf("the document is longer than the limit of %d MiB", MaxDocument>>20))
+
+// documents is a parser for one format.
+type documents interface {
+	// next appends a document's text to dst, or returns io.EOF.
+	next(dst []byte) ([]byte, error)
+	// skip moves past the document that next found bad.
+	skip() error
+	// place names the line or row that next last worked on.
+	place() string
+}
+
+// Reader reads the documents of one shard.
+type Reader struct {
+	Fingerprint                       string
+	Documents, Lines, Bytes, BadLines uint64 // So far. Lines leaves out empty ones.
+
+	options  Options
+	raw      meter
+	parser   documents
+	firstBad error
+	closers  []func()
+}
+
+// meter hashes and counts the bytes as stored.
+type meter struct {
+	io.Reader
+	hash hash.Hash
+	read int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	m.hash.Write(p[:n])
+	m.read += int64(n)
+	return n, err
+}
+
+// Open starts reading a source. Compression and Parquet are told by their first bytes.
+func Open(ctx context.Context, source Source, options Options) (*Reader, error) {
+	stored, fingerprint, err := source.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{Fingerprint: fingerprint, options: options, raw: meter{Reader: stored, hash: sha256.New()}}
+	r.closers = append(r.closers, func() { stored.Close() })
+	if err := r.start(source, stored); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Reader) start(source Source, stored io.Reader) error {
+	buffered := bufio.NewReaderSize(&r.raw, 128<<10)
+	magic, err := buffered.Peek(4)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if len(magic) == 0 && isCompressed(source.Name) {
+		return errors.New("the file is empty, which a compressed file never is")
+	}
+	var plain io.Reader = buffered
+	switch {
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		if plain, err = gzip.NewReader(buffered); err != nil {
+			return damaged(err)
+		}
+	case string(magic) == "\x28\xb5\x2f\xfd", len(magic) == 4 && magic[0]&0xF0 == 0x50 && string(magic[1:]) == "\x2a\x4d\x18":
+		// The window limit admits zstd --long=31, which large dumps are packed with.
+		frames, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<31))
+		if err != nil {
+			return err
+		}
+		plain, r.closers = frames, append(r.closers, frames.Close)
+	}
+
+	format := cmp.Or(r.options.Format, formatOf(source.Name))
+	if format == Parquet || (format != Text && string(magic) == "PAR1") {
+		file, isFile := stored.(*os.File)
+		if !isFile || source.Stream || plain != io.Reader(buffered) {
+			file = nil
+		}
+		return r.startParquet(plain, file)
+	}
+	lines := newWindow(transform.NewReader(plain, unicode.BOMOverride(transform.Nop)))
+	if format == Text {
+		r.parser = textLines{lines}
+	} else {
+		r.parser = &jsonLines{window: lines, field: r.options.TextField}
+	}
+	return nil
+}
+
+func damaged(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return errors.New("the file is cut short")
+	}
+	return fmt.Errorf("cannot read on: %w", err)
+}
+
+// Append appends the next document and a line feed to dst. At the end it returns io.EOF.
+func (r *Reader) Append(dst []byte) ([]byte, error) {
+	for start := len(dst); ; {
+		var err error
+		dst, err = r.parser.next(dst[:start])
+		if err == nil {
+			dst = append(dst, '\n')
+			r.measure(dst[start:])
+			return dst, nil
+		}
+		dst = dst[:start]
+		_, isBad := errors.AsType[badLine](err)
+		if isBad && r.options.SkipBadLines {
+			if r.BadLines++; r.firstBad == nil {
+				r.firstBad = fmt.Errorf("%s: %w", r.parser.place(), err)
+			}
+			if err, isBad = r.parser.skip(), false; err == nil {
+				continue
+			}
+		}
+		switch {
+		case isBad:
+			return dst, fmt.Errorf("%s: %w", r.parser.place(), err)
+		case !errors.Is(err, io.EOF):
+			return dst, fmt.Errorf("%s: %w", r.parser.place(), damaged(err))
+		case r.Documents == 0 && r.BadLines > 0:
+			return dst, fmt.Errorf("every line is bad; %w", r.firstBad)
+		}
+		return dst, io.EOF
+	}
+}
+
+// measure takes a document that ends in a line feed.
+func (r *Reader) measure(text []byte) {
+	r.Documents++
+	r.Bytes += uint64(len(text) - 1)
+	for len(text) > 0 {
+		end := bytes.IndexByte(text, '\n')
+		if end > 1 || (end == 1 && text[0] != '\r') {
+			r.Lines++
+		}
+		text = text[end+1:]
+	}
+}
+
+// Position returns how many bytes, as stored, have been read.
+func (r *Reader) Position() int64 {
+	if rows, ok := r.parser.(*parquetRows); ok {
+		return int64(float64(r.raw.read) * rows.share())
+	}
+	return r.raw.read
+}
+
+// ContentHash returns the SHA-256 of the shard as stored, once Append has returned io.EOF.
+func (r *Reader) ContentHash() string { return hex.EncodeToString(r.raw.hash.Sum(nil)) }
+
+// Close releases the source.
+func (r *Reader) Close() {
+	for _, release := range r.closers {
+		release()
+	}
+}

@@ -1,0 +1,41 @@
+package embedded
+
+import (
+	"net"
+	"os"
+	"runtime/debug"
+
+	"github.com/twmb/franz-go/pkg/kfake"
+)
+
+const brokerLog = "topics"
+
+func serveBroker(password string) error {
+	// kfake reopens a trimmed log with offsets that start again below its groups'
+	// commits, and records would be skipped. Producers republish from ClickHouse.
+	if err := os.RemoveAll(brokerLog); err != nil {
+		return err
+	}
+	// The live heap is a few megabytes and every request allocates one, so the
+	// default pacing would collect after every other request.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(192 << 20)
+	listener, err := listen()
+	if err != nil {
+		return err
+	}
+	_, err = kfake.NewCluster(
+		kfake.NumBrokers(1),
+		kfake.ListenFn(func(string, string) (net.Listener, error) { return listener, nil }),
+		kfake.DataDir(brokerLog),
+		kfake.EnableSASL(),
+		kfake.Superuser("PLAIN", User, password),
+	)
+	if err != nil {
+		return err
+	}
+	if err := announce(listener); err != nil {
+		return err
+	}
+	select {}
+}

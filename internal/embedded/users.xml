@@ -1,0 +1,16 @@
+<clickhouse>
+  <profiles><default/></profiles>
+  <quotas><default/></quotas>
+  <users>
+    <!-- The launcher logs in as this user, with no password, so it may read nothing. -->
+    <default>
+      <no_password/>
+      <networks><ip>127.0.0.1</ip></networks>
+      <grants><query>GRANT SYSTEM LISTEN ON *.*</query></grants>
+    </default>
+    <caravan>
+      <password_sha256_hex>%x</password_sha256_hex>
+      <networks><ip>127.0.0.1</ip></networks>
+    </caravan>
+  </users>
+</clickhouse>

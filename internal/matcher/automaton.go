@@ -1,0 +1,157 @@
+// Package matcher counts spellings in text with an Aho-Corasick automaton, as
+// substrings, whole words and words after a proclitic, in one pass. It does no
+// I/O. docs/matcher.md explains the design.
+package matcher
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"caravan/internal/spelling"
+)
+
+const (
+	// rowSize is the entries in a state's row of the table: five cache lines.
+	rowSize = 80
+
+	// A state is the offset of its row. Where a pattern ends, the row starts one
+	// entry late, so the state is odd, and the entry before it holds the longest
+	// such pattern: its number, and above that its length in symbols.
+	patternBits = 20
+
+	// MaxSpellings is the size of the largest dictionary.
+	MaxSpellings = 1<<patternBits - 1
+
+	maxTableBytes = 4 << 30
+
+	// Margin is how many bytes of its neighbours a piece of a longer line needs on
+	// each side to be counted exactly, once folding has nothing left to drop from it.
+	Margin = (spelling.MaxLength + lookBehind + 1) * utf8.UTFMax
+)
+
+// Automaton is a compiled dictionary. It is safe for concurrent use, by one Counter a goroutine.
+type Automaton struct {
+	alphabet *alphabet
+	steps    [256]contextMap
+	table    []uint32
+	patterns []pattern // Shortest first. Number 0 stands for none.
+	owners   []uint32  // Spelling indexes, grouped by pattern: folding can merge spellings.
+}
+
+type pattern struct {
+	toSuffix   contextMap // From this pattern's context to that of its suffix.
+	suffix     uint32     // The longest pattern that is a proper suffix of this one.
+	first, end uint32     // Its range of owners.
+}
+
+// encoded is a spelling as symbols.
+type encoded struct {
+	symbols []byte
+	index   uint32
+}
+
+// New compiles spellings. With fold, both they and the text are folded.
+func New(spellings []string, fold bool) (*Automaton, error) {
+	if len(spellings) > MaxSpellings {
+		return nil, fmt.Errorf("%d spellings are more than the limit of %d", len(spellings), MaxSpellings)
+	}
+	for _, s := range spellings {
+		if n := utf8.RuneCountInString(s); n > spelling.MaxLength {
+			return nil, fmt.Errorf("the spelling %.20q… has %d characters, more than the limit of %d", s, n, spelling.MaxLength)
+		}
+		if !utf8.ValidString(s) || strings.ContainsAny(s, "\r\n") {
+			return nil, fmt.Errorf("the spelling %q is not one line of UTF-8 text", s)
+		}
+	}
+	a := &Automaton{alphabet: newAlphabet(spellings, fold)}
+	a.steps = contextSteps(a.alphabet)
+	sorted := a.encodeSorted(spellings)
+
+	states := 1
+	var previous []byte
+	for _, e := range sorted {
+		shared := 0
+		for shared < len(previous) && previous[shared] == e.symbols[shared] {
+			shared++
+		}
+		states += len(e.symbols) - shared
+		previous = e.symbols
+		a.owners = append(a.owners, e.index)
+	}
+	if size := int64(states) * rowSize * 4; size > maxTableBytes {
+		return nil, fmt.Errorf("the automaton would take %d MiB, more than the limit of %d MiB", size>>20, maxTableBytes>>20)
+	}
+	a.table = allocateTable(states * rowSize)
+	a.fill(sorted, states)
+	return a, nil
+}
+
+// encodeSorted leaves out spellings that fold to nothing: they never occur.
+func (a *Automaton) encodeSorted(spellings []string) []encoded {
+	sorted := make([]encoded, 0, len(spellings))
+	var symbols []byte
+	for i, s := range spellings {
+		symbols = slices.Grow(symbols[:0], len(s)*a.alphabet.longest+decodeSlack)
+		if n, _ := a.alphabet.decode(symbols[:cap(symbols)], 0, []byte(s)); n > 0 {
+			sorted = append(sorted, encoded{bytes.Clone(symbols[:n]), uint32(i)})
+		}
+	}
+	slices.SortFunc(sorted, func(x, y encoded) int {
+		return cmp.Or(bytes.Compare(x.symbols, y.symbols), cmp.Compare(x.index, y.index))
+	})
+	return sorted
+}
+
+// fill writes the rows breadth first. A trie node is the range of sorted
+// spellings that go on past it, and its row starts as a copy of its failure state's.
+func (a *Automaton) fill(sorted []encoded, states int) {
+	type node struct{ state, failure, depth, first, end uint32 }
+	queue := append(make([]node, 0, states), node{end: uint32(len(sorted))})
+	a.patterns = make([]pattern, 1, len(sorted)+1)
+	for at := 0; at < len(queue); at++ {
+		parent := queue[at]
+		row := a.table[parent.state:][:columns]
+		copy(row, a.table[parent.failure:])
+		for first := parent.first; first < parent.end; {
+			symbol := sorted[first].symbols[parent.depth]
+			child := node{state: uint32(len(queue)) * rowSize, failure: row[symbol&columnMask], depth: parent.depth + 1, first: first, end: first}
+			for ; child.end < parent.end && sorted[child.end].symbols[parent.depth] == symbol; child.end++ {
+				if len(sorted[child.end].symbols) == int(child.depth) {
+					child.first++
+				}
+			}
+			var output uint32
+			if child.failure&1 != 0 {
+				output = a.table[child.failure-1]
+			}
+			if child.first > first {
+				output = a.addPattern(sorted[first].symbols, output, first, child.first)
+			}
+			if output != 0 {
+				a.table[child.state] = output
+				child.state++
+			}
+			row[symbol&columnMask] = child.state
+			queue = append(queue, child)
+			first = child.end
+		}
+	}
+}
+
+func (a *Automaton) addPattern(symbols []byte, suffix, first, end uint32) (output uint32) {
+	p := pattern{suffix: suffix & MaxSpellings, first: first, end: end}
+	if suffix != 0 {
+		p.toSuffix = newContextMap(func(c context) context {
+			for _, symbol := range symbols[:len(symbols)-int(suffix>>patternBits)] {
+				c = a.steps[symbol].of(c)
+			}
+			return c
+		})
+	}
+	a.patterns = append(a.patterns, p)
+	return uint32(len(symbols))<<patternBits | uint32(len(a.patterns)-1)
+}

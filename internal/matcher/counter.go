@@ -1,0 +1,145 @@
+package matcher
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// Counts is what one text holds. The four slices are parallel, with an element
+// for each spelling that occurs, in no particular order.
+type Counts struct {
+	Spelling  []uint32 // An index into the dictionary.
+	Substring []uint32
+	Word      []uint32
+	Clitic    []uint32
+
+	Words        uint32 // Runs of word characters.
+	InvalidBytes uint32 // Bytes that are not UTF-8.
+}
+
+// Counter is the working memory for counting with an Automaton. It is not safe for concurrent use.
+type Counter struct {
+	*Automaton
+	kernel  kernel
+	symbols []byte
+	states  [chunkSize]uint32
+	hits    [chunkSize + 64]uint16
+	tally   [][contexts]uint32 // By pattern, for the places where it is the longest match.
+	touched []byte             // By pattern: 1 where its tally is not all zero.
+	counts  Counts
+}
+
+// padding is the non-word symbols before a text, which stand for its start.
+const padding = 8
+
+// NewCounter returns a Counter with the fastest code that this processor can run.
+func (a *Automaton) NewCounter() *Counter {
+	return &Counter{
+		Automaton: a,
+		kernel:    kernels[len(kernels)-1],
+		tally:     make([][contexts]uint32, len(a.patterns)),
+		touched:   make([]byte, (len(a.patterns)+7)&^7),
+	}
+}
+
+// Count counts the matches that end, and the words that start, in text[from:to];
+// the rest of text is only their surroundings. Both offsets lie between
+// characters, and text is under 512 MiB. The result is valid until the next call.
+func (c *Counter) Count(text []byte, from, to int) *Counts {
+	if need := padding + len(text)*c.alphabet.longest + chunkSize + decodeSlack; len(c.symbols) < need {
+		c.symbols = make([]byte, need+need/4)
+	}
+	first, _ := c.alphabet.decode(c.symbols, padding, text[:from])
+	end, invalid := c.alphabet.decode(c.symbols, first, text[from:to])
+	last, _ := c.alphabet.decode(c.symbols, end, text[to:])
+	clear(c.symbols[last : last+chunkSize+1])
+
+	var state uint32
+	for at := padding; at < end; at += chunkSize {
+		chunk := (*[chunkSize]byte)(c.symbols[at:])
+		state = c.walk(chunk, state)
+		hits := c.hits[:c.kernel.findHits(&c.states, &c.hits)]
+		for len(hits) > 0 && at+int(hits[0]) < first {
+			hits = hits[1:]
+		}
+		for len(hits) > 0 && at+int(hits[len(hits)-1]) >= end {
+			hits = hits[:len(hits)-1]
+		}
+		c.record(chunk, hits)
+	}
+	c.harvest()
+	c.counts.Words = countWords(c.symbols[first-1 : end])
+	c.counts.InvalidBytes = uint32(invalid)
+	return &c.counts
+}
+
+// record adds one to the tally of the longest pattern at each hit, under its
+// context. It has no branch: whether a match is a whole word cannot be predicted.
+func (c *Counter) record(chunk *[chunkSize]byte, hits []uint16) {
+	table := unsafe.Pointer(unsafe.SliceData(c.table))
+	tally := unsafe.Pointer(unsafe.SliceData(c.tally))
+	touched := unsafe.Pointer(unsafe.SliceData(c.touched))
+	steps := &c.steps
+	for _, hit := range hits {
+		state := *(*uint32)(unsafe.Add(unsafe.Pointer(&c.states), uintptr(hit)*4))
+		output := *(*uint32)(unsafe.Add(table, uintptr(state-1)*4))
+		next := unsafe.Add(unsafe.Pointer(chunk), int(hit)+1)
+		before := (*[lookBehind]byte)(unsafe.Add(next, -int(output>>patternBits)-lookBehind))
+
+		field := steps[before[0]] >> (insideWord * contextBits)
+		field = steps[before[1]] >> (field & 63)
+		field = steps[before[2]] >> (field & 63)
+		field = steps[before[3]] >> (field & 63)
+		field = steps[before[4]] >> (field & 63)
+		// 43/256 divides by contextBits. A following word character sets all three bits.
+		around := (uintptr(field&63)*43>>8 | uintptr(*(*int8)(next)>>7)) & uintptr(followed)
+
+		number := uintptr(output & MaxSpellings)
+		*(*uint32)(unsafe.Add(tally, (number*uintptr(contexts)+around)*4))++
+		*(*byte)(unsafe.Add(touched, number)) = 1
+	}
+}
+
+// harvest turns the tallies into counts and clears them. Going from the longest
+// pattern to the shortest, each passes its tally on to its suffix, which matched there too.
+func (c *Counter) harvest() {
+	out := &c.counts
+	out.Spelling, out.Substring, out.Word, out.Clitic = out.Spelling[:0], out.Substring[:0], out.Word[:0], out.Clitic[:0]
+	for group := len(c.touched) - 8; group >= 0; {
+		marks := binary.LittleEndian.Uint64(c.touched[group:])
+		if marks == 0 {
+			group -= 8
+			continue
+		}
+		number := group + (bits.Len64(marks)-1)/8
+		p, t := &c.patterns[number], &c.tally[number]
+		clitic := t[boundary] + t[conjunction] + t[preposition] + t[lam] + t[article]
+		for _, index := range c.owners[p.first:p.end] {
+			out.Spelling = append(out.Spelling, index)
+			out.Substring = append(out.Substring, clitic+t[alif]+t[insideWord]+t[followed])
+			out.Word = append(out.Word, t[boundary])
+			out.Clitic = append(out.Clitic, clitic)
+		}
+		if p.suffix != 0 {
+			suffix := &c.tally[p.suffix]
+			for around, n := range t {
+				suffix[p.toSuffix.of(context(around))%contexts] += n
+			}
+			c.touched[p.suffix] = 1
+		}
+		*t, c.touched[number] = [contexts]uint32{}, 0
+	}
+}
+
+// countWords counts the word symbols, past the first symbol, that do not follow one.
+func countWords(symbols []byte) uint32 {
+	n := 0
+	for ; len(symbols) > 8; symbols = symbols[8:] {
+		n += bits.OnesCount64(binary.LittleEndian.Uint64(symbols[1:]) &^ binary.LittleEndian.Uint64(symbols) & 0x8080808080808080)
+	}
+	for i := 1; i < len(symbols); i++ {
+		n += int(symbols[i] &^ symbols[i-1] >> 7)
+	}
+	return uint32(n)
+}

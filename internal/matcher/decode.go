@@ -1,0 +1,88 @@
+package matcher
+
+import (
+	"encoding/binary"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// decodeSlack is how far past its last symbol decode may write.
+const decodeSlack = 32
+
+// decode writes the symbols of text at symbols[n:], which has room for
+// a.longest a byte and decodeSlack. It returns their end, and how many bytes were not UTF-8.
+func (a *alphabet) decode(symbols []byte, n int, text []byte) (end, invalid int) {
+	_ = symbols[n+len(text)*a.longest+decodeSlack-1]
+	for i := 0; i < len(text); {
+		read, written := a.decodeShort(symbols[n:], text[i:])
+		i, n = i+read, n+written
+
+		// Slow path, past the group that stopped the fast one and on to a short character.
+		for stop := i + 8; i < len(text) && (i < stop || text[i] >= 0xE0); {
+			r, size := utf8.DecodeRune(text[i:])
+			i += size
+			var c code
+			switch {
+			case r == utf8.RuneError && size == 1:
+				c = c.append(otherColumn)
+				invalid++
+			case int(r) < len(a.plane):
+				c = a.plane[r]
+			default:
+				c = a.encode(r)
+			}
+			binary.LittleEndian.PutUint64(symbols[n:], uint64(c))
+			n += c.len()
+		}
+	}
+	return n, invalid
+}
+
+// decodeShort is the fast path. It takes eight bytes at a time for as long as
+// they are one- and two-byte characters, and stops at the start of a character.
+func (a *alphabet) decodeShort(symbols, text []byte) (read, written int) {
+	out := unsafe.Pointer(unsafe.SliceData(symbols))
+	short := unsafe.Pointer(&a.short)
+	var row, seen uint32
+	var n uintptr
+	put := func(entry uint32) {
+		*(*uint32)(unsafe.Add(out, n)) = entry
+		n += uintptr(entry >> 24 & 3)
+		seen |= entry
+	}
+	step := func(b byte) {
+		put(*(*uint32)(unsafe.Add(short, uintptr(row+uint32(b))*4)))
+		row = a.row[b]
+	}
+	pending := 0 // 1 if the last byte read is the lead of a character not yet written.
+	for ; read+8 <= len(text); read += 8 {
+		g := (*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), read))
+		if binary.LittleEndian.Uint64(g[:])&0x8080808080808080|uint64(row) == 0 {
+			put(a.short[g[0]])
+			put(a.short[g[1]])
+			put(a.short[g[2]])
+			put(a.short[g[3]])
+			put(a.short[g[4]])
+			put(a.short[g[5]])
+			put(a.short[g[6]])
+			put(a.short[g[7]])
+		} else {
+			step(g[0])
+			step(g[1])
+			step(g[2])
+			step(g[3])
+			step(g[4])
+			step(g[5])
+			step(g[6])
+			step(g[7])
+		}
+		if seen&slowEntry != 0 {
+			break
+		}
+		written = int(n)
+	}
+	if read > 0 && a.row[text[read-1]] != 0 {
+		pending = 1
+	}
+	return read - pending, written
+}

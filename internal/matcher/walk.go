@@ -1,0 +1,82 @@
+package matcher
+
+import "unsafe"
+
+// Each step of a walk waits for a load from a table far larger than the caches.
+// So a chunk is cut into lanes that are walked in step, and their loads overlap.
+const (
+	lanes     = 16
+	laneSize  = 272 // Not a power of two, or all lanes would compete for the same cache sets.
+	chunkSize = lanes * laneSize
+)
+
+// kernel is the inner loops, which a processor may have faster versions of.
+type kernel struct {
+	name string
+	// walkLanes stores the state after each symbol, starting every lane at the root.
+	walkLanes func(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
+	// findHits stores the positions of the odd states, in order, and returns how many there are.
+	findHits func(states *[chunkSize]uint32, hits *[chunkSize + 64]uint16) int
+}
+
+// kernels is those that can run here, slowest first.
+var kernels = append([]kernel{{"portable", walkLanes, findHits}}, nativeKernels()...)
+
+// walk fills c.states for a chunk that is entered in state, and returns the last one.
+func (c *Counter) walk(chunk *[chunkSize]byte, state uint32) uint32 {
+	c.kernel.walkLanes(&c.table[0], chunk, &c.states)
+	// A lane really starts where the one before it ended. Walking again from there
+	// meets the first walk within a few symbols, and from then on they agree.
+	for start := 0; start < chunkSize; start += laneSize {
+		for i := start; i < start+laneSize; i++ {
+			state = c.table[state+uint32(chunk[i]&columnMask)]
+			if state == c.states[i] {
+				break
+			}
+			c.states[i] = state
+		}
+		state = c.states[start+laneSize-1]
+	}
+	return state
+}
+
+func walkLanes(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32) {
+	for lane := range lanes {
+		states[lane*laneSize] = next(table, 0, symbols[lane*laneSize])
+	}
+	for i := 1; i < laneSize; i++ {
+		step := func(lane int) {
+			at := lane*laneSize + i
+			states[at] = next(table, states[at-1], symbols[at])
+		}
+		step(0)
+		step(1)
+		step(2)
+		step(3)
+		step(4)
+		step(5)
+		step(6)
+		step(7)
+		step(8)
+		step(9)
+		step(10)
+		step(11)
+		step(12)
+		step(13)
+		step(14)
+		step(15)
+	}
+}
+
+func next(table *uint32, state uint32, symbol byte) uint32 {
+	return *(*uint32)(unsafe.Add(unsafe.Pointer(table), uintptr(state+uint32(symbol&columnMask))*4))
+}
+
+func findHits(states *[chunkSize]uint32, hits *[chunkSize + 64]uint16) int {
+	n := 0
+	for i, state := range states {
+		hits[n] = uint16(i)
+		n += int(state & 1)
+	}
+	return n
+}

@@ -1,0 +1,80 @@
+#include "go_asm.h"
+#include "textflag.h"
+
+// AIM works out which entry a lane reads next, starts fetching it, and parks its
+// index in the frame. The other lanes run while it arrives.
+#define AIM(lane, offset) \
+	MOVBLZX    (lane*const_laneSize+offset)(SI), BX; \
+	ANDL       $const_columnMask, BX;                \
+	ADDL       BX, AX;                               \
+	PREFETCHT0 (DX)(AX*4);                           \
+	MOVL       AX, (lane*4)(SP)
+
+#define START(lane) \
+	XORL AX, AX; \
+	AIM(lane, 0)
+
+#define LAND(lane) \
+	MOVL (lane*4)(SP), AX; \
+	MOVL (DX)(AX*4), AX;   \
+	MOVL AX, (lane*const_laneSize*4)(DI)
+
+#define STEP(lane) \
+	LAND(lane); \
+	AIM(lane, 1)
+
+#define FOUR(OP, lane) OP((lane)); OP((lane+1)); OP((lane+2)); OP((lane+3))
+#define ALL(OP) FOUR(OP, 0); FOUR(OP, 4); FOUR(OP, 8); FOUR(OP, 12)
+
+// func walkLanesAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
+TEXT ·walkLanesAMD64(SB), NOSPLIT, $256-24
+	MOVQ table+0(FP), DX
+	MOVQ symbols+8(FP), SI
+	MOVQ states+16(FP), DI
+	MOVQ $(const_laneSize-1), CX
+	ALL(START)
+
+loop:
+	ALL(STEP)
+	INCQ SI
+	ADDQ $4, DI
+	DECQ CX
+	JNZ  loop
+	ALL(LAND)
+	RET
+
+// EIGHT appends the positions of the odd states among eight. X1 holds the position of the first.
+#define EIGHT(offset) \
+	VMOVDQU   offset(SI), Y0;     \
+	VPSLLD    $31, Y0, Y0;        \
+	VMOVMSKPS Y0, BX;             \
+	POPCNTL   BX, R8;             \
+	SHLL      $4, BX;             \
+	VPADDW    (DX)(BX*1), X1, X0; \
+	VMOVDQU   X0, (DI)(AX*2);     \
+	VPADDW    X2, X1, X1;         \
+	ADDQ      R8, AX
+
+// func findHitsAVX2(states *[chunkSize]uint32, hits *[chunkSize + 64]uint16) int
+TEXT ·findHitsAVX2(SB), NOSPLIT, $0-24
+	MOVQ         states+0(FP), SI
+	MOVQ         hits+8(FP), DI
+	LEAQ         ·setBits(SB), DX
+	MOVQ         $(const_chunkSize/32), CX
+	MOVL         $8, AX
+	VMOVD        AX, X2
+	VPBROADCASTW X2, X2
+	VPXOR        X1, X1, X1
+	XORL         AX, AX
+
+loop:
+	EIGHT(0)
+	EIGHT(32)
+	EIGHT(64)
+	EIGHT(96)
+	SUBQ $-128, SI
+	DECQ CX
+	JNZ  loop
+	VZEROUPPER
+	MOVQ AX, ret+16(FP)
+	RET

@@ -1,0 +1,117 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+
+	"caravan/clickhouse"
+	"caravan/internal/benchmark"
+)
+
+// Load reads a benchmark and makes it the current one of its name. Nothing is stored unless all of it is sound.
+func (s *Study) Load(ctx context.Context, spec BenchmarkSpec) (name string, err error) {
+	if _, err := os.Stat(spec.Path); spec.Path == benchmark.Camel2 && err != nil {
+		if spec.Path, err = benchmark.Download(ctx, benchmark.Camel2URL, s.Cache); err != nil {
+			return "", err
+		}
+		if spec.Name == "" {
+			spec.Name = benchmark.Camel2
+		}
+	}
+	b, notes, err := benchmark.Load(spec.Path, benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures})
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(checkName("a benchmark", b.Name), s.openStore(ctx)); err != nil {
+		return "", err
+	}
+	loaded, err := s.store.Benchmarks(ctx)
+	if err != nil {
+		return "", err
+	}
+	outcome := "loaded"
+	if i := slices.IndexFunc(loaded, func(l clickhouse.BenchmarkInfo) bool { return l.Name == b.Name }); i >= 0 {
+		if outcome = "already loaded, nothing changed"; loaded[i].Version == b.Version {
+			s.describe(b, outcome, notes)
+			return b.Name, nil
+		}
+		outcome = "loaded in place of version " + loaded[i].Version
+	}
+	if err := s.store.SaveBenchmark(ctx, b); err != nil {
+		return "", err
+	}
+	s.describe(b, outcome, notes)
+	return b.Name, nil
+}
+
+func (s *Study) describe(b *benchmark.Benchmark, outcome string, notes []string) {
+	s.printf("%s: %s entities and %s contexts in %s and %s, %s against %s (version %s; %s)\n",
+		b.Name, comma(len(b.Entities)), comma(len(b.Contexts)), b.Languages[0], b.Languages[1], b.Culture, b.Reference, b.Version, outcome)
+	entities := map[string]map[string]int{}
+	for _, e := range b.Entities {
+		if entities[e.Type] == nil {
+			entities[e.Type] = map[string]int{}
+		}
+		entities[e.Type][e.Culture]++
+	}
+	table := tabwriter.NewWriter(s.out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintf(table, "type\t%s\t%s\t%s\tqa contexts\tcultural\tcausal\t\n", b.Culture, b.Reference, benchmark.Foreign)
+	for _, t := range slices.Sorted(maps.Keys(entities)) {
+		contexts := map[string]int{}
+		for _, c := range b.Contexts {
+			if c.Takes(t) {
+				contexts[c.Task]++
+			}
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t\n", t,
+			comma(entities[t][b.Culture]), comma(entities[t][b.Reference]), comma(entities[t][benchmark.Foreign]),
+			contexts["qa"], contexts["cultural"], contexts["causal"])
+	}
+	table.Flush()
+	for _, note := range notes {
+		s.printf("- %s\n", note)
+	}
+}
+
+func comma[N int | uint64](n N) string { return humanize.Comma(int64(n)) }
+
+// DemoBenchmark is the name of the built-in sample, which is used only if it is named or alone.
+const DemoBenchmark = "demo"
+
+// benchmark returns the benchmark that a command is about.
+func (s *Study) benchmark(ctx context.Context) (clickhouse.BenchmarkInfo, error) {
+	if err := s.openStore(ctx); err != nil {
+		return clickhouse.BenchmarkInfo{}, err
+	}
+	loaded, err := s.store.Benchmarks(ctx)
+	if err != nil {
+		return clickhouse.BenchmarkInfo{}, err
+	}
+	var names []string
+	var candidates []clickhouse.BenchmarkInfo
+	for _, b := range loaded {
+		names = append(names, b.Name)
+		if b.Name == s.Benchmark.Name || (s.Benchmark.Name == "" && (b.Name != DemoBenchmark || len(loaded) == 1)) {
+			candidates = append(candidates, b)
+		}
+	}
+	switch {
+	case len(candidates) == 1:
+		return candidates[0], nil
+	case len(loaded) == 0:
+		err = errors.New("no benchmark is loaded: run `caravan load DIR` first, with the same --data")
+	case len(candidates) == 0:
+		err = fmt.Errorf("no benchmark is named %q; loaded: %s", s.Benchmark.Name, strings.Join(names, ", "))
+	default:
+		err = fmt.Errorf("several benchmarks are loaded; choose one with --benchmark: %s", strings.Join(names, ", "))
+	}
+	return clickhouse.BenchmarkInfo{}, err
+}

@@ -1,0 +1,180 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"caravan/clickhouse"
+	"caravan/consumers"
+	"caravan/internal/localmodel"
+	"caravan/internal/model"
+	"caravan/internal/probe"
+)
+
+const maxConcurrency = 10000
+
+// Model returns what the settings say about a model: at least its name.
+func (s Settings) Model(name string) ModelSpec {
+	if i := slices.IndexFunc(s.Models, func(m ModelSpec) bool { return m.Name == name }); i >= 0 {
+		return s.Models[i]
+	}
+	return ModelSpec{Name: name}
+}
+
+func (m ModelSpec) decoding() probe.Decoding {
+	return probe.Decoding{MaxTokens: cmp.Or(m.MaxTokens, 30), Templates: m.Templates, ExtraBody: m.ExtraBody}
+}
+
+func (m ModelSpec) check() error {
+	if m.Concurrency < 0 || m.Concurrency > maxConcurrency {
+		return fmt.Errorf("--concurrency must be from 1 to %d, not %d", maxConcurrency, m.Concurrency)
+	}
+	if m.Rate < 0 || m.Timeout < 0 || m.MaxTokens < 0 || m.Contexts < 0 {
+		return errors.New("a model's rate, timeout, max_tokens and contexts cannot be negative")
+	}
+	if m.KeyEnv != "" && os.Getenv(m.KeyEnv) == "" {
+		return fmt.Errorf("the model's key_env names %s, which is not set", m.KeyEnv)
+	}
+	return errors.Join(checkName("a model (--model)", m.Name), m.decoding().Check())
+}
+
+func (m ModelSpec) binding(identity model.Identity) (clickhouse.Model, error) {
+	decoding, err := json.Marshal(m.decoding())
+	return clickhouse.Model{
+		Name: m.Name, ServedAs: cmp.Or(m.ServedAs, m.Name), Root: identity.Root, Revision: identity.Revision,
+		Decoding: string(decoding), URL: strings.Join(m.URL, ","),
+	}, err
+}
+
+// checkBinding refuses to let a name that has answers stand for another model or
+// other settings. It returns the binding so far, and the one to store.
+func (s *Study) checkBinding(ctx context.Context, spec ModelSpec, identity model.Identity) (bound *clickhouse.Model, wanted clickhouse.Model, err error) {
+	if wanted, err = spec.binding(identity); err != nil {
+		return nil, wanted, err
+	}
+	if bound, err = s.store.Model(ctx, spec.Name); bound == nil {
+		return nil, wanted, err
+	}
+	if used, err := s.store.HasReplies(ctx, spec.Name); !used {
+		return bound, wanted, err
+	}
+	const advice = "use another name, with --served-as if the server needs its own"
+	known := model.Identity{Root: bound.Root, Revision: bound.Revision}
+	switch {
+	case known.Contradicts(identity):
+		err = fmt.Errorf("the name %q has answers from %s, and this is %s: %s", spec.Name, known, identity, advice)
+	case spec.ServedAs != "" && wanted.ServedAs != bound.ServedAs && (known.Root == "" || identity.Root == ""):
+		err = fmt.Errorf("the name %q has answers from %q, not %q: %s", spec.Name, bound.ServedAs, wanted.ServedAs, advice)
+	case bound.Decoding != wanted.Decoding:
+		err = fmt.Errorf("the name %q has answers under the settings %s, not %s: %s", spec.Name, bound.Decoding, wanted.Decoding, advice)
+	}
+	wanted.Root, wanted.Revision = cmp.Or(bound.Root, wanted.Root), cmp.Or(bound.Revision, wanted.Revision)
+	return bound, wanted, err
+}
+
+// connection is a model that has answered, and whose name is bound.
+type connection struct {
+	consumers.Model
+	local *localmodel.Server // nil for a server that is not ours.
+}
+
+// connect reaches a model's servers, or starts one. patience is how long they may then be away; 0 for ever.
+func (s *Study) connect(ctx context.Context, spec ModelSpec, workers int, patience time.Duration) (_ *connection, err error) {
+	if spec.ServedAs == "" {
+		if bound, err := s.store.Model(ctx, spec.Name); err != nil {
+			return nil, err
+		} else if bound != nil {
+			spec.ServedAs = bound.ServedAs
+		}
+	}
+	c := &connection{Model: consumers.Model{Name: spec.Name, Decoding: spec.decoding(), Concurrency: cmp.Or(spec.Concurrency, 32)}}
+	config := model.Config{
+		URLs: spec.URL, Model: cmp.Or(spec.ServedAs, spec.Name), Key: os.Getenv(cmp.Or(spec.KeyEnv, KeyVariable)),
+		Rate: spec.Rate, Timeout: cmp.Or(spec.Timeout, 10*time.Minute), Patience: patience,
+	}
+	if len(spec.URL) == 0 {
+		env, err := localmodel.Prepare(ctx, s.Cache, s.Python)
+		if err != nil {
+			return nil, err
+		}
+		if c.local, err = env.Serve(ctx, config.Model); err != nil {
+			return nil, err
+		}
+		// Several batches' worth, so that the server can put prompts of like length together.
+		if c.Concurrency = cmp.Or(spec.Concurrency, 64); c.local.OnGPU {
+			c.Concurrency = cmp.Or(spec.Concurrency, 512)
+		}
+		config.URLs, config.Key = []string{c.local.URL}, c.local.Key
+	}
+	defer func() {
+		if err != nil {
+			c.close()
+		}
+	}()
+	c.Concurrency = min(c.Concurrency*min(workers, maxConcurrency), maxConcurrency)
+	config.Concurrency = c.Concurrency
+	if c.Client, err = model.New(config); err != nil {
+		return nil, err
+	}
+	identity, err := c.Client.Identify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	bound, wanted, err := s.checkBinding(ctx, spec, identity)
+	if err == nil && (bound == nil || *bound != wanted) {
+		err = s.store.SaveModel(ctx, wanted)
+	}
+	return c, err
+}
+
+func (c *connection) close() {
+	if c != nil && c.local != nil {
+		c.local.Stop()
+	}
+}
+
+// answer runs a member of the model's group until ctx ends, or our own server does.
+func (s *Study) answer(ctx context.Context, c *connection) error {
+	var watch func(context.Context) error
+	if c.local != nil {
+		watch = func(ctx context.Context) error {
+			select {
+			case err := <-c.local.Ended:
+				return err
+			case <-ctx.Done():
+				return nil
+			}
+		}
+	}
+	err := withWorker(ctx, watch, func(ctx context.Context) error {
+		return cmp.Or(consumers.Answer(ctx, s.store, s.cluster, c.Model), ctx.Err())
+	})
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+// ModelWorker answers every set that is asked of a model, until ctx ends.
+func (s *Study) ModelWorker(ctx context.Context, spec ModelSpec) error {
+	if err := spec.check(); err != nil {
+		return err
+	}
+	if err := s.openAll(ctx); err != nil {
+		return err
+	}
+	c, err := s.connect(ctx, spec, 1, 0)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	c.Drain = 20 * time.Second
+	return s.answer(ctx, c)
+}

@@ -1,0 +1,1 @@
+"""Serves one Hugging Face model on the routes of vLLM."""

@@ -1,0 +1,47 @@
+"""Starts the server: python -m caravan_models MODEL."""
+
+import argparse
+import os
+import socket
+import sys
+import threading
+
+EXIT_UNAVAILABLE = 3
+
+
+def exit_with_parent() -> None:
+    """Standard input closes however the parent dies."""
+    while os.read(0, 1024):
+        pass
+    os._exit(0)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="caravan_models", epilog="If CARAVAN_API_KEY is set, requests must carry it.")
+    parser.add_argument("model", help="a name on Hugging Face, or a folder")
+    parser.add_argument("--host", default="127.0.0.1")
+    parser.add_argument("--port", type=int, default=8000, help="0 takes a free one; it is printed once the model is up")
+    parser.add_argument("--exit-with-stdin", action="store_true", help="exit when standard input closes")
+    args = parser.parse_args()
+    if args.exit_with_stdin:
+        threading.Thread(target=exit_with_parent, daemon=True).start()
+
+    # Importing torch takes seconds, during which the parent may already be gone.
+    import uvicorn
+
+    from .app import create_app
+    from .loading import UnavailableError, load
+
+    try:
+        model = load(args.model)
+    except UnavailableError as error:
+        print(error, file=sys.stderr)
+        sys.exit(EXIT_UNAVAILABLE)
+    app = create_app(model, os.environ.get("CARAVAN_API_KEY", ""))
+    listener = socket.create_server((args.host, args.port), backlog=2048)
+    print(f"listening {listener.getsockname()[1]} {model.network.device}", flush=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=60)).run([listener])
+
+
+if __name__ == "__main__":
+    main()

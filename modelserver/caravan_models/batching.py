@@ -1,0 +1,70 @@
+"""Gathers concurrent requests into batches for the one thread that runs the model."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+GATHER_SECONDS = 0.02
+MODEL_THREAD = ThreadPoolExecutor(1)
+
+
+@dataclass(eq=False)
+class Waiting(Generic[Item, Result]):
+    item: Item
+    tokens: int
+    result: asyncio.Future[Result]
+
+
+class Batcher(Generic[Item, Result]):
+    """Each batch is the oldest request and those nearest to it in length, since padding is wasted work."""
+
+    def __init__(self, run: Callable[[Sequence[Item]], list[Result]], max_items: int, max_tokens: int) -> None:
+        self._run = run
+        self._max_items = max_items
+        self._max_tokens = max_tokens
+        self._waiting: list[Waiting[Item, Result]] = []
+        self._worker: asyncio.Task[None] | None = None
+
+    async def submit(self, item: Item, tokens: int) -> Result:
+        waiting: Waiting[Item, Result] = Waiting(item, tokens, asyncio.get_running_loop().create_future())
+        self._waiting.append(waiting)
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await waiting.result
+
+    def _take(self) -> list[Waiting[Item, Result]]:
+        oldest = self._waiting[0]
+        batch: list[Waiting[Item, Result]] = []
+        longest = 0
+        for waiting in sorted(self._waiting, key=lambda w: abs(w.tokens - oldest.tokens))[: self._max_items]:
+            longest = max(longest, waiting.tokens)
+            if batch and longest * (len(batch) + 1) > self._max_tokens:
+                break
+            batch.append(waiting)
+        self._waiting = [w for w in self._waiting if w not in batch]
+        return batch
+
+    async def _work(self) -> None:
+        while self._waiting:
+            if len(self._waiting) < self._max_items:
+                await asyncio.sleep(GATHER_SECONDS)
+            await self._answer(self._take())
+
+    async def _answer(self, batch: list[Waiting[Item, Result]]) -> None:
+        try:
+            results = await asyncio.wrap_future(MODEL_THREAD.submit(self._run, [w.item for w in batch]))
+        except Exception as error:
+            if len(batch) > 1:  # Too large for memory, or one request is at fault: halves tell.
+                await self._answer(batch[: len(batch) // 2])
+                await self._answer(batch[len(batch) // 2 :])
+            elif not batch[0].result.done():
+                batch[0].result.set_exception(error)
+            return
+        for waiting, result in zip(batch, results, strict=True):
+            if not waiting.result.done():
+                waiting.result.set_result(result)

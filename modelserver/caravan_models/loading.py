@@ -1,0 +1,80 @@
+"""Loads a model, on a GPU if there is one."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+
+class UnavailableError(Exception):
+    """The model cannot be fetched, or is not one that can be served."""
+
+
+class Kind(Enum):
+    CAUSAL = transformers.AutoModelForCausalLM
+    SEQ2SEQ = transformers.AutoModelForSeq2SeqLM
+    MASKED = transformers.AutoModelForMaskedLM
+    TAGGER = transformers.AutoModelForTokenClassification
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    root: str
+    revision: str
+    kind: Kind
+    network: Any
+    tokenizer: Any
+    max_length: int
+
+
+def best_device() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def kind_of(config: Any) -> Kind:
+    architecture = (config.architectures or [""])[0]
+    if architecture.endswith("ForTokenClassification"):
+        return Kind.TAGGER
+    if architecture.endswith(("ForMaskedLM", "ForPreTraining")):
+        return Kind.MASKED
+    return Kind.SEQ2SEQ if config.is_encoder_decoder else Kind.CAUSAL
+
+
+def revision_of(name: str) -> str:
+    """Returns the commit of a model on the hub, or a digest of the weights in a folder."""
+    if not Path(name).is_dir():
+        return Path(str(transformers.utils.cached_file(name, "config.json"))).parent.name
+    digest = hashlib.sha256()
+    for path in sorted(Path(name).iterdir()):
+        if path.suffix in (".safetensors", ".bin"):
+            with path.open("rb") as weights:
+                digest.update(hashlib.file_digest(weights, "sha256").digest())
+    return digest.hexdigest()[:40]
+
+
+def load(name: str) -> Model:
+    transformers.logging.set_verbosity_error()
+    try:
+        config = transformers.AutoConfig.from_pretrained(name)
+        kind = kind_of(config)
+        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name)
+        device = best_device()
+        # Half precision is what lets a large model fit a GPU, but most processors only emulate it.
+        dtype = "auto" if device == "cuda" else torch.float32
+        network, report = kind.value.from_pretrained(name, dtype=dtype, output_loading_info=True)
+    except (OSError, ValueError) as error:
+        raise UnavailableError(f"cannot load {name}: {' '.join(str(error).split())[:400]}") from error
+    if report["missing_keys"]:
+        raise UnavailableError(f"{name} lacks weights, which would be random: {sorted(report['missing_keys'])[:3]}")
+    positions = getattr(config.get_text_config(), "max_position_embeddings", None) or 1 << 20
+    # A folder is known by its weights, wherever it lies.
+    root = "folder" if Path(name).is_dir() else name
+    limit = min(positions, tokenizer.model_max_length)
+    return Model(name, root, revision_of(name), kind, network.to(device).eval(), tokenizer, limit)

@@ -1,0 +1,85 @@
+package producers
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"unicode/utf8"
+
+	"caravan/internal/matcher"
+	"caravan/internal/spelling"
+)
+
+// cutter packs lines into blocks.
+type cutter struct {
+	size   int // The most text in a block: well over twice matcher.Margin.
+	fold   bool
+	buffer []byte
+}
+
+// emitFunc takes a block that owns text[from:to]. It must not keep text.
+type emitFunc func(text []byte, from, to int) error
+
+// cut emits all the documents that appendDocument gives, each ending in a line
+// feed, until it returns io.EOF. There is always at least one block.
+func (c *cutter) cut(appendDocument func([]byte) ([]byte, error), emit emitFunc) error {
+	if c.buffer == nil {
+		c.buffer = make([]byte, 0, 2*c.size)
+	}
+	text := c.buffer // One that a long document has outgrown is not kept.
+	for {
+		var err error
+		if text, err = appendDocument(text); errors.Is(err, io.EOF) {
+			return emit(text, 0, len(text))
+		} else if err != nil {
+			return err
+		}
+		if len(text) <= c.size {
+			continue
+		}
+		for len(text) > c.size {
+			end := bytes.LastIndexByte(text[:c.size], '\n') + 1
+			if end > 0 {
+				err = emit(text[:end], 0, end)
+			} else {
+				end = bytes.IndexByte(text, '\n') + 1
+				err = c.cutLine(text[:end], emit)
+			}
+			if err != nil {
+				return err
+			}
+			text = text[end:]
+		}
+		text = append(c.buffer, text...)
+	}
+}
+
+// cutLine emits a long line as pieces that overlap by a margin.
+func (c *cutter) cutLine(line []byte, emit emitFunc) error {
+	if c.fold {
+		// Otherwise a margin could hold nothing but marks that folding drops.
+		line = spelling.AppendFolded(make([]byte, 0, len(line)), line)
+	}
+	for from := 0; from < len(line); {
+		to := characterStart(line, from+c.size-2*matcher.Margin)
+		first, last := max(0, from-matcher.Margin), min(len(line), to+matcher.Margin)
+		if err := emit(line[first:last], from-first, to-first); err != nil {
+			return err
+		}
+		from = to
+	}
+	return nil
+}
+
+// characterStart returns the nearest offset, at or before at, that is not inside a character.
+func characterStart(text []byte, at int) int {
+	if at >= len(text) {
+		return len(text)
+	}
+	for back := range utf8.UTFMax {
+		if utf8.RuneStart(text[at-back]) {
+			return at - back
+		}
+	}
+	return at // A run of stray continuation bytes.
+}

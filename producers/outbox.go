@@ -1,0 +1,209 @@
+package producers
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/semaphore"
+
+	"caravan/clickhouse"
+	"caravan/topics"
+)
+
+const (
+	recordBytes   = 1 << 20
+	minimumWeight = 128 << 10 // Of a tiny block in the window, which bounds how many one query asks about.
+	longestResend = 5 * time.Minute
+	checkInterval = time.Second // Between looks at the topic while nothing is being stored.
+)
+
+// recordBuffers holds the memory of full-size records.
+var recordBuffers = sync.Pool{New: func() any { return new([recordBytes]byte) }}
+
+// outbox keeps each block until its counts are in ClickHouse, and sends it again
+// if they are slow to come. Its fixed size makes readers wait for the counters,
+// which keeps the broker's log small.
+type outbox struct {
+	store       *clickhouse.Store
+	cluster     *topics.Cluster
+	room        *semaphore.Weighted
+	resendAfter time.Duration
+	patience    time.Duration
+
+	mu      sync.Mutex
+	client  *kgo.Client
+	pending map[clickhouse.BlockID]*parcel
+
+	// Only reconcile uses these.
+	topicID            string
+	latency            time.Duration // From sending a block to seeing it stored, smoothed.
+	checked, reachable time.Time
+}
+
+// parcel is a block in the outbox.
+type parcel struct {
+	attempt *attempt
+	value   []byte
+	sent    time.Time
+	resends int
+	failure atomic.Pointer[error] // Why the broker refused the latest send.
+	holders atomic.Int32          // The outbox, and each send that the client has not finished with.
+}
+
+func (p *parcel) weight() int64 { return int64(max(cap(p.value), minimumWeight)) }
+
+func (p *parcel) release() {
+	if p.holders.Add(-1) == 0 && cap(p.value) == recordBytes {
+		recordBuffers.Put((*[recordBytes]byte)(p.value[:recordBytes]))
+	}
+}
+
+// connect makes sure of the topic, and reports whether it is a new one, which has none of our records.
+func (o *outbox) connect(ctx context.Context) (fresh bool, err error) {
+	o.checked = time.Now()
+	id, err := o.cluster.Ensure(ctx, o.cluster.Blocks())
+	if err != nil {
+		return false, err
+	}
+	if o.reachable = time.Now(); id == o.topicID {
+		return false, nil
+	}
+	client, err := o.cluster.Producer(
+		kgo.DefaultProduceTopic(o.cluster.Blocks().Name),
+		kgo.RecordPartitioner(kgo.RoundRobinPartitioner()), // So that one huge file keeps every counter busy.
+		kgo.ProducerLinger(0),
+		kgo.BrokerMaxWriteBytes(2*recordBytes),
+		kgo.MaxBufferedRecords(1<<30), // The window is the limit; a send must never block.
+	)
+	if err != nil {
+		return false, err
+	}
+	o.close()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.client, o.topicID = client, id
+	return true, nil
+}
+
+func (o *outbox) close() {
+	if o.client != nil {
+		o.client.Close()
+	}
+}
+
+// send waits for room and sends a block.
+func (o *outbox) send(ctx context.Context, a *attempt, block topics.Block) (err error) {
+	p := &parcel{attempt: a}
+	if len(block.Text) > recordBytes/2 {
+		p.value = recordBuffers.Get().(*[recordBytes]byte)[:0]
+	}
+	if p.value, err = block.Append(p.value); err != nil {
+		return err
+	}
+	if err := o.room.Acquire(ctx, p.weight()); err != nil {
+		return err
+	}
+	a.unstored.Add(1)
+	p.holders.Add(1)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.pending[clickhouse.BlockID{Batch: block.Batch, Attempt: block.Attempt, Number: block.Number}] = p
+	o.produce(p)
+	return nil
+}
+
+func (o *outbox) produce(p *parcel) {
+	p.sent = time.Now()
+	p.failure.Store(nil)
+	p.holders.Add(1)
+	o.client.Produce(context.Background(), &kgo.Record{Value: p.value}, func(_ *kgo.Record, err error) {
+		if err != nil {
+			p.failure.Store(&err)
+			return // Its memory is not reused: a request that was given up on may still be reading it.
+		}
+		p.release()
+	})
+}
+
+// reconcile lets go of the blocks that ClickHouse has, and sends again those that are overdue.
+func (o *outbox) reconcile(ctx context.Context) error {
+	o.mu.Lock()
+	waiting := slices.Collect(maps.Keys(o.pending))
+	o.mu.Unlock()
+	var stored []clickhouse.BlockID
+	for some := range slices.Chunk(waiting, 2000) {
+		found, err := o.store.StoredBlocks(ctx, some)
+		if err != nil {
+			return err
+		}
+		stored = append(stored, found...)
+	}
+	if o.confirm(stored); len(waiting) == 0 || len(stored) > 0 {
+		o.checked, o.reachable = time.Now(), time.Now()
+	}
+
+	var fresh bool
+	if time.Since(o.checked) > checkInterval {
+		var err error
+		if fresh, err = o.connect(ctx); err != nil {
+			if time.Since(o.reachable) > o.patience {
+				return err
+			}
+			slog.Warn("waiting for Kafka", "cause", err)
+			return nil
+		}
+	}
+	return o.resend(fresh)
+}
+
+func (o *outbox) confirm(stored []clickhouse.BlockID) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, id := range stored {
+		p := o.pending[id]
+		if p == nil { // Stored twice.
+			continue
+		}
+		if p.resends == 0 {
+			o.latency += (time.Since(p.sent) - o.latency) / 16
+		}
+		delete(o.pending, id)
+		p.attempt.unstored.Add(-1)
+		o.room.Release(p.weight())
+		p.release()
+	}
+}
+
+// resend waits longer when counters are slow, and twice as long each time, so as not to add to their load.
+func (o *outbox) resend(all bool) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	overdue := 0
+	for _, p := range o.pending {
+		due := min(max(o.resendAfter, 3*o.latency)<<min(p.resends, 16), longestResend)
+		if failure := p.failure.Load(); failure != nil {
+			if topics.IsRefusal(*failure) {
+				return fmt.Errorf("Kafka refuses our blocks: %w", *failure)
+			}
+			due = checkInterval
+		}
+		if all || time.Since(p.sent) > due {
+			if p.resends++; all || due == checkInterval {
+				p.resends = 0 // The counters were not at fault.
+			}
+			o.produce(p)
+			overdue++
+		}
+	}
+	if overdue > 0 {
+		slog.Warn("sending blocks again that no counter has stored; is one running?", "blocks", overdue)
+	}
+	return nil
+}

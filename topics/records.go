@@ -1,0 +1,97 @@
+package topics
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/linkedin/goavro/v2"
+)
+
+// Records use Avro's single-object encoding: each starts with its schema's
+// fingerprint, so no registry is needed.
+var (
+	//go:embed block.avsc
+	blockSchema string
+	//go:embed prompt.avsc
+	promptSchema string
+
+	blockCodec, promptCodec = mustCodec(blockSchema), mustCodec(promptSchema)
+)
+
+func mustCodec(schema string) *goavro.Codec {
+	codec, err := goavro.NewCodec(schema)
+	if err != nil {
+		panic(err) // The schemas are part of the binary.
+	}
+	return codec
+}
+
+func decode(codec *goavro.Codec, value []byte) (map[string]any, error) {
+	native, rest, err := codec.NativeFromSingle(value)
+	if err != nil {
+		return nil, fmt.Errorf("not a record of this topic: %w", err)
+	}
+	if len(rest) > 0 {
+		return nil, fmt.Errorf("%d bytes follow the record", len(rest))
+	}
+	return native.(map[string]any), nil
+}
+
+// MaxBlockText is the most text in a Block. With the other fields it fits a default broker's 1 MB.
+const MaxBlockText = 960 << 10
+
+// Block is the record of block.avsc.
+type Block struct {
+	Job            string
+	Batch, Attempt uint64
+	Number         uint32
+	From, To       int
+	Text           []byte
+}
+
+// Append appends the encoded block to dst.
+func (b Block) Append(dst []byte) ([]byte, error) {
+	return blockCodec.SingleFromNative(dst, map[string]any{
+		"job": b.Job, "batch": int64(b.Batch), "attempt": int64(b.Attempt), "number": int32(b.Number),
+		"from": int32(b.From), "to": int32(b.To), "text": b.Text,
+	})
+}
+
+// DecodeBlock returns a block whose Text points into value.
+func DecodeBlock(value []byte) (Block, error) {
+	fields, err := decode(blockCodec, value)
+	if err != nil {
+		return Block{}, err
+	}
+	b := Block{
+		Job: fields["job"].(string), Batch: uint64(fields["batch"].(int64)), Attempt: uint64(fields["attempt"].(int64)),
+		Number: uint32(fields["number"].(int32)), From: int(fields["from"].(int32)), To: int(fields["to"].(int32)),
+		Text: fields["text"].([]byte),
+	}
+	if b.From < 0 || b.From > b.To || b.To > len(b.Text) || len(b.Text) > MaxBlockText {
+		return Block{}, fmt.Errorf("a block of %d bytes cannot own the range %d to %d (the limit is %d bytes)", len(b.Text), b.From, b.To, MaxBlockText)
+	}
+	return b, nil
+}
+
+// Prompt is the record of prompt.avsc.
+type Prompt struct{ Set, Task, ContextID, EntityID, Lang string }
+
+// Append appends the encoded prompt to dst.
+func (p Prompt) Append(dst []byte) ([]byte, error) {
+	return promptCodec.SingleFromNative(dst, map[string]any{
+		"prompt_set": p.Set, "task": p.Task, "context_id": p.ContextID, "entity_id": p.EntityID, "lang": p.Lang,
+	})
+}
+
+// DecodePrompt is the inverse of Append.
+func DecodePrompt(value []byte) (Prompt, error) {
+	fields, err := decode(promptCodec, value)
+	if err != nil {
+		return Prompt{}, err
+	}
+	return Prompt{
+		Set: fields["prompt_set"].(string), Task: fields["task"].(string),
+		ContextID: fields["context_id"].(string), EntityID: fields["entity_id"].(string), Lang: fields["lang"].(string),
+	}, nil
+}
