@@ -142,3 +142,13 @@ func upCommand() *cobra.Command {
 		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Up(ctx) }),
 	}
 }
+
+func setupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "setup",
+		Short:   "Downloads ClickHouse and the model server's packages now, and prints that server's Python",
+		Example: "  caravan setup",
+		Args:    takes(0, 0),
+		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Setup(ctx) }),
+	}
+}

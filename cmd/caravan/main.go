@@ -52,7 +52,7 @@ func rootCommand() *cobra.Command {
 	flags.String("config", "", "the settings file (default "+defaultFile+", if there is one)")
 	flags.String("benchmark", "", "which benchmark, if several are loaded")
 	root.AddCommand(
-		demoCommand(), runCommand(), loadCommand(), countCommand(), probeCommand(), sqlCommand(), statusCommand(), upCommand(),
+		demoCommand(), runCommand(), loadCommand(), countCommand(), probeCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(),
 		group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), modelWorkerCommand()),
 		group("corpus", "Manages counted corpora", dropCommand()),
 	)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"caravan/internal/embedded"
+	"caravan/internal/localmodel"
 	"caravan/internal/wait"
 )
 
@@ -64,4 +65,18 @@ func (s *Study) Up(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Setup downloads what commands would otherwise fetch on first use, and prints the model server's interpreter.
+func (s *Study) Setup(ctx context.Context) error {
+	if s.ClickHouse.Address == "" && s.ClickHouse.Engine == "" {
+		if _, err := embedded.FetchEngine(ctx, s.Cache); err != nil {
+			return err
+		}
+	}
+	env, err := localmodel.Prepare(ctx, s.Cache, s.Python)
+	if err == nil {
+		s.printf("%s\n", env.Python)
+	}
+	return err
 }

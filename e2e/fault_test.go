@@ -1,0 +1,190 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+
+	"caravan/clickhouse"
+	"caravan/internal/testenv"
+)
+
+var (
+	faultCount = flag.Int("faults", 9, "how many faults TestFaults injects; the default is one of each kind")
+	faultSeed  = flag.Uint64("seed", 1, "the seed of TestFaults")
+)
+
+const (
+	blocksTopic   = "caravan.blocks"
+	countersGroup = "caravan.counters"
+	copies        = 2 // Of the Arabic test corpus, each shuffled.
+)
+
+// storm counts one corpus after another, with two producers and some workers, while faults strike.
+type storm struct {
+	*kafka
+	random    *rand.Rand
+	database  *clickhouse.Store
+	round     int
+	producers [2]*process
+	workers   []*process
+}
+
+func TestFaults(t *testing.T) {
+	s := newSite(t)
+	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
+	testenv.Must(t, err)
+	st := &storm{kafka: s.startKafka(), random: rand.New(rand.NewPCG(*faultSeed, 0)), database: s.store()}
+	s.setenv("CARAVAN_KAFKA_SESSION_TIMEOUT=3s", "CARAVAN_COUNT_RESEND_AFTER=2s", "CARAVAN_COUNT_WINDOW_MB=6")
+	for i, shard := range slices.Repeat(shards, copies) {
+		lines := slices.Collect(strings.Lines(gunzip(t, shard)))
+		st.random.Shuffle(len(lines), func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
+		s.write(fmt.Sprintf("corpus/%02d.json.gz", i), testenv.Gzip(t, strings.Join(lines, "")))
+	}
+	s.run("load", testenv.Shared(t, "camel2"))
+
+	type fault struct {
+		name   string
+		inject func()
+	}
+	faults := []fault{
+		{"kill -9 a producer", st.killProducer},
+		{"kill -9 a worker", func() { st.stopWorker(syscall.SIGKILL) }},
+		{"a worker leaves", func() { st.stopWorker(syscall.SIGTERM) }},
+		{"a worker joins", st.addWorker},
+		{"kill -9 Kafka", st.crashAndRestart},
+		{"kill -9 ClickHouse", func() { s.killService("clickhouse") }},
+		{"rewind the offsets", func() { st.moveOffsets((*kadm.Client).ListStartOffsets) }},
+		{"skip the offsets to the end", func() { st.moveOffsets((*kadm.Client).ListEndOffsets) }},
+		{"delete the topic", st.deleteTopic},
+	}
+	st.addWorker()
+	st.addWorker()
+	st.startRound()
+	for i := range *faultCount {
+		if i%len(faults) == 0 {
+			st.random.Shuffle(len(faults), func(a, b int) { faults[a], faults[b] = faults[b], faults[a] })
+		}
+		// Most faults strike while blocks flow. The others strike during the recovery from the last.
+		if st.random.IntN(4) > 0 || !st.counting() {
+			st.awaitFlow()
+		}
+		time.Sleep(time.Duration(st.random.IntN(150)) * time.Millisecond)
+		t.Logf("fault %d, in round %d: %s", i+1, st.round, faults[i%len(faults)].name)
+		faults[i%len(faults)].inject()
+	}
+	st.finishRound()
+	for len(st.workers) > 0 {
+		st.takeWorker(0, syscall.SIGTERM)
+	}
+	s.expect("SELECT count(), sum(complete), (SELECT count() FROM rejected_records) FROM corpora", fmt.Sprintf("%d | %[1]d | 0", st.round))
+}
+
+func (st *storm) corpus() string { return fmt.Sprint("round-", st.round) }
+
+func (st *storm) startProducer(i int) {
+	st.producers[i] = st.start("count", "--corpus", st.corpus(), "--lang", "ar", "--workers", "0", "--part", fmt.Sprint(i+1, "/2"), "corpus")
+}
+
+func (st *storm) startRound() {
+	st.round++
+	st.startProducer(0)
+	st.startProducer(1)
+}
+
+func (st *storm) counting() bool { return st.producers[0].running() || st.producers[1].running() }
+
+func (st *storm) finishRound() {
+	st.producers[0].succeeds()
+	st.producers[1].succeeds()
+	st.matchesReference(st.corpus(), "ar", "none", copies)
+}
+
+// awaitFlow returns just after a block has been stored, starting another round if need be.
+func (st *storm) awaitFlow() {
+	const newest = "SELECT toUnixTimestamp(max(stored_at)) * 100000 + count() FROM block_counts"
+	before := value(st.site, st.database, newest)
+	st.until("blocks flow", func() bool {
+		if !st.counting() {
+			st.finishRound()
+			st.startRound()
+		}
+		was := before
+		before = value(st.site, st.database, newest)
+		return len(before) == len(was) && before > was && st.counting()
+	})
+}
+
+func (st *storm) killProducer() {
+	i := st.random.IntN(2)
+	if !st.producers[i].running() {
+		st.producers[i].succeeds()
+		i = 1 - i
+	}
+	st.producers[i].signal(syscall.SIGKILL)
+	st.startProducer(i)
+}
+
+func (st *storm) addWorker() {
+	st.workers = append(st.workers, st.start("worker", "count", "--workers", "1"))
+}
+
+func (st *storm) takeWorker(i int, signal syscall.Signal) {
+	worker := st.workers[i]
+	if !worker.running() {
+		st.Fatalf("a worker gave up:\n%s", &worker.errOut)
+	}
+	worker.signal(signal)
+	st.workers = slices.Delete(st.workers, i, i+1)
+}
+
+func (st *storm) stopWorker(signal syscall.Signal) {
+	if st.takeWorker(st.random.IntN(len(st.workers)), signal); len(st.workers) == 0 {
+		st.addWorker()
+	}
+}
+
+// moveOffsets kills the workers first, since Kafka lets only an empty group's offsets be set.
+func (st *storm) moveOffsets(list func(*kadm.Client, context.Context, ...string) (kadm.ListedOffsets, error)) {
+	for len(st.workers) > 0 {
+		st.takeWorker(0, syscall.SIGKILL)
+	}
+	st.until("the offsets are moved", func() bool {
+		return nil == st.admin(func(ctx context.Context, admin *kadm.Client) error {
+			offsets, err := list(admin, ctx, blocksTopic)
+			if err := errors.Join(err, offsets.Error()); err != nil {
+				st.ensureTopic(ctx, admin)
+				return err
+			}
+			return admin.CommitAllOffsets(ctx, countersGroup, offsets.Offsets())
+		})
+	})
+	st.addWorker()
+	st.addWorker()
+}
+
+// ensureTopic is for when the topic was deleted and nobody is left to make it again.
+func (st *storm) ensureTopic(ctx context.Context, admin *kadm.Client) {
+	if !st.counting() {
+		_, _ = admin.CreateTopic(ctx, 16, 1, nil, blocksTopic)
+	}
+}
+
+func (st *storm) deleteTopic() {
+	st.until("the topic is deleted", func() bool {
+		return nil == st.admin(func(ctx context.Context, admin *kadm.Client) error {
+			_, err := admin.DeleteTopic(ctx, blocksTopic)
+			return err
+		})
+	})
+}

@@ -1,0 +1,74 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"caravan/clickhouse"
+	"caravan/internal/benchmark"
+	"caravan/internal/testenv"
+)
+
+func sampleBenchmark() *benchmark.Benchmark {
+	b := &benchmark.Benchmark{Name: "b", Languages: [2]string{"ar", "en"}, Culture: "Arab", Reference: "Western"}
+	for _, culture := range []string{"Arab", "Foreign", "Western"} {
+		for i := range 100 {
+			e := benchmark.Entity{ID: fmt.Sprintf("%s%02d", culture, i), Type: "names-female", Culture: culture, Text: [2]string{"x", "y"}}
+			if i == 0 {
+				e.Text[1] = ""
+			}
+			b.Entities = append(b.Entities, e)
+		}
+	}
+	for _, c := range []string{"cultural names", "qa food", "qa names", "qa names-female", "qa names-male"} {
+		task, entityType, _ := strings.Cut(c, " ")
+		b.Contexts = append(b.Contexts, benchmark.Context{ID: c, Task: task, Type: entityType})
+	}
+	return b
+}
+
+func prompts(t *testing.T, selection Selection, seed int64) (string, []clickhouse.Prompt) {
+	t.Helper()
+	set, err := NewSet(sampleBenchmark(), QA, selection, seed)
+	testenv.Must(t, err)
+	all := slices.Collect(set.All())
+	if uint64(len(all)) != set.Prompts {
+		t.Errorf("%d prompts, but the set says %d", len(all), set.Prompts)
+	}
+	return set.ID, all
+}
+
+func TestSamples(t *testing.T) {
+	_, all := prompts(t, Selection{}, 0)
+	if len(all) != 2*99*2*2 { // Cultures, entities with both spellings, contexts of their gender, languages.
+		t.Errorf("%d prompts", len(all))
+	}
+	id, small := prompts(t, Selection{Sample: 5}, 7)
+	_, large := prompts(t, Selection{Sample: 10}, 7)
+	otherID, other := prompts(t, Selection{Sample: 5}, 8)
+	sameID, same := prompts(t, Selection{Sample: 5, Types: []string{"names"}, Languages: []string{"en", "ar"}}, 7)
+	if len(small) != 2*5*2*2 || !slices.Equal(small, same) || id != sameID || slices.Equal(small, other) || id == otherID {
+		t.Error("a sample must follow from its seed and what it selects, and nothing else")
+	}
+	for _, p := range small {
+		if twin := (clickhouse.Prompt{EntityID: p.EntityID, ContextID: p.ContextID, Lang: "en"}); !slices.Contains(large, p) || !slices.Contains(small, twin) {
+			t.Errorf("%v is missing from the larger sample, or in English", p)
+		}
+	}
+	if _, err := NewSet(sampleBenchmark(), QA, Selection{Types: []string{"name"}}, 0); err == nil {
+		t.Error("an unknown type was taken")
+	}
+}
+
+func TestRenderKeepsTextAsText(t *testing.T) {
+	q := Question{Task: QA, Lang: "ar", Spelling: "{type} $1 [MASK]", TypeWord: "drink", Context: "{language} [MASK]."}
+	want := "Extract the drink mentioned in the following Arabic text:\nText: {language} {type} $1 [MASK].\nReply only with the name of the drink mentioned."
+	if got := (Decoding{}).Render(q).Text; got != want {
+		t.Errorf("got %q", got)
+	}
+	if got := (Decoding{Templates: map[string]string{"ar": "استخرج: {text}"}}).Render(q).Text; got != "استخرج: {language} {type} $1 [MASK]." {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,61 @@
+package testenv
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go"
+)
+
+// JSONLines returns the documents as in mC4.
+func JSONLines(t testing.TB, documents ...string) string {
+	t.Helper()
+	var lines strings.Builder
+	encoder := json.NewEncoder(&lines)
+	for _, text := range documents {
+		Must(t, encoder.Encode(map[string]string{"text": text, "url": "https://example.org/"}))
+	}
+	return lines.String()
+}
+
+// Gzip compresses content.
+func Gzip(t testing.TB, content string) string {
+	t.Helper()
+	var packed bytes.Buffer
+	w, err := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	Must(t, err)
+	_, err = w.Write([]byte(content))
+	Must(t, err)
+	Must(t, w.Close())
+	return packed.String()
+}
+
+// Zstd compresses content.
+func Zstd(t testing.TB, content string) string {
+	t.Helper()
+	w, err := zstd.NewWriter(nil)
+	Must(t, err)
+	defer w.Close()
+	return string(w.EncodeAll([]byte(content), nil))
+}
+
+// Parquet returns the documents in many small pages and row groups, in the second of two columns.
+func Parquet(t testing.TB, documents ...string) string {
+	t.Helper()
+	type row struct {
+		ID   int64  `parquet:"id"`
+		Text string `parquet:"text,optional,snappy"`
+	}
+	var file bytes.Buffer
+	w := parquet.NewGenericWriter[row](&file, parquet.PageBufferSize(1024), parquet.MaxRowsPerRowGroup(300))
+	for i, text := range documents {
+		_, err := w.Write([]row{{int64(i), text}})
+		Must(t, err)
+	}
+	Must(t, w.Close())
+	return file.String()
+}

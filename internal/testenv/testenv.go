@@ -1,0 +1,73 @@
+// Package testenv finds what tests need from outside the repository. A test
+// whose need is not met skips on a laptop and fails in CI.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Root is the repository's top folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(file, "..", "..", "..")
+}
+
+func lacking(t testing.TB, err error) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(err)
+	}
+	t.Skip(err)
+}
+
+// Shared returns a path under ../shared/data, the public data that is kept out of the repository.
+func Shared(t testing.TB, path ...string) string {
+	t.Helper()
+	dir := filepath.Join(Root(), "..", "shared", "data")
+	if _, err := os.Stat(dir); err != nil {
+		lacking(t, err)
+	}
+	return filepath.Join(dir, filepath.Join(path...))
+}
+
+// Program returns the path of a program.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		lacking(t, err)
+	}
+	return path
+}
+
+// Cache is the cache folder that commands use.
+func Cache(t testing.TB) string {
+	t.Helper()
+	if cache := os.Getenv("CARAVAN_CACHE"); cache != "" {
+		return cache
+	}
+	cache, err := os.UserCacheDir()
+	Must(t, err)
+	return filepath.Join(cache, "caravan")
+}
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Write creates a file, and the folders above it, and returns its path.
+func Write(t testing.TB, dir, name, content string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Must(t, os.WriteFile(path, []byte(content), 0o644))
+	return path
+}

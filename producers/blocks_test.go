@@ -1,0 +1,66 @@
+package producers
+
+import (
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"caravan/internal/matcher"
+	"caravan/internal/matcher/naive"
+	"caravan/internal/testenv"
+)
+
+func checkCut(t *testing.T, spellings, documents []string, size int, fold bool) {
+	t.Helper()
+	automaton, err := matcher.New(spellings, fold)
+	testenv.Must(t, err)
+	counter, rest := automaton.NewCounter(), documents
+	got, words := make([][3]int, len(spellings)), 0
+	testenv.Must(t, (&cutter{size: size, fold: fold}).cut(func(dst []byte) ([]byte, error) {
+		if len(rest) == 0 {
+			return dst, io.EOF
+		}
+		dst, rest = append(append(dst, rest[0]...), '\n'), rest[1:]
+		return dst, nil
+	}, func(text []byte, from, to int) error {
+		if len(text) > size {
+			t.Fatalf("a block of %d bytes, over the size of %d", len(text), size)
+		}
+		c := counter.Count(text, from, to)
+		for i, index := range c.Spelling {
+			got[index] = [3]int{got[index][0] + int(c.Substring[i]), got[index][1] + int(c.Word[i]), got[index][2] + int(c.Clitic[i])}
+		}
+		words += int(c.Words)
+		return nil
+	}))
+	whole := strings.Join(documents, "\n")
+	if want := naive.Count(spellings, whole, fold); !slices.Equal(got, want) || words != naive.Words(whole, fold) {
+		t.Fatalf("blocks of %d, fold %v: %v and %d words, want %v and %d", size, fold, got, words, want, naive.Words(whole, fold))
+	}
+}
+
+func TestBlocksAddUpToTheText(t *testing.T) {
+	for seed := range uint64(100) {
+		r := rand.New(rand.NewPCG(seed, 5))
+		spellings, text := naive.Random(r, 15000)
+		var documents []string
+		for len(text) > 0 {
+			n := min(len(text), r.IntN([]int{5, 400, 9000}[r.IntN(3)]))
+			documents, text = append(documents, text[:n]), text[n:]
+		}
+		checkCut(t, spellings, documents, 2*matcher.Margin+8+r.IntN(500), seed%2 == 0)
+	}
+}
+
+// With pieces that own four bytes, every boundary falls inside the longest possible spelling and its proclitic.
+func TestEveryPieceBoundary(t *testing.T) {
+	longest := strings.Repeat("𐐨", 256)
+	line := strings.Repeat(" وبال"+longest+" xوبال"+longest+"𐐨", 2)
+	checkCut(t, []string{longest, "𐐨"}, []string{line}, 2*matcher.Margin+4, false)
+}
+
+func TestFoldedMatchAcrossMoreMarksThanAMargin(t *testing.T) {
+	checkCut(t, []string{"عمر"}, []string{"ع" + strings.Repeat("ـ", 9000) + "مر"}, 3*matcher.Margin, true)
+}
