@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -53,6 +54,7 @@ func TestFaults(t *testing.T) {
 	}
 	s.run("load", testenv.Shared(t, "camel2"))
 
+	order := rand.New(rand.NewPCG(*faultSeed, 1)) // Its own, so that timing cannot change the sequence.
 	type fault struct {
 		name   string
 		inject func()
@@ -73,10 +75,10 @@ func TestFaults(t *testing.T) {
 	st.startRound()
 	for i := range *faultCount {
 		if i%len(faults) == 0 {
-			st.random.Shuffle(len(faults), func(a, b int) { faults[a], faults[b] = faults[b], faults[a] })
+			order.Shuffle(len(faults), func(a, b int) { faults[a], faults[b] = faults[b], faults[a] })
 		}
 		// Most faults strike while blocks flow. The others strike during the recovery from the last.
-		if st.random.IntN(4) > 0 || !st.counting() {
+		if !st.counting() || st.random.IntN(4) > 0 {
 			st.awaitFlow()
 		}
 		time.Sleep(time.Duration(st.random.IntN(150)) * time.Millisecond)
@@ -102,9 +104,30 @@ func (st *storm) startRound() {
 	st.startProducer(1)
 }
 
-func (st *storm) counting() bool { return st.producers[0].running() || st.producers[1].running() }
+var failedToStart = regexp.MustCompile(`^caravan: (cannot use (Kafka|ClickHouse)|Kafka topic)`)
+
+// counting reports whether a producer is at work. A command refuses to start while a service
+// is down, so like an orchestrator it starts those again. Any other exit fails the test.
+func (st *storm) counting() bool {
+	refused := func(p *process) bool { return !p.running() && failedToStart.MatchString(p.errOut.String()) }
+	for i, worker := range st.workers {
+		if refused(worker) {
+			st.workers[i] = st.start(worker.cmd.Args[1:]...)
+		}
+	}
+	atWork := false
+	for i, producer := range st.producers {
+		atWork = atWork || producer.running()
+		if refused(producer) {
+			st.startProducer(i)
+			atWork = true
+		}
+	}
+	return atWork
+}
 
 func (st *storm) finishRound() {
+	st.until("the producers finish", func() bool { return !st.counting() })
 	st.producers[0].succeeds()
 	st.producers[1].succeeds()
 	st.matchesReference(st.corpus(), "ar", "none", copies)
@@ -127,7 +150,7 @@ func (st *storm) awaitFlow() {
 
 func (st *storm) killProducer() {
 	i := st.random.IntN(2)
-	if !st.producers[i].running() {
+	if st.counting(); !st.producers[i].running() {
 		st.producers[i].succeeds()
 		i = 1 - i
 	}
@@ -141,7 +164,7 @@ func (st *storm) addWorker() {
 
 func (st *storm) takeWorker(i int, signal syscall.Signal) {
 	worker := st.workers[i]
-	if !worker.running() {
+	if !worker.running() && !failedToStart.MatchString(worker.errOut.String()) {
 		st.Fatalf("a worker gave up:\n%s", &worker.errOut)
 	}
 	worker.signal(signal)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -221,7 +222,7 @@ func (s *site) engine() string {
 // value runs a query without starting a command, and returns its first value, or its error.
 func value(s *site, store *clickhouse.Store, query string) (text string) {
 	err := store.Query(s.Context(), query, func([]clickhouse.Column) error { return nil }, func(row []any) error {
-		text = fmt.Sprint(row[0])
+		text = fmt.Sprint(reflect.Indirect(reflect.ValueOf(row[0])))
 		return nil
 	})
 	if err != nil {
@@ -282,4 +283,13 @@ func loaded(t *testing.T) *site {
 	s.write("cities/contexts.csv", contexts)
 	s.run("load", "cities")
 	return s
+}
+
+// pipe is a real one, so that a command's exit does not wait for its input to end.
+func (s *site) pipe() (read, write *os.File) {
+	read, write, err := os.Pipe()
+	testenv.Must(s, err)
+	testenv.Must(s, write.SetDeadline(time.Now().Add(giveUp)))
+	s.Cleanup(func() { read.Close() })
+	return read, write
 }

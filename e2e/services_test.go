@@ -26,7 +26,7 @@ func TestServicesAreSharedAndOutliveNoCommand(t *testing.T) {
 	}
 
 	for signal, status := range map[syscall.Signal]int{syscall.SIGKILL: -1, syscall.SIGINT: 130} {
-		stdin, feed := io.Pipe()
+		stdin, feed := s.pipe()
 		count := s.spawn(stdin, binary, "count", "--corpus", "c", "--lang", "en", "--format", "text", "-")
 		_, _ = io.WriteString(feed, strings.Repeat("Paris\n", 1<<20))
 		s.until("sql sees the count's blocks", func() bool { return s.sql("SELECT count() FROM block_counts") != "0" })
@@ -43,7 +43,7 @@ func TestServicesAreSharedAndOutliveNoCommand(t *testing.T) {
 
 func TestCountSurvivesTheEmbeddedServices(t *testing.T) {
 	s := loaded(t)
-	stdin, feed := io.Pipe()
+	stdin, feed := s.pipe()
 	count := s.spawn(stdin, binary, "count", "--corpus", "c", "--lang", "en", "--format", "text", "-")
 	for _, service := range []string{"broker", "clickhouse", "broker"} {
 		_, _ = io.WriteString(feed, strings.Repeat("Paris\n", 1<<20))
@@ -65,7 +65,7 @@ func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	s.run("sql", "DROP VIEW qa_gap")
 	s.run("sql", "INSERT INTO schema_migrations (version) SELECT 9999")
 	s.fails("written by a newer caravan (schema 9999", "status")
-	if got := value(s, store, "SELECT (max(version), argMax(version, applied_at), (SELECT count() FROM system.tables WHERE name = 'qa_gap')) FROM schema_migrations"); got != "[9999 9999 0]" {
+	if got := value(s, store, "SELECT toString((argMax(version, applied_at), (SELECT count() FROM system.tables WHERE name = 'qa_gap'))) FROM schema_migrations"); got != "(9999,0)" {
 		t.Errorf("the store was changed: %s", got)
 	}
 }

@@ -56,7 +56,7 @@ CREATE TABLE IF NOT EXISTS shard_counts
 )
 ENGINE = ReplacingMergeTree
 PARTITION BY corpus
-ORDER BY (job, content_hash)
+ORDER BY (corpus, job, content_hash)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 0, merge_max_block_size = 32;
 
 -- The latest event of each kind for each source. They are separate rows so that
@@ -80,7 +80,7 @@ CREATE TABLE IF NOT EXISTS source_events
 )
 ENGINE = ReplacingMergeTree(at)
 PARTITION BY corpus
-ORDER BY (benchmark, lang, normalization, source, event)
+ORDER BY (corpus, benchmark, lang, normalization, source, event)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 0;
 
 -- A corpus's totals are one row, recomputed from its shards and replaced whole. It has every
@@ -108,7 +108,7 @@ CREATE TABLE IF NOT EXISTS corpus_totals
 )
 ENGINE = ReplacingMergeTree(published_at)
 PARTITION BY corpus
-ORDER BY (benchmark, lang, normalization)
+ORDER BY (corpus, benchmark, lang, normalization)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, old_parts_lifetime = 0;
 
 -- Kafka records that a worker could not use, and stepped over.

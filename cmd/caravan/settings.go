@@ -116,10 +116,16 @@ func loadFile(k *koanf.Koanf, path string) error {
 		}
 		return fmt.Errorf("%s, %s", path, message)
 	}
-	if err := k.Load(rawbytes.Provider(text), yamlparser.Parser()); err != nil {
+	file := koanf.New(".")
+	if err := file.Load(rawbytes.Provider(text), yamlparser.Parser()); err != nil {
 		return err
 	}
-	var problems []error
+	for key, value := range file.All() {
+		if value == nil { // A section with nothing under it would wipe out its defaults.
+			file.Delete(key)
+		}
+	}
+	problems := []error{k.Merge(file)}
 	for key, value := range map[string]string{"data": declared.Data, "cache": declared.Cache, "clickhouse.engine": declared.ClickHouse.Engine} {
 		if value != "" {
 			problems = append(problems, k.Set(key, beside(filepath.Dir(path), value)))

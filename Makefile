@@ -1,0 +1,49 @@
+TOOLS := .tools
+GOLANGCI_LINT := v2.15.0
+# The model server's interpreter, with the development tools on its path.
+PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
+
+.PHONY: test lint faults fuzz bench $(TOOLS)/caravan
+
+test: $(TOOLS)/python
+	go test -timeout 30m ./...
+	$(PYTHON) -m pytest -q modelserver
+
+lint: $(TOOLS)/python $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
+	$(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/golangci-lint run
+	$(TOOLS)/python/bin/ruff check
+	$(TOOLS)/python/bin/ruff format --check
+	$(PYTHON) -m mypy
+
+# The long form of the fault test that `make test` runs.
+faults:
+	CI=true go test ./e2e -v -timeout 60m -run TestFaults -faults 54 -seed $(or $(SEED),1)
+
+fuzz:
+	@set -e; for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),20s); \
+		done; \
+	done
+
+bench: $(TOOLS)/caravan $(TOOLS)/hyperscan $(TOOLS)/peers-venv
+	RUSTFLAGS=-Ctarget-cpu=native cargo build --quiet --release --manifest-path bench/peers/Cargo.toml --target-dir $(TOOLS)/cargo
+	go run ./bench $(BENCHFLAGS)
+
+$(TOOLS)/caravan:
+	go build -o $@ ./cmd/caravan
+
+$(TOOLS)/python: requirements-dev.txt | $(TOOLS)/caravan
+	rm -rf $@ $@.part
+	$(PYTHON) -m pip install --quiet --target $@.part -r $<
+	mv $@.part $@
+
+$(TOOLS)/golangci-lint-$(GOLANGCI_LINT):
+	GOBIN=$(abspath $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
+
+$(TOOLS)/hyperscan: bench/peers/hyperscan.cc | $(TOOLS)/caravan
+	$(CXX) -O2 -o $@ $< -lhs || { echo 'Hyperscan is needed: apt-get install libhyperscan-dev'; exit 1; }
+
+$(TOOLS)/peers-venv: bench/peers/requirements.txt
+	python3 -m venv --clear $@
+	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }

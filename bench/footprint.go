@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// benchFootprint is apart from the timed runs, because watching takes time of its own.
+func benchFootprint(languages []*language) {
+	w := table("Footprint. Memory is the sum of each process's own peak (VmHWM); the broker's disk is sampled every 100 ms",
+		"language\ttext GB\tmemory MB\tcommand\tClickHouse\tbroker\tbroker disk MB\tClickHouse disk MB\tof the text")
+	for _, l := range languages {
+		for _, gigabytes := range []float64{1, *largeGB} {
+			in, f := l.shards(gigabytes), newFolder()
+			loaded := diskUse(filepath.Join(string(f), "clickhouse"))
+			cmd := f.count(l, in, "none")
+			check(cmd.Start())
+			done := make(chan error)
+			go func() { done <- cmd.Wait() }()
+			var command, engine, broker, brokerDisk float64
+			for running := true; running; {
+				select {
+				case err := <-done:
+					check(err)
+					running = false
+				case <-time.After(100 * time.Millisecond):
+					command = max(command, peakMemory(strconv.Itoa(cmd.Process.Pid)))
+					engine, broker = max(engine, peakMemory(f.pid("clickhouse"))), max(broker, peakMemory(f.pid("broker")))
+					brokerDisk = max(brokerDisk, diskUse(filepath.Join(string(f), "broker")))
+				}
+			}
+			added := diskUse(filepath.Join(string(f), "clickhouse")) - loaded
+			f.verify(l, in, "none")
+			fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1f\t%.2f%%\n", l.code, in.bytes/1e9,
+				(command+engine+broker)/1e6, command/1e6, engine/1e6, broker/1e6, brokerDisk/1e6, added/1e6, 100*added/in.bytes)
+		}
+	}
+	check(w.Flush())
+}
+
+func (f folder) pid(service string) string {
+	text, _ := os.ReadFile(filepath.Join(string(f), service, "pid"))
+	return strings.TrimSpace(string(text))
+}
+
+func peakMemory(pid string) (bytes float64) {
+	status, _ := os.ReadFile("/proc/" + pid + "/status")
+	if _, rest, found := strings.Cut(string(status), "VmHWM:"); found {
+		must(fmt.Sscan(rest, &bytes))
+	}
+	return bytes * 1024
+}
+
+// diskUse passes over files that go while it looks.
+func diskUse(dir string) (bytes float64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, walkErr error) error {
+		if walkErr == nil && !entry.IsDir() {
+			if info, err := entry.Info(); err == nil {
+				bytes += float64(info.Size())
+			}
+		}
+		return nil
+	})
+	return bytes
+}

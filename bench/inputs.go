@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"caravan/internal/benchmark"
+)
+
+// totals is the sums over all spellings, and how many of them occur.
+type totals struct{ substring, word, clitic, found int64 }
+
+func (t totals) times(n int) totals {
+	return totals{t.substring * int64(n), t.word * int64(n), t.clitic * int64(n), t.found}
+}
+
+// language is the CAMeL-2 spellings and the test corpus of one language.
+type language struct {
+	code      string
+	spellings []string
+	lines     [][]byte          // The shards' JSON Lines.
+	text      []byte            // Their documents, each followed by a line feed.
+	expected  map[string]totals // By normalization.
+
+	dictionaryFile, textFile string
+}
+
+func gunzip(path string) []byte {
+	return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(path)))))))
+}
+
+func loadLanguages() (languages []*language) {
+	b, _, err := benchmark.Load(filepath.Join(*dataDir, "camel2"), benchmark.Options{})
+	check(err)
+	for i, code := range b.Languages {
+		l := &language{code: code, expected: map[string]totals{}}
+		for _, e := range b.Entities {
+			if e.Text[i] != "" {
+				l.spellings = append(l.spellings, e.Text[i])
+			}
+		}
+		slices.Sort(l.spellings)
+		l.spellings = slices.Compact(l.spellings)
+		for _, shard := range must(filepath.Glob(filepath.Join(*dataDir, "corpus", "c4-"+code+".*"))) {
+			for line := range bytes.Lines(gunzip(shard)) {
+				var document struct{ Text string }
+				check(json.Unmarshal(line, &document))
+				l.lines, l.text = append(l.lines, line), append(append(l.text, document.Text...), '\n')
+			}
+		}
+		rows := strings.Split(strings.TrimSpace(string(gunzip(filepath.Join(*dataDir, "expected", "counts-"+code+".tsv.gz")))), "\n")
+		for _, row := range rows[1:] {
+			cells := strings.Split(row, "\t")
+			n := func(i int) int64 { return must(strconv.ParseInt(cells[i], 10, 64)) }
+			t := l.expected[cells[1]]
+			l.expected[cells[1]] = totals{t.substring + n(2), t.word + n(3), t.clitic + n(4), t.found + 1}
+		}
+		l.dictionaryFile, l.textFile = filepath.Join(*workDir, code+".spellings"), filepath.Join(*workDir, code+".text")
+		check(os.WriteFile(l.dictionaryFile, []byte(strings.Join(l.spellings, "\n")), 0o644))
+		check(os.WriteFile(l.textFile, l.text, 0o644))
+		languages = append(languages, l)
+	}
+	return languages
+}
+
+// input is gzip shards of about 250 MB of text, which is the size of mC4's in Arabic.
+type input struct {
+	shards []string
+	copies int // Of the test corpus.
+	bytes  float64
+}
+
+// shards returns about so many gigabytes of text. Each shard is the real documents
+// in seeded shuffles, because plain copies would be counted once.
+func (l *language) shards(gigabytes float64) input {
+	perShard := (250_000_000 + len(l.text)/2) / len(l.text)
+	var in input
+	var writers errgroup.Group
+	writers.SetLimit(runtime.NumCPU())
+	for i := 0; in.bytes < gigabytes*0.9e9 || i%runtime.NumCPU() != 0; i++ { // Whole rounds, so that no core idles in the script.
+		path := filepath.Join(*workDir, fmt.Sprintf("%s-%03d.json.gz", l.code, i))
+		in = input{append(in.shards, path), in.copies + perShard, in.bytes + float64(perShard*len(l.text))}
+		if _, err := os.Stat(path); err != nil {
+			log.Println("writing", path)
+			writers.Go(func() error { return l.writeShard(path, uint64(i), perShard) })
+		}
+	}
+	check(writers.Wait())
+	return in
+}
+
+func (l *language) writeShard(path string, seed uint64, copies int) error {
+	var packed bytes.Buffer
+	level := gzip.DefaultCompression
+	if seed >= uint64(max(4, runtime.NumCPU())) { // These are not timed, and there are many.
+		level = gzip.BestSpeed
+	}
+	w, random, lines := must(gzip.NewWriterLevel(&packed, level)), rand.New(rand.NewPCG(seed, 0)), slices.Clone(l.lines)
+	for range copies {
+		random.Shuffle(len(lines), func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
+		for _, line := range lines {
+			must(w.Write(line))
+		}
+	}
+	check(w.Close())
+	check(os.WriteFile(path+".part", packed.Bytes(), 0o644))
+	return os.Rename(path+".part", path)
+}
