@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"caravan/internal/spelling"
@@ -49,6 +50,8 @@ type alphabet struct {
 	// Row 0 follows a whole character, and each two-byte lead has a row of its own.
 	row   [256]uint32
 	short [(1 + leadRows) * 256]uint32
+
+	vector vectorTables
 }
 
 // newAlphabet gives the most frequent characters the first columns, which share a cache line.
@@ -72,11 +75,20 @@ func newAlphabet(spellings []string, fold bool) *alphabet {
 	if len(ranked) > free {
 		free -= escapeLeads + escapeBase
 	}
-	free -= len(procliticLetters) // These always get a column: the context of a match is read symbol by symbol.
+	// Some always get a column: proclitics, because the context of a match is read symbol by symbol,
+	// and digits and punctuation, because text has far more of them than spellings do.
+	assured := func(r rune) bool {
+		return slices.Contains(procliticLetters, r) || strings.ContainsRune(`0123456789.,"()`, r)
+	}
+	for _, r := range ranked {
+		if assured(r) {
+			free--
+		}
+	}
 	var rare []rune
 	column := byte(otherColumn + 1)
 	for _, r := range ranked {
-		if !slices.Contains(procliticLetters, r) {
+		if !assured(r) {
 			if free == 0 {
 				rare = append(rare, r)
 				continue
@@ -88,6 +100,7 @@ func newAlphabet(spellings []string, fold bool) *alphabet {
 	}
 	a.escape(rare, column)
 	a.fillTables()
+	a.vector = newVectorTables(a, frequency)
 	return a
 }
 

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// rowSize is the entries in a state's row of the table: five cache lines.
-	rowSize = 80
+	// rowSize is the entries in a state's row of the table: six cache lines.
+	rowSize = 96
 
 	// A state is the offset of its row. Where a pattern ends, the row starts one
 	// entry late, so the state is odd, and the entry before it holds the longest
@@ -96,7 +96,7 @@ func (a *Automaton) encodeSorted(spellings []string) []encoded {
 	var symbols []byte
 	for i, s := range spellings {
 		symbols = slices.Grow(symbols[:0], len(s)*a.alphabet.longest+decodeSlack)
-		if n, _ := a.alphabet.decode(symbols[:cap(symbols)], 0, []byte(s)); n > 0 {
+		if n, _ := a.alphabet.decode(nil, symbols[:cap(symbols)], 0, []byte(s)); n > 0 {
 			sorted = append(sorted, encoded{bytes.Clone(symbols[:n]), uint32(i)})
 		}
 	}

@@ -21,13 +21,14 @@ type Counts struct {
 // Counter is the working memory for counting with an Automaton. It is not safe for concurrent use.
 type Counter struct {
 	*Automaton
-	kernel  kernel
-	symbols []byte
-	states  [chunkSize]uint32
-	hits    [chunkSize + 64]uint16
-	tally   [][contexts]uint32 // By pattern, for the places where it is the longest match.
-	touched []byte             // By pattern: 1 where its tally is not all zero.
-	counts  Counts
+	kernel   kernel
+	symbols  []byte
+	states   [chunkSize]uint32
+	hits     [chunkSize + 64]uint16
+	wordEnds [chunkSize]uint64  // The position and the output of the hits that end a word.
+	tally    [][contexts]uint32 // By pattern, for the places where it is the longest match.
+	touched  []byte             // By pattern: 1 where its tally is not all zero.
+	counts   Counts
 }
 
 // padding is the non-word symbols before a text, which stand for its start.
@@ -50,9 +51,9 @@ func (c *Counter) Count(text []byte, from, to int) *Counts {
 	if need := padding + len(text)*c.alphabet.longest + chunkSize + decodeSlack; len(c.symbols) < need {
 		c.symbols = make([]byte, need+need/4)
 	}
-	first, _ := c.alphabet.decode(c.symbols, padding, text[:from])
-	end, invalid := c.alphabet.decode(c.symbols, first, text[from:to])
-	last, _ := c.alphabet.decode(c.symbols, end, text[to:])
+	first, _ := c.alphabet.decode(c.kernel.decode, c.symbols, padding, text[:from])
+	end, invalid := c.alphabet.decode(c.kernel.decode, c.symbols, first, text[from:to])
+	last, _ := c.alphabet.decode(c.kernel.decode, c.symbols, end, text[to:])
 	clear(c.symbols[last : last+chunkSize+1])
 
 	var state uint32
@@ -75,29 +76,37 @@ func (c *Counter) Count(text []byte, from, to int) *Counts {
 }
 
 // record adds one to the tally of the longest pattern at each hit, under its
-// context. It has no branch: whether a match is a whole word cannot be predicted.
+// context. Neither loop has a branch: whether a match ends a word cannot be predicted.
 func (c *Counter) record(chunk *[chunkSize]byte, hits []uint16) {
 	table := unsafe.Pointer(unsafe.SliceData(c.table))
 	tally := unsafe.Pointer(unsafe.SliceData(c.tally))
 	touched := unsafe.Pointer(unsafe.SliceData(c.touched))
-	steps := &c.steps
+	after := unsafe.Add(unsafe.Pointer(chunk), 1)
+	cell := func(output uint32, around context) *uint32 {
+		return (*uint32)(unsafe.Add(tally, (uintptr(output&MaxSpellings)*uintptr(contexts)+uintptr(around))*4))
+	}
+
+	// Most matches have a word character after them, and then what is before them is of no account.
+	var ends uintptr
 	for _, hit := range hits {
 		state := *(*uint32)(unsafe.Add(unsafe.Pointer(&c.states), uintptr(hit)*4))
 		output := *(*uint32)(unsafe.Add(table, uintptr(state-1)*4))
-		next := unsafe.Add(unsafe.Pointer(chunk), int(hit)+1)
-		before := (*[lookBehind]byte)(unsafe.Add(next, -int(output>>patternBits)-lookBehind))
-
+		isFollowed := uint32(*(*byte)(unsafe.Add(after, hit)) >> 7)
+		*cell(output, followed) += isFollowed
+		*(*byte)(unsafe.Add(touched, output&MaxSpellings)) = 1
+		*(*uint64)(unsafe.Add(unsafe.Pointer(&c.wordEnds), ends*8)) = uint64(hit)<<32 | uint64(output)
+		ends += uintptr(isFollowed ^ 1)
+	}
+	steps := &c.steps
+	for _, end := range c.wordEnds[:ends] {
+		output := uint32(end)
+		before := (*[lookBehind]byte)(unsafe.Add(after, int(end>>32)-int(output>>patternBits)-lookBehind))
 		field := steps[before[0]] >> (insideWord * contextBits)
 		field = steps[before[1]] >> (field & 63)
 		field = steps[before[2]] >> (field & 63)
 		field = steps[before[3]] >> (field & 63)
 		field = steps[before[4]] >> (field & 63)
-		// 43/256 divides by contextBits. A following word character sets all three bits.
-		around := (uintptr(field&63)*43>>8 | uintptr(*(*int8)(next)>>7)) & uintptr(followed)
-
-		number := uintptr(output & MaxSpellings)
-		*(*uint32)(unsafe.Add(tally, (number*uintptr(contexts)+around)*4))++
-		*(*byte)(unsafe.Add(touched, number)) = 1
+		*cell(output, context(field&63*43>>8))++ // 43/256 divides by contextBits.
 	}
 }
 

@@ -7,15 +7,30 @@ import (
 )
 
 // decodeSlack is how far past its last symbol decode may write.
-const decodeSlack = 32
+const decodeSlack = 2 * vectorSize
 
 // decode writes the symbols of text at symbols[n:], which has room for
 // a.longest a byte and decodeSlack. It returns their end, and how many bytes were not UTF-8.
-func (a *alphabet) decode(symbols []byte, n int, text []byte) (end, invalid int) {
+//
+// Each of its three paths runs until it meets a character that it cannot do, and hands a short stretch to the next.
+func (a *alphabet) decode(vector vectorDecoder, symbols []byte, n int, text []byte) (end, invalid int) {
 	_ = symbols[n+len(text)*a.longest+decodeSlack-1]
 	for i := 0; i < len(text); {
-		read, written := a.decodeShort(symbols[n:], text[i:])
-		i, n = i+read, n+written
+		stretch := text[i:]
+		if vector != nil {
+			if i > 0 && len(stretch) >= vectorSize { // It looks at the byte before.
+				read, written := vector(&a.vector, &symbols[n], &text[i], len(stretch))
+				if read > 0 && a.row[text[i+read-1]] != 0 {
+					read-- // The lead of a character not yet written.
+				}
+				i, n = i+read, n+written
+			}
+			stretch = text[i:min(len(text), i+vectorSize)]
+		}
+		read, written := a.decodeShort(symbols[n:], stretch)
+		if i, n = i+read, n+written; read > 0 && read >= len(stretch)-1 {
+			continue
+		}
 
 		// Slow path, past the group that stopped the fast one and on to a short character.
 		for stop := i + 8; i < len(text) && (i < stop || text[i] >= 0xE0); {
@@ -38,7 +53,7 @@ func (a *alphabet) decode(symbols []byte, n int, text []byte) (end, invalid int)
 	return n, invalid
 }
 
-// decodeShort is the fast path. It takes eight bytes at a time for as long as
+// decodeShort takes eight bytes at a time for as long as
 // they are one- and two-byte characters, and stops at the start of a character.
 func (a *alphabet) decodeShort(symbols, text []byte) (read, written int) {
 	out := unsafe.Pointer(unsafe.SliceData(symbols))

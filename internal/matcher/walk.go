@@ -5,14 +5,15 @@ import "unsafe"
 // Each step of a walk waits for a load from a table far larger than the caches.
 // So a chunk is cut into lanes that are walked in step, and their loads overlap.
 const (
-	lanes     = 16
+	lanes     = 32
 	laneSize  = 272 // Not a power of two, or all lanes would compete for the same cache sets.
 	chunkSize = lanes * laneSize
 )
 
 // kernel is the inner loops, which a processor may have faster versions of.
 type kernel struct {
-	name string
+	name   string
+	decode vectorDecoder // nil if there is none.
 	// walkLanes stores the state after each symbol, starting every lane at the root.
 	walkLanes func(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
 	// findHits stores the positions of the odd states, in order, and returns how many there are.
@@ -20,7 +21,7 @@ type kernel struct {
 }
 
 // kernels is those that can run here, slowest first.
-var kernels = append([]kernel{{"portable", walkLanes, findHits}}, nativeKernels()...)
+var kernels = append([]kernel{{"portable", nil, walkLanes, findHits}}, nativeKernels()...)
 
 // walk fills c.states for a chunk that is entered in state, and returns the last one.
 func (c *Counter) walk(chunk *[chunkSize]byte, state uint32) uint32 {
@@ -45,26 +46,12 @@ func walkLanes(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint3
 		states[lane*laneSize] = next(table, 0, symbols[lane*laneSize])
 	}
 	for i := 1; i < laneSize; i++ {
-		step := func(lane int) {
-			at := lane*laneSize + i
+		for at := i; at < chunkSize; at += 4 * laneSize {
 			states[at] = next(table, states[at-1], symbols[at])
+			states[at+laneSize] = next(table, states[at+laneSize-1], symbols[at+laneSize])
+			states[at+2*laneSize] = next(table, states[at+2*laneSize-1], symbols[at+2*laneSize])
+			states[at+3*laneSize] = next(table, states[at+3*laneSize-1], symbols[at+3*laneSize])
 		}
-		step(0)
-		step(1)
-		step(2)
-		step(3)
-		step(4)
-		step(5)
-		step(6)
-		step(7)
-		step(8)
-		step(9)
-		step(10)
-		step(11)
-		step(12)
-		step(13)
-		step(14)
-		step(15)
 	}
 }
 

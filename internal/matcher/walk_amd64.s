@@ -24,7 +24,7 @@
 	AIM(lane, 1)
 
 #define FOUR(OP, lane) OP((lane)); OP((lane+1)); OP((lane+2)); OP((lane+3))
-#define ALL(OP) FOUR(OP, 0); FOUR(OP, 4); FOUR(OP, 8); FOUR(OP, 12)
+#define ALL(OP) FOUR(OP, 0); FOUR(OP, 4); FOUR(OP, 8); FOUR(OP, 12); FOUR(OP, 16); FOUR(OP, 20); FOUR(OP, 24); FOUR(OP, 28)
 
 // func walkLanesAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
 TEXT ·walkLanesAMD64(SB), NOSPLIT, $256-24

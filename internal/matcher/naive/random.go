@@ -3,11 +3,13 @@ package naive
 import (
 	"math/rand/v2"
 	"strings"
+	"unicode/utf8"
 )
 
 // scripts are small, so that random spellings overlap, nest and follow proclitics.
 var scripts = [][]rune{
 	[]rune("ab"),
+	[]rune("яЯжЖёé Aa"),
 	[]rune("aAbİıiΣσςKk -'"),
 	[]rune("وفبكال "),
 	[]rune("وفبكالمأإآٱیيکى\u0640\u064E\u0670\u200F\u200C، "),
@@ -45,14 +47,19 @@ func Random(r *rand.Rand, size int) (spellings []string, text string) {
 		}
 	}
 	var out strings.Builder
+	damage := []int{1, 60}[r.IntN(2)] // Seldom in half the texts, whose clean stretches then take the fast paths.
 	for out.Len() < size {
 		switch spelling := spellings[r.IntN(len(spellings))]; r.IntN(12) {
 		case 0, 1, 2:
 			out.WriteString(spelling)
 		case 3:
-			out.WriteString(spelling[:r.IntN(len(spelling))])
+			if cut := spelling[:r.IntN(len(spelling))]; utf8.ValidString(cut) || r.IntN(damage) == 0 {
+				out.WriteString(cut)
+			}
 		case 4:
-			out.WriteString(invalid[r.IntN(len(invalid))])
+			if r.IntN(damage) == 0 {
+				out.WriteString(invalid[r.IntN(len(invalid))])
+			}
 		case 5, 6:
 			out.WriteString([]string{" ", " و", " بال", " ولل", " فكال", "xوبال", " لال", " ا"}[r.IntN(8)])
 		case 7:

@@ -6,7 +6,7 @@ func nativeKernels() []kernel {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
 		return nil
 	}
-	return []kernel{{"avx2", walkLanesAMD64, findHitsAVX2}}
+	return []kernel{{"avx2", decodeAVX2, walkLanesAMD64, findHitsAVX2}}
 }
 
 // setBits lists, for each byte, the positions of its set bits.
@@ -21,6 +21,19 @@ var setBits = func() (positions [256][8]uint16) {
 	}
 	return positions
 }()
+
+// squeeze is setBits in bytes: the shuffle that moves the bytes kept to the front.
+var squeeze = func() (shuffles [256][8]byte) {
+	for mask, positions := range setBits {
+		for i, position := range positions {
+			shuffles[mask][i] = byte(position)
+		}
+	}
+	return shuffles
+}()
+
+//go:noescape
+func decodeAVX2(tables *vectorTables, symbols, text *byte, length int) (read, written int)
 
 //go:noescape
 func walkLanesAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
