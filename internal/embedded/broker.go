@@ -3,7 +3,7 @@ package embedded
 import (
 	"net"
 	"os"
-	"runtime/debug"
+	"runtime"
 
 	"github.com/twmb/franz-go/pkg/kfake"
 )
@@ -16,10 +16,10 @@ func serveBroker(password string) error {
 	if err := os.RemoveAll(brokerLog); err != nil {
 		return err
 	}
-	// The live heap is a few megabytes and every request allocates one, so the
-	// default pacing would collect after every other request.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(192 << 20)
+	// The live heap is a few megabytes and every request allocates more than that, so the runtime
+	// would keep collecting, handing pages back and faulting them in again. Untouched ballast costs no memory.
+	ballast := make([]byte, 128<<20)
+	defer runtime.KeepAlive(ballast)
 	listener, err := listen()
 	if err != nil {
 		return err

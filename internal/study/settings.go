@@ -126,7 +126,7 @@ func Defaults() Settings {
 		Data: "caravan-data", Cache: filepath.Join(cache, "caravan"), Python: "python3", Patience: 2 * time.Minute,
 		Kafka:      KafkaSettings{Prefix: "caravan", Partitions: 16, Replication: -1, SessionTimeout: 10 * time.Second},
 		ClickHouse: ClickHouseSettings{Database: "caravan", User: "default"},
-		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 128, ResendAfter: 15 * time.Second},
+		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 96, ResendAfter: 15 * time.Second},
 	}
 }
 

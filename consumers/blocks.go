@@ -1,0 +1,220 @@
+package consumers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/errgroup"
+
+	"caravan/clickhouse"
+	"caravan/internal/spelling"
+	"caravan/topics"
+)
+
+const (
+	// A poll becomes one insert, and ClickHouse wants few large ones.
+	pollBytes = 16 << 20
+	pollWait  = 100 * time.Millisecond
+
+	trimInterval = 500 * time.Millisecond
+	batchGrace   = 2 * time.Second
+)
+
+// blockWork does one job's blocks, and returns a row for each.
+type blockWork func(ctx context.Context, blocks []topics.Block) ([]clickhouse.BlockCounts, error)
+
+// blockReader is a member of a group that reads blocks.
+type blockReader struct {
+	store   *clickhouse.Store
+	cluster *topics.Cluster
+	topic   topics.Topic
+	group   string
+	prepare func(*clickhouse.Job) (blockWork, error)
+
+	jobs       []preparedJob // The latest used is last.
+	mayNotTrim bool
+}
+
+type preparedJob struct {
+	id   string
+	work blockWork
+}
+
+// keptJobs bounds memory: an automaton takes about 100 MB for CAMeL-2.
+const keptJobs = 3
+
+// worked is a poll that is ready to be stored.
+type worked struct {
+	rows       []clickhouse.BlockCounts
+	rejections []clickhouse.Rejection
+	last       []*kgo.Record // Of each partition.
+}
+
+func (r *blockReader) run(ctx context.Context) error {
+	wanted := func(context.Context) ([]topics.Topic, error) { return []topics.Topic{r.topic}, nil }
+	return runSessions(ctx, r.cluster, wanted, r.stay)
+}
+
+// stay works on one poll while the one before is stored. A commit may so come after
+// its partition has gone to another member, which then at worst does some blocks again.
+func (r *blockReader) stay(ctx context.Context, subscribe <-chan string) error {
+	client, leave, err := join(ctx, r.cluster, r.group, subscribe,
+		kgo.FetchMaxBytes(pollBytes), kgo.FetchMaxPartitionBytes(pollBytes/4), kgo.FetchMinBytes(pollBytes/2),
+		kgo.FetchMaxWait(pollWait), kgo.MaxConcurrentFetches(2))
+	if err != nil {
+		return err
+	}
+	defer leave()
+	finishing, cancel := withGrace(ctx, batchGrace)
+	defer cancel()
+
+	ready := make(chan worked)
+	stages, working := errgroup.WithContext(finishing)
+	stages.Go(func() error { return r.storeAll(working, client, ready) })
+	stages.Go(func() error {
+		defer close(ready)
+		polling, stop := context.WithCancel(ctx)
+		defer stop()
+		defer context.AfterFunc(working, stop)()
+		for polling.Err() == nil {
+			fetches := client.PollFetches(polling)
+			client.AllowRebalance()
+			if err := refusal(fetches); err != nil {
+				return fmt.Errorf("Kafka refuses the worker: %w", err)
+			}
+			result, err := r.work(working, fetches)
+			if err != nil {
+				return err
+			}
+			select {
+			case ready <- result:
+			case <-working.Done():
+			}
+		}
+		return nil
+	})
+	if err := stages.Wait(); finishing.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (r *blockReader) storeAll(ctx context.Context, client *kgo.Client, ready <-chan worked) error {
+	committed := map[int32]int64{}
+	defer r.trim(ctx, committed)
+	for ticks := time.Tick(trimInterval); ; {
+		select {
+		case <-ticks:
+			r.trim(ctx, committed)
+		case result, more := <-ready:
+			if !more {
+				return nil
+			}
+			if err := errors.Join(r.store.SaveBlocks(ctx, result.rows), r.store.SaveRejections(ctx, result.rejections)); err != nil {
+				return err
+			}
+			// A commit that fails only means that someone does these blocks again.
+			committing, stop := context.WithTimeout(ctx, 5*time.Second)
+			if len(result.last) > 0 && client.CommitRecords(committing, result.last...) == nil {
+				for _, record := range result.last {
+					committed[record.Partition] = record.Offset + 1
+				}
+			}
+			stop()
+		}
+	}
+}
+
+// trim deletes the records that are done. Retention alone would keep minutes of them, which is tens of gigabytes.
+func (r *blockReader) trim(ctx context.Context, committed map[int32]int64) {
+	if len(committed) == 0 || r.mayNotTrim {
+		return
+	}
+	if err := r.cluster.Trim(ctx, r.topic, committed); topics.IsRefusal(err) {
+		slog.Warn("may not delete finished blocks, so they stay until retention removes them", "cause", err)
+		r.mayNotTrim = true
+	}
+	clear(committed)
+}
+
+func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result worked, err error) {
+	blocks, records := map[string][]topics.Block{}, map[string][]*kgo.Record{} // By job.
+	fetches.EachPartition(func(p kgo.FetchTopicPartition) {
+		for _, record := range p.Records {
+			if block, err := topics.DecodeBlock(record.Value); err != nil {
+				result.rejections = append(result.rejections, reject(record, err))
+			} else {
+				blocks[block.Job], records[block.Job] = append(blocks[block.Job], block), append(records[block.Job], record)
+			}
+		}
+		if n := len(p.Records); n > 0 {
+			result.last = append(result.last, p.Records[n-1])
+		}
+	})
+	for id := range blocks {
+		work, err := r.job(ctx, id)
+		if cause, ok := errors.AsType[unusable](err); ok {
+			for _, record := range records[id] {
+				result.rejections = append(result.rejections, reject(record, cause))
+			}
+			continue
+		} else if err != nil {
+			return result, err
+		}
+		rows, err := work(ctx, blocks[id])
+		if err != nil {
+			return result, err
+		}
+		result.rows = append(result.rows, rows...)
+	}
+	return result, nil
+}
+
+// job prepares a job, unless it is among the last few.
+func (r *blockReader) job(ctx context.Context, id string) (blockWork, error) {
+	if i := slices.IndexFunc(r.jobs, func(j preparedJob) bool { return j.id == id }); i >= 0 {
+		job := r.jobs[i]
+		r.jobs = append(slices.Delete(r.jobs, i, i+1), job)
+		return job.work, nil
+	}
+	stored, err := r.store.Job(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case stored == nil:
+		return nil, unusable{fmt.Errorf("the job %.40q is not in this store", id)}
+	case stored.RuleVersion != spelling.RuleVersion:
+		return nil, unusable{fmt.Errorf("the job needs version %d of the counting rules, and this worker has %d", stored.RuleVersion, spelling.RuleVersion)}
+	}
+	work, err := r.prepare(stored)
+	if err == nil {
+		r.jobs = append(slices.Delete(r.jobs, 0, max(0, len(r.jobs)-keptJobs+1)), preparedJob{id, work})
+	}
+	return work, err
+}
+
+// inParallel calls do for each of n items, on the threads 0 to threads-1.
+func inParallel(threads, n int, do func(thread, item int)) {
+	var next atomic.Int64
+	var running sync.WaitGroup
+	for thread := range threads {
+		running.Go(func() {
+			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+				do(thread, i)
+			}
+		})
+	}
+	running.Wait()
+}
+
+// receipt is a block's row with no counts in it.
+func receipt(block topics.Block) clickhouse.BlockCounts {
+	return clickhouse.BlockCounts{BlockID: clickhouse.BlockID{Batch: block.Batch, Attempt: block.Attempt, Number: block.Number}, Job: block.Job}
+}
