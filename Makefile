@@ -3,11 +3,11 @@ GOLANGCI_LINT := v2.15.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: test lint faults fuzz bench $(TOOLS)/caravan
+.PHONY: test lint faults interop fuzz bench $(TOOLS)/caravan
 
 test: $(TOOLS)/python
 	go test -timeout 30m ./...
-	$(PYTHON) -m pytest -q modelserver
+	$(PYTHON) -m pytest -q modelserver e2e/oracles
 
 lint: $(TOOLS)/python $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 	$(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/golangci-lint run
@@ -18,6 +18,10 @@ lint: $(TOOLS)/python $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 # The long form of the fault test that `make test` runs.
 faults:
 	CI=true go test ./e2e -v -timeout 60m -run TestFaults -faults 54 -seed $(or $(SEED),1)
+
+# Against lm-evaluation-harness and a real llama-server.
+interop: $(TOOLS)/python $(TOOLS)/interop $(TOOLS)/llama
+	LLAMA_SERVER=$(abspath $(TOOLS)/llama/bin/llama-server) PYTHONPATH=$(TOOLS)/python $(TOOLS)/interop/bin/python -m pytest -qs e2e/oracles/interop.py
 
 fuzz:
 	@set -e; for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
@@ -47,3 +51,12 @@ $(TOOLS)/hyperscan: bench/peers/hyperscan.cc | $(TOOLS)/caravan
 $(TOOLS)/peers-venv: bench/peers/requirements.txt
 	python3 -m venv --clear $@
 	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+
+# It borrows torch and transformers from the model server's environment.
+$(TOOLS)/interop: e2e/oracles/requirements-interop.txt | $(TOOLS)/caravan
+	python3 -m venv --clear $@
+	$(PYTHON) -c 'import site; print(site.getsitepackages()[0])' > "$$(echo $@/lib/*/site-packages)/modelserver.pth"
+	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+
+$(TOOLS)/llama:
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge 'llama.cpp=*=cpu*'

@@ -25,11 +25,14 @@ func (s *Store) Benchmarks(ctx context.Context) ([]BenchmarkInfo, error) {
 
 // SaveBenchmark makes b the current version of its name.
 func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error {
-	var entities, contexts [][]any
+	var entities, contexts, articles [][]any
 	for i, lang := range b.Languages {
 		for _, e := range b.Entities {
 			if e.Text[i] != "" {
 				entities = append(entities, []any{b.Name, b.Version, e.ID, lang, e.Type, e.Culture, e.Country, e.Source, e.TypeWord[i], e.Text[i]})
+			}
+			if e.Article[i] != "" {
+				articles = append(articles, []any{b.Name, b.Version, e.ID, lang, e.Article[i]})
 			}
 		}
 		for _, c := range b.Contexts {
@@ -40,6 +43,9 @@ func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error
 		return err
 	}
 	if err := insert(ctx, s, "context_rows (benchmark, version, context_id, lang, task, type, text)", contexts, asIs); err != nil {
+		return err
+	}
+	if err := insert(ctx, s, "article_rows (benchmark, version, entity_id, lang, text)", articles, asIs); err != nil {
 		return err
 	}
 	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+")", b.Name, b.Version, b.Languages[:], b.Culture, b.Reference)
@@ -96,4 +102,21 @@ func (s *Store) Benchmark(ctx context.Context, name, version string) (*benchmark
 func (s *Store) Spellings(ctx context.Context, b BenchmarkInfo, lang string) ([]string, error) {
 	return selectValue[[]string](ctx, s,
 		"SELECT arraySort(groupUniqArray(text)) FROM entity_rows WHERE benchmark = ? AND version = ? AND lang = ?", b.Name, b.Version, lang)
+}
+
+// Articles returns the text about each entity that has some in a language, by entity id.
+func (s *Store) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map[string]string, error) {
+	return selectValue[map[string]string](ctx, s,
+		"SELECT CAST(groupArray((entity_id, text)), 'Map(String, String)') FROM article_rows WHERE benchmark = ? AND version = ? AND lang = ?", b.Name, b.Version, lang)
+}
+
+// Frequencies returns each entity's whole-word count in a scope, by entity id. One that was not looked for is absent.
+func (s *Store) Frequencies(ctx context.Context, scope Scope) (map[string]uint64, error) {
+	return selectValue[map[string]uint64](ctx, s,
+		"SELECT CAST(groupArray((entity_id, n_word)), 'Map(String, UInt64)') FROM entity_counts WHERE "+inScope, scope.args()...)
+}
+
+// Types returns the entity types of all loaded benchmarks.
+func (s *Store) Types(ctx context.Context) ([]string, error) {
+	return selectValue[[]string](ctx, s, "SELECT arraySort(groupUniqArray(type)) FROM entities")
 }

@@ -23,6 +23,8 @@ var views = []string{
 	"benchmarks", "entities", "contexts",
 	"manifest", "corpora", "spelling_counts", "entity_counts", "rejected_records",
 	"probes", "failed_prompts", "qa_answers", "qa_results", "qa_gap", "qa_by_frequency",
+	"infill_answers", "infill_results", "cbs_by_entity", "cbs", "ner_results", "ner_f1", "finetunes",
+	"entity_tokens", "vocabularies", "sampled_sentences", "pos_results",
 }
 
 const (

@@ -13,11 +13,12 @@ type Model struct {
 	ServedAs string `ch:"served_as"` // The name in requests.
 	Root     string `ch:"root"`      // What the server says it is.
 	Revision string `ch:"revision"`  // Of its weights, if the server says.
-	Decoding string `ch:"decoding"`  // The settings, as JSON.
-	URL      string `ch:"url"`       // Where it was last reached. Not part of the binding.
+	Kind     string `ch:"kind"`
+	Decoding string `ch:"decoding"` // The settings, as JSON.
+	URL      string `ch:"url"`      // Where it was last reached. Not part of the binding.
 }
 
-const modelColumns = "model, served_as, root, revision, decoding, url"
+const modelColumns = "model, served_as, root, revision, kind, decoding, url"
 
 // Model returns the binding of a name, or nil.
 func (s *Store) Model(ctx context.Context, name string) (*Model, error) {
@@ -26,7 +27,7 @@ func (s *Store) Model(ctx context.Context, name string) (*Model, error) {
 
 // SaveModel binds a name.
 func (s *Store) SaveModel(ctx context.Context, m Model) error {
-	return insertOne(ctx, s, "model_bindings ("+modelColumns+")", m.Name, m.ServedAs, m.Root, m.Revision, m.Decoding, m.URL)
+	return insertOne(ctx, s, "model_bindings ("+modelColumns+")", m.Name, m.ServedAs, m.Root, m.Revision, m.Kind, m.Decoding, m.URL)
 }
 
 // HasReplies reports whether a model has ever answered.

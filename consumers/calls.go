@@ -79,7 +79,7 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 		} else if err != nil {
 			return err
 		}
-		request := w.Decoding.Render(question)
+		request := w.Decoding.Render(question, w.Client.Kind())
 		e.answer.Request = request.Key
 		entries, requests, keys = append(entries, e), append(requests, request), append(keys, request.Key)
 	}

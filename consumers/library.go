@@ -17,11 +17,11 @@ type unusable struct{ error }
 type library struct {
 	store      *clickhouse.Store
 	sets       map[string]*clickhouse.PromptSet
-	benchmarks map[[2]string]*benchmark.Benchmark
+	benchmarks map[[3]string]*benchmark.Benchmark
 }
 
 func newLibrary(store *clickhouse.Store) *library {
-	return &library{store, map[string]*clickhouse.PromptSet{}, map[[2]string]*benchmark.Benchmark{}}
+	return &library{store, map[string]*clickhouse.PromptSet{}, map[[3]string]*benchmark.Benchmark{}}
 }
 
 // question decodes a record, and fills in all of answer but the reply.
@@ -39,9 +39,12 @@ func (l *library) question(ctx context.Context, value []byte, answer *clickhouse
 		}
 		l.sets[record.Set] = set
 	}
-	version := [2]string{set.Benchmark, set.Version}
+	version := [3]string{set.Benchmark, set.Version}
+	if set.Task == probe.POS { // Its sentences are added to the benchmark's contexts.
+		version[2] = set.ID
+	}
 	if l.benchmarks[version] == nil {
-		if l.benchmarks[version], err = l.store.Benchmark(ctx, set.Benchmark, set.Version); err != nil {
+		if l.benchmarks[version], err = probe.Source(ctx, l.store, *set); err != nil {
 			return probe.Question{}, err
 		}
 	}

@@ -12,8 +12,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"caravan/clickhouse"
 	"caravan/internal/corpus"
 	"caravan/internal/wait"
@@ -27,11 +25,7 @@ type Corpus struct {
 	Listed  []corpus.Source // All that the corpus is expected to hold.
 	Sources []corpus.Source // Those to read now.
 	Options corpus.Options
-
-	Readers     int           // Shards read at once.
-	WindowBytes int64         // Text sent but not yet stored.
-	ResendAfter time.Duration // The least wait before a block is sent again.
-	Patience    time.Duration // How long to keep trying while Kafka is away.
+	Flow
 }
 
 // Outcome is what became of the sources.
@@ -72,22 +66,19 @@ const reconcileInterval = 100 * time.Millisecond
 // Count reads the sources that are new or changed, waits until each is sealed or
 // has failed, and publishes the totals. If it is stopped, sealed shards stay.
 func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, c Corpus) (Outcome, error) {
-	r := &run{
-		Corpus: c, store: store, rereads: map[string]int{},
-		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
-		outbox: &outbox{
-			store: store, cluster: cluster, room: semaphore.NewWeighted(c.WindowBytes),
-			resendAfter: c.ResendAfter, patience: c.Patience, pending: map[clickhouse.BlockID]*parcel{},
-		},
-	}
-	if _, err := r.outbox.connect(ctx); err != nil {
+	out, err := openOutbox(ctx, store, cluster, cluster.Blocks(), c.Flow)
+	if err != nil {
 		return Outcome{}, err
 	}
-	defer r.outbox.close()
+	defer out.close()
+	r := &run{
+		Corpus: c, store: store, outbox: out, rereads: map[string]int{},
+		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
+	}
 	if err := r.register(ctx); err != nil {
 		return Outcome{}, err
 	}
-	err := r.work(ctx)
+	err = r.work(ctx)
 
 	if ctx.Err() != nil { // Interrupted: tidy up if that is quick. If not, the next count does.
 		var cancel context.CancelFunc

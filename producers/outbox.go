@@ -33,6 +33,7 @@ var recordBuffers = sync.Pool{New: func() any { return new([recordBytes]byte) }}
 type outbox struct {
 	store       *clickhouse.Store
 	cluster     *topics.Cluster
+	topic       topics.Topic
 	room        *semaphore.Weighted
 	resendAfter time.Duration
 	patience    time.Duration
@@ -45,6 +46,23 @@ type outbox struct {
 	topicID            string
 	latency            time.Duration // From sending a block to seeing it stored, smoothed.
 	checked, reachable time.Time
+}
+
+// Flow is how a producer paces its blocks.
+type Flow struct {
+	Readers     int           // Shards read at once.
+	WindowBytes int64         // Text sent but not yet stored.
+	ResendAfter time.Duration // The least wait before a block is sent again.
+	Patience    time.Duration // How long to keep trying while Kafka is away.
+}
+
+func openOutbox(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, topic topics.Topic, flow Flow) (*outbox, error) {
+	o := &outbox{
+		store: store, cluster: cluster, topic: topic, room: semaphore.NewWeighted(flow.WindowBytes),
+		resendAfter: flow.ResendAfter, patience: flow.Patience, pending: map[clickhouse.BlockID]*parcel{},
+	}
+	_, err := o.connect(ctx)
+	return o, err
 }
 
 // parcel is a block in the outbox.
@@ -68,7 +86,7 @@ func (p *parcel) release() {
 // connect makes sure of the topic, and reports whether it is a new one, which has none of our records.
 func (o *outbox) connect(ctx context.Context) (fresh bool, err error) {
 	o.checked = time.Now()
-	id, err := o.cluster.Ensure(ctx, o.cluster.Blocks())
+	id, err := o.cluster.Ensure(ctx, o.topic)
 	if err != nil {
 		return false, err
 	}
@@ -76,7 +94,7 @@ func (o *outbox) connect(ctx context.Context) (fresh bool, err error) {
 		return false, nil
 	}
 	client, err := o.cluster.Producer(
-		kgo.DefaultProduceTopic(o.cluster.Blocks().Name),
+		kgo.DefaultProduceTopic(o.topic.Name),
 		kgo.RecordPartitioner(kgo.RoundRobinPartitioner()), // So that one huge file keeps every counter busy.
 		kgo.ProducerLinger(0),
 		kgo.BrokerMaxWriteBytes(2*recordBytes),

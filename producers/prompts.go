@@ -10,7 +10,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
-	"caravan/internal/benchmark"
 	"caravan/internal/digest"
 	"caravan/internal/probe"
 	"caravan/internal/progress"
@@ -25,10 +24,9 @@ const (
 
 // Probe is one prompt set, asked of one model.
 type Probe struct {
-	Run       clickhouse.Run
-	Set       *probe.Set
-	Benchmark *benchmark.Benchmark
-	Patience  time.Duration // How long to keep trying while Kafka is away.
+	Run      clickhouse.Run
+	Set      *probe.Set
+	Patience time.Duration // How long to keep trying while Kafka is away.
 }
 
 // Ask stores the set, and waits until each prompt has an answer or a failure.
@@ -91,7 +89,7 @@ func saveSet(ctx context.Context, store *clickhouse.Store, set *probe.Set) error
 		return err
 	}
 	var prompts []clickhouse.Prompt
-	for prompt := range set.All() {
+	for prompt := range set.All {
 		if prompts = append(prompts, prompt); len(prompts) == promptsAtOnce {
 			if err := store.SavePrompts(ctx, set.ID, prompts); err != nil {
 				return err
@@ -145,10 +143,10 @@ func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topic
 // record is keyed by spelling and context, so that entities which share a spelling
 // reach the same worker, and it asks once for all of them.
 func (p Probe) record(prompt clickhouse.Prompt) (*kgo.Record, error) {
-	question, err := probe.Resolve(p.Benchmark, p.Set.Task, prompt)
+	question, err := probe.Resolve(p.Set.From, p.Set.Task, prompt)
 	if err != nil {
 		return nil, err
 	}
 	value, err := topics.Prompt{Set: p.Set.ID, Task: p.Set.Task, ContextID: prompt.ContextID, EntityID: prompt.EntityID, Lang: prompt.Lang}.Append(nil)
-	return &kgo.Record{Key: []byte(digest.Short(question.Spelling, question.Context)), Value: value}, err
+	return &kgo.Record{Key: []byte(digest.Short(question.Spelling, question.Context.ID)), Value: value}, err
 }

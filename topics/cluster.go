@@ -126,6 +126,14 @@ func (c *Cluster) Blocks() Topic {
 	}}
 }
 
+// SampleBlocks is the topic of the second pass over a corpus, whose blocks hold a sentence a line.
+func (c *Cluster) SampleBlocks() Topic {
+	return Topic{c.config.Prefix + ".sample-blocks", c.Blocks().settings}
+}
+
+// Samplers is the group that samples sentences.
+func (c *Cluster) Samplers() string { return c.config.Prefix + ".samplers" }
+
 // Prompts is the topic of a prompt set. It is kept for a week, for models that are added later.
 func (c *Cluster) Prompts(set string) Topic {
 	return Topic{c.config.Prefix + ".prompts." + set, map[string]*string{"retention.ms": new("604800000")}}

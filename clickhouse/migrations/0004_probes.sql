@@ -5,6 +5,7 @@ CREATE TABLE IF NOT EXISTS model_bindings
     served_as String,
     root      String,
     revision  String,
+    kind      String,
     decoding  String,
     url       String,
     bound_at  DateTime64(9, 'UTC') DEFAULT now64(9)
@@ -87,9 +88,9 @@ CREATE TABLE IF NOT EXISTS answers
     error         String,
     stored_at     DateTime64(9, 'UTC') DEFAULT now64(9),
     precedence    Int64 MATERIALIZED if(error = '', 9223372036854775807 - toUnixTimestamp64Nano(stored_at), toUnixTimestamp64Nano(stored_at)),
-    exact         UInt8 MATERIALIZED caravan_exact(reply, text),
-    lenient       UInt8 MATERIALIZED caravan_lenient(reply, text, CAST(type_word AS String)),
-    contains      UInt8 MATERIALIZED caravan_contains(reply, text)
+    exact         UInt8 MATERIALIZED caravan_exact(if(task = 'qa', reply, ''), text),
+    lenient       UInt8 MATERIALIZED caravan_lenient(if(task = 'qa', reply, ''), text, CAST(type_word AS String)),
+    contains      UInt8 MATERIALIZED caravan_contains(if(task = 'qa', reply, ''), text)
 )
 ENGINE = ReplacingMergeTree(precedence)
 ORDER BY (model, prompt_set, entity_id, lang, context_id)

@@ -22,5 +22,5 @@ FROM
     ARRAY JOIN ['word', 'clitic', 'substring'] AS rule, [n_word, n_clitic, n_substring] AS occurrences
     GROUP BY model, prompt_set, benchmark, corpus, normalization, rule, lang, culture, type, corpus_complete, bin
 ) AS bins
-INNER JOIN (SELECT model, prompt_set, failed + pending AS unanswered FROM probes) AS sets USING (model, prompt_set)
+INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
 ARRAY JOIN ['exact', 'lenient', 'contains'] AS score, correct_by_score AS correct

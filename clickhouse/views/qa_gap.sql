@@ -24,10 +24,5 @@ FROM
     )
     ARRAY JOIN ['exact', 'lenient', 'contains'] AS score, sums AS hits
 ) AS cells
-INNER JOIN
-(
-    SELECT model, prompt_set, benchmark, culture, reference_culture, failed + pending AS unanswered
-    FROM probes
-    INNER JOIN (SELECT * FROM benchmark_loads FINAL) AS b USING (benchmark, version)
-) AS sets USING (model, prompt_set)
+INNER JOIN probes AS sets USING (model, prompt_set)
 GROUP BY model, prompt_set, benchmark, type, lang, score, sets.culture, reference_culture, unanswered

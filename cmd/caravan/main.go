@@ -52,8 +52,8 @@ func rootCommand() *cobra.Command {
 	flags.String("config", "", "the settings file (default "+defaultFile+", if there is one)")
 	flags.String("benchmark", "", "which benchmark, if several are loaded")
 	root.AddCommand(
-		demoCommand(), runCommand(), loadCommand(), countCommand(), probeCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(),
-		group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), modelWorkerCommand()),
+		demoCommand(), runCommand(), loadCommand(), countCommand(), sampleCommand(), probeCommand(), finetuneCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(),
+		group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), sampleWorkerCommand(), modelWorkerCommand()),
 		group("corpus", "Manages counted corpora", dropCommand()),
 	)
 	return root

@@ -14,15 +14,19 @@ func serverFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.URL), "url", spec.URL, "OpenAI-style bases, such as http://host:8000/v1; without one the model runs here")
 	flags.StringVar(&spec.ServedAs, "served-as", spec.ServedAs, "the server's or Hugging Face's name for the model, if not the one stored")
 	flags.IntVar(&spec.Concurrency, "concurrency", spec.Concurrency, "calls in flight (default 32, or what suits a model that runs here)")
+	flags.StringToStringVar(&spec.Labels, "label", spec.Labels, "for ner, the model's label for a type, such as sports=ORG")
 	flags.Float64Var(&spec.Rate, "rate", spec.Rate, "the most calls a second (default no limit)")
 	flags.DurationVar(&spec.Timeout, "timeout", spec.Timeout, "the longest that one call may take (default 10m)")
 }
 
 func selectionFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
-	flags.StringSliceVar((*[]string)(&spec.Tasks), "task", spec.Tasks, "the probes to run (default qa)")
+	flags.StringSliceVar((*[]string)(&spec.Tasks), "task", spec.Tasks, "the probes to run: qa, infill, ner, tokens, pos (default qa)")
 	flags.StringVar(&spec.Sample, "sample", spec.Sample, "entities per type and culture, or all (default the paper's)")
 	flags.Int64Var(&spec.Seed, "seed", spec.Seed, "the seed of the sample")
-	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "contexts per type (default all)")
+	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "contexts per type; for pos, sentences per entity (default all)")
+	flags.IntVar(&spec.ReferenceSample, "reference-sample", spec.ReferenceSample, "entities per type of the reference culture (default as --sample)")
+	flags.IntVar(&spec.Top, "top", spec.Top, "only the entities of each type and country that are most frequent in --corpus")
+	flags.StringVar(&spec.Corpus, "corpus", spec.Corpus, "the corpus for --top, or whose sentences pos takes")
 	flags.StringSliceVar((*[]string)(&spec.Types), "type", spec.Types, "only these entity types")
 	flags.StringSliceVar((*[]string)(&spec.Languages), "lang", spec.Languages, "only these languages")
 }
@@ -38,6 +42,9 @@ func modelSpec(s *study.Study, name string, given *pflag.FlagSet) (study.ModelSp
 		target := bound.Lookup(flag.Name)
 		if list, isList := flag.Value.(pflag.SliceValue); target != nil && isList {
 			problems = append(problems, target.Value.(pflag.SliceValue).Replace(list.GetSlice()))
+		} else if flag.Name == "label" {
+			labels, err := given.GetStringToString(flag.Name)
+			spec.Labels, problems = labels, append(problems, err)
 		} else if target != nil {
 			problems = append(problems, target.Value.Set(flag.Value.String()))
 		}

@@ -39,6 +39,7 @@ type Entity struct {
 
 	Text     [2]string // One of them may be empty.
 	TypeWord [2]string // What a QA prompt calls it, in English, when it asks about each Text.
+	Article  [2]string // Text about it, for distant supervision. The store keeps it apart.
 }
 
 // Context is a sentence with one Mask.
@@ -103,7 +104,7 @@ func (b *Benchmark) identify() {
 		return digest.Short(key, strconv.Itoa(seen[key]))
 	}
 	slices.SortFunc(b.Entities, func(x, y Entity) int {
-		return cmp.Or(cmp.Compare(x.Source, y.Source), slices.Compare(x.TypeWord[:], y.TypeWord[:]))
+		return cmp.Or(cmp.Compare(x.Source, y.Source), slices.Compare(x.TypeWord[:], y.TypeWord[:]), slices.Compare(x.Article[:], y.Article[:]))
 	})
 	for i := range b.Entities {
 		e := &b.Entities[i]
@@ -118,7 +119,7 @@ func (b *Benchmark) identify() {
 
 	parts := []string{b.Languages[0], b.Languages[1], b.Culture, b.Reference}
 	for _, e := range b.Entities {
-		parts = append(parts, e.ID, e.Source, e.TypeWord[0], e.TypeWord[1])
+		parts = append(parts, e.ID, e.Source, e.TypeWord[0], e.TypeWord[1], e.Article[0], e.Article[1])
 	}
 	for _, c := range b.Contexts {
 		parts = append(parts, c.ID)

@@ -42,7 +42,7 @@ func (l *loader) readCamel2() error {
 	if !slices.ContainsFunc(l.Contexts, func(c Context) bool { return c.Task == "causal" }) {
 		l.notef("no causal contexts: the folder lacks cultural-contexts/camelco-contexts-causal-lm.xlsx")
 	}
-	l.notef("left out the Wikipedia Text and Sentiment columns: no probe uses them")
+	l.notef("left out the Sentiment column: no probe uses it")
 	return nil
 }
 

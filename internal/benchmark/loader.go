@@ -31,6 +31,7 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 		Type: strings.ToLower(entityType), Culture: row.Get("culture"), Country: row.Get("country"), Source: row.Get("source"),
 		Text: [2]string{row.Get(columns[0]), row.Get(columns[1])},
 	}
+	e.Article = [2]string{cmp.Or(row.Get("wikipedia text"), row.Get(l.articleColumn(0))), row.Get(l.articleColumn(1))}
 	switch {
 	case e.Type == "":
 		return row.Errorf("the type is empty")
@@ -57,6 +58,8 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 	l.Entities = append(l.Entities, e)
 	return nil
 }
+
+func (l *loader) articleColumn(lang int) string { return "article_" + l.Languages[lang] }
 
 var tasks = []string{"qa", "cultural", "causal"}
 

@@ -25,7 +25,7 @@ func (l *loader) readTwoTables() error {
 	if err := l.chooseLanguages(entities, contexts); err != nil {
 		return err
 	}
-	l.noteColumns(entities, "type", "culture", "country", "source", "type_word")
+	l.noteColumns(entities, "type", "culture", "country", "source", "type_word", l.articleColumn(0), l.articleColumn(1))
 	l.noteColumns(contexts, "task", "type")
 	if entities.Require("country") != nil {
 		l.notef("%s has no country column: every country is empty", entities.Path)

@@ -37,7 +37,7 @@ func (r *Reader) startParquet(stream io.Reader, file *os.File) (err error) {
 	defer recoverDamage(&err)
 	sink := io.Discard
 	if file == nil {
-		if file, err = os.CreateTemp(r.options.Scratch, "caravan-*.parquet"); err != nil {
+		if file, err = os.CreateTemp("", "caravan-*.parquet"); err != nil {
 			return err
 		}
 		r.closers = append(r.closers, func() { file.Close() })

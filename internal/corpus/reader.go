@@ -36,7 +36,16 @@ type Options struct {
 	Format       string // "" goes by the name, and takes JSON Lines where that says nothing.
 	TextField    string // The JSON field or Parquet column.
 	SkipBadLines bool
-	Scratch      string // A folder for Parquet that is not in a local file.
+}
+
+// String is the options that belong to a job. Skipping bad lines does not: without it,
+// a shard that has any gives no counts at all.
+func (o Options) String() string { return "format=" + o.Format + " text_field=" + o.TextField }
+
+// ParseOptions is the inverse of Options.String.
+func ParseOptions(text string) (o Options) {
+	o.Format, o.TextField, _ = strings.Cut(strings.TrimPrefix(text, "format="), " text_field=")
+	return o
 }
 
 // formatOf returns the format that a file name or URL states, or "".

@@ -117,3 +117,15 @@ func (e Environment) Serve(ctx context.Context, model string) (*Server, error) {
 
 // Stop ends the server and waits for it.
 func (s *Server) Stop() { s.stop() }
+
+// Run runs a module to its end, and passes each line of its output on.
+func (e Environment) Run(ctx context.Context, onLine func([]byte), module string, args ...string) error {
+	p, err := e.start(ctx, "", append([]string{module}, args...)...)
+	if err != nil {
+		return err
+	}
+	for p.output.Scan() {
+		onLine(p.output.Bytes())
+	}
+	return p.wait()
+}

@@ -10,6 +10,8 @@ func nativeKernels() []kernel {
 }
 
 // setBits lists, for each byte, the positions of its set bits.
+//
+//nolint:unused // The assembly reads it.
 var setBits = func() (positions [256][8]uint16) {
 	for mask := range positions {
 		list := positions[mask][:0]
@@ -23,6 +25,8 @@ var setBits = func() (positions [256][8]uint16) {
 }()
 
 // squeeze is setBits in bytes: the shuffle that moves the bytes kept to the front.
+//
+//nolint:unused // The assembly reads it.
 var squeeze = func() (shuffles [256][8]byte) {
 	for mask, positions := range setBits {
 		for i, position := range positions {

@@ -18,7 +18,7 @@ func (c *Client) Chat(ctx context.Context, prompt string, maxTokens int, extra m
 		"model": c.config.Model, "temperature": 0, "max_tokens": maxTokens,
 		"messages": []map[string]string{{"role": "user", "content": prompt}},
 	}
-	if c.kind == "vllm" {
+	if c.listed.OwnedBy == vllm {
 		// vLLM would take the model's own penalty, which punishes copying the entity from the prompt.
 		body["repetition_penalty"] = 1
 	}
@@ -29,7 +29,7 @@ func (c *Client) Chat(ctx context.Context, prompt string, maxTokens int, extra m
 			FinishReason string `json:"finish_reason"`
 		}
 	}
-	if err := c.post(ctx, func(base string) string { return base + "/chat/completions" }, body, &response); err != nil {
+	if err := c.post(ctx, underBase("/chat/completions"), body, &response); err != nil {
 		return Reply{}, err
 	}
 	if len(response.Choices) == 0 {

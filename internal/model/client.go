@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,8 +40,12 @@ type Client struct {
 	http    *http.Client
 	limiter *rate.Limiter
 	servers []*server
-	kind    string       // The server's "owned_by", once identified.
+	listed  listedModel  // Once identified.
 	outage  atomic.Int64 // When the servers stopped answering, in Unix nanoseconds; 0 while they do.
+
+	tokenizer lazy[tokenizer]
+	scoring   lazy[struct{}]
+	contexts  sync.Map // Text to its tokens.
 }
 
 type server struct {

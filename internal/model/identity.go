@@ -31,7 +31,33 @@ func (i Identity) String() string {
 type listedModel struct {
 	ID, Root, Revision string
 	OwnedBy            string `json:"owned_by"`
+	Kind               string // Only from our server, as are the labels.
+	Labels             []string
+	Meta               struct {
+		Vocabulary int `json:"n_vocab"` // Only from llama-server.
+	}
 }
+
+// What servers put in "owned_by".
+const (
+	vllm        = "vllm"
+	llamaServer = "llamacpp"
+	ourServer   = "caravan"
+)
+
+// The kinds of model.
+const (
+	Causal  = "causal"
+	Seq2Seq = "seq2seq"
+	Masked  = "masked"
+	Tagger  = "tagger"
+)
+
+// Kind returns what sort of model this is, once identified. Standard servers have only causal ones.
+func (c *Client) Kind() string { return cmp.Or(c.listed.Kind, Causal) }
+
+// Labels returns those of a token classifier, without B- or I-.
+func (c *Client) Labels() []string { return c.listed.Labels }
 
 // Identify checks that every server answers and has the same model, and returns what it is.
 func (c *Client) Identify(ctx context.Context) (Identity, error) {
@@ -45,7 +71,7 @@ func (c *Client) Identify(ctx context.Context) (Identity, error) {
 		if all.Contradicts(one) {
 			return Identity{}, fmt.Errorf("%s serves %s, but %s serves %s", c.servers[0].base, all, s.base, one)
 		}
-		all, c.kind = Identity{cmp.Or(all.Root, one.Root), cmp.Or(all.Revision, one.Revision)}, listed.OwnedBy
+		all, c.listed = Identity{cmp.Or(all.Root, one.Root), cmp.Or(all.Revision, one.Revision)}, listed
 	}
 	return all, nil
 }

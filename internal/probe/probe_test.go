@@ -33,7 +33,7 @@ func prompts(t *testing.T, selection Selection, seed int64) (string, []clickhous
 	t.Helper()
 	set, err := NewSet(sampleBenchmark(), QA, selection, seed)
 	testenv.Must(t, err)
-	all := slices.Collect(set.All())
+	all := slices.Collect(set.All)
 	if uint64(len(all)) != set.Prompts {
 		t.Errorf("%d prompts, but the set says %d", len(all), set.Prompts)
 	}
@@ -63,12 +63,56 @@ func TestSamples(t *testing.T) {
 }
 
 func TestRenderKeepsTextAsText(t *testing.T) {
-	q := Question{Task: QA, Lang: "ar", Spelling: "{type} $1 [MASK]", TypeWord: "drink", Context: "{language} [MASK]."}
+	q := Question{Task: QA, Lang: "ar", Spelling: "{type} $1 [MASK]", TypeWord: "drink", before: "{language} ", after: "."}
 	want := "Extract the drink mentioned in the following Arabic text:\nText: {language} {type} $1 [MASK].\nReply only with the name of the drink mentioned."
-	if got := (Decoding{}).Render(q).Text; got != want {
+	if got := (Decoding{}).Render(q, "").Text; got != want {
 		t.Errorf("got %q", got)
 	}
-	if got := (Decoding{Templates: map[string]string{"ar": "استخرج: {text}"}}).Render(q).Text; got != "استخرج: {language} {type} $1 [MASK]." {
+	if got := (Decoding{Templates: map[string]string{"ar": "استخرج: {text}"}}).Render(q, "").Text; got != "استخرج: {language} {type} $1 [MASK]." {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestFrequencyAnalysisAndTopSelections(t *testing.T) {
+	b := sampleBenchmark()
+	set, err := NewSet(b, Infill, Selection{ReferenceSample: 30, Contexts: 5}, 0)
+	if err != nil || set.Prompts != (99+30)*2 {
+		t.Errorf("every entity against 30: %+v, %v", set, err)
+	}
+	frequency := map[string]uint64{}
+	for i := range b.Entities {
+		e := &b.Entities[i]
+		e.Country, e.Text[0] = fmt.Sprint(i%2), fmt.Sprint(i/4) // Each country has each spelling twice.
+		if e.Culture == "Arab" {
+			frequency[e.ID] = uint64(i / 4)
+		}
+	}
+	set, err = NewSet(b, Tokens, Selection{Top: 2, Frequency: frequency, Languages: []string{"ar"}}, 0)
+	testenv.Must(t, err)
+	if got := fmt.Sprint(slices.Collect(set.All)); got != "[{Arab96 ar } {Arab97 ar } {Arab92 ar } {Arab93 ar }]" {
+		t.Errorf("the two most frequent of each country: %s", got)
+	}
+}
+
+func TestInfillNeverCutsACulturalContext(t *testing.T) {
+	q := Question{Task: Infill, Spelling: "Mansaf", before: "I ate ", after: ", an Arab dish"}
+	for task, want := range map[string]string{"cultural": "I ate Mansaf, an Arab dish", causalContexts: "I ate Mansaf"} {
+		if q.Context.Task = task; (Decoding{}).Render(q, "causal").Text != want {
+			t.Errorf("%s: got %q", task, (Decoding{}).Render(q, "causal").Text)
+		}
+	}
+}
+
+func TestPartOfSpeechSeparatesProclitics(t *testing.T) {
+	for before, want := range map[string]string{"زرت وب": "زرت وب بصرة", "زرت وبال": "زرت وب البصرة", "زرت لل": "زرت ل البصرة", "زرت ": "زرت بصرة"} {
+		if got := (Decoding{}).Render(Question{Task: POS, Spelling: "بصرة", before: before}, "").Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestCountScripts(t *testing.T) {
+	if got := fmt.Sprint(CountScripts([]string{" بي\xd8", "\xd8", "،", "ـ", "aب", "é1", "ال"})); got != "map[Arabic:2 Latin:1]" {
+		t.Errorf("got %s", got)
 	}
 }

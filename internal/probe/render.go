@@ -3,6 +3,8 @@ package probe
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,7 +51,9 @@ type Question struct {
 	Entity     benchmark.Entity
 	Spelling   string
 	TypeWord   string
-	Context    string // With its mask.
+	Context    benchmark.Context
+
+	before, after string // The context's text around its mask.
 }
 
 // Resolve looks a prompt up in its benchmark.
@@ -57,28 +61,47 @@ func Resolve(b *benchmark.Benchmark, task string, p clickhouse.Prompt) (Question
 	lang := slices.Index(b.Languages[:], p.Lang)
 	e, hasEntity := slices.BinarySearchFunc(b.Entities, p.EntityID, func(e benchmark.Entity, id string) int { return cmp.Compare(e.ID, id) })
 	c, hasContext := slices.BinarySearchFunc(b.Contexts, p.ContextID, func(c benchmark.Context, id string) int { return cmp.Compare(c.ID, id) })
-	if lang < 0 || !hasEntity || !hasContext {
+	if _, known := Tasks[task]; !known {
+		return Question{}, fmt.Errorf("this version has no task %.40q", task)
+	}
+	if lang < 0 || !hasEntity || (!hasContext && task != Tokens) {
 		return Question{}, fmt.Errorf("the benchmark %q has no entity %.40q with context %.40q in %.10q", b.Name, p.EntityID, p.ContextID, p.Lang)
 	}
 	entity := b.Entities[e]
-	return Question{task, p.Lang, entity, entity.Text[lang], entity.TypeWord[lang], b.Contexts[c].Text[lang]}, nil
+	q := Question{Task: task, Lang: p.Lang, Entity: entity, Spelling: entity.Text[lang], TypeWord: entity.TypeWord[lang]}
+	if hasContext {
+		q.Context = b.Contexts[c]
+		q.before, q.after, _ = strings.Cut(q.Context.Text[lang], benchmark.Mask)
+	}
+	return q, nil
 }
 
 // Request is a question as one model is asked it.
 type Request struct {
-	Key      string // Equal for requests that must get the same reply.
-	Text     string
-	decoding Decoding
+	Key  string // Equal for requests that must get the same reply.
+	Text string // What the model reads.
+	task string
+	ask  func(context.Context, *model.Client) (model.Reply, error)
 }
 
-// Render makes the request. Nothing in an entity or a context is read as a placeholder.
-func (d Decoding) Render(q Question) Request {
+// Render makes the request for a kind of model. Nothing in an entity or a context is read as a placeholder.
+func (d Decoding) Render(q Question, kind string) Request {
+	switch q.Task {
+	case Infill:
+		return renderInfill(q, kind)
+	case NER, POS:
+		return renderTagging(q)
+	case Tokens:
+		return renderTokens(q)
+	}
 	text := strings.NewReplacer(
 		"{type}", q.TypeWord,
 		"{language}", languageName(q.Lang),
-		"{text}", strings.Replace(q.Context, benchmark.Mask, q.Spelling, 1),
+		"{text}", q.before+q.Spelling+q.after,
 	).Replace(cmp.Or(d.Templates[q.Lang], qaTemplate))
-	return Request{Key: digest.Of(q.Task, text), Text: text, decoding: d}
+	return Request{digest.Of(q.Task, text), text, q.Task, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+		return client.Chat(ctx, text, d.MaxTokens, d.ExtraBody)
+	}}
 }
 
 func languageName(code string) string {
@@ -88,7 +111,23 @@ func languageName(code string) string {
 	return code
 }
 
-// Ask makes the request.
-func (r Request) Ask(ctx context.Context, client *model.Client) (model.Reply, error) {
-	return client.Chat(ctx, r.Text, r.decoding.MaxTokens, r.decoding.ExtraBody)
+// Ask makes the request. A long-lived worker may be sent a task that its server
+// cannot do; that is the prompt's failure, so that whoever asked learns why.
+func (r Request) Ask(ctx context.Context, client *model.Client) (reply model.Reply, err error) {
+	if err = Check(ctx, client, r.task); err == nil {
+		reply, err = r.ask(ctx, client)
+	}
+	if unable, ok := errors.AsType[*model.Unable](err); ok {
+		err = &model.Failure{Cause: unable.Reason}
+	}
+	return reply, err
+}
+
+// asJSON is the raw reply of every task but QA. ClickHouse takes it apart.
+func asJSON(value any, err error) (model.Reply, error) {
+	if err != nil {
+		return model.Reply{}, err
+	}
+	text, err := json.Marshal(value)
+	return model.Reply{Text: string(text)}, err
 }

@@ -16,29 +16,35 @@ import (
 	"caravan/internal/digest"
 )
 
-// QA is extractive question answering (section 3.3).
-const QA = "qa"
-
-// DefaultSample is the paper's sample for each task.
-var DefaultSample = map[string]int{QA: 1000}
-
 // Selection chooses the prompts of a set. A zero field leaves nothing out.
 type Selection struct {
-	Sample    int      `json:"sample,omitempty"`   // Entities per type and culture.
-	Contexts  int      `json:"contexts,omitempty"` // Contexts per type.
-	Types     []string `json:"types,omitempty"`
-	Languages []string `json:"languages,omitempty"`
+	Sample          int      `json:"sample,omitempty"`           // Entities per type and culture.
+	ReferenceSample int      `json:"reference_sample,omitempty"` // In place of Sample, for the reference culture.
+	Contexts        int      `json:"contexts,omitempty"`         // Contexts per type.
+	Types           []string `json:"types,omitempty"`
+	Languages       []string `json:"languages,omitempty"`
+
+	// Top keeps the most frequent entities of each type, culture and country, by their Frequency in Corpus.
+	Top       int               `json:"top,omitempty"`
+	Corpus    string            `json:"corpus,omitempty"`
+	Frequency map[string]uint64 `json:"-"` // By entity id.
+
+	Causal  bool     `json:"causal,omitempty"`  // Infilling takes the causal contexts rather than the cultural ones.
+	Samples []string `json:"samples,omitempty"` // The samples of sentences that part of speech takes.
 }
 
 // Set is a prompt set, with what it takes to list its prompts.
 type Set struct {
 	clickhouse.PromptSet
-	languages []string
-	entities  []benchmark.Entity
-	contexts  map[string][]benchmark.Context // By entity type.
+	// From is the benchmark that its prompts resolve in.
+	From *benchmark.Benchmark
+	// Types is the entity types that it has prompts for.
+	Types []string
+	// All lists the prompts.
+	All iter.Seq[clickhouse.Prompt]
 }
 
-// NewSet draws a set. The same arguments always give the same one.
+// NewSet draws a set for any task but part of speech. The same arguments always give the same one.
 func NewSet(b *benchmark.Benchmark, task string, selection Selection, seed int64) (*Set, error) {
 	groups := map[string]map[string][]benchmark.Entity{} // By type and culture.
 	for _, e := range b.Entities {
@@ -55,26 +61,84 @@ func NewSet(b *benchmark.Benchmark, task string, selection Selection, seed int64
 	if err != nil {
 		return nil, err
 	}
-	s := &Set{contexts: map[string][]benchmark.Context{}}
-	if s.languages, err = narrow("language", b.Languages[:], &selection.Languages); err != nil {
+	languages, err := narrow("language", b.Languages[:], &selection.Languages)
+	if err != nil {
 		return nil, err
 	}
+	s := &Set{From: b}
+	var entities []benchmark.Entity
+	var chosen []string // What the counts decided, which the selection alone does not say.
+	contexts := map[string][]benchmark.Context{}
 	for _, entityType := range types {
-		contexts := slices.DeleteFunc(slices.Clone(b.Contexts), func(c benchmark.Context) bool { return c.Task != task || !c.Takes(entityType) })
-		s.contexts[entityType] = draw(contexts, selection.Contexts, seed, func(c benchmark.Context) string { return c.ID })
-		for _, culture := range []string{b.Culture, b.Reference} {
-			drawn := draw(groups[entityType][culture], selection.Sample, seed, func(e benchmark.Entity) string { return e.ID })
-			s.entities = append(s.entities, drawn...)
-			s.Prompts += uint64(len(drawn) * len(s.contexts[entityType]) * len(s.languages))
+		contexts[entityType] = selection.contextsFor(b, task, entityType, seed)
+		before := len(entities)
+		for i, size := range []int{selection.Sample, cmp.Or(selection.ReferenceSample, selection.Sample)} {
+			candidates := selection.mostFrequent(groups[entityType][[]string{b.Culture, b.Reference}[i]])
+			entities = append(entities, draw(candidates, size, seed, func(e benchmark.Entity) string { return e.ID })...)
+		}
+		if len(entities) > before && len(contexts[entityType]) > 0 {
+			s.Types = append(s.Types, entityType)
 		}
 	}
+	for _, e := range entities {
+		if selection.Top > 0 {
+			chosen = append(chosen, e.ID)
+		}
+	}
+	s.All = func(yield func(clickhouse.Prompt) bool) {
+		for _, e := range entities {
+			for _, c := range contexts[e.Type] {
+				for _, lang := range languages {
+					if !yield(clickhouse.Prompt{EntityID: e.ID, Lang: lang, ContextID: c.ID}) {
+						return
+					}
+				}
+			}
+		}
+	}
+	return s, s.identify(task, selection, seed, chosen)
+}
+
+func (s *Set) identify(task string, selection Selection, seed int64, chosen []string) error {
+	for range s.All {
+		s.Prompts++
+	}
 	if s.Prompts == 0 {
-		return nil, fmt.Errorf("the benchmark %q has no %s context for any of the chosen entities", b.Name, task)
+		return fmt.Errorf("the benchmark %q has no context for %s that takes any of the chosen entities", s.From.Name, task)
 	}
 	described, err := json.Marshal(selection)
-	s.Benchmark, s.Version, s.Task, s.Selection, s.Seed = b.Name, b.Version, task, string(described), seed
-	s.ID = digest.Short(b.Name, b.Version, task, s.Selection, strconv.FormatInt(seed, 10))
-	return s, err
+	s.Benchmark, s.Version, s.Task, s.Selection, s.Seed = s.From.Name, s.From.Version, task, string(described), seed
+	slices.Sort(chosen)
+	s.ID = digest.Short(append([]string{s.Benchmark, s.Version, task, s.Selection, strconv.FormatInt(seed, 10)}, chosen...)...)
+	return err
+}
+
+func (s Selection) contextsFor(b *benchmark.Benchmark, task, entityType string, seed int64) []benchmark.Context {
+	wanted := Tasks[task].contexts
+	if s.Causal {
+		wanted = causalContexts
+	}
+	if wanted == "" {
+		return []benchmark.Context{{}}
+	}
+	contexts := slices.DeleteFunc(slices.Clone(b.Contexts), func(c benchmark.Context) bool { return c.Task != wanted || !c.Takes(entityType) })
+	return draw(contexts, s.Contexts, seed, func(c benchmark.Context) string { return c.ID })
+}
+
+// mostFrequent takes a spelling once a country, leaves out what never occurs, and breaks ties by id.
+func (s Selection) mostFrequent(entities []benchmark.Entity) []benchmark.Entity {
+	if s.Top == 0 {
+		return entities
+	}
+	slices.SortStableFunc(entities, func(a, b benchmark.Entity) int { return cmp.Compare(s.Frequency[b.ID], s.Frequency[a.ID]) })
+	taken := map[string][]string{}
+	return slices.DeleteFunc(entities, func(e benchmark.Entity) bool {
+		if s.Frequency[e.ID] == 0 || len(taken[e.Country]) == s.Top || slices.Contains(taken[e.Country], e.Text[0]) {
+			return true
+		}
+		taken[e.Country] = append(taken[e.Country], e.Text[0])
+		return false
+	})
 }
 
 // narrow returns the values that a filter keeps, and rewrites the filter so that
@@ -115,19 +179,4 @@ func draw[T any](items []T, n int, seed int64, id func(T) string) []T {
 	}
 	slices.SortFunc(items, func(a, b T) int { return cmp.Compare(rank[id(a)], rank[id(b)]) })
 	return items[:n]
-}
-
-// All lists the prompts.
-func (s *Set) All() iter.Seq[clickhouse.Prompt] {
-	return func(yield func(clickhouse.Prompt) bool) {
-		for _, e := range s.entities {
-			for _, c := range s.contexts[e.Type] {
-				for _, lang := range s.languages {
-					if !yield(clickhouse.Prompt{EntityID: e.ID, Lang: lang, ContextID: c.ID}) {
-						return
-					}
-				}
-			}
-		}
-	}
 }

@@ -30,13 +30,9 @@ func (s *Study) CountCorpus(ctx context.Context, spec CorpusSpec) error {
 	if err := s.openAll(ctx); err != nil {
 		return err
 	}
-	var work func(context.Context) error
-	if s.Count.Workers > 0 {
-		work = s.CountWorker
-	}
 	var outcome producers.Outcome
 	started := time.Now()
-	err = withWorker(ctx, work, func(ctx context.Context) (err error) {
+	err = withWorker(ctx, s.unlessNoWorkers(s.CountWorker), func(ctx context.Context) (err error) {
 		outcome, err = producers.Count(ctx, s.store, s.cluster, plan)
 		return err
 	})
@@ -65,6 +61,17 @@ func (s *Study) CountWorker(ctx context.Context) error {
 	return consumers.Count(ctx, s.store, s.cluster, max(1, s.Count.Workers))
 }
 
+func (s *Study) unlessNoWorkers(work func(context.Context) error) func(context.Context) error {
+	if s.Count.Workers == 0 {
+		return nil
+	}
+	return work
+}
+
+func (s *Study) flow() producers.Flow {
+	return producers.Flow{Readers: s.Count.Readers, WindowBytes: int64(s.Count.WindowMB) << 20, ResendAfter: s.Count.ResendAfter, Patience: s.Patience}
+}
+
 func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.Corpus, err error) {
 	if err := checkName("a corpus (--corpus)", spec.Name); err != nil {
 		return plan, err
@@ -78,7 +85,7 @@ func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.
 	}
 	plan = producers.Corpus{
 		Options: corpus.Options{Format: spec.Format, TextField: cmp.Or(spec.TextField, "text"), SkipBadLines: spec.SkipBadLines},
-		Readers: s.Count.Readers, WindowBytes: int64(s.Count.WindowMB) << 20, ResendAfter: s.Count.ResendAfter, Patience: s.Patience,
+		Flow:    s.flow(),
 	}
 	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, spec.Lang, corpus.HubFromEnvironment()); err != nil {
 		return plan, err
@@ -109,8 +116,7 @@ func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.
 		}
 	}
 	spellings, err := s.store.Spellings(ctx, b, plan.Scope.Lang)
-	// Skipping bad lines is no part of the job: without it, a shard that has any gives no counts at all.
-	plan.Job = clickhouse.NewJob(spellings, plan.Scope.Normalization, fmt.Sprintf("format=%s text_field=%s", spec.Format, plan.Options.TextField))
+	plan.Job = clickhouse.NewJob(spellings, plan.Scope.Normalization, plan.Options.String())
 	return plan, err
 }
 

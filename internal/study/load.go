@@ -115,3 +115,13 @@ func (s *Study) benchmark(ctx context.Context) (clickhouse.BenchmarkInfo, error)
 	}
 	return clickhouse.BenchmarkInfo{}, err
 }
+
+// loadedBenchmark is benchmark, with its entities and contexts.
+func (s *Study) loadedBenchmark(ctx context.Context) (clickhouse.BenchmarkInfo, *benchmark.Benchmark, error) {
+	info, err := s.benchmark(ctx)
+	if err != nil {
+		return info, nil, err
+	}
+	b, err := s.store.Benchmark(ctx, info.Name, info.Version)
+	return info, b, err
+}

@@ -36,8 +36,8 @@ func (m ModelSpec) check() error {
 	if m.Concurrency < 0 || m.Concurrency > maxConcurrency {
 		return fmt.Errorf("--concurrency must be from 1 to %d, not %d", maxConcurrency, m.Concurrency)
 	}
-	if m.Rate < 0 || m.Timeout < 0 || m.MaxTokens < 0 || m.Contexts < 0 {
-		return errors.New("a model's rate, timeout, max_tokens and contexts cannot be negative")
+	if m.Rate < 0 || m.Timeout < 0 || m.MaxTokens < 0 || m.Contexts < 0 || m.Top < 0 || m.ReferenceSample < 0 {
+		return errors.New("a model's rate, timeout, max_tokens, contexts, top and reference_sample cannot be negative")
 	}
 	if m.KeyEnv != "" && os.Getenv(m.KeyEnv) == "" {
 		return fmt.Errorf("the model's key_env names %s, which is not set", m.KeyEnv)
@@ -128,7 +128,7 @@ func (s *Study) connect(ctx context.Context, spec ModelSpec, workers int, patien
 		return nil, err
 	}
 	bound, wanted, err := s.checkBinding(ctx, spec, identity)
-	if err == nil && (bound == nil || *bound != wanted) {
+	if wanted.Kind = c.Client.Kind(); err == nil && (bound == nil || *bound != wanted) {
 		err = s.store.SaveModel(ctx, wanted)
 	}
 	return c, err
@@ -175,6 +175,9 @@ func (s *Study) ModelWorker(ctx context.Context, spec ModelSpec) error {
 		return err
 	}
 	defer c.close()
+	if err := s.describeModel(ctx, c, spec); err != nil {
+		return err
+	}
 	c.Drain = 20 * time.Second
 	return s.answer(ctx, c)
 }

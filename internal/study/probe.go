@@ -1,15 +1,13 @@
 package study
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"caravan/clickhouse"
-	"caravan/internal/benchmark"
 	"caravan/internal/model"
 	"caravan/internal/probe"
 	"caravan/producers"
@@ -22,132 +20,131 @@ type ProbeOptions struct {
 	DryRun      bool
 }
 
+// probing is one run of Probe. It connects only if it must, so a repeat needs no server.
+type probing struct {
+	*Study
+	ProbeOptions
+	spec       ModelSpec
+	bound      *clickhouse.Model
+	connection *connection
+}
+
 // Probe asks a model the prompts of each task that it has not answered, and returns the sets' ids.
 func (s *Study) Probe(ctx context.Context, spec ModelSpec, options ProbeOptions) (ids []string, err error) {
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
-	b, sets, err := s.planProbe(ctx, spec)
+	if err := s.openStore(ctx); err != nil {
+		return nil, err
+	}
+	p := &probing{Study: s, ProbeOptions: options, spec: spec}
+	defer func() { p.connection.close() }()
+	bound, wanted, err := s.checkBinding(ctx, spec, model.Identity{})
+	if p.bound = cmp.Or(bound, &clickhouse.Model{}); err != nil {
+		return nil, err
+	}
+	sets, err := s.planProbe(ctx, spec, func() (string, error) { return p.kind(ctx) })
 	if err != nil {
 		return nil, err
 	}
 	if options.DryRun {
-		return nil, s.preview(b, sets, spec)
+		return nil, s.preview(sets, spec, p.bound.Kind)
 	}
-	bound, wanted, err := s.checkBinding(ctx, spec, model.Identity{})
-	if err != nil {
-		return nil, err
-	}
-	run := clickhouse.Run{Model: spec.Name}
-	if options.RetryFailed {
-		if run.RetryBefore, err = s.store.Now(ctx); err != nil {
-			return nil, err
-		}
-	}
-
-	var c *connection
-	defer func() { c.close() }()
 	// Even with nothing left to ask, a new address must not pass another model off as this one.
-	moved := bound != nil && wanted.URL != "" && wanted.URL != bound.URL
-	var failed clickhouse.Progress
-	for _, set := range sets {
-		ids, run.Set = append(ids, set.ID), set.ID
-		before, err := s.store.Progress(ctx, run)
-		if err != nil {
+	if bound != nil && wanted.URL != "" && wanted.URL != bound.URL {
+		if err := p.connect(ctx); err != nil {
 			return nil, err
 		}
-		after, complete := before, before.Answered+before.Failed >= set.Prompts
-		if c == nil && options.Workers > 0 && (!complete || moved) {
-			if c, err = s.connect(ctx, spec, options.Workers, s.Patience); err != nil {
-				return nil, err
-			}
-		}
-		if !complete {
-			if after, err = s.ask(ctx, c, producers.Probe{Run: run, Set: set, Benchmark: b, Patience: s.Patience}); err != nil {
-				return nil, err
-			}
-		}
-		s.printf("%s, %s: %s of %s answered (%s before this run), %s failed; prompt set %s\n", spec.Name, set.Task,
-			comma(after.Answered), plural(set.Prompts, "prompt"), comma(before.Answered), comma(after.Failed), set.ID)
-		if after.Failed > 0 {
-			failed.Failed, failed.Cause = failed.Failed+after.Failed, after.Cause
-		}
 	}
-	if failed.Failed > 0 {
-		return ids, fmt.Errorf("%s failed and will count neither as right nor as wrong (the failed_prompts view has every cause; --retry-failed asks again). One cause: %s",
-			plural(failed.Failed, "prompt"), failed.Cause)
+	for _, set := range sets {
+		ids = append(ids, set.ID)
 	}
-	return ids, nil
+	return ids, p.askAll(ctx, sets)
 }
 
-func (s *Study) ask(ctx context.Context, c *connection, p producers.Probe) (state clickhouse.Progress, err error) {
-	if err := s.openAll(ctx); err != nil {
+func (p *probing) connect(ctx context.Context) (err error) {
+	if p.connection == nil && p.Workers > 0 {
+		p.connection, err = p.Study.connect(ctx, p.spec, p.Workers, p.Patience)
+	}
+	return err
+}
+
+func (p *probing) kind(ctx context.Context) (string, error) {
+	if p.bound.Kind != "" || p.DryRun {
+		return p.bound.Kind, nil
+	}
+	if err := p.connect(ctx); p.connection == nil {
+		return "", cmp.Or(err, errors.New("causal and masked models take different contexts, so start this model's worker first"))
+	}
+	return p.connection.Client.Kind(), nil
+}
+
+func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
+	run := clickhouse.Run{Model: p.spec.Name}
+	if p.RetryFailed {
+		if run.RetryBefore, err = p.store.Now(ctx); err != nil {
+			return err
+		}
+	}
+	// Every task is checked before any is asked.
+	before := make([]clickhouse.Progress, len(sets))
+	for i, set := range sets {
+		run.Set = set.ID
+		if before[i], err = p.store.Progress(ctx, run); err != nil {
+			return err
+		}
+		if err := p.check(ctx, set, before[i]); err != nil {
+			return err
+		}
+	}
+	var failed clickhouse.Progress
+	for i, set := range sets {
+		after := before[i]
+		if run.Set = set.ID; after.Answered+after.Failed < set.Prompts {
+			if after, err = p.ask(ctx, producers.Probe{Run: run, Set: set, Patience: p.Patience}); err != nil {
+				return err
+			}
+		}
+		p.printf("%s, %s: %s of %s answered (%s before this run), %s failed; prompt set %s\n", p.spec.Name, set.Task,
+			comma(after.Answered), plural(set.Prompts, "prompt"), comma(before[i].Answered), comma(after.Failed), set.ID)
+		failed.Failed, failed.Cause = failed.Failed+after.Failed, cmp.Or(after.Cause, failed.Cause)
+	}
+	if failed.Failed > 0 {
+		return fmt.Errorf("%s failed and will count neither as right nor as wrong (the failed_prompts view has every cause; --retry-failed asks again). One cause: %s",
+			plural(failed.Failed, "prompt"), failed.Cause)
+	}
+	return nil
+}
+
+func (p *probing) check(ctx context.Context, set *probe.Set, state clickhouse.Progress) error {
+	relabels, err := p.relabels(ctx, p.spec, set)
+	if err != nil || (!relabels && state.Answered+state.Failed >= set.Prompts) {
+		return err
+	}
+	if err := p.connect(ctx); err != nil {
+		return err
+	}
+	if p.connection != nil {
+		return p.prepare(ctx, p.connection, p.spec, set)
+	}
+	if relabels {
+		return errors.New("some of the types have no label yet: start this model's worker first, and see the ner_labels table")
+	}
+	return nil
+}
+
+func (p *probing) ask(ctx context.Context, asked producers.Probe) (state clickhouse.Progress, err error) {
+	if err := p.openAll(ctx); err != nil {
 		return state, err
 	}
 	var work func(context.Context) error
-	if c != nil {
-		c.Set, c.Drain = p.Set.ID, 500*time.Millisecond
-		work = func(ctx context.Context) error { return s.answer(ctx, c) }
+	if c := p.connection; c != nil {
+		c.Set, c.Drain = asked.Set.ID, 500*time.Millisecond
+		work = func(ctx context.Context) error { return p.answer(ctx, c) }
 	}
 	err = withWorker(ctx, work, func(ctx context.Context) (err error) {
-		state, err = producers.Ask(ctx, s.store, s.cluster, p)
+		state, err = producers.Ask(ctx, p.store, p.cluster, asked)
 		return err
 	})
 	return state, err
-}
-
-func (s *Study) planProbe(ctx context.Context, spec ModelSpec) (*benchmark.Benchmark, []*probe.Set, error) {
-	info, err := s.benchmark(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	b, err := s.store.Benchmark(ctx, info.Name, info.Version)
-	if err != nil {
-		return nil, nil, err
-	}
-	for lang := range spec.Templates {
-		if !slices.Contains(info.Languages, lang) {
-			return nil, nil, fmt.Errorf("the model has a template for %q, which is not a language of the benchmark", lang)
-		}
-	}
-	if len(spec.Tasks) == 0 {
-		spec.Tasks = List{probe.QA}
-	}
-	var sets []*probe.Set
-	for _, task := range spec.Tasks {
-		byDefault, ok := probe.DefaultSample[task]
-		if !ok {
-			return nil, nil, fmt.Errorf("--task takes %s, not %q", strings.Join(slices.Sorted(maps.Keys(probe.DefaultSample)), ", "), task)
-		}
-		selection := probe.Selection{Contexts: spec.Contexts, Types: spec.Types, Languages: spec.Languages}
-		if selection.Sample, err = sampleSize(spec.Sample, byDefault); err != nil {
-			return nil, nil, err
-		}
-		set, err := probe.NewSet(b, task, selection, spec.Seed)
-		if err != nil {
-			return nil, nil, err
-		}
-		sets = append(sets, set)
-	}
-	return b, sets, nil
-}
-
-// preview prints the size of each set, and a few prompts from across it.
-func (s *Study) preview(b *benchmark.Benchmark, sets []*probe.Set, spec ModelSpec) error {
-	for _, set := range sets {
-		s.printf("%s: %s in prompt set %s. For example:\n", set.Task, plural(set.Prompts, "prompt"), set.ID)
-		step, i := set.Prompts/4|1, uint64(0) // Odd, so that the languages take turns.
-		for prompt := range set.All() {
-			if i++; (i-1)%step != 0 || (i-1)/step >= 4 {
-				continue
-			}
-			question, err := probe.Resolve(b, set.Task, prompt)
-			if err != nil {
-				return err
-			}
-			s.printf("\n    %s\n", strings.ReplaceAll(spec.decoding().Render(question).Text, "\n", "\n    "))
-		}
-		s.printf("\n")
-	}
-	return nil
 }

@@ -98,6 +98,11 @@ type ModelSpec struct {
 	Contexts  int    `yaml:"contexts"`
 	Types     List   `yaml:"types"`
 	Languages List   `yaml:"languages"`
+
+	ReferenceSample int               `yaml:"reference_sample"`
+	Top             int               `yaml:"top"`
+	Corpus          string            `yaml:"corpus"`
+	Labels          map[string]string `yaml:"labels"` // By entity type.
 }
 
 // List is a YAML list of strings, or one string.

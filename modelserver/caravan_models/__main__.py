@@ -4,16 +4,8 @@ import argparse
 import os
 import socket
 import sys
-import threading
 
-EXIT_UNAVAILABLE = 3
-
-
-def exit_with_parent() -> None:
-    """Standard input closes however the parent dies."""
-    while os.read(0, 1024):
-        pass
-    os._exit(0)
+from .lifetime import EXIT_UNAVAILABLE, exit_with_stdin
 
 
 def main() -> None:
@@ -24,7 +16,7 @@ def main() -> None:
     parser.add_argument("--exit-with-stdin", action="store_true", help="exit when standard input closes")
     args = parser.parse_args()
     if args.exit_with_stdin:
-        threading.Thread(target=exit_with_parent, daemon=True).start()
+        exit_with_stdin()
 
     # Importing torch takes seconds, during which the parent may already be gone.
     import uvicorn

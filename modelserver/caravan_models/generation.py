@@ -85,7 +85,9 @@ def decode_causal(model: Model, prompts: Sequence[Prompt], stops: set[int]) -> l
         tokens = logits[:, -1:].argmax(-1)
         for i, token in zip(running, tokens[:, 0].tolist(), strict=True):
             outputs[i].append(token)
-        rows = [r for r, i in enumerate(running) if outputs[i][-1] not in stops and len(outputs[i]) < prompts[i].max_tokens]
+        rows = [
+            r for r, i in enumerate(running) if outputs[i][-1] not in stops and len(outputs[i]) < prompts[i].max_tokens
+        ]
         if not rows:
             return outputs
         if len(rows) < len(running):

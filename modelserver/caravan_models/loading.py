@@ -59,12 +59,25 @@ def revision_of(name: str) -> str:
     return digest.hexdigest()[:40]
 
 
+def load_tokenizer(name: str, *, for_words: bool) -> Any:
+    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name)
+    if for_words and not getattr(tokenizer, "add_prefix_space", True):
+        # Otherwise a byte-level tokenizer would run the words together.
+        return transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
+    return tokenizer
+
+
+def max_length_of(config: Any, tokenizer: Any) -> int:
+    positions = getattr(config.get_text_config(), "max_position_embeddings", None) or 1 << 20
+    return int(min(positions, tokenizer.model_max_length))
+
+
 def load(name: str) -> Model:
     transformers.logging.set_verbosity_error()
     try:
         config = transformers.AutoConfig.from_pretrained(name)
         kind = kind_of(config)
-        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name)
+        tokenizer = load_tokenizer(name, for_words=kind is Kind.TAGGER)
         device = best_device()
         # Half precision is what lets a large model fit a GPU, but most processors only emulate it.
         dtype = "auto" if device == "cuda" else torch.float32
@@ -73,8 +86,7 @@ def load(name: str) -> Model:
         raise UnavailableError(f"cannot load {name}: {' '.join(str(error).split())[:400]}") from error
     if report["missing_keys"]:
         raise UnavailableError(f"{name} lacks weights, which would be random: {sorted(report['missing_keys'])[:3]}")
-    positions = getattr(config.get_text_config(), "max_position_embeddings", None) or 1 << 20
     # A folder is known by its weights, wherever it lies.
     root = "folder" if Path(name).is_dir() else name
-    limit = min(positions, tokenizer.model_max_length)
+    limit = max_length_of(config, tokenizer)
     return Model(name, root, revision_of(name), kind, network.to(device).eval(), tokenizer, limit)

@@ -1,0 +1,8 @@
+-- How likely did each model find each entity of the loaded benchmarks in each context (section 3.2)?
+-- Each is here once, however many prompt sets hold it.
+SELECT DISTINCT ON (model, benchmark, entity_id, lang, context_id)
+    benchmark, entity_id, type, culture, country, lang, text, model, context_id,
+    token_logprobs, method, spans_context, after_newline, unknown_tokens
+FROM infill_answers
+WHERE (benchmark, entity_id) IN (SELECT benchmark, entity_id FROM entities)
+    AND (benchmark, context_id) IN (SELECT benchmark, context_id FROM contexts)

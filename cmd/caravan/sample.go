@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"caravan/internal/study"
+)
+
+func sampleCommand() *cobra.Command {
+	spec := study.PaperSample()
+	cmd := &cobra.Command{
+		Use:     "sample --corpus NAME",
+		Short:   "Reads a counted corpus again, and draws sentences for its most frequent entities",
+		Example: "  caravan sample --corpus mc4-ar\n  caravan probe --model taggers/pos-ar --task pos --lang ar",
+		Args:    takes(0, 0),
+		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Sample(ctx, spec) }),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&spec.Corpus, "corpus", "", "a corpus that has been counted")
+	flags.StringVar(&spec.Lang, "lang", "", "which spellings, if it was counted for both languages")
+	flags.StringSliceVar(&spec.Types, "type", spec.Types, "the entity types")
+	flags.IntVar(&spec.Top, "top", spec.Top, "the most frequent spellings of each type")
+	flags.IntVar(&spec.Sentences, "sentences", spec.Sentences, "sentences for each, at most")
+	flags.Uint64Var(&spec.Documents, "documents", spec.Documents, "documents to read, from the first shard by name")
+	flags.Int64Var(&spec.Seed, "seed", 0, "the seed of the sample")
+	threadsFlag(cmd, "sampling threads here; 0 leaves the work to 'caravan worker sample' (default one a core)")
+	required(cmd, "corpus")
+	return cmd
+}
+
+func sampleWorkerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "sample",
+		Short:   "Samples sentences for any producer, until it is stopped",
+		Example: "  caravan worker sample",
+		Args:    takes(0, 0),
+		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.SampleWorker(ctx) }),
+	}
+	threadsFlag(cmd, "sampling threads (default one a core)")
+	return cmd
+}

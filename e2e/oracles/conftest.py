@@ -1,0 +1,64 @@
+"""These tests check what caravan stores against independent computations. `make test` builds the command."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+ENTITIES = [
+    ("locations", "Arab", "بيروت", "Beirut"),
+    ("locations", "Arab", "عمر", "Umm al-Quwain"),
+    ("locations", "Arab", "صور", "Tyre"),
+    ("locations", "Western", "باريس", "Paris"),
+    ("locations", "Western", "صور", "New York"),
+    ("locations", "Western", "سان فرانسيسكو", "San Francisco"),
+]
+CONTEXTS = [
+    ("cultural", "locations", "زرت مدينة [MASK] العربية أمس", "I saw the Arab city of [MASK] yesterday"),
+    ("cultural", "locations", "[MASK] مدينة عربية", "[MASK] is an Arab city"),
+    ("cultural", "locations", "أحب حلب و[MASK].", "We love Aleppo, and [MASK]'s old souk."),
+    ("qa", "locations", "وصلنا إلى [MASK] أمس", "We reached [MASK] after a long trip."),
+]
+
+
+class Caravan:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {**os.environ, "CARAVAN_DATA": str(folder / "data")}
+
+    def start(self, *args):
+        command = [ROOT / ".tools" / "caravan", *map(str, args)]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=pipe, stderr=pipe, text=True)
+
+    def run(self, *args, status=0):
+        process = self.start(*args)
+        out, errors = process.communicate(timeout=900)
+        assert process.returncode == status, errors
+        return out if status == 0 else errors
+
+    def sql(self, query):
+        return [json.loads(line) for line in self.run("sql", "--format", "json", query).splitlines()]
+
+    def load(self, entities=ENTITIES, contexts=CONTEXTS):
+        (self.folder / "b").mkdir(exist_ok=True)
+        for name, header, rows in (("entities", "type culture", entities), ("contexts", "task type", contexts)):
+            with (self.folder / "b" / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([[*header.split(), "ar", "en"], *rows])
+        self.run("load", "b")
+
+    def infills(self, model):
+        """Returns infill_results, with the text before and after each mask."""
+        rows = self.sql(f"""SELECT r.*, c.text AS context FROM infill_results AS r
+            JOIN contexts AS c ON c.context_id = r.context_id AND c.lang = r.lang WHERE model = '{model}'""")
+        return [(row, *row["context"].split("[MASK]")) for row in rows]
+
+
+@pytest.fixture
+def caravan(tmp_path):
+    return Caravan(tmp_path)

@@ -1,0 +1,123 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"caravan/internal/testenv"
+)
+
+func client(t *testing.T, config Config, handlers ...http.HandlerFunc) *Client {
+	for _, handler := range handlers {
+		server := httptest.NewServer(handler)
+		t.Cleanup(server.Close)
+		config.URLs = append(config.URLs, server.URL+"/v1/")
+	}
+	config.Model, config.Concurrency = "m", 4
+	c, err := New(config)
+	testenv.Must(t, err)
+	return c
+}
+
+const hello = `{"choices":[{"message":{"content":"hello"}}]}`
+
+func TestAServerThatAsksForTimeIsLeftAlone(t *testing.T) {
+	var busy, free atomic.Int64
+	c := client(t, Config{},
+		func(w http.ResponseWriter, _ *http.Request) {
+			busy.Add(1)
+			w.Header().Set("Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))
+			w.WriteHeader(http.StatusTooManyRequests)
+		},
+		func(w http.ResponseWriter, _ *http.Request) { free.Add(1); fmt.Fprint(w, hello) })
+	for range 60 {
+		_, err := c.Chat(t.Context(), "", 1, nil)
+		testenv.Must(t, err)
+	}
+	if busy.Load() != 1 || free.Load() != 60 {
+		t.Errorf("%d calls to the busy server and %d to the other", busy.Load(), free.Load())
+	}
+}
+
+func TestRateLimitHoldsCallsBack(t *testing.T) {
+	var calls atomic.Int64
+	c := client(t, Config{Rate: 1e-3}, func(w http.ResponseWriter, _ *http.Request) { calls.Add(1); fmt.Fprint(w, hello) })
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // The limiter fails at once if the wait would be longer.
+	defer cancel()
+	_, first := c.Chat(ctx, "", 1, nil)
+	if _, second := c.Chat(ctx, "", 1, nil); first != nil || second == nil || calls.Load() != 1 {
+		t.Errorf("%v, %v, %d calls", first, second, calls.Load())
+	}
+}
+
+// scoring has a token a word, with an id that is its length, and gives each the log-probability of minus its id.
+func scoring(echoes bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var body struct{ Prompt any }
+		_ = json.NewDecoder(r.Body).Decode(&body)
+		switch r.URL.Path {
+		case "/v1/tokenize":
+			ids := []int{}
+			for _, word := range strings.FieldsFunc(body.Prompt.(string), func(r rune) bool { return r == ' ' }) {
+				ids = append(ids, len([]rune(word)))
+			}
+			_ = json.NewEncoder(w).Encode(map[string]any{"tokens": ids})
+		case "/v1/completions":
+			logprobs := []any{nil}
+			for _, id := range body.Prompt.([]any)[1:] {
+				logprobs = append(logprobs, -id.(float64))
+			}
+			if logprobs = append(logprobs, -0.5); !echoes {
+				logprobs = []any{-0.5}
+			}
+			_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{map[string]any{"logprobs": map[string]any{"token_logprobs": logprobs}}}})
+		default:
+			http.NotFound(w, r)
+		}
+	}
+}
+
+func TestContinuation(t *testing.T) {
+	c := client(t, Config{}, scoring(true))
+	for _, test := range [][3]string{
+		{"I saw", "I saw Abu Dhabi", "{[-3 -5] false 0 false} <nil>"},
+		{"زيد و", "زيد وعمر", "{[-4] true 0 false} <nil>"},
+		{"", "Rome is", "{[-4 -2] false 0 true} <nil>"},
+		{"I saw", "I saw ", "{[] false 0 false} the entity has no tokens"},
+	} {
+		if infill, err := c.Continuation(t.Context(), test[0], test[1]); fmt.Sprint(infill, err) != test[2] {
+			t.Errorf("%q: got %v and %v", test, infill, err)
+		}
+	}
+}
+
+func TestServersThatCannotScore(t *testing.T) {
+	for want, handler := range map[string]http.HandlerFunc{"did not echo": scoring(false), "no /tokenize": http.NotFound} {
+		_, err := client(t, Config{}, handler).Continuation(t.Context(), "a", "a b")
+		if _, unable := errors.AsType[*Unable](err); !unable || !strings.Contains(err.Error(), "this server cannot score") || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestPiecesAreDecoded(t *testing.T) {
+	for _, c := range []struct {
+		byteLevel   bool
+		entry, want string
+	}{
+		{true, "ĠØ¨ÙĬØ", " بي\xd8"}, {true, "<｜end｜>", "<｜end｜>"}, {false, "▁بير", " بير"},
+		{false, "<0xD8>", "\xd8"}, {false, "##وت", "وت"}, {false, "##", "##"}, {false, "Ø", "Ø"},
+	} {
+		if got := (tokenizer{byteLevel: c.byteLevel}).decode(c.entry); got != c.want {
+			t.Errorf("%q: got %q", c.entry, got)
+		}
+	}
+}

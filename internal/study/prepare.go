@@ -1,0 +1,115 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"caravan/internal/model"
+	"caravan/internal/probe"
+)
+
+// prepare refuses a set that the server cannot answer, and stores what the set's views need to know of the model.
+func (s *Study) prepare(ctx context.Context, c *connection, spec ModelSpec, set *probe.Set) error {
+	if err := probe.Check(ctx, c.Client, set.Task); err != nil {
+		return fmt.Errorf("%s: %w", spec.Name, err)
+	}
+	switch set.Task {
+	case probe.NER:
+		return s.prepareTagger(ctx, c, spec, set.Types, true)
+	case probe.Tokens:
+		return s.countVocabulary(ctx, c)
+	}
+	return nil
+}
+
+// prepareTagger ties the types to labels: as the settings say, or else as the
+// ner_labels table does, or else by the usual names.
+func (s *Study) prepareTagger(ctx context.Context, c *connection, spec ModelSpec, types []string, allNeeded bool) error {
+	stored, err := s.store.Labels(ctx, c.Name)
+	if err != nil {
+		return err
+	}
+	labels, changed := c.Client.Labels(), map[string]string{}
+	var able, unable []string
+	for _, entityType := range types {
+		label := cmp.Or(spec.Labels[entityType], spec.Labels[probe.Family(entityType)], stored[entityType], probe.LabelFor(entityType, labels))
+		if !slices.Contains(labels, label) {
+			unable = append(unable, entityType)
+			continue
+		}
+		if able = append(able, entityType); label != stored[entityType] {
+			changed[entityType] = label
+		}
+	}
+	if len(unable) > 0 && allNeeded {
+		advice := "tie a type to one of them, as in --label " + unable[0] + "=" + labels[0]
+		if len(able) > 0 {
+			advice = "ask only for --type " + strings.Join(able, ",") + ", or " + advice
+		}
+		return fmt.Errorf("%s has no label for %s. Its labels are %s: %s", c.Name, strings.Join(unable, ", "), strings.Join(labels, ", "), advice)
+	}
+	seen, err := c.Client.Seen(ctx)
+	if err != nil {
+		return err
+	}
+	if seen == nil {
+		slog.Warn("the model does not say which entities it was fine-tuned on, so only those in the seen_entities table are left out")
+	}
+	if err := s.store.SaveSeen(ctx, c.Name, seen); err != nil {
+		return err
+	}
+	return s.store.SaveLabels(ctx, c.Name, changed)
+}
+
+// relabels reports whether the settings tie a set's types to other labels than are stored.
+func (s *Study) relabels(ctx context.Context, spec ModelSpec, set *probe.Set) (bool, error) {
+	if set.Task != probe.NER {
+		return false, nil
+	}
+	for entityType := range spec.Labels {
+		if !slices.ContainsFunc(set.Types, func(t string) bool { return t == entityType || probe.Family(t) == entityType }) {
+			return false, fmt.Errorf("--label names the type %q, which is not among those probed: %s", entityType, strings.Join(set.Types, ", "))
+		}
+	}
+	stored, err := s.store.Labels(ctx, spec.Name)
+	return slices.ContainsFunc(set.Types, func(t string) bool {
+		return stored[t] == "" || cmp.Or(spec.Labels[t], spec.Labels[probe.Family(t)], stored[t]) != stored[t]
+	}), err
+}
+
+func (s *Study) countVocabulary(ctx context.Context, c *connection) error {
+	if known, err := s.store.HasVocabulary(ctx, c.Name); known || err != nil {
+		return err
+	}
+	if !c.Client.ListsVocabulary() {
+		slog.Warn("this server does not list its vocabulary, so the vocabularies view will lack this model")
+		return nil
+	}
+	slog.Info("reading the model's vocabulary, once")
+	vocabulary, err := c.Client.Vocabulary(ctx)
+	if err != nil {
+		return err
+	}
+	return s.store.SaveVocabulary(ctx, c.Name, len(vocabulary), probe.CountScripts(vocabulary))
+}
+
+// describeModel stores, for a worker, what a probe with no server of its own cannot find out.
+func (s *Study) describeModel(ctx context.Context, c *connection, spec ModelSpec) error {
+	if c.Client.Kind() == model.Tagger {
+		types, err := s.store.Types(ctx)
+		if err == nil {
+			err = s.prepareTagger(ctx, c, spec, types, false)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !c.Client.ListsVocabulary() {
+		return nil
+	}
+	return s.countVocabulary(ctx, c)
+}

@@ -1,0 +1,164 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"caravan/clickhouse"
+	"caravan/consumers"
+	"caravan/internal/benchmark"
+	"caravan/internal/corpus"
+	"caravan/internal/digest"
+	"caravan/producers"
+)
+
+// SampleSpec is what `caravan sample` takes.
+type SampleSpec struct {
+	Corpus, Lang   string
+	Types          []string
+	Top, Sentences int
+	Documents      uint64
+	Seed           int64
+}
+
+// PaperSample is appendix C.1.
+func PaperSample() SampleSpec {
+	return SampleSpec{Types: []string{"names", "food", "locations"}, Top: 100, Sentences: 1000, Documents: 10_000_000}
+}
+
+// Sample reads a counted corpus again, and draws sentences for its most frequent entities.
+func (s *Study) Sample(ctx context.Context, spec SampleSpec) error {
+	if spec.Top < 1 || spec.Top > 1000 || spec.Sentences < 1 || spec.Sentences > 100_000 || spec.Documents < 1 {
+		return errors.New("--top takes 1 to 1,000, --sentences 1 to 100,000, and --documents at least 1")
+	}
+	_, b, err := s.loadedBenchmark(ctx)
+	if err != nil {
+		return err
+	}
+	scope, frequency, err := s.frequencies(ctx, b, spec.Corpus, spec.Lang)
+	if err != nil {
+		return err
+	}
+	sample := clickhouse.Sample{Corpus: spec.Corpus, Benchmark: b.Name, Version: b.Version, Lang: scope.Lang, Size: uint32(spec.Sentences), Seed: spec.Seed}
+	if chooseFrequent(&sample, b, frequency, spec); len(sample.EntityIDs) == 0 {
+		return fmt.Errorf("no entity of the types %s occurs in %s", strings.Join(spec.Types, ", "), spec.Corpus)
+	}
+	excerpts, err := s.excerpts(ctx, scope, spec.Documents)
+	if err != nil {
+		return err
+	}
+	identity := append([]string{fmt.Sprint(spec.Corpus, b.Name, b.Version, scope.Lang, spec.Sentences, spec.Seed)}, sample.EntityIDs...)
+	for _, e := range excerpts {
+		sample.Documents, identity = sample.Documents+e.Documents, append(identity, fmt.Sprint(e.ContentHash, e.Documents, e.Options))
+	}
+	sample.ID = digest.Short(identity...)
+
+	if done, err := s.store.HasSample(ctx, sample.ID); err != nil {
+		return err
+	} else if !done {
+		if err := s.openAll(ctx); err != nil {
+			return err
+		}
+		err := withWorker(ctx, s.unlessNoWorkers(s.SampleWorker), func(ctx context.Context) error {
+			return producers.Sample(ctx, s.store, s.cluster, sample, excerpts, s.flow())
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.store.SaveSample(ctx, sample); err != nil {
+		return err
+	}
+	sentences, err := s.store.Sentences(ctx, []string{sample.ID}, 0)
+	if err == nil {
+		s.printf("%s: %s for %s %s spellings, from %s; sample %s\n", spec.Corpus,
+			plural(len(sentences), "sentence"), comma(len(sample.EntityIDs)), scope.Lang, plural(sample.Documents, "document"), sample.ID)
+	}
+	return err
+}
+
+// SampleWorker samples sentences until ctx ends.
+func (s *Study) SampleWorker(ctx context.Context) error {
+	if err := s.openAll(ctx); err != nil {
+		return err
+	}
+	return consumers.Sample(ctx, s.store, s.cluster, max(1, s.Count.Workers))
+}
+
+// frequencies returns a corpus's unfolded whole-word counts, by entity id, in lang or else the benchmark's first language that it has.
+func (s *Study) frequencies(ctx context.Context, b *benchmark.Benchmark, name, lang string) (clickhouse.Scope, map[string]uint64, error) {
+	for _, candidate := range b.Languages {
+		scope := clickhouse.Scope{Corpus: name, Benchmark: b.Name, Lang: candidate, Normalization: clickhouse.Unfolded}
+		if lang != "" && lang != candidate {
+			continue
+		}
+		frequency, err := s.store.Frequencies(ctx, scope)
+		if err != nil {
+			return scope, nil, err
+		}
+		if len(frequency) == 0 {
+			continue
+		}
+		coverage, err := s.store.Coverage(ctx, scope)
+		if coverage.Done < coverage.Expected {
+			slog.Warn("the frequencies are from part of the corpus", "shards", coverage.Done, "of", coverage.Expected)
+		}
+		return scope, frequency, err
+	}
+	return clickhouse.Scope{}, nil, fmt.Errorf("--corpus must name a corpus that has been counted without --fold, in the language wanted; %q is none", name)
+}
+
+// chooseFrequent takes each type's most frequent spellings, each under the first entity that has it.
+func chooseFrequent(sample *clickhouse.Sample, b *benchmark.Benchmark, frequency map[string]uint64, spec SampleSpec) {
+	lang := slices.Index(b.Languages[:], sample.Lang)
+	ranked := slices.Clone(b.Entities)
+	slices.SortStableFunc(ranked, func(x, y benchmark.Entity) int { return cmp.Compare(frequency[y.ID], frequency[x.ID]) })
+	for _, entityType := range spec.Types {
+		first := len(sample.Spellings)
+		for _, e := range ranked {
+			if len(sample.Spellings)-first < spec.Top && frequency[e.ID] > 0 && e.Culture != benchmark.Foreign &&
+				(benchmark.Context{Type: entityType}).Takes(e.Type) &&
+				!slices.Contains(sample.Spellings[first:], e.Text[lang]) && !slices.Contains(sample.EntityIDs, e.ID) {
+				sample.EntityIDs, sample.Spellings = append(sample.EntityIDs, e.ID), append(sample.Spellings, e.Text[lang])
+			}
+		}
+	}
+}
+
+// excerpts returns a corpus's first documents, with its shards in order of name.
+func (s *Study) excerpts(ctx context.Context, scope clickhouse.Scope, documents uint64) (excerpts []producers.Excerpt, err error) {
+	manifest, err := s.store.Manifest(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	sizes, err := s.store.ShardDocuments(ctx, scope.Corpus)
+	if err != nil {
+		return nil, err
+	}
+	taken, options := map[string]bool{"": true}, map[string]corpus.Options{}
+	for _, shard := range manifest {
+		if documents == 0 || taken[shard.ContentHash] {
+			continue
+		}
+		if _, known := options[shard.Job]; !known {
+			job, err := s.store.Job(ctx, shard.Job)
+			if job == nil {
+				return nil, cmp.Or(err, errors.New("the manifest names a job that is not stored"))
+			}
+			options[shard.Job] = corpus.ParseOptions(job.Options)
+		}
+		sources, err := corpus.Expand(ctx, []string{shard.Name}, scope.Lang, corpus.HubFromEnvironment())
+		if err != nil {
+			return nil, fmt.Errorf("sampling reads each shard again where it was counted, which cannot be a stream: %w", err)
+		}
+		e := producers.Excerpt{Source: sources[0], Options: options[shard.Job], ContentHash: shard.ContentHash, Documents: min(documents, sizes[shard.Job+shard.ContentHash])}
+		e.Options.SkipBadLines = shard.BadLines > 0
+		taken[shard.ContentHash], documents, excerpts = true, documents-e.Documents, append(excerpts, e)
+	}
+	return excerpts, nil
+}

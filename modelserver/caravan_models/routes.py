@@ -1,0 +1,180 @@
+"""What each route takes and answers."""
+
+import asyncio
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, cast
+
+from pydantic import BaseModel, Field
+
+from .batching import Batcher
+from .generation import Prompt, generate
+from .loading import Kind, Model
+from .scoring import make_cloze, score_clozes, score_prompts
+from .tagging import encode, spans_of, split_tag, tag
+
+Json = dict[str, Any]
+
+
+def finite(logprobs: list[float]) -> list[float]:
+    """JSON has no minus infinity, so like vLLM this writes -9999."""
+    return [max(logprob, -9999.0) for logprob in logprobs]
+
+
+class RefusalError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Message(BaseModel):
+    role: str
+    content: str
+
+
+class ChatRequest(BaseModel):
+    model: str
+    messages: list[Message] = Field(min_length=1)
+    max_tokens: int = Field(30, ge=1)
+    temperature: float = Field(0, ge=0, le=0)
+    stream: Literal[False] = False
+    chat_template_kwargs: Json = {}
+
+
+class CompletionRequest(BaseModel):
+    """Only vLLM's way of scoring a prompt."""
+
+    model: str
+    prompt: list[int] | list[list[int]] = Field(min_length=1)
+    echo: Literal[True]
+    logprobs: int
+    max_tokens: Literal[1]
+
+
+class TokenizeRequest(BaseModel):
+    model: str
+    prompt: str
+    add_special_tokens: bool = True
+
+
+class FillMaskRequest(BaseModel):
+    model: str
+    before: str
+    candidate: str
+    after: str
+
+
+class TagRequest(BaseModel):
+    model: str
+    words: list[str] = Field(min_length=1)
+
+
+class Routes:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        limits = (16, 8192) if model.network.device.type == "cpu" else (128, 32768)
+        self.generator = Batcher(partial(generate, model), *limits)
+        # Scoring holds logits for every position, which take far more memory than a cache does.
+        self.scorer = Batcher(partial(score_prompts, model), limits[0], limits[1] // 8)
+        self.filler = Batcher(partial(score_clozes, model), *limits)
+        self.tagger = Batcher(partial(tag, model.network), *limits)
+
+    def check(self, name: str, *kinds: Kind) -> None:
+        if name != self.model.name:
+            raise RefusalError(404, f"the model {name} is not served here")
+        if kinds and self.model.kind not in kinds:
+            raise RefusalError(501, f"{name} is a {self.model.kind.name.lower()} model, which cannot do this")
+
+    def check_length(self, tokens: int) -> None:
+        if tokens > self.model.max_length:
+            raise RefusalError(400, f"the request takes {tokens} tokens, and the limit is {self.model.max_length}")
+
+    async def models(self) -> Json:
+        m = self.model
+        entry: Json = {"id": m.name, "root": m.root, "revision": m.revision, "max_model_len": m.max_length}
+        entry["kind"] = m.kind.name.lower()
+        if m.kind is Kind.TAGGER:
+            entry["labels"] = sorted({split_tag(name)[1] for name in m.network.config.id2label.values()} - {""})
+        return {"object": "list", "data": [{"object": "model", "owned_by": "caravan", **entry}]}
+
+    async def chat(self, request: ChatRequest) -> Json:
+        self.check(request.model, Kind.CAUSAL, Kind.SEQ2SEQ)
+        tokenizer = self.model.tokenizer
+        if tokenizer.chat_template:
+            text = tokenizer.apply_chat_template(
+                [m.model_dump() for m in request.messages],
+                add_generation_prompt=True,
+                tokenize=False,
+                **request.chat_template_kwargs,
+            )
+            tokens = tokenizer.encode(text, add_special_tokens=False)
+        elif self.model.kind is Kind.SEQ2SEQ:
+            tokens = tokenizer.encode("\n".join(m.content for m in request.messages))
+        else:
+            raise RefusalError(501, f"{request.model} has no chat template: QA needs an instruction-tuned model")
+        self.check_length(len(tokens) + request.max_tokens)
+        completion = await self.generator.submit(Prompt(tokens, request.max_tokens), len(tokens))
+        message = {"role": "assistant", "content": tokenizer.decode(completion.tokens, skip_special_tokens=True)}
+        return {
+            "object": "chat.completion",
+            "model": request.model,
+            "choices": [{"index": 0, "message": message, "finish_reason": completion.finish_reason}],
+            "usage": {"prompt_tokens": len(tokens), "completion_tokens": len(completion.tokens)},
+        }
+
+    async def completions(self, request: CompletionRequest) -> Json:
+        self.check(request.model, Kind.CAUSAL)
+        prompts = cast(list[list[int]], request.prompt if isinstance(request.prompt[0], list) else [request.prompt])
+        vocabulary = self.model.network.get_input_embeddings().num_embeddings
+        for prompt in prompts:
+            self.check_length(len(prompt) + 1)
+            if not prompt or min(prompt) < 0 or max(prompt) >= vocabulary:
+                raise RefusalError(400, "a prompt is empty or has a token that is not in the vocabulary")
+        results = await asyncio.gather(*(self.scorer.submit(prompt, len(prompt)) for prompt in prompts))
+        choices = [
+            {
+                "index": i,
+                "text": self.model.tokenizer.decode([*prompt, scored.next_token]),
+                "logprobs": {"token_logprobs": [None, *finite(scored.logprobs)]},
+                "finish_reason": "length",
+            }
+            for i, (prompt, scored) in enumerate(zip(prompts, results, strict=True))
+        ]
+        return {"object": "text_completion", "model": request.model, "choices": choices}
+
+    async def tokenize(self, request: TokenizeRequest) -> Json:
+        self.check(request.model)
+        tokens = self.model.tokenizer.encode(request.prompt, add_special_tokens=request.add_special_tokens)
+        return {
+            "count": len(tokens),
+            "tokens": tokens,
+            "token_strs": self.model.tokenizer.convert_ids_to_tokens(tokens),
+        }
+
+    async def fill_mask(self, request: FillMaskRequest) -> Json:
+        self.check(request.model, Kind.MASKED)
+        cloze = make_cloze(self.model, request.before, request.candidate, request.after)
+        self.check_length(len(cloze.tokens))
+        if not cloze.masked:
+            raise RefusalError(400, "the candidate has no tokens")
+        return {
+            "token_logprobs": finite(await self.filler.submit(cloze, len(cloze.tokens))),
+            "spans_context": cloze.spans_context,
+            "unknown_tokens": sum(cloze.tokens[i] == self.model.tokenizer.unk_token_id for i in cloze.masked),
+        }
+
+    async def tag(self, request: TagRequest) -> Json:
+        self.check(request.model, Kind.TAGGER)
+        words = encode(self.model.tokenizer, request.words)
+        self.check_length(len(words.tokens))
+        tags = await self.tagger.submit(words, len(words.tokens))
+        return {"tags": tags, "spans": [span._asdict() for span in spans_of(tags)]}
+
+    async def vocabulary(self) -> Json:
+        return {"token_strs": list(self.model.tokenizer.get_vocab())}
+
+    async def seen(self) -> Json:
+        """The entities that the model saw in `caravan finetune`; null for any other model."""
+        path = Path(self.model.name, "seen.json")
+        return {"seen": json.loads(path.read_text("utf-8")) if path.is_file() else None}
