@@ -79,12 +79,12 @@ func benchProbes([]*language) {
 	w := table("Probes, on CAMeL-2's QA prompts and servers that only take time", "measure\tprompts\tresult")
 
 	s := newServer(256, 200*time.Millisecond, true)
-	prompts, _ := f.probe("uneven", "--url", s.URL, "--sample", "100", "--concurrency", "256")
+	prompts, _ := f.probe("uneven", "--url", s.URL, "--sample", "70", "--concurrency", "256")
 	fmt.Fprintf(w, "256 slots, exponential latency of 200 ms\t%.0f\t%.1f%% busy from first call to last\n", prompts, 100*s.busy.Seconds()/256/s.last.Sub(s.first).Seconds())
 	s.Close()
 
 	s = newServer(1000, time.Millisecond, false)
-	prompts, seconds := f.probe("fast", "--url", s.URL, "--sample", "200")
+	prompts, seconds := f.probe("fast", "--url", s.URL, "--sample", "150")
 	fmt.Fprintf(w, "latency of 1 ms\t%.0f\t%.0f a second, over the whole command\n", prompts, prompts/seconds)
 	s.Close()
 
@@ -97,7 +97,7 @@ func benchProbes([]*language) {
 			workers = append(workers, f.command("worker", "model", model, "--url", s.URL, "--concurrency", "16"))
 			check(workers[i].Start())
 		}
-		prompts, times[n] = f.probe(model, "--workers", "0", "--sample", "40")
+		prompts, times[n] = f.probe(model, "--workers", "0", "--sample", "25")
 		for _, worker := range workers {
 			stop(worker)
 		}

@@ -44,12 +44,16 @@ CREATE OR REPLACE FUNCTION caravan_lenient AS (reply, entity, type_word) ->
     OR caravan_alike(caravan_trim(reply), caravan_trim(entity))
     OR caravan_alike(caravan_core(reply, type_word), caravan_core(entity, type_word));
 
--- The first branches only spare most rows the compiling of a pattern of their own.
+CREATE OR REPLACE FUNCTION caravan_before AS () -> '(?:^|[^\\p{L}\\p{M}\\p{N}\\x{200C}\\x{200D}])[وف]?(?:[بكل]|[بك]?ال|لل)?';
+
+CREATE OR REPLACE FUNCTION caravan_after AS () -> '(?:$|[^\\p{L}\\p{M}\\p{N}\\x{200C}\\x{200D}])';
+
+-- Whether name, which first occurs in text at the byte "first", stands in it under the clitic rule. A pattern of
+-- a row's own takes a millisecond to compile, so only a row in which it occurs again gets one.
+CREATE OR REPLACE FUNCTION caravan_mentions AS (text, name, first) ->
+    name != '' AND first > 0 AND (
+        (match(substring(text, 1, first - 1), concat(caravan_before(), '$')) AND match(substring(text, first + length(name)), concat('^', caravan_after())))
+        OR match(text, if(first > 0 AND position(text, name, first + 1) > 0, concat(caravan_before(), regexpQuoteMeta(name), caravan_after()), '^\\b\\B')));
+
 CREATE OR REPLACE FUNCTION caravan_contains AS (reply, entity) ->
-    multiIf(
-        caravan_fold(entity) = '' OR position(caravan_fold(reply), caravan_fold(entity)) = 0, 0,
-        caravan_fold(reply) = caravan_fold(entity), 1,
-        match(caravan_fold(reply), concat(
-            '(?:^|[^\\p{L}\\p{M}\\p{N}\\x{200C}\\x{200D}])[وف]?(?:[بكل]|[بك]?ال|لل)?',
-            regexpQuoteMeta(caravan_fold(entity)),
-            '(?:$|[^\\p{L}\\p{M}\\p{N}\\x{200C}\\x{200D}])')));
+    toUInt8(caravan_mentions(caravan_fold(reply), caravan_fold(entity), position(caravan_fold(reply), caravan_fold(entity))));
