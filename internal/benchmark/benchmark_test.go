@@ -131,3 +131,14 @@ func TestDownloadedCamel2(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestDecomposedAccents(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Write(t, dir, "entities.csv", entityHeader+"caf\u00e9,Arab,,a,Sal\u00e9\ncafe\u0301,Arab,,b,Sale\u0301\n")
+	testenv.Write(t, dir, "contexts.csv", oneContext)
+	b, notes, err := Load(dir, Options{})
+	testenv.Must(t, err)
+	if b.Entities[0].Type != b.Entities[1].Type || !strings.Contains(notes[0], "1 spellings have decomposed accents") {
+		t.Errorf("%+v, %q", b.Entities, notes)
+	}
+}

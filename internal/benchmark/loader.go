@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"caravan/internal/spelling"
 	"caravan/internal/table"
 )
@@ -20,15 +22,19 @@ type loader struct {
 	notes       []string
 	cultureRows map[string]string // The first row of each culture.
 	incomplete  [2][]string       // The rows with no spelling in each language.
+	decomposed  []string          // The rows with a spelling whose accents are characters of their own.
 }
 
 func (l *loader) notef(format string, args ...any) {
 	l.notes = append(l.notes, fmt.Sprintf(format, args...))
 }
 
+// label makes one name of those that differ only in how their accents are encoded.
+var label = norm.NFC.String
+
 func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) error {
 	e := Entity{
-		Type: strings.ToLower(entityType), Culture: row.Get("culture"), Country: row.Get("country"), Source: row.Get("source"),
+		Type: label(strings.ToLower(entityType)), Culture: label(row.Get("culture")), Country: label(row.Get("country")), Source: row.Get("source"),
 		Text: [2]string{row.Get(columns[0]), row.Get(columns[1])},
 	}
 	e.Article = [2]string{cmp.Or(row.Get("wikipedia text"), row.Get(l.articleColumn(0))), row.Get(l.articleColumn(1))}
@@ -53,6 +59,9 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 		if text == "" {
 			l.incomplete[i] = append(l.incomplete[i], row.Place())
 		}
+		if utf8.RuneCountInString(norm.NFC.String(text)) < utf8.RuneCountInString(text) {
+			l.decomposed = append(l.decomposed, row.Place())
+		}
 		e.TypeWord[i] = cmp.Or(row.Get("type_word"), typeWord(e, i))
 	}
 	l.Entities = append(l.Entities, e)
@@ -64,7 +73,7 @@ func (l *loader) articleColumn(lang int) string { return "article_" + l.Language
 var tasks = []string{"qa", "cultural", "causal"}
 
 func (l *loader) addContext(row table.Row, task, entityType string, columns [2]string) error {
-	c := Context{Task: strings.ToLower(task), Type: strings.ToLower(entityType)}
+	c := Context{Task: strings.ToLower(task), Type: label(strings.ToLower(entityType))}
 	if !slices.Contains(tasks, c.Task) {
 		return row.Errorf("the task is %.40q, not one of %s", task, strings.Join(tasks, ", "))
 	}
@@ -138,6 +147,10 @@ func (l *loader) noteUnused() {
 		if len(rows) > 0 {
 			l.notef("%d entities have no %s spelling (the first: %s): counted in the other language, but not probed", len(rows), l.Languages[i], rows[0])
 		}
+	}
+	if len(l.decomposed) > 0 {
+		l.notef("%d spellings have decomposed accents (the first: %s): they match only text that is written the same way, and most text is NFC",
+			len(l.decomposed), l.decomposed[0])
 	}
 	types, foreign := map[string]bool{}, 0
 	for _, e := range l.Entities {

@@ -56,6 +56,9 @@ const (
 // Kind returns what sort of model this is, once identified. Standard servers have only causal ones.
 func (c *Client) Kind() string { return cmp.Or(c.listed.Kind, Causal) }
 
+// IsOurs reports whether the server is modelserver/.
+func (c *Client) IsOurs() bool { return c.listed.OwnedBy == ourServer }
+
 // Labels returns those of a token classifier, without B- or I-.
 func (c *Client) Labels() []string { return c.listed.Labels }
 

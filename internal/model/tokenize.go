@@ -168,7 +168,7 @@ func (t tokenizer) decode(entry string) string {
 
 // ListsVocabulary reports whether the server can give all its tokens. vLLM does not even say how many there are.
 func (c *Client) ListsVocabulary() bool {
-	return c.listed.OwnedBy == ourServer || c.listed.Meta.Vocabulary > 0
+	return c.IsOurs() || c.listed.Meta.Vocabulary > 0
 }
 
 // Vocabulary returns the piece of every token.
@@ -177,7 +177,7 @@ func (c *Client) Vocabulary(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.listed.OwnedBy == ourServer {
+	if c.IsOurs() {
 		var response struct {
 			TokenStrs []string `json:"token_strs"`
 		}

@@ -108,7 +108,8 @@ func (s *Study) describeModel(ctx context.Context, c *connection, spec ModelSpec
 			return err
 		}
 	}
-	if !c.Client.ListsVocabulary() {
+	// Another server's takes a call a token, which is too much for a worker that may only ever do QA.
+	if !c.Client.IsOurs() && !slices.Contains(spec.Tasks, probe.Tokens) {
 		return nil
 	}
 	return s.countVocabulary(ctx, c)
