@@ -97,7 +97,7 @@ func benchProbes([]*language) {
 			workers = append(workers, f.command("worker", "model", model, "--url", s.URL, "--concurrency", "16"))
 			check(workers[i].Start())
 		}
-		prompts, times[n] = f.probe(model, "--workers", "0", "--sample", "25")
+		prompts, times[n] = f.probe(model, "--workers", "0", "--sample", "40")
 		for _, worker := range workers {
 			stop(worker)
 		}
