@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -36,6 +37,7 @@ var (
 	globalFlags = map[string]string{"data": "data", "benchmark": "benchmark.name"}
 
 	unknownField = regexp.MustCompile(`field (.+) not found in type \S+`)
+	inSection    = regexp.MustCompile(`^CARAVAN_(KAFKA|CLICKHOUSE|COUNT|BENCHMARK)_`)
 	// Kubernetes sets these for a Service whose name starts with "caravan".
 	serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT.*|PORT|PORT_\d+_.*)$`)
 )
@@ -73,9 +75,12 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 			problems = append(problems, k.Set(key, strings.Split(value, ",")))
 		case known:
 			problems = append(problems, k.Set(key, value))
-		case strings.HasPrefix(name, envPrefix) && name != configVariable && name != study.KeyVariable && !serviceLink.MatchString(name) &&
-			!slices.ContainsFunc(declared.Models, func(m study.ModelSpec) bool { return m.KeyEnv == name }):
+		case !strings.HasPrefix(name, envPrefix), name == configVariable, name == study.KeyVariable, serviceLink.MatchString(name),
+			slices.ContainsFunc(declared.Models, func(m study.ModelSpec) bool { return m.KeyEnv == name }):
+		case inSection.MatchString(name):
 			problems = append(problems, fmt.Errorf("the environment variable %s is not a setting; docs/configuration.md lists them", name))
+		default: // It may be a script's own.
+			slog.Warn("the environment variable " + name + " is not a setting")
 		}
 	}
 	flags.Visit(func(flag *pflag.Flag) {

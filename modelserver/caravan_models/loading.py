@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 import transformers
+from transformers.utils.hub import cached_file
 
 
 class UnavailableError(Exception):
@@ -50,7 +51,7 @@ def kind_of(config: Any) -> Kind:
 def revision_of(name: str) -> str:
     """Returns the commit of a model on the hub, or a digest of the weights in a folder."""
     if not Path(name).is_dir():
-        return Path(str(transformers.utils.cached_file(name, "config.json"))).parent.name
+        return Path(str(cached_file(name, "config.json"))).parent.name
     digest = hashlib.sha256()
     for path in sorted(Path(name).iterdir()):
         if path.suffix in (".safetensors", ".bin"):
