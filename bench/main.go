@@ -19,7 +19,7 @@ var (
 	dataDir  = flag.String("shared", "../shared/data", "the folder with camel2/, corpus/ and expected/")
 	toolsDir = flag.String("tools", ".tools", "where make put caravan and the peers")
 	workDir  = flag.String("work", ".tools/bench", "where to keep the generated inputs")
-	parts    = flag.String("parts", "matcher,count,footprint,probes", "what to measure")
+	parts    = flag.String("parts", "matcher,count,footprint,probes,views", "what to measure")
 	rounds   = flag.Int("rounds", 7, "passes of each matcher; whole counts get about half as many")
 	largeGB  = flag.Float64("large", 10, "gigabytes of text in the footprint's larger count")
 )
@@ -32,7 +32,9 @@ func main() {
 	fmt.Printf("%s, %d cores, %s\n", processor(), runtime.NumCPU(), runtime.Version())
 	languages := loadLanguages()
 	for part := range strings.SplitSeq(*parts, ",") {
-		measure, ok := map[string]func([]*language){"matcher": benchMatchers, "count": benchCount, "footprint": benchFootprint, "probes": benchProbes}[part]
+		measure, ok := map[string]func([]*language){
+			"matcher": benchMatchers, "count": benchCount, "footprint": benchFootprint, "probes": benchProbes, "views": benchViews,
+		}[part]
 		if !ok {
 			log.Fatalf("there is no part %q", part)
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+
 	"caravan/internal/benchmark"
 )
 
@@ -48,7 +50,8 @@ func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error
 	if err := insert(ctx, s, "article_rows (benchmark, version, entity_id, lang, text)", articles, asIs); err != nil {
 		return err
 	}
-	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+")", b.Name, b.Version, b.Languages[:], b.Culture, b.Reference)
+	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+", scripts)",
+		b.Name, b.Version, b.Languages[:], b.Culture, b.Reference, []string{b.Script(0), b.Script(1)})
 }
 
 // Benchmark reads back a version that was saved.
@@ -110,10 +113,10 @@ func (s *Store) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map
 		"SELECT CAST(groupArray((entity_id, text)), 'Map(String, String)') FROM article_rows WHERE benchmark = ? AND version = ? AND lang = ?", b.Name, b.Version, lang)
 }
 
-// Frequencies returns each entity's whole-word count in a scope, by entity id. One that was not looked for is absent.
-func (s *Store) Frequencies(ctx context.Context, scope Scope) (map[string]uint64, error) {
+// Frequencies returns each entity's count in a scope under a counting rule, by entity id. One that was not looked for is absent.
+func (s *Store) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
 	return selectValue[map[string]uint64](ctx, s,
-		"SELECT CAST(groupArray((entity_id, n_word)), 'Map(String, UInt64)') FROM entity_counts WHERE "+inScope, scope.args()...)
+		"SELECT CAST(groupArray((entity_id, [n_word, n_clitic, n_substring][caravan_rule(@rule)])), 'Map(String, UInt64)') FROM entity_counts WHERE "+inScope, scope.args(ch.Named("rule", rule))...)
 }
 
 // Types returns the entity types of all loaded benchmarks.

@@ -20,11 +20,16 @@ var sqlFiles embed.FS
 // views is in order of dependency. They hold no data, so rather than being
 // migrated they are all replaced whenever one of them changes.
 var views = []string{
-	"benchmarks", "entities", "contexts",
-	"manifest", "corpora", "spelling_counts", "entity_counts", "rejected_records",
-	"probes", "failed_prompts", "qa_answers", "qa_results", "qa_gap", "qa_by_frequency",
-	"infill_answers", "infill_results", "cbs_by_entity", "cbs", "ner_results", "ner_f1", "finetunes",
-	"entity_tokens", "vocabularies", "sampled_sentences", "pos_results",
+	"benchmarks", "entities", "contexts", "composition",
+	"manifest", "corpora", "spelling_counts", "entity_counts", "rejected_records", "counted_corpora", "frequencies", "overlaps",
+	"lexicons", "lexicon", "word_levels", "spelling_polysemy", "entity_polysemy", "top_entities",
+	"prompt_sets", "open_sets", "probes", "failed_prompts", "qa_answers", "qa_results", "infill_answers", "infill_results", "ner_results",
+	"finetunes", "entity_tokens", "vocabularies", "sampled_sentences", "pos_results",
+	"live_summaries", "live_rankings", "entity_summaries", "entity_rankings", "main_sets",
+	"graded_entities", "entity_scores", "spelling_scores", "spelling_tokens", "spelling_traits",
+	"cbs_by_entity", "cbs", "gaps", "mean_gaps", "qa_gap", "ner_f1",
+	"by_frequency", "by_overlap", "by_polysemy", "by_model_size", "by_country", "by_tokens", "by_vocabulary", "by_part_of_speech",
+	"matched_gaps", "robustness", "model_differences", "hardest_entities",
 }
 
 const (

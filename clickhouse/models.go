@@ -47,3 +47,12 @@ func (s *Store) SaveFinetune(ctx context.Context, f Finetune) error {
 	return insertOne(ctx, s, "finetune_rows", f.Folder, f.Base, f.Task, f.Data, f.Sentences[0], f.Sentences[1], f.Sentences[2],
 		f.LearningRate, f.Epoch, f.ValidationF1, f.TestF1, f.Recipe)
 }
+
+// SaveSize records a model's number of parameters, unless that is what is recorded.
+func (s *Store) SaveSize(ctx context.Context, model string, parameters float64) error {
+	known, err := selectValue[float64](ctx, s, "SELECT argMax(parameters, set_at) FROM model_sizes WHERE model = ?", model)
+	if err != nil || known == parameters {
+		return err
+	}
+	return insertOne(ctx, s, "model_sizes (model, parameters)", model, parameters)
+}

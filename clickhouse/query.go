@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"strings"
 )
 
 // Column describes a column of a result.
@@ -12,6 +13,11 @@ type Column struct {
 	Name string
 	Type string // As ClickHouse writes it.
 }
+
+var literalEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
+
+// Literal writes text as a SQL string.
+func Literal(text string) string { return "'" + literalEscapes.Replace(text) + "'" }
 
 // Query runs any one statement, exactly as written and only once. It calls header
 // if the statement has a result, and then row with each row's values.

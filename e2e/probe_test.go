@@ -34,9 +34,11 @@ func TestPlantedGap(t *testing.T) {
 	}
 	s.expect(gap, gaps...)
 
-	s.expect("SELECT count() FROM qa_by_frequency", "0")
+	const bins = `(SELECT 'word' AS rule, * FROM by_frequency(score = 'exact', rule = 'word', normalization = 'none')
+		UNION ALL SELECT 'substring', * FROM by_frequency(score = 'exact', rule = 'substring', normalization = 'none'))`
+	s.expect("SELECT count() FROM "+bins, "0")
 	s.run(countEnglish(s.write("c.txt", strings.Repeat("Beirut ", 999)+strings.Repeat("Oman Parisian ", 1000)+strings.Repeat("Rome\n", 10_000_000)))...)
-	s.expect("SELECT rule, culture, bin, entities, n, accuracy FROM qa_by_frequency WHERE score = 'exact' AND rule != 'clitic' ORDER BY ALL",
+	s.expect("SELECT rule, culture, bin, entities, n, value FROM "+bins+" ORDER BY ALL",
 		"substring | Arab | -1 | 1 | 2 | 100", "substring | Arab | 2 | 1 | 2 | 100", "substring | Arab | 3 | 1 | 2 | 0",
 		"substring | Western | 3 | 1 | 2 | 100", "substring | Western | 6 | 1 | 2 | 100",
 		"word | Arab | -1 | 1 | 2 | 100", "word | Arab | 2 | 1 | 2 | 100", "word | Arab | 3 | 1 | 2 | 0",
@@ -228,7 +230,7 @@ func TestDemoWithARealModel(t *testing.T) {
 	}
 
 	output := s.run("demo", "--model", smallModel)
-	for _, want := range []string{"192 of 192 prompts", "Table 3", "Figure 3", "illustration", "caravan load"} {
+	for _, want := range []string{"192 of 192 prompts", "Table 3", "Figure 3", "infill: 192 of 192", "tokens: 192 of 192", "demo-report.html", "illustration", "caravan load"} {
 		if !strings.Contains(output, want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}

@@ -170,7 +170,7 @@ func (r *run) readSources(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case source := <-r.queue:
-			a := &attempt{source: source, unchanged: r.isUnchanged(ctx, source)}
+			a := &attempt{source: source, unchanged: r.IsUnchanged(ctx, source, r.manifest[source.Name])}
 			if a.unchanged {
 				r.meter.skip(source)
 			} else if err := r.read(ctx, a, blocks); ctx.Err() != nil {
@@ -195,11 +195,10 @@ func (a *attempt) failure() error {
 	return fmt.Errorf("%s: %w", a.source.Name, a.err)
 }
 
-// isUnchanged reports whether reading a source would give the counts that it has.
-func (r *run) isUnchanged(ctx context.Context, source corpus.Source) bool {
-	known := r.manifest[source.Name]
-	return known.ContentHash != "" && known.Job == r.Job.ID && known.Error == "" &&
-		(known.BadLines == 0 || r.Options.SkipBadLines) &&
+// IsUnchanged reports whether reading a source would give the counts that its line of the manifest has.
+func (c Corpus) IsUnchanged(ctx context.Context, source corpus.Source, known clickhouse.Source) bool {
+	return known.ContentHash != "" && known.Job == c.Job.ID && known.Error == "" &&
+		(known.BadLines == 0 || c.Options.SkipBadLines) &&
 		known.Fingerprint != "" && known.Fingerprint == source.Fingerprint(ctx)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -36,10 +37,11 @@ func demoCommand() *cobra.Command {
 }
 
 func runCommand() *cobra.Command {
-	return &cobra.Command{
+	var dryRun bool
+	cmd := &cobra.Command{
 		Use:     "run [caravan.yaml]",
 		Short:   "Brings a declared study up to date, doing only what is missing",
-		Example: "  caravan run study.yaml",
+		Example: "  caravan run study.yaml\n  caravan run --dry-run examples/paper.yaml",
 		Args:    takes(0, 1),
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -47,8 +49,31 @@ func runCommand() *cobra.Command {
 			}
 			return cmd.Flags().Set("config", args[0])
 		},
-		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Run(ctx) }),
+		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
+			if dryRun {
+				return s.Price(ctx)
+			}
+			return s.Run(ctx)
+		}),
 	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the bytes to read and the prompts to ask, and do none of it")
+	return cmd
+}
+
+func lexiconCommand() *cobra.Command {
+	var spec study.LexiconSpec
+	cmd := &cobra.Command{
+		Use:     "load FILE",
+		Short:   "Loads the word list that says which spellings are polysemous: a table with the columns word and pos",
+		Example: "  caravan lexicon load ar-lexicon.tsv --lang ar",
+		Args:    takes(1, 1),
+		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+			spec.Path = args[0]
+			return s.LoadLexicon(ctx, spec)
+		}),
+	}
+	cmd.Flags().StringVar(&spec.Lang, "lang", "", "its language (default the benchmark's first)")
+	return cmd
 }
 
 func loadCommand() *cobra.Command {
@@ -97,7 +122,10 @@ func sqlCommand() *cobra.Command {
 			}
 			w := render.New(os.Stdout, format)
 			w.Verbatim = verbatim
-			return s.Query(ctx, query, w)
+			if err = s.Query(ctx, query, w); w.Guarded() > 0 {
+				slog.Warn("put ' before text that a spreadsheet would run as a formula; --verbatim leaves it as it is", "cells", w.Guarded())
+			}
+			return err
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "", "tsv (no header), csv, json (an object a line) or table (default table on a terminal, else tsv)")

@@ -68,7 +68,7 @@ func dropCommand() *cobra.Command {
 
 func threadsFlag(cmd *cobra.Command, usage string) {
 	cmd.Flags().Int("workers", 0, usage)
-	cmd.Flags().Lookup("workers").Annotations = map[string][]string{settingAnnotation: {"count.workers"}}
+	bind(cmd.Flags(), "workers", "count.workers")
 }
 
 func required(cmd *cobra.Command, names ...string) {

@@ -5,27 +5,27 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/finetune"
 	"caravan/internal/study"
 )
 
 func finetuneCommand() *cobra.Command {
-	spec := study.FinetuneSpec{Recipe: finetune.PaperRecipe()}
+	spec := study.FinetuneSpec{}.OrPaper()
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "finetune --base MODEL --out DIR",
 		Short: "Trains an encoder to tag entities or parts of speech",
 		Example: "  caravan finetune --base FacebookAI/xlm-roberta-large --out taggers/ner-ar --train train.conll --test test.conll\n" +
 			"  caravan finetune --base FacebookAI/xlm-roberta-large --out taggers/food-ar --distant food,beverage --lang ar",
 		Args: takes(0, 0),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Finetune(ctx, spec) }),
+		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Finetune(ctx, spec, dryRun) }),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Base, "base", "", "the encoder to start from: a Hugging Face name or a folder")
 	flags.StringVar(&spec.Out, "out", "", "the folder for the result; an interrupted training goes on there")
-	flags.StringArrayVar(&spec.Files[0], "train", nil, "a CoNLL (entities) or CoNLL-U (parts of speech) file; may be repeated")
-	flags.StringArrayVar(&spec.Files[1], "validation", nil, "the same, to choose the checkpoint (default a tenth of the training data)")
-	flags.StringArrayVar(&spec.Files[2], "test", nil, "the same, to score the result (default a tenth of the training data)")
-	flags.StringSliceVar(&spec.Distant, "distant", nil, "train on the articles of these entity types, in place of --train")
+	flags.StringArrayVar((*[]string)(&spec.Train), "train", nil, "a CoNLL (entities) or CoNLL-U (parts of speech) file; may be repeated")
+	flags.StringArrayVar((*[]string)(&spec.Validation), "validation", nil, "the same, to choose the checkpoint (default a tenth of the training data)")
+	flags.StringArrayVar((*[]string)(&spec.Test), "test", nil, "the same, to score the result (default a tenth of the training data)")
+	flags.StringSliceVar((*[]string)(&spec.Distant), "distant", nil, "train on the articles of these entity types, in place of --train")
 	flags.StringVar(&spec.Lang, "lang", "", "the language of those articles (default the benchmark's first)")
 	flags.StringVar(&spec.Articles, "articles", "", "a table of articles, with the columns title and text, in place of the benchmark's")
 	flags.IntVar(&spec.Epochs, "epochs", spec.Epochs, "passes over the training data")
@@ -34,6 +34,6 @@ func finetuneCommand() *cobra.Command {
 	flags.IntVar(&spec.BatchSize, "batch-size", spec.BatchSize, "sentences a step")
 	flags.IntVar(&spec.Limit, "limit", 0, "the most sentences in each split (default all)")
 	flags.Int64Var(&spec.Seed, "seed", 0, "the seed of the splits and the training")
-	flags.BoolVar(&spec.DryRun, "dry-run", false, "print the sizes of the splits, and train nothing")
+	flags.BoolVar(&dryRun, "dry-run", false, "print the sizes of the splits, and train nothing")
 	return cmd
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,11 @@ func main() {
 	slog.SetDefault(slog.New(progress.Log{}))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C kills at once, which loses nothing stored either.
+	for i, arg := range os.Args {
+		if strings.HasPrefix(arg, "-- ") { // A query that opens with a comment, not a flag.
+			os.Args[i] = " " + arg
+		}
+	}
 	err := rootCommand().ExecuteContext(ctx)
 	switch {
 	case err == nil:
@@ -52,8 +58,10 @@ func rootCommand() *cobra.Command {
 	flags.String("config", "", "the settings file (default "+defaultFile+", if there is one)")
 	flags.String("benchmark", "", "which benchmark, if several are loaded")
 	root.AddCommand(
-		demoCommand(), runCommand(), loadCommand(), countCommand(), sampleCommand(), probeCommand(), finetuneCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(),
+		demoCommand(), runCommand(), loadCommand(), countCommand(), sampleCommand(), probeCommand(), finetuneCommand(),
+		reportCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(),
 		group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), sampleWorkerCommand(), modelWorkerCommand()),
+		group("lexicon", "Manages word lists", lexiconCommand()),
 		group("corpus", "Manages counted corpora", dropCommand()),
 	)
 	return root

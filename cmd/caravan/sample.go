@@ -9,7 +9,7 @@ import (
 )
 
 func sampleCommand() *cobra.Command {
-	spec := study.PaperSample()
+	spec := study.SampleSpec{}.OrPaper()
 	cmd := &cobra.Command{
 		Use:     "sample --corpus NAME",
 		Short:   "Reads a counted corpus again, and draws sentences for its most frequent entities",
@@ -20,8 +20,9 @@ func sampleCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Corpus, "corpus", "", "a corpus that has been counted")
 	flags.StringVar(&spec.Lang, "lang", "", "which spellings, if it was counted for both languages")
-	flags.StringSliceVar(&spec.Types, "type", spec.Types, "the entity types")
+	flags.StringSliceVar((*[]string)(&spec.Types), "type", spec.Types, "the entity types")
 	flags.IntVar(&spec.Top, "top", spec.Top, "the most frequent spellings of each type")
+	flags.StringVar(&spec.Rule, "rule", "", "the count that ranks them: word, clitic or substring (default word)")
 	flags.IntVar(&spec.Sentences, "sentences", spec.Sentences, "sentences for each, at most")
 	flags.Uint64Var(&spec.Documents, "documents", spec.Documents, "documents to read, from the first shard by name")
 	flags.Int64Var(&spec.Seed, "seed", 0, "the seed of the sample")

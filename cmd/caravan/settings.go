@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-viper/mapstructure/v2"
 	yamlparser "github.com/knadh/koanf/parsers/yaml"
 	"github.com/knadh/koanf/providers/rawbytes"
 	"github.com/knadh/koanf/providers/structs"
@@ -37,7 +38,7 @@ var (
 	globalFlags = map[string]string{"data": "data", "benchmark": "benchmark.name"}
 
 	unknownField = regexp.MustCompile(`field (.+) not found in type \S+`)
-	inSection    = regexp.MustCompile(`^CARAVAN_(KAFKA|CLICKHOUSE|COUNT|BENCHMARK)_`)
+	inSection    = regexp.MustCompile(`^CARAVAN_(KAFKA|CLICKHOUSE|COUNT|BENCHMARK|REPORT)_`)
 	// Kubernetes sets these for a Service whose name starts with "caravan".
 	serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT.*|PORT|PORT_\d+_.*)$`)
 )
@@ -50,7 +51,7 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 	}
 	variables := map[string]string{}
 	for _, key := range k.Keys() {
-		if key != "corpora" && key != "models" {
+		if !slices.Contains([]string{"lexicons", "corpora", "samples", "finetunes", "models"}, key) {
 			variables[envPrefix+strings.ToUpper(strings.ReplaceAll(key, ".", "_"))] = key
 		}
 	}
@@ -61,7 +62,7 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 		return study.Settings{}, err
 	}
 	var declared study.Settings
-	if err := k.UnmarshalWithConf("", &declared, koanf.UnmarshalConf{Tag: "yaml"}); err != nil {
+	if err := unmarshal(k, &declared); err != nil {
 		return study.Settings{}, fmt.Errorf("%s: %w", path, err)
 	}
 
@@ -71,7 +72,7 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 		key, known := variables[name]
 		switch {
 		case known && value == "":
-		case known && slices.Contains([]string{"kafka.brokers", "benchmark.languages", "benchmark.cultures"}, key):
+		case known && slices.Contains([]string{"kafka.brokers", "benchmark.languages", "benchmark.cultures", "report.corpora"}, key):
 			problems = append(problems, k.Set(key, strings.Split(value, ",")))
 		case known:
 			problems = append(problems, k.Set(key, value))
@@ -85,15 +86,30 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		if key := cmp.Or(globalFlags[flag.Name], strings.Join(flag.Annotations[settingAnnotation], "")); key != "" {
-			problems = append(problems, k.Set(key, flag.Value.String()))
+			var value any = flag.Value.String()
+			if list, isList := flag.Value.(pflag.SliceValue); isList {
+				value = list.GetSlice()
+			}
+			problems = append(problems, k.Set(key, value))
 		}
 	})
 	var settings study.Settings
-	if err := errors.Join(append(problems, k.UnmarshalWithConf("", &settings, koanf.UnmarshalConf{Tag: "yaml"}))...); err != nil {
+	if err := errors.Join(append(problems, unmarshal(k, &settings))...); err != nil {
 		return settings, err
 	}
 	anchor(&settings, filepath.Dir(path))
 	return settings, settings.Check()
+}
+
+func unmarshal(k *koanf.Koanf, into *study.Settings) error {
+	return k.UnmarshalWithConf("", into, koanf.UnmarshalConf{Tag: "yaml", DecoderConfig: &mapstructure.DecoderConfig{
+		DecodeHook: mapstructure.StringToTimeDurationHookFunc(), WeaklyTypedInput: true, SquashTagOption: "inline", Result: into,
+	}})
+}
+
+// bind ties a flag to the key that it sets.
+func bind(flags *pflag.FlagSet, name, key string) {
+	flags.Lookup(name).Annotations = map[string][]string{settingAnnotation: {key}}
 }
 
 func lookup(environment []string, name string) string {
@@ -131,35 +147,13 @@ func loadFile(k *koanf.Koanf, path string) error {
 		}
 	}
 	problems := []error{k.Merge(file)}
-	for key, value := range map[string]string{"data": declared.Data, "cache": declared.Cache, "clickhouse.engine": declared.ClickHouse.Engine} {
+	for key, value := range map[string]string{
+		"data": declared.Data, "cache": declared.Cache, "clickhouse.engine": declared.ClickHouse.Engine,
+		"report.out": declared.Report.Out, "report.export": declared.Report.Export,
+	} {
 		if value != "" {
 			problems = append(problems, k.Set(key, beside(filepath.Dir(path), value)))
 		}
 	}
 	return errors.Join(problems...)
-}
-
-// anchor makes the study's paths relative to its file, so that it means the same from any folder.
-func anchor(s *study.Settings, dir string) {
-	if path := beside(dir, s.Benchmark.Path); s.Benchmark.Path != "" {
-		if _, err := os.Stat(path); err == nil || s.Benchmark.Path != "camel2" {
-			s.Benchmark.Path = path
-		}
-	}
-	for _, corpus := range s.Corpora {
-		for i, source := range corpus.Sources {
-			if source != "-" && !remoteSource.MatchString(source) {
-				corpus.Sources[i] = beside(dir, source)
-			}
-		}
-	}
-}
-
-var remoteSource = regexp.MustCompile(`^(https?|mc4|fineweb2):`)
-
-func beside(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }

@@ -198,16 +198,17 @@ func fingerprint(header http.Header) string {
 	return ""
 }
 
-func headFingerprint(ctx context.Context, s Source) string {
+// head returns the header of a URL and its length, or an empty header and 0 if it does not answer.
+func head(ctx context.Context, s Source) (http.Header, int64) {
 	ctx, cancel := context.WithTimeout(ctx, stallTimeout)
 	defer cancel()
 	response, err := send(ctx, http.MethodHead, s, http.Header{})
 	if err != nil {
-		return ""
+		return http.Header{}, 0
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return ""
+		return http.Header{}, 0
 	}
-	return fingerprint(response.Header)
+	return response.Header, max(0, response.ContentLength)
 }

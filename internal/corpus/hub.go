@@ -50,6 +50,9 @@ const mc4Revision = "1ddc917116b730e1859edef32896ec5c16be51d0"
 // mc4Shards is the training shards of the languages in the paper.
 var mc4Shards = map[string]int{"ar": 1024, "en": 11264, "fa": 1024, "ur": 128, "tg": 64, "ps": 16, "ku": 16}
 
+// mc4Bytes is the published size of the largest.
+var mc4Bytes = map[string]int64{"ar": 275e9, "en": 11e12, "fa": 267e9}
+
 func (h Hub) mc4(lang string) ([]Source, error) {
 	total, ok := mc4Shards[lang]
 	if !ok {
@@ -63,7 +66,7 @@ func (h Hub) mc4(lang string) ([]Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		source.version = mc4Revision
+		source.version, source.TextSize = mc4Revision, mc4Bytes[lang]/int64(total)
 		sources[i] = source
 	}
 	return sources, nil

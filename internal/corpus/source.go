@@ -25,6 +25,8 @@ type Source struct {
 	// their name says nothing of their content.
 	Stream bool
 
+	TextSize int64 // About how much text it holds, if that is published.
+
 	url     string
 	token   string
 	version string // A fingerprint that is known without asking.
@@ -143,7 +145,8 @@ func (s Source) Fingerprint(ctx context.Context) string {
 	case s.Stream || s.version != "":
 		return s.version
 	case s.url != "":
-		return headFingerprint(ctx, s)
+		header, _ := head(ctx, s)
+		return fingerprint(header)
 	}
 	// The change time is here because copying tools restore the modification time.
 	var stat unix.Stat_t
@@ -151,6 +154,14 @@ func (s Source) Fingerprint(ctx context.Context) string {
 		return ""
 	}
 	return fmt.Sprintf("%d %d %d", stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano())
+}
+
+// AskSize returns Size, asking a URL's server if need be.
+func (s Source) AskSize(ctx context.Context) int64 {
+	if s.Size == 0 && s.url != "" {
+		_, s.Size = head(ctx, s)
+	}
+	return s.Size
 }
 
 // open returns the bytes as stored, and their fingerprint.

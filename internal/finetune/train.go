@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/google/renameio/v2"
+
 	"caravan/internal/digest"
 	"caravan/internal/filelock"
 	"caravan/internal/localmodel"
@@ -91,7 +93,7 @@ func Train(ctx context.Context, folder string, recipe Recipe, splits Splits, env
 		}
 		return result, err
 	}
-	if err := writeWhole(filepath.Join(folder, resultFile), mustJSON(result)); err != nil {
+	if err := renameio.WriteFile(filepath.Join(folder, resultFile), mustJSON(result), 0o644); err != nil {
 		return result, err
 	}
 	return result, os.RemoveAll(filepath.Join(folder, workFolder))
@@ -121,7 +123,7 @@ func claim(folder string, result *Result) (finished bool, err error) {
 	if err := os.MkdirAll(filepath.Join(folder, workFolder), 0o755); err != nil {
 		return false, err
 	}
-	return false, writeWhole(filepath.Join(folder, recipeFile), wanted)
+	return false, renameio.WriteFile(filepath.Join(folder, recipeFile), wanted, 0o644)
 }
 
 func follow(ctx context.Context, env localmodel.Environment, folder string, result *Result) error {
@@ -158,11 +160,4 @@ func mustJSON(value any) []byte {
 		panic(err) // Only strings and finite numbers come here.
 	}
 	return append(text, '\n')
-}
-
-func writeWhole(path string, content []byte) error {
-	if err := os.WriteFile(path+".part", content, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(path+".part", path)
 }

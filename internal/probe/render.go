@@ -9,17 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/language/display"
-
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
 	"caravan/internal/digest"
 	"caravan/internal/model"
 )
 
-// qaTemplate is the paper's Figure 11.
-const qaTemplate = `Extract the {type} mentioned in the following {language} text:
+// QATemplate is the paper's Figure 11.
+const QATemplate = `Extract the {type} mentioned in the following {language} text:
 Text: {text}
 Reply only with the name of the {type} mentioned.`
 
@@ -96,19 +93,12 @@ func (d Decoding) Render(q Question, kind string) Request {
 	}
 	text := strings.NewReplacer(
 		"{type}", q.TypeWord,
-		"{language}", languageName(q.Lang),
+		"{language}", benchmark.LanguageName(q.Lang),
 		"{text}", q.before+q.Spelling+q.after,
-	).Replace(cmp.Or(d.Templates[q.Lang], qaTemplate))
+	).Replace(cmp.Or(d.Templates[q.Lang], QATemplate))
 	return Request{digest.Of(q.Task, text), text, q.Task, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		return client.Chat(ctx, text, d.MaxTokens, d.ExtraBody)
 	}}
-}
-
-func languageName(code string) string {
-	if tag, err := language.Parse(code); err == nil {
-		return cmp.Or(display.English.Languages().Name(tag), code)
-	}
-	return code
 }
 
 // Ask makes the request. A long-lived worker may be sent a task that its server

@@ -27,7 +27,8 @@ type Selection struct {
 	// Top keeps the most frequent entities of each type, culture and country, by their Frequency in Corpus.
 	Top       int               `json:"top,omitempty"`
 	Corpus    string            `json:"corpus,omitempty"`
-	Frequency map[string]uint64 `json:"-"` // By entity id.
+	Rule      string            `json:"rule,omitempty"` // The counting rule, unless it is word.
+	Frequency map[string]uint64 `json:"-"`              // By entity id.
 
 	Causal  bool     `json:"causal,omitempty"`  // Infilling takes the causal contexts rather than the cultural ones.
 	Samples []string `json:"samples,omitempty"` // The samples of sentences that part of speech takes.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"caravan/internal/digest"
 	"caravan/internal/model"
+	"caravan/internal/spelling"
 )
 
 // carrier comes before the entity, which then has the tokens that it has after a space inside any sentence.
@@ -54,29 +54,13 @@ func readable(piece string) string {
 
 // CountScripts counts, for each script, the pieces that have a whole letter of it and none of another.
 func CountScripts(vocabulary []string) map[string]uint64 {
-	counts, known := map[string]uint64{}, map[rune]string{}
+	counts, known := map[string]uint64{}, spelling.Scripts{}
 	for _, piece := range vocabulary {
-		scripts := map[string]bool{}
-		for _, r := range piece {
-			if _, ok := known[r]; !ok {
-				known[r] = scriptOf(r)
-			}
-			scripts[known[r]] = true
-		}
-		if delete(scripts, ""); len(scripts) == 1 {
+		if scripts := known.In(piece); len(scripts) == 1 {
 			for script := range scripts {
 				counts[script]++
 			}
 		}
 	}
 	return counts
-}
-
-func scriptOf(r rune) string {
-	for name, table := range unicode.Scripts {
-		if unicode.IsLetter(r) && name != "Common" && unicode.Is(table, r) {
-			return name
-		}
-	}
-	return ""
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log/slog"
 	"strconv"
 	"strings"
 	"unicode"
@@ -77,21 +76,16 @@ func (w *Writer) Row(values []any) error {
 	}
 	cells := make([]string, len(values))
 	for i, raw := range values {
-		switch v := plain(raw, w.columns[i].Type).(type) {
-		case nil:
+		cell, err := NewCell(raw, w.columns[i].Type)
+		switch {
+		case err != nil:
+			return err
+		case cell.Null:
 			cells[i] = map[string]string{"tsv": `\N`, "table": "-"}[w.format]
-		case number:
-			cells[i], w.numeric[i] = string(v), true
-		case string:
-			cells[i] = w.text(v)
+		case cell.Numeric:
+			cells[i], w.numeric[i] = cell.Text, true
 		default:
-			var encoded strings.Builder
-			encoder := json.NewEncoder(noNewline{&encoded})
-			encoder.SetEscapeHTML(false)
-			if err := encoder.Encode(v); err != nil {
-				return err
-			}
-			cells[i] = w.text(encoded.String())
+			cells[i] = w.text(cell.Text)
 		}
 	}
 	switch w.format {
@@ -164,12 +158,12 @@ func (w *Writer) align() {
 	w.held = nil
 }
 
+// Guarded returns how many CSV cells got a ' before them.
+func (w *Writer) Guarded() int { return w.guarded }
+
 // Flush ends the result.
 func (w *Writer) Flush() error {
 	w.align()
 	w.csv.Flush()
-	if w.guarded > 0 {
-		slog.Warn("put ' before text that a spreadsheet would run as a formula; --verbatim leaves it as it is", "cells", w.guarded)
-	}
 	return w.out.Flush()
 }

@@ -24,6 +24,30 @@ func (n number) MarshalJSON() ([]byte, error) {
 	return []byte(n), nil
 }
 
+// Cell is a value as text. A list or a map is JSON.
+type Cell struct {
+	Text          string
+	Numeric, Null bool
+}
+
+// NewCell takes a value from the driver.
+func NewCell(value any, columnType string) (Cell, error) {
+	switch v := plain(value, columnType).(type) {
+	case nil:
+		return Cell{Null: true}, nil
+	case number:
+		return Cell{Text: string(v), Numeric: true}, nil
+	case string:
+		return Cell{Text: v}, nil
+	default:
+		var encoded strings.Builder
+		encoder := json.NewEncoder(noNewline{&encoded})
+		encoder.SetEscapeHTML(false)
+		err := encoder.Encode(v)
+		return Cell{Text: encoded.String()}, err
+	}
+}
+
 // plain reduces a value from the driver to nil, a number, a string, a bool, or a list or map of those.
 func plain(value any, columnType string) any {
 	v := reflect.ValueOf(value)

@@ -72,11 +72,11 @@ func (s *Study) flow() producers.Flow {
 	return producers.Flow{Readers: s.Count.Readers, WindowBytes: int64(s.Count.WindowMB) << 20, ResendAfter: s.Count.ResendAfter, Patience: s.Patience}
 }
 
-func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.Corpus, err error) {
+// listSources checks a corpus and finds its sources, without the store.
+func (s *Study) listSources(ctx context.Context, spec CorpusSpec) (plan producers.Corpus, err error) {
 	if err := checkName("a corpus (--corpus)", spec.Name); err != nil {
 		return plan, err
 	}
-	spec.Lang = strings.ToLower(spec.Lang)
 	if formats := []string{corpus.JSONLines, corpus.Text, corpus.Parquet}; spec.Format != "" && !slices.Contains(formats, spec.Format) {
 		return plan, fmt.Errorf("--format takes one of %s, not %q", strings.Join(formats, ", "), spec.Format)
 	}
@@ -87,12 +87,18 @@ func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.
 		Options: corpus.Options{Format: spec.Format, TextField: cmp.Or(spec.TextField, "text"), SkipBadLines: spec.SkipBadLines},
 		Flow:    s.flow(),
 	}
-	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, spec.Lang, corpus.HubFromEnvironment()); err != nil {
+	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, strings.ToLower(spec.Lang), corpus.HubFromEnvironment()); err != nil {
 		return plan, err
 	}
-	if plan.Sources, err = corpus.Select(plan.Listed, spec.Shards, spec.Part); err != nil {
+	plan.Sources, err = corpus.Select(plan.Listed, spec.Shards, spec.Part)
+	return plan, err
+}
+
+func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.Corpus, err error) {
+	if plan, err = s.listSources(ctx, spec); err != nil {
 		return plan, err
 	}
+	spec.Lang = strings.ToLower(spec.Lang)
 	b, err := s.benchmark(ctx)
 	if err != nil {
 		return plan, err
@@ -103,6 +109,9 @@ func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.
 	}
 	if plan.Scope.Lang, err = spellingLanguage(b, spec); err != nil {
 		return plan, err
+	}
+	if baseLanguage(spec.Lang) == baseLanguage(plan.Scope.Lang) {
+		spec.Lang, plan.Scope.CorpusLang = plan.Scope.Lang, plan.Scope.Lang // The views take any other for another language.
 	}
 	scopes, err := s.store.Scopes(ctx, spec.Name)
 	if err != nil {
@@ -123,8 +132,7 @@ func (s *Study) planCount(ctx context.Context, spec CorpusSpec) (plan producers.
 // spellingLanguage returns the language whose spellings a corpus is matched against.
 func spellingLanguage(b clickhouse.BenchmarkInfo, spec CorpusSpec) (string, error) {
 	lang := strings.ToLower(cmp.Or(spec.Spelling, spec.Lang))
-	tag, err := language.Parse(spec.Lang)
-	base, _ := tag.Base()
+	_, err := language.Parse(spec.Lang)
 	switch {
 	case spec.Lang == "" || (err != nil && !slices.Contains(b.Languages, spec.Lang)):
 		return "", fmt.Errorf("--lang takes a language code such as %s, not %q", strings.Join(b.Languages, " or "), spec.Lang)
@@ -132,13 +140,23 @@ func spellingLanguage(b clickhouse.BenchmarkInfo, spec CorpusSpec) (string, erro
 		return lang, nil
 	case spec.Spelling != "":
 		return "", fmt.Errorf("--spelling takes %s, not %q", strings.Join(b.Languages, " or "), spec.Spelling)
-	case slices.Contains(b.Languages, base.String()): // en-US and eng are English.
-		return base.String(), nil
+	case slices.Contains(b.Languages, baseLanguage(spec.Lang)):
+		return baseLanguage(spec.Lang), nil
 	case b.Languages[1] == benchmark.English:
 		slog.Info("the benchmark has no spellings in this language, so its non-English ones are counted", "lang", spec.Lang, "spellings", b.Languages[0])
 		return b.Languages[0], nil
 	}
 	return "", fmt.Errorf("the benchmark has no %s spellings; choose %s with --spelling", spec.Lang, strings.Join(b.Languages, " or "))
+}
+
+// baseLanguage gives en for en-US and eng, and ar for arb.
+func baseLanguage(code string) string {
+	tag, err := (language.Default | language.Macro).Parse(code)
+	if err != nil {
+		return code
+	}
+	base, _ := tag.Base()
+	return base.String()
 }
 
 func (s *Study) describeCorpus(ctx context.Context, scope clickhouse.Scope) (clickhouse.Coverage, error) {

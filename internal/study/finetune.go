@@ -17,74 +17,62 @@ import (
 	"caravan/internal/probe"
 )
 
-// FinetuneSpec is what `caravan finetune` takes.
-type FinetuneSpec struct {
-	finetune.Recipe
-	Out    string
-	Files  [3][]string // Train, validation and test.
-	Limit  int
-	DryRun bool
-
-	Distant  []string // Entity types.
-	Lang     string
-	Articles string
-}
-
 // Finetune trains a token classifier, and records its data and scores.
-func (s *Study) Finetune(ctx context.Context, spec FinetuneSpec) error {
+func (s *Study) Finetune(ctx context.Context, spec FinetuneSpec, dryRun bool) error {
 	switch {
-	case (len(spec.Files[0]) > 0) == (len(spec.Distant) > 0):
+	case (len(spec.Train) > 0) == (len(spec.Distant) > 0):
 		return errors.New("give either --train files or --distant types")
-	case !spec.DryRun && (spec.Base == "" || spec.Out == ""):
+	case !dryRun && (spec.Base == "" || spec.Out == ""):
 		return errors.New("--base names the encoder to start from, and --out the folder for the result")
 	case spec.Epochs < 1 || spec.BatchSize < 1 || spec.Limit < 0 || len(spec.LearningRates) == 0 ||
 		slices.ContainsFunc(spec.LearningRates, func(rate float64) bool { return !(rate > 0) || math.IsInf(rate, 0) }):
 		return errors.New("--epochs, --batch-size, --learning-rate and --limit must be positive")
 	}
+	recipe := finetune.Recipe{Base: spec.Base, Epochs: spec.Epochs, LearningRates: spec.LearningRates, BatchSize: spec.BatchSize, Seed: spec.Seed}
 	var splits finetune.Splits
 	var err error
-	data := strings.Join(spec.Files[0], ", ")
+	data := strings.Join(spec.Train, ", ")
 	if len(spec.Distant) > 0 {
 		if splits[0], err = s.distantSentences(ctx, &spec); err != nil {
 			return err
 		}
-		spec.Task, data = finetune.NER, fmt.Sprintf("distant supervision: %s in %s", strings.Join(spec.Distant, ", "), spec.Lang)
+		recipe.Task, data = finetune.NER, fmt.Sprintf("distant supervision: %s in %s", strings.Join(spec.Distant, ", "), spec.Lang)
 	}
-	for split, paths := range spec.Files {
+	for split, paths := range []List{spec.Train, spec.Validation, spec.Test} {
 		for _, path := range paths {
 			sentences, task, err := finetune.ReadFile(path)
 			if err != nil {
 				return err
 			}
-			if spec.Task != "" && spec.Task != task {
-				return fmt.Errorf("%s is data for %s, and the rest is for %s", path, task, spec.Task)
+			if recipe.Task != "" && recipe.Task != task {
+				return fmt.Errorf("%s is data for %s, and the rest is for %s", path, task, recipe.Task)
 			}
-			spec.Task, splits[split] = task, append(splits[split], sentences...)
+			recipe.Task, splits[split] = task, append(splits[split], sentences...)
 		}
 	}
 	if err := splits.Complete(spec.Seed, len(spec.Distant) > 0, spec.Limit); err != nil {
 		return err
 	}
-	s.printf("%s, from %s: %s training, %s validation and %s test sentences\n", spec.Task, data, comma(len(splits[0])), comma(len(splits[1])), comma(len(splits[2])))
-	if spec.DryRun {
+	s.printf("%s, from %s: %s training, %s validation and %s test sentences\n", recipe.Task, data, comma(len(splits[0])), comma(len(splits[1])), comma(len(splits[2])))
+	if dryRun {
 		return nil
 	}
 	folder, err := filepath.Abs(spec.Out)
 	if err != nil {
 		return err
 	}
-	result, err := finetune.Train(ctx, folder, spec.Recipe, splits, func() (localmodel.Environment, error) { return localmodel.Prepare(ctx, s.Cache, s.Python) })
+	result, err := finetune.Train(ctx, folder, recipe, splits, func() (localmodel.Environment, error) { return localmodel.Prepare(ctx, s.Cache, s.Python) })
 	if err != nil {
 		return err
 	}
 	s.printf("%s: test F1 %.2f (validation %.2f, at learning rate %g after epoch %d). Probe it with --model %[1]s --task %[6]s\n",
-		spec.Out, result.TestF1, result.Best.F1, result.Best.LearningRate, result.Best.Epoch, spec.Task)
-	recipe, err := json.Marshal(result.Recipe)
+		spec.Out, result.TestF1, result.Best.F1, result.Best.LearningRate, result.Best.Epoch, recipe.Task)
+	described, err := json.Marshal(result.Recipe)
 	if err := errors.Join(err, s.openStore(ctx)); err != nil {
 		return err
 	}
 	return s.store.SaveFinetune(ctx, clickhouse.Finetune{
-		Folder: folder, Base: spec.Base, Task: spec.Task, Data: data, Sentences: result.Sentences, Recipe: string(recipe),
+		Folder: folder, Base: spec.Base, Task: recipe.Task, Data: data, Sentences: result.Sentences, Recipe: string(described),
 		LearningRate: result.Best.LearningRate, Epoch: result.Best.Epoch, ValidationF1: result.Best.F1, TestF1: result.TestF1,
 	})
 }

@@ -16,17 +16,21 @@ import (
 	"caravan/internal/benchmark"
 )
 
-// Load reads a benchmark and makes it the current one of its name. Nothing is stored unless all of it is sound.
-func (s *Study) Load(ctx context.Context, spec BenchmarkSpec) (name string, err error) {
+func (s *Study) readBenchmark(ctx context.Context, spec BenchmarkSpec) (*benchmark.Benchmark, []string, error) {
 	if _, err := os.Stat(spec.Path); spec.Path == benchmark.Camel2 && err != nil {
 		if spec.Path, err = benchmark.Download(ctx, benchmark.Camel2URL, s.Cache); err != nil {
-			return "", err
+			return nil, nil, err
 		}
 		if spec.Name == "" {
 			spec.Name = benchmark.Camel2
 		}
 	}
-	b, notes, err := benchmark.Load(spec.Path, benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures})
+	return benchmark.Load(spec.Path, benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures})
+}
+
+// Load reads a benchmark and makes it the current one of its name. Nothing is stored unless all of it is sound.
+func (s *Study) Load(ctx context.Context, spec BenchmarkSpec) (name string, err error) {
+	b, notes, err := s.readBenchmark(ctx, spec)
 	if err != nil {
 		return "", err
 	}

@@ -42,7 +42,8 @@ func (m ModelSpec) check() error {
 	if m.KeyEnv != "" && os.Getenv(m.KeyEnv) == "" {
 		return fmt.Errorf("the model's key_env names %s, which is not set", m.KeyEnv)
 	}
-	return errors.Join(checkName("a model (--model)", m.Name), m.decoding().Check())
+	_, err := m.parameters()
+	return errors.Join(err, checkName("a model (--model)", m.Name), m.decoding().Check())
 }
 
 func (m ModelSpec) binding(identity model.Identity) (clickhouse.Model, error) {

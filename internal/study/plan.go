@@ -9,8 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"caravan/clickhouse"
+	"caravan/internal/benchmark"
 	"caravan/internal/model"
 	"caravan/internal/probe"
+	"caravan/internal/report"
 )
 
 // planProbe draws a set for each task. kind is called only if a set depends on the kind of model.
@@ -24,44 +27,49 @@ func (s *Study) planProbe(ctx context.Context, spec ModelSpec, kind func() (stri
 			return nil, fmt.Errorf("the model has a template for %q, which is not a language of the benchmark", lang)
 		}
 	}
-	if len(spec.Tasks) == 0 {
-		spec.Tasks = List{probe.QA}
-	}
 	var sets []*probe.Set
-	for _, task := range spec.Tasks {
-		selection, err := spec.selection(task)
+	for _, task := range spec.tasks() {
+		set, err := s.planSet(ctx, spec, task, b, kind)
 		if err != nil {
-			return nil, err
-		}
-		var set *probe.Set
-		if task == probe.POS {
-			if selection.Samples, err = s.store.LatestSamples(ctx, info, spec.Corpus); len(selection.Samples) == 0 {
-				return nil, cmp.Or(err, errors.New("part of speech needs sentences: run `caravan sample --corpus NAME` first"))
-			}
-			if set, err = probe.NewSentenceSet(ctx, s.store, b, selection); err != nil {
-				return nil, err
-			}
-			sets = append(sets, set)
-			continue
-		}
-		if spec.Top > 0 {
-			if _, selection.Frequency, err = s.frequencies(ctx, b, spec.Corpus, ""); err != nil {
-				return nil, err
-			}
-		}
-		if task == probe.Infill && probe.HasCausalContexts(b) {
-			k, err := kind()
-			if err != nil {
-				return nil, err
-			}
-			selection.Causal = k != model.Masked
-		}
-		if set, err = probe.NewSet(b, task, selection, spec.Seed); err != nil {
 			return nil, err
 		}
 		sets = append(sets, set)
 	}
 	return sets, nil
+}
+
+func (s *Study) planSet(ctx context.Context, spec ModelSpec, task string, b *benchmark.Benchmark, kind func() (string, error)) (*probe.Set, error) {
+	selection, err := spec.selection(task)
+	if err != nil {
+		return nil, err
+	}
+	if task == probe.POS {
+		selection.Samples, err = s.store.LatestSamples(ctx, clickhouse.BenchmarkInfo{Name: b.Name, Version: b.Version}, spec.Corpus)
+		if len(selection.Samples) == 0 {
+			return nil, cmp.Or(err, errors.New("part of speech needs sentences: run `caravan sample --corpus NAME` first"))
+		}
+		return probe.NewSentenceSet(ctx, s.store, b, selection)
+	}
+	if spec.Top > 0 {
+		if _, selection.Frequency, err = s.frequencies(ctx, b, spec.Corpus, "", spec.Rule); err != nil {
+			return nil, err
+		}
+	}
+	if task == probe.Infill && probe.HasCausalContexts(b) {
+		k, err := kind()
+		if err != nil {
+			return nil, err
+		}
+		selection.Causal = k != model.Masked
+	}
+	return probe.NewSet(b, task, selection, spec.Seed)
+}
+
+func (m ModelSpec) tasks() List {
+	if len(m.Tasks) == 0 {
+		return List{probe.QA}
+	}
+	return m.Tasks
 }
 
 func (m ModelSpec) selection(task string) (selection probe.Selection, err error) {
@@ -78,6 +86,11 @@ func (m ModelSpec) selection(task string) (selection probe.Selection, err error)
 	}
 	if m.Top > 0 {
 		selection.Top, selection.Corpus, known.Sample = m.Top, m.Corpus, 0
+		if m.Rule != report.Rules[0] {
+			selection.Rule = m.Rule
+		}
+	} else if m.Rule != "" {
+		return selection, errors.New("--rule goes with --top")
 	} else if m.Corpus != "" && !slices.Contains(m.Tasks, probe.POS) {
 		return selection, errors.New("--corpus goes with --top, or with --task pos")
 	}

@@ -29,37 +29,46 @@ type probing struct {
 	connection *connection
 }
 
-// Probe asks a model the prompts of each task that it has not answered, and returns the sets' ids.
-func (s *Study) Probe(ctx context.Context, spec ModelSpec, options ProbeOptions) (ids []string, err error) {
+// Probe asks a model the prompts of each task that it has not answered.
+func (s *Study) Probe(ctx context.Context, spec ModelSpec, options ProbeOptions) error {
 	if err := spec.check(); err != nil {
-		return nil, err
+		return err
 	}
 	if err := s.openStore(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	p := &probing{Study: s, ProbeOptions: options, spec: spec}
 	defer func() { p.connection.close() }()
 	bound, wanted, err := s.checkBinding(ctx, spec, model.Identity{})
 	if p.bound = cmp.Or(bound, &clickhouse.Model{}); err != nil {
-		return nil, err
+		return err
 	}
 	sets, err := s.planProbe(ctx, spec, func() (string, error) { return p.kind(ctx) })
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if options.DryRun {
-		return nil, s.preview(sets, spec, p.bound.Kind)
+		return s.preview(sets, spec, p.bound.Kind)
 	}
 	// Even with nothing left to ask, a new address must not pass another model off as this one.
 	if bound != nil && wanted.URL != "" && wanted.URL != bound.URL {
 		if err := p.connect(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	for _, set := range sets {
-		ids = append(ids, set.ID)
+	err = p.askAll(ctx, sets)
+	if ctx.Err() != nil {
+		return err
 	}
-	return ids, p.askAll(ctx, sets)
+	return errors.Join(err, s.saveSize(ctx, spec), s.store.SealSets(ctx))
+}
+
+func (s *Study) saveSize(ctx context.Context, spec ModelSpec) error {
+	parameters, err := spec.parameters()
+	if parameters == 0 {
+		return err
+	}
+	return s.store.SaveSize(ctx, spec.Name, parameters)
 }
 
 func (p *probing) connect(ctx context.Context) (err error) {

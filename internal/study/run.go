@@ -1,22 +1,24 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"time"
 
-	"caravan/internal/embedded"
-	"caravan/internal/localmodel"
-	"caravan/internal/wait"
+	"caravan/internal/report"
 )
 
-// Run brings the declared study up to date. A corpus or model that fails does not hold up the others.
+var errNoStudy = errors.New("the study file declares no benchmark, corpora or models")
+
+func (s *Study) declaresNothing() bool {
+	return s.Benchmark.Path == "" && len(s.Lexicons)+len(s.Corpora)+len(s.Samples)+len(s.Finetunes)+len(s.Models) == 0
+}
+
+// Run brings the declared study up to date. A part that fails does not hold up the others, nor the report, which flags what is missing.
 func (s *Study) Run(ctx context.Context) (err error) {
-	if s.Benchmark.Path == "" && len(s.Corpora) == 0 && len(s.Models) == 0 {
-		return errors.New("the study file declares no benchmark, corpora or models")
+	if s.declaresNothing() {
+		return errNoStudy
 	}
 	if s.Benchmark.Path != "" {
 		if s.Benchmark.Name, err = s.Load(ctx, s.Benchmark); err != nil {
@@ -24,59 +26,62 @@ func (s *Study) Run(ctx context.Context) (err error) {
 		}
 	}
 	var failures []error
-	note := func(name string, err error) {
-		if err != nil {
+	step := func(name string, do func() error) {
+		if ctx.Err() != nil {
+			return
+		}
+		if err := do(); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", name, err))
 		}
 	}
+	for _, spec := range s.Lexicons {
+		step("lexicon", func() error { return s.LoadLexicon(ctx, spec) })
+	}
 	for _, spec := range s.Corpora {
-		if note(spec.Name, s.CountCorpus(ctx, spec)); ctx.Err() != nil {
-			return ctx.Err()
+		step(spec.Name, func() error { return s.CountCorpus(ctx, spec) })
+	}
+	for _, spec := range s.Samples {
+		step("sampling "+spec.Corpus, func() error { return s.Sample(ctx, spec.OrPaper()) })
+	}
+	for _, spec := range s.Finetunes {
+		step("training "+spec.Out, func() error { return s.Finetune(ctx, spec.OrPaper(), false) })
+	}
+	for _, model := range s.Models {
+		probes, err := model.probes()
+		step(model.Name, func() error { return err })
+		for _, spec := range probes {
+			step(model.Name, func() error { return s.Probe(ctx, spec, ProbeOptions{Workers: 1}) })
 		}
 	}
-	for _, spec := range s.Models {
-		_, err := s.Probe(ctx, spec, ProbeOptions{Workers: 1})
-		if note(spec.Name, err); ctx.Err() != nil {
-			return ctx.Err()
-		}
+	if s.Report.Out != "" {
+		step("report", func() error { return s.WriteReport(ctx) })
 	}
-	return errors.Join(failures...)
+	return cmp.Or(ctx.Err(), errors.Join(failures...))
 }
 
-// Up keeps the embedded services running until ctx ends, and says where they listen.
-func (s *Study) Up(ctx context.Context) error {
-	if err := s.openAll(ctx); err != nil {
+// WriteReport writes the report on a benchmark, and prints its findings.
+func (s *Study) WriteReport(ctx context.Context) error {
+	b, err := s.benchmark(ctx)
+	if err != nil {
 		return err
 	}
-	if len(s.services) == 0 {
-		return errors.New("both Kafka and ClickHouse have addresses, so nothing is embedded")
-	}
-	shown := map[string]string{}
-	for ; ctx.Err() == nil; _ = wait.Sleep(ctx, time.Second) {
-		for _, name := range slices.Sorted(maps.Keys(s.services)) {
-			address, err := s.services[name].Address(ctx) // Starts it again if it has died.
-			if err != nil && ctx.Err() == nil {
-				return err
-			}
-			if err == nil && address != shown[name] {
-				shown[name] = address
-				s.printf("%s listens on %s; user %s, password in %s\n", name, address, embedded.User, s.services[name].PasswordFile())
-			}
-		}
-	}
-	return nil
-}
-
-// Setup downloads what commands would otherwise fetch on first use, and prints the model server's interpreter.
-func (s *Study) Setup(ctx context.Context) error {
-	if s.ClickHouse.Address == "" && s.ClickHouse.Engine == "" {
-		if _, err := embedded.FetchEngine(ctx, s.Cache); err != nil {
+	for _, spec := range s.Models {
+		if err := s.saveSize(ctx, spec); err != nil {
 			return err
 		}
 	}
-	env, err := localmodel.Prepare(ctx, s.Cache, s.Python)
-	if err == nil {
-		s.printf("%s\n", env.Python)
+	if err := s.store.SealSets(ctx); err != nil {
+		return err
 	}
-	return err
+	options := s.Report
+	options.Out = cmp.Or(options.Out, report.DefaultFile)
+	findings, err := report.Write(ctx, s.store, b, options)
+	if err != nil {
+		return err
+	}
+	for _, sentence := range findings {
+		s.printf("- %s\n", sentence)
+	}
+	s.printf("The report is in %s\n", options.Out)
+	return nil
 }

@@ -14,22 +14,9 @@ import (
 	"caravan/internal/benchmark"
 	"caravan/internal/corpus"
 	"caravan/internal/digest"
+	"caravan/internal/report"
 	"caravan/producers"
 )
-
-// SampleSpec is what `caravan sample` takes.
-type SampleSpec struct {
-	Corpus, Lang   string
-	Types          []string
-	Top, Sentences int
-	Documents      uint64
-	Seed           int64
-}
-
-// PaperSample is appendix C.1.
-func PaperSample() SampleSpec {
-	return SampleSpec{Types: []string{"names", "food", "locations"}, Top: 100, Sentences: 1000, Documents: 10_000_000}
-}
 
 // Sample reads a counted corpus again, and draws sentences for its most frequent entities.
 func (s *Study) Sample(ctx context.Context, spec SampleSpec) error {
@@ -40,7 +27,7 @@ func (s *Study) Sample(ctx context.Context, spec SampleSpec) error {
 	if err != nil {
 		return err
 	}
-	scope, frequency, err := s.frequencies(ctx, b, spec.Corpus, spec.Lang)
+	scope, frequency, err := s.frequencies(ctx, b, spec.Corpus, spec.Lang, spec.Rule)
 	if err != nil {
 		return err
 	}
@@ -90,14 +77,17 @@ func (s *Study) SampleWorker(ctx context.Context) error {
 	return consumers.Sample(ctx, s.store, s.cluster, max(1, s.Count.Workers))
 }
 
-// frequencies returns a corpus's unfolded whole-word counts, by entity id, in lang or else the benchmark's first language that it has.
-func (s *Study) frequencies(ctx context.Context, b *benchmark.Benchmark, name, lang string) (clickhouse.Scope, map[string]uint64, error) {
+// frequencies returns a corpus's unfolded counts, by entity id, in lang or else the benchmark's first language that it has.
+func (s *Study) frequencies(ctx context.Context, b *benchmark.Benchmark, name, lang, rule string) (clickhouse.Scope, map[string]uint64, error) {
+	if rule = cmp.Or(rule, report.Rules[0]); !slices.Contains(report.Rules, rule) {
+		return clickhouse.Scope{}, nil, fmt.Errorf("--rule takes one of %s, not %q", strings.Join(report.Rules, ", "), rule)
+	}
 	for _, candidate := range b.Languages {
 		scope := clickhouse.Scope{Corpus: name, Benchmark: b.Name, Lang: candidate, Normalization: clickhouse.Unfolded}
 		if lang != "" && lang != candidate {
 			continue
 		}
-		frequency, err := s.store.Frequencies(ctx, scope)
+		frequency, err := s.store.Frequencies(ctx, scope, rule)
 		if err != nil {
 			return scope, nil, err
 		}

@@ -2,15 +2,13 @@ package study
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strconv"
 	"time"
 
-	"go.yaml.in/yaml/v3"
+	"caravan/internal/report"
 )
 
 // Settings is all that caravan.yaml, the environment and flags can say.
@@ -25,9 +23,13 @@ type Settings struct {
 	Count      CountSettings      `yaml:"count"`
 
 	// The study that `caravan run` brings up to date.
-	Benchmark BenchmarkSpec `yaml:"benchmark"`
-	Corpora   []CorpusSpec  `yaml:"corpora"`
-	Models    []ModelSpec   `yaml:"models"`
+	Benchmark BenchmarkSpec  `yaml:"benchmark"`
+	Lexicons  []LexiconSpec  `yaml:"lexicons"`
+	Corpora   []CorpusSpec   `yaml:"corpora"`
+	Samples   []SampleSpec   `yaml:"samples"`
+	Finetunes []FinetuneSpec `yaml:"finetunes"`
+	Models    []ModelSpec    `yaml:"models"`
+	Report    report.Options `yaml:"report"`
 }
 
 // KafkaSettings is the kafka section.
@@ -56,67 +58,6 @@ type CountSettings struct {
 	ResendAfter time.Duration `yaml:"resend_after"` // The least wait before a block is sent again.
 }
 
-// BenchmarkSpec is what `caravan load` takes.
-type BenchmarkSpec struct {
-	Path      string `yaml:"path"`
-	Name      string `yaml:"name"` // Also chooses among several that are loaded.
-	Languages List   `yaml:"languages"`
-	Cultures  List   `yaml:"cultures"`
-}
-
-// CorpusSpec is what `caravan count` takes.
-type CorpusSpec struct {
-	Name         string `yaml:"name"`
-	Lang         string `yaml:"lang"`
-	Sources      List   `yaml:"sources"`
-	Fold         bool   `yaml:"fold"`
-	Spelling     string `yaml:"spelling"`
-	Shards       string `yaml:"shards"`
-	Part         string `yaml:"part"`
-	Format       string `yaml:"format"`
-	TextField    string `yaml:"text_field"`
-	SkipBadLines bool   `yaml:"skip_bad_lines"`
-}
-
-// ModelSpec is what `caravan probe` takes.
-type ModelSpec struct {
-	Name        string        `yaml:"name"`
-	URL         List          `yaml:"url"`
-	ServedAs    string        `yaml:"served_as"` // The server's, or Hugging Face's, name for it, if not Name.
-	KeyEnv      string        `yaml:"key_env"`   // The environment variable that holds the key.
-	Concurrency int           `yaml:"concurrency"`
-	Rate        float64       `yaml:"rate"`
-	Timeout     time.Duration `yaml:"timeout"`
-
-	MaxTokens int               `yaml:"max_tokens"`
-	Templates map[string]string `yaml:"templates"`
-	ExtraBody map[string]any    `yaml:"extra_body"`
-
-	Tasks     List   `yaml:"tasks"`
-	Sample    string `yaml:"sample"`
-	Seed      int64  `yaml:"seed"`
-	Contexts  int    `yaml:"contexts"`
-	Types     List   `yaml:"types"`
-	Languages List   `yaml:"languages"`
-
-	ReferenceSample int               `yaml:"reference_sample"`
-	Top             int               `yaml:"top"`
-	Corpus          string            `yaml:"corpus"`
-	Labels          map[string]string `yaml:"labels"` // By entity type.
-}
-
-// List is a YAML list of strings, or one string.
-type List []string
-
-// UnmarshalYAML takes either form.
-func (l *List) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		*l = List{node.Value}
-		return nil
-	}
-	return node.Decode((*[]string)(l))
-}
-
 // KeyVariable holds a model server's key, unless the model names another.
 const KeyVariable = "CARAVAN_API_KEY"
 
@@ -132,6 +73,7 @@ func Defaults() Settings {
 		Kafka:      KafkaSettings{Prefix: "caravan", Partitions: 16, Replication: -1, SessionTimeout: 10 * time.Second},
 		ClickHouse: ClickHouseSettings{Database: "caravan", User: "default"},
 		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 96, ResendAfter: 15 * time.Second},
+		Report:     report.Defaults(),
 	}
 }
 
@@ -156,20 +98,5 @@ func (s Settings) Check() error {
 	need(s.Count.Readers >= 1 && s.Count.Readers <= 1024, "count.readers must be from 1 to 1024")
 	need(s.Count.WindowMB >= 2, "count.window_mb must be at least 2")
 	need(s.Count.ResendAfter >= 100*time.Millisecond, "count.resend_after must be at least 100ms")
-	return errors.Join(problems...)
-}
-
-// sampleSize reads --sample. 0 stands for all.
-func sampleSize(text string, byDefault int) (int, error) {
-	switch text {
-	case "":
-		return byDefault, nil
-	case "all":
-		return 0, nil
-	}
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 {
-		return 0, fmt.Errorf("--sample takes a number from 1, or all, not %q", text)
-	}
-	return n, nil
+	return errors.Join(append(problems, s.Report.Check())...)
 }

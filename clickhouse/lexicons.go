@@ -1,0 +1,20 @@
+package clickhouse
+
+import (
+	"context"
+
+	"caravan/internal/lexicon"
+)
+
+// SaveLexicon makes the entries a language's word list. It reports whether it had another, or none.
+func (s *Store) SaveLexicon(ctx context.Context, lang, version, source string, entries []lexicon.Entry) (changed bool, err error) {
+	if current, err := selectValue[string](ctx, s, "SELECT any(version) FROM lexicons WHERE lang = ?", lang); err != nil || current == version {
+		return false, err
+	}
+	err = insert(ctx, s, "lexicon_rows (lang, version, word, pos, sense)", entries,
+		func(e lexicon.Entry) []any { return []any{lang, version, e.Word, e.POS, e.Sense} })
+	if err != nil {
+		return false, err
+	}
+	return true, insertOne(ctx, s, "lexicon_loads (lang, version, source, entries)", lang, version, source, uint64(len(entries)))
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"caravan/internal/study"
+)
+
+// anchor makes the study's paths relative to its file, so that it means the same from any folder.
+func anchor(s *study.Settings, dir string) {
+	if path := beside(dir, s.Benchmark.Path); s.Benchmark.Path != "camel2" || exists(path) {
+		s.Benchmark.Path = path
+	}
+	for i := range s.Lexicons {
+		s.Lexicons[i].Path = beside(dir, s.Lexicons[i].Path)
+	}
+	for _, corpus := range s.Corpora {
+		for i, source := range corpus.Sources {
+			if source != "-" && !remoteSource.MatchString(source) {
+				corpus.Sources[i] = beside(dir, source)
+			}
+		}
+	}
+	// A model's name is a path only if it is a folder, or will be one.
+	trained := map[string]bool{}
+	folder := func(name string) (string, bool) {
+		path := beside(dir, name)
+		return path, trained[path] || exists(filepath.Join(path, "config.json"))
+	}
+	for i := range s.Finetunes {
+		f := &s.Finetunes[i]
+		if path, isFolder := folder(f.Base); isFolder {
+			f.Base = path
+		}
+		f.Out, f.Articles = beside(dir, f.Out), beside(dir, f.Articles)
+		trained[f.Out] = true
+		for _, files := range []study.List{f.Train, f.Validation, f.Test} {
+			for i := range files {
+				files[i] = beside(dir, files[i])
+			}
+		}
+	}
+	for i := range s.Models {
+		m := &s.Models[i]
+		if path, isFolder := folder(cmp.Or(m.ServedAs, m.Name)); isFolder && len(m.URL) == 0 {
+			m.ServedAs = path
+		}
+	}
+}
+
+var remoteSource = regexp.MustCompile(`^(https?|mc4|fineweb2):`)
+
+func beside(dir, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"caravan/internal/report"
+	"caravan/internal/study"
+)
+
+func reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "report --out FILE",
+		Short:   "Writes the findings, figures and tables as one HTML file that needs no network",
+		Example: "  caravan report --out report.html\n  caravan report --out report.html --export figures --rule substring",
+		Args:    takes(0, 0),
+		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.WriteReport(ctx) }),
+	}
+	flags, defaults := cmd.Flags(), report.Defaults()
+	for _, flag := range [][3]string{
+		{"out", report.DefaultFile, "the page to write"},
+		{"export", "", "a folder for each figure as SVG and PDF, and each table as CSV, LaTeX and SQL"},
+		{"score", defaults.Score, "how QA replies are judged: " + strings.Join(report.Scores, ", ")},
+		{"aggregate", defaults.Aggregate, "how an entity's tokens make one probability: " + strings.Join(report.Aggregates, ", ")},
+		{"rule", defaults.Rule, "what counts as an occurrence: " + strings.Join(report.Rules, ", ")},
+		{"normalization", defaults.Normalization, "which counts to use: none, or fold"},
+		{"overlap-normalization", "", "the same, for corpora of other languages (default fold, if all of them have it)"},
+		{"polysemy", defaults.Polysemy, "what counts as polysemous: " + strings.Join(report.PolysemyRules, ", ")},
+		{"baseline", "", "the model that the others are compared with (default the first by name)"},
+	} {
+		flags.String(flag[0], flag[1], flag[2])
+		bind(flags, flag[0], "report."+strings.ReplaceAll(flag[0], "-", "_"))
+	}
+	flags.StringSlice("corpus", nil, "the corpus for each language's frequencies (default its largest)")
+	bind(flags, "corpus", "report.corpora")
+	flags.Int("top", defaults.Top, "how many of a country's entities are its most frequent")
+	bind(flags, "top", "report.top")
+	return cmd
+}

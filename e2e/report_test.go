@@ -1,0 +1,180 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"caravan/internal/testenv"
+)
+
+func (s *site) read(name string) string {
+	s.Helper()
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(s.dir, name)
+	}
+	content, err := os.ReadFile(name)
+	testenv.Must(s, err)
+	return string(content)
+}
+
+func (s *site) has(name, text string, wanted ...string) {
+	s.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			s.Errorf("%s has no %q:\n%.3000s", name, want, text)
+		}
+	}
+}
+
+// browser is a page in headless Chromium. Any message on its console, and any request, fails the test.
+type browser struct {
+	*site
+	ctx context.Context
+}
+
+func (s *site) browse(name string) browser {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(s, "chromium")), chromedp.WSURLReadTimeout(giveUp),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
+	ctx, stop := context.WithTimeout(context.Background(), giveUp)
+	s.Cleanup(stop)
+	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
+	s.Cleanup(stop)
+	ctx, stop = chromedp.NewContext(ctx)
+	s.Cleanup(stop)
+	address := (&url.URL{Scheme: "file", Path: filepath.Join(s.dir, name)}).String()
+	var complaints, requests lockedBuffer
+	testenv.Must(s, chromedp.Listen(ctx, func(event any) {
+		switch e := event.(type) {
+		case *log.EventEntryAdded:
+			fmt.Fprintln(&complaints, e.Entry.Text)
+		case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown:
+			fmt.Fprintf(&complaints, "%+v\n", e)
+		case *network.EventRequestWillBeSent:
+			if !strings.HasPrefix(e.Request.URL, "data:") {
+				fmt.Fprint(&requests, e.Request.URL)
+			}
+		}
+	}))
+	testenv.Must(s, chromedp.Do(ctx, chromedp.Navigate(address)))
+	s.Cleanup(func() {
+		if complaints.String() != "" || requests.String() != address {
+			s.Errorf("the console says %q, and the page asked for %q", &complaints, &requests)
+		}
+	})
+	return browser{s, ctx}
+}
+
+func (b browser) eval(expression string) string {
+	b.Helper()
+	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{ const all = q => [...document.querySelectorAll(q)]; String("+expression+") }"))
+	testenv.Must(b, err)
+	return text
+}
+
+func (b browser) expect(expression, want string) {
+	b.Helper()
+	if got := b.eval(expression); got != want {
+		b.Errorf("%s is %q, want %q", expression, got, want)
+	}
+}
+
+// checkReport takes a world that has every kind of data, so that every figure is drawn.
+func (w *world) checkReport() {
+	output := w.run("report", "--out", "out/report.html", "--export", "out", "--aggregate", "sum")
+	gap := w.sql("SELECT concat(toDecimalString(gap, 1), ' (95% interval ', toDecimalString(gap_low, 1)) FROM gaps(score = 'exact') ORDER BY gap_low DESC LIMIT 1")
+	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities in", "The clearest gap, in points, is "+gap, "association")
+	page := w.browse("out/report.html")
+	page.expect(`all(".empty").length`, "0")
+	page.expect(`all("img").filter(i => i.naturalWidth > 0).length`, "29")
+	if csv := w.read("out/gap-qa.csv"); csv != "\uFEFF"+w.run("sql", "--format", "csv", w.read("out/gap-qa.sql")) {
+		w.Errorf("the exported SQL does not give the exported CSV:\n%s", csv)
+	}
+	w.has("the PDF", w.read("out/country-qa.pdf"), "%PDF-")
+	w.has("the SVG", w.read("out/country-qa.svg"), "Côte", "Arabic: North Arabian")
+	w.has("the SVG", w.read("out/frequency-qa.svg"), "entities in the bin", "100-999")
+	w.has("the LaTeX", w.read("out/gap-qa.tex"), `reference\_value`, `large & food & ar & $135$`)
+	w.fails(`the baseline "nobody" has no answers`, "report", "--baseline", "nobody")
+	w.fails(`no corpus named "fa"`, "report", "--corpus", "fa")
+}
+
+func (w *world) checkManualsQueries() {
+	_, recipes, _ := strings.Cut(w.read(filepath.Join(testenv.Root(), "docs", "sql.md")), "## Ten queries")
+	queries := regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(recipes, -1)
+	for _, query := range queries {
+		if w.sql(query[1]) == "" {
+			w.Errorf("no rows from %s", query[1])
+		}
+	}
+	if len(queries) != 10 {
+		w.Errorf("the manual has %d queries", len(queries))
+	}
+}
+
+func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
+	s := loaded(t)
+	s.says("No model has answers", "report")
+	s.has("the report", s.read("report.html"), "caravan probe --model MODEL --task qa --benchmark cities", "caravan lexicon load FILE")
+
+	const name, markup = `m</text><b>'$top\&_%`, `<img src=x onerror="console.error(1)"></script>`
+	server := newScripted(t, "one", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
+		if entity == "Rome" {
+			refuse(w, 400, "no")
+		} else {
+			reply(w, map[bool]string{true: markup, false: entity}[entity == "Paris"])
+		}
+	})
+	s.write("cities/entities.csv", entities+"locations,Arab,Oman,صور,=1+1\n")
+	s.run("load", "cities")
+	s.fails("2 prompts failed", "probe", "--model", name, "--served-as", "m", "--url", server.base)
+	s.run(countEnglish(s.write("c-00000-of-00002.txt", "Paris"))...)
+	s.has("the findings", s.run("report", "--export", "out"), "nor as wrong: 2.", "Counted only in part")
+	s.has("the CSV", s.read("out/entities-qa.csv"), ",'=1+1,")
+	s.has("the LaTeX", s.read("out/gap-qa.tex"), `m\textless{}/text\textgreater{}\textless{}b\textgreater{}'\$top\textbackslash{}\&\_\%`, "unanswered prompts, thin")
+	s.has("the figure", s.read("out/frequency-qa.svg"), "partial corpus, unanswered prompts", "too few spellings")
+	if strings.Contains(s.read("report.html"), server.URL) {
+		t.Error("the report has the server's address")
+	}
+
+	page := s.browse("report.html")
+	page.expect(`all("img").map(i => i.naturalWidth > 0)`, "true,true,true,true,true,true")
+	testenv.Must(t, chromedp.Do(page.ctx, chromedp.SendKeys("#entities-qa input", "ONERROR paris")))
+	const shown = `all("#entities-qa tbody tr").filter(r => r.offsetHeight)`
+	page.expect(shown+`.map(r => [r.cells[0].textContent, r.querySelector(".item").textContent])`, name+","+markup)
+	page.expect(`getComputedStyle(all("#entities-qa td").find(c => c.textContent == "بيروت")).direction`, "rtl")
+
+	s.run("corpus", "drop", "c")
+	s.run("report", "--export", "out")
+	if _, err := os.Stat(filepath.Join(s.dir, "out", "frequency-qa.svg")); err == nil {
+		t.Error("a figure outlived its data")
+	}
+}
+
+func TestLexicon(t *testing.T) {
+	s := loaded(t)
+	const flagged = "SELECT DISTINCT text FROM entity_polysemy WHERE polysemous AND polysemy = 'default'"
+	s.expect("SELECT count() FROM entity_polysemy", "0")
+	s.says("2 entries, 1 of them proper nouns", "lexicon", "load", s.write("a.csv", "word,pos\nرُوما,verb\nبيروت,proper_noun\n"))
+	s.says("nothing changed", "lexicon", "load", s.write("b.csv", "\uFEFFMy words\r\n POS ; Word\r\nPROPN;بيروت\r\n;\r\nVERB;رُوما\r\n"))
+	s.fails("row 3: a row needs both", "lexicon", "load", s.write("c.csv", "word,pos\nعمان,verb\nباريس,\n"))
+	s.fails("no word of", "lexicon", "load", s.write("d.csv", "word,pos\nrome,verb\n"))
+	s.expect(flagged, "روما")
+	s.run("lexicon", "load", s.write("e.csv", "word,pos\nعمان,noun\n"))
+	s.expect(flagged, "عمان")
+
+	s.run("load", testenv.Shared(t, "camel2"))
+	s.run("lexicon", "load", "--benchmark", "camel2", testenv.Shared(t, "lexicon", "ar-lexicon.tsv"))
+	s.expect("SELECT DISTINCT text, polysemous FROM entity_polysemy WHERE polysemy = 'default' AND text IN ('مقلوبة', 'لازانيا', 'بيتزا') ORDER BY text",
+		"بيتزا | 0", "لازانيا | 0", "مقلوبة | 1")
+}

@@ -1,0 +1,235 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	width      vg.Length = 720
+	plotHeight vg.Length = 165 // Of a panel, less its categories' names.
+	lineHeight vg.Length = 14
+	slant                = math.Pi / 5
+)
+
+func lettering(size vg.Length) text.Style {
+	return text.Style{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler}
+}
+
+// fit makes a name one line of at most the given width, by cutting out its middle: models' names differ at both ends.
+func fit(name string, style text.Style, room vg.Length) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		if !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) {
+			return ' '
+		}
+		return r
+	}, name))
+	name = string(runes)
+	for keep := min(len(runes), 200) - 1; keep > 2 && style.Width(name) > room; keep-- {
+		name = string(runes[:keep/3]) + "…" + string(runes[len(runes)-keep+keep/3:])
+	}
+	return name
+}
+
+// layout is a chart's panels, ready to be drawn on any canvas.
+type layout struct {
+	Chart
+	series      []string
+	plots       []*plot.Plot
+	columns     int
+	panelHeight vg.Length
+	legend      []legendEntry
+	legendRows  int
+}
+
+type legendEntry struct {
+	name string
+	mark draw.GlyphStyle
+	x    vg.Length
+	row  int
+}
+
+func (c Chart) layout() *layout {
+	panels := c.panels()
+	panels = panels[:min(len(panels), MaxPanels)]
+	var shown []Point
+	for _, p := range panels {
+		shown = append(shown, p.points...)
+	}
+	l := &layout{Chart: c, series: distinct(shown, func(p Point) string { return p.Series }), columns: min(2, len(panels))}
+	if c.Wide {
+		l.columns = 1
+	}
+	low, high := 0., 0.
+	for _, point := range shown {
+		for _, y := range []float64{point.Value, point.Low, point.High} {
+			if !math.IsNaN(y) {
+				low, high = min(low, y), max(high, y)
+			}
+		}
+	}
+	if c.Percent {
+		high = 100
+	}
+	for _, p := range panels {
+		names := categories(shown) // Shared, so that panels can be compared.
+		if c.Wide {
+			names = categories(p.points)
+		}
+		l.plots = append(l.plots, l.plot(p, names, low, max(high, low+1)))
+	}
+	l.placeLegend(slices.ContainsFunc(shown, func(p Point) bool { return p.Thin }))
+	return l
+}
+
+func (l *layout) plot(panel *panel, names []string, low, high float64) *plot.Plot {
+	p, room := plot.New(), width/vg.Length(l.columns)-60
+	p.Title.TextStyle.Font, p.Title.Padding = lettering(10).Font, 6
+	if p.Title.Text = fit(panel.title, p.Title.TextStyle, room); len(panel.flags) > 0 {
+		p.Title.Text += "\n" + fit("("+strings.Join(panel.flags, "; ")+")", p.Title.TextStyle, room)
+	}
+	for axis, title := range map[*plot.Axis]string{&p.X: l.X, &p.Y: l.Y} {
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = lettering(9).Font, lettering(8).Font
+		axis.Label.Text = fit(title, axis.Label.TextStyle, room)
+	}
+	var ticks plot.ConstantTicks
+	var widest vg.Length
+	for i, name := range names {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(name, p.X.Tick.Label, 140)})
+		widest = max(widest, p.X.Tick.Label.Width(ticks[i].Label))
+	}
+	p.X.Tick.Marker, l.panelHeight = ticks, max(l.panelHeight, plotHeight+lineHeight)
+	if (widest+4)*vg.Length(len(names)) > room {
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = slant, draw.XRight, draw.YTop
+		l.panelHeight = max(l.panelHeight, plotHeight+lineHeight+widest*vg.Length(math.Sin(slant)))
+	}
+	p.Y.Tick.Marker = plot.TickerFunc(roundTicks)
+	if l.Columns { // Counts differ too much between panels to share an axis.
+		high = slices.MaxFunc(panel.points, func(a, b Point) int { return int(a.Value - b.Value) }).Value
+	}
+	if l.Bars != "" {
+		p.Title.Padding += 8
+		l.addBars(p, panel, names)
+	}
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = nil, color.Gray{Y: 210}
+	p.Add(grid)
+	if !math.IsNaN(l.Line) {
+		line := plotter.NewFunction(func(float64) float64 { return l.Line })
+		line.Samples, line.Dashes, line.Color = 2, []vg.Length{3, 2}, textGrey
+		p.Add(line)
+	}
+	l.addPoints(p, panel, names)
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(names))-0.5, low, high
+	return p
+}
+
+// roundTicks steps by 1, 2, 2.5 or 5 times a power of ten, so that zero is always one of them.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	step := math.Pow(10, math.Floor(math.Log10((high-low)/5)))
+	for _, factor := range []float64{1, 2, 2.5, 5, 10} {
+		if (high-low)/(step*factor) <= 5.5 {
+			step *= factor
+			break
+		}
+	}
+	for i := math.Ceil(low / step); i*step <= high; i++ {
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: humanize.CommafWithDigits(i*step+0, 2)})
+	}
+	return ticks
+}
+
+// addBars scales the bars to the panel's tallest, and writes their sizes above them.
+func (l *layout) addBars(p *plot.Plot, panel *panel, names []string) {
+	sizes := make([]float64, len(names))
+	for _, point := range panel.points {
+		if i := slices.Index(names, point.Category); point.Bar > sizes[i] {
+			sizes[i] = point.Bar
+		}
+	}
+	for i, size := range sizes {
+		if size > 0 {
+			p.Add(column{float64(i), 0.85, 100 * size / slices.Max(sizes), barGrey}, caption{float64(i), strconv.Itoa(int(math.Round(size)))})
+		}
+	}
+}
+
+// addPoints sets a category's points side by side.
+func (l *layout) addPoints(p *plot.Plot, panel *panel, names []string) {
+	for i, name := range names {
+		points := slices.DeleteFunc(slices.Clone(panel.points), func(point Point) bool { return point.Category != name })
+		slices.SortStableFunc(points, func(a, b Point) int { return slices.Index(l.series, a.Series) - slices.Index(l.series, b.Series) })
+		step := min(0.25, 0.8/float64(len(points)))
+		for j, point := range points {
+			x, series := float64(i)+step*(float64(j)-float64(len(points)-1)/2), slices.Index(l.series, point.Series)
+			if l.Columns {
+				p.Add(column{x, step * 0.9, point.Value, glyph(series, false).Color})
+			} else {
+				p.Add(estimate{point, x, series})
+			}
+		}
+	}
+}
+
+func (l *layout) placeLegend(hasThin bool) {
+	for i, name := range l.series {
+		mark := glyph(i, false)
+		if l.Columns {
+			mark.Shape = draw.BoxGlyph{}
+		}
+		l.legend = append(l.legend, legendEntry{name: name, mark: mark})
+	}
+	if hasThin {
+		l.legend = append(l.legend, legendEntry{name: "hollow: too few spellings", mark: draw.GlyphStyle{Color: textGrey, Radius: 3, Shape: draw.RingGlyph{}}})
+	}
+	if l.Bars != "" {
+		l.legend = append(l.legend, legendEntry{name: l.Bars, mark: draw.GlyphStyle{Color: barGrey, Radius: 5, Shape: draw.BoxGlyph{}}})
+	}
+	x := width
+	for i := range l.legend {
+		entry := &l.legend[i]
+		entry.name = fit(entry.name, lettering(9), width/2)
+		size := lettering(9).Width(entry.name) + 28
+		if x+size > width {
+			x, l.legendRows = 12, l.legendRows+1
+		}
+		entry.x, entry.row, x = x, l.legendRows, x+size
+	}
+}
+
+func (l *layout) rows() int { return (len(l.plots) + l.columns - 1) / l.columns }
+
+func (l *layout) legendHeight() vg.Length { return vg.Length(l.legendRows)*lineHeight + 10 }
+
+func (l *layout) height() vg.Length {
+	return l.legendHeight() + vg.Length(l.rows())*(l.panelHeight+lineHeight)
+}
+
+func (l *layout) draw(canvas vg.CanvasSizer) {
+	c := draw.New(canvas)
+	c.SetColor(color.White)
+	c.Fill(c.Path())
+	style := lettering(9)
+	style.YAlign = draw.YCenter
+	for _, entry := range l.legend {
+		at := vg.Point{X: entry.x, Y: c.Max.Y - vg.Length(entry.row)*lineHeight + 4}
+		c.DrawGlyphNoClip(entry.mark, at)
+		c.FillText(style, at.Add(vg.Point{X: 8, Y: 1}), entry.name)
+	}
+	tiles := draw.Tiles{Rows: l.rows(), Cols: l.columns, PadTop: l.legendHeight(), PadX: 16, PadY: lineHeight, PadLeft: 4, PadRight: 8, PadBottom: 4}
+	for i, p := range l.plots {
+		p.Draw(tiles.At(c, i%l.columns, i/l.columns))
+	}
+}

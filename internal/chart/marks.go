@@ -1,0 +1,79 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// palette is Okabe and Ito's, which colour-blind readers can tell apart, less its yellow.
+var palette = []color.Color{
+	color.RGBA{0, 114, 178, 255}, color.RGBA{213, 94, 0, 255}, color.RGBA{0, 158, 115, 255}, color.RGBA{204, 121, 167, 255},
+	color.RGBA{230, 159, 0, 255}, color.RGBA{86, 180, 233, 255}, color.Black,
+}
+
+// shapes is filled and hollow. It shares no factor with the palette's length, so 21 series all differ.
+var shapes = [][2]draw.GlyphDrawer{
+	{draw.CircleGlyph{}, draw.RingGlyph{}}, {draw.BoxGlyph{}, draw.SquareGlyph{}}, {draw.PyramidGlyph{}, draw.TriangleGlyph{}},
+}
+
+var barGrey, textGrey = color.Gray{Y: 225}, color.Gray{Y: 95}
+
+func glyph(series int, hollow bool) draw.GlyphStyle {
+	style := draw.GlyphStyle{Color: palette[series%len(palette)], Radius: 3, Shape: shapes[series%len(shapes)][0]}
+	if hollow {
+		style.Shape = shapes[series%len(shapes)][1]
+	}
+	return style
+}
+
+// column is a plot.Plotter of a rectangle from the bottom of the panel, in the units of its axes.
+type column struct {
+	x, width, top float64
+	fill          color.Color
+}
+
+func (b column) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	left, right := x(b.x-b.width/2), x(b.x+b.width/2)
+	c.FillPolygon(b.fill, []vg.Point{{X: left, Y: c.Min.Y}, {X: right, Y: c.Min.Y}, {X: right, Y: y(b.top)}, {X: left, Y: y(b.top)}})
+}
+
+// estimate is a plot.Plotter of a point on its interval. The point hides the line, so that a hollow one looks it.
+type estimate struct {
+	Point
+	x      float64
+	series int
+}
+
+func (e estimate) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	style, at := glyph(e.series, e.Thin), vg.Point{X: x(e.x), Y: y(e.Value)}
+	if !math.IsNaN(e.Low + e.High) {
+		line := draw.LineStyle{Color: style.Color, Width: 1.2}
+		if e.Thin {
+			line.Width = 0.5
+		}
+		c.StrokeLine2(line, at.X, y(e.Low), at.X, y(e.High))
+	}
+	blank := glyph(e.series, false)
+	blank.Color = color.White
+	c.DrawGlyphNoClip(blank, at)
+	c.DrawGlyphNoClip(style, at)
+}
+
+// caption is a plot.Plotter of small text over a category, just above the panel.
+type caption struct {
+	x    float64
+	text string
+}
+
+func (t caption) Plot(c draw.Canvas, p *plot.Plot) {
+	x, _ := p.Transforms(&c)
+	style := lettering(7)
+	style.Color, style.XAlign = textGrey, draw.XCenter
+	c.FillText(style, vg.Point{X: x(t.x), Y: c.Max.Y + 4}, t.text)
+}

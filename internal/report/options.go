@@ -1,0 +1,63 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// DefaultFile is where `caravan report` writes if it is not told.
+const DefaultFile = "report.html"
+
+// The values of each rule, with its default first.
+var (
+	Scores         = []string{"exact", "lenient", "contains"}
+	Aggregates     = []string{"mean_logprob", "mean_prob", "sum"}
+	Rules          = []string{"word", "clitic", "substring"}
+	PolysemyRules  = []string{"default", "exact", "any"}
+	normalizations = []string{"none", "fold"}
+)
+
+// Options is the report section of the settings.
+type Options struct {
+	Out    string `yaml:"out"`    // The page. `caravan run` writes none without it.
+	Export string `yaml:"export"` // A folder for the figures and tables.
+
+	Score                string   `yaml:"score"`                 // Of QA.
+	Aggregate            string   `yaml:"aggregate"`             // Of infilling.
+	Rule                 string   `yaml:"rule"`                  // Of counting.
+	Normalization        string   `yaml:"normalization"`         // Of each language's own corpus.
+	OverlapNormalization string   `yaml:"overlap_normalization"` // Of other languages' corpora; by default fold, if all have it.
+	Polysemy             string   `yaml:"polysemy"`
+	Corpora              []string `yaml:"corpora"`  // One for each language; by default its largest.
+	Baseline             string   `yaml:"baseline"` // By default each task's first model by name.
+	Top                  int      `yaml:"top"`      // How many of a country's spellings are its most frequent.
+}
+
+// Defaults is the options before anything has been said.
+func Defaults() Options {
+	return Options{Score: Scores[0], Aggregate: Aggregates[0], Rule: Rules[0], Normalization: normalizations[0], Polysemy: PolysemyRules[0], Top: 100}
+}
+
+// Check names every option that is out of range.
+func (o Options) Check() error {
+	var problems []error
+	oneOf := func(key, value string, values []string) {
+		if !slices.Contains(values, value) {
+			problems = append(problems, fmt.Errorf("report.%s takes one of %s, not %q", key, strings.Join(values, ", "), value))
+		}
+	}
+	oneOf("score", o.Score, Scores)
+	oneOf("aggregate", o.Aggregate, Aggregates)
+	oneOf("rule", o.Rule, Rules)
+	oneOf("polysemy", o.Polysemy, PolysemyRules)
+	oneOf("normalization", o.Normalization, normalizations)
+	if o.OverlapNormalization != "" {
+		oneOf("overlap_normalization", o.OverlapNormalization, normalizations)
+	}
+	if o.Top < 1 || o.Top > 1_000_000 {
+		problems = append(problems, fmt.Errorf("report.top must be from 1 to 1000000, not %d", o.Top))
+	}
+	return errors.Join(problems...)
+}

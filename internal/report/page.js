@@ -1,0 +1,14 @@
+// A search ignores case and marks, and keeps the rows that have all its words.
+const plain = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+for (const section of document.querySelectorAll(".searchable")) {
+  const input = section.querySelector("input");
+  const rows = [...section.querySelectorAll("tbody tr")];
+  const texts = rows.map(row => plain([...row.cells].map(cell => cell.textContent).join(" ")));
+  const search = () => {
+    const words = plain(input.value).split(/\s+/);
+    rows.forEach((row, i) => { row.hidden = !words.every(word => texts[i].includes(word)); });
+    section.querySelector("output").textContent = `${rows.filter(row => !row.hidden).length} of ${rows.length}`;
+  };
+  input.addEventListener("input", search);
+  search();
+}

@@ -1,0 +1,46 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"caravan/internal/lexicon"
+	"caravan/internal/spelling"
+)
+
+// LoadLexicon makes a word list its language's, in place of any other.
+func (s *Study) LoadLexicon(ctx context.Context, spec LexiconSpec) error {
+	entries, version, err := lexicon.Read(spec.Path)
+	if err != nil {
+		return err
+	}
+	info, b, err := s.loadedBenchmark(ctx)
+	if err != nil {
+		return err
+	}
+	lang := cmp.Or(strings.ToLower(spec.Lang), b.Languages[0])
+	i := slices.Index(info.Languages, lang)
+	if i < 0 {
+		return fmt.Errorf("--lang takes %s, not %q", strings.Join(info.Languages, " or "), spec.Lang)
+	}
+	// A list in the wrong language would quietly make nothing polysemous.
+	script, known, proper := b.Script(i), spelling.Scripts{}, 0
+	if !slices.ContainsFunc(entries, func(e lexicon.Entry) bool { return known.In(e.Word)[script] }) {
+		return fmt.Errorf("no word of %s is in the %s script, as the %s spellings are; give its language with --lang", spec.Path, script, lang)
+	}
+	for _, e := range entries {
+		if e.POS == "PROPN" {
+			proper++
+		}
+	}
+	changed, err := s.store.SaveLexicon(ctx, lang, version, filepath.Base(spec.Path), entries)
+	if err == nil {
+		s.printf("%s lexicon: %s entries, %s of them proper nouns (version %s; %s)\n", lang, comma(len(entries)), comma(proper), version,
+			map[bool]string{true: "loaded", false: "already loaded, nothing changed"}[changed])
+	}
+	return err
+}

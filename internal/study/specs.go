@@ -1,0 +1,181 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"caravan/internal/finetune"
+)
+
+// BenchmarkSpec is what `caravan load` takes.
+type BenchmarkSpec struct {
+	Path      string `yaml:"path"`
+	Name      string `yaml:"name"` // Also chooses among several that are loaded.
+	Languages List   `yaml:"languages"`
+	Cultures  List   `yaml:"cultures"`
+}
+
+// CorpusSpec is what `caravan count` takes.
+type CorpusSpec struct {
+	Name         string `yaml:"name"`
+	Lang         string `yaml:"lang"`
+	Sources      List   `yaml:"sources"`
+	Fold         bool   `yaml:"fold"`
+	Spelling     string `yaml:"spelling"`
+	Shards       string `yaml:"shards"`
+	Part         string `yaml:"part"`
+	Format       string `yaml:"format"`
+	TextField    string `yaml:"text_field"`
+	SkipBadLines bool   `yaml:"skip_bad_lines"`
+}
+
+// ModelSpec is what `caravan probe` takes.
+type ModelSpec struct {
+	Name        string        `yaml:"name"`
+	URL         List          `yaml:"url"`
+	ServedAs    string        `yaml:"served_as"` // The server's, or Hugging Face's, name for it, if not Name.
+	KeyEnv      string        `yaml:"key_env"`   // The environment variable that holds the key.
+	Concurrency int           `yaml:"concurrency"`
+	Rate        float64       `yaml:"rate"`
+	Timeout     time.Duration `yaml:"timeout"`
+
+	MaxTokens int               `yaml:"max_tokens"`
+	Templates map[string]string `yaml:"templates"`
+	ExtraBody map[string]any    `yaml:"extra_body"`
+
+	Size   string            `yaml:"size"`   // Its parameters, such as 70B.
+	Labels map[string]string `yaml:"labels"` // By entity type.
+
+	ProbeSpec `yaml:",inline"`
+	Probes    []ProbeSpec `yaml:"probes"` // For `caravan run`, in place of the one above.
+}
+
+// ProbeSpec is some tasks on one selection of prompts.
+type ProbeSpec struct {
+	Tasks           List   `yaml:"tasks"`
+	Sample          string `yaml:"sample"`
+	ReferenceSample int    `yaml:"reference_sample"`
+	Seed            int64  `yaml:"seed"`
+	Contexts        int    `yaml:"contexts"`
+	Types           List   `yaml:"types"`
+	Languages       List   `yaml:"languages"`
+	Top             int    `yaml:"top"`
+	Corpus          string `yaml:"corpus"`
+	Rule            string `yaml:"rule"`
+}
+
+// probes returns the model once for each of its selections.
+func (m ModelSpec) probes() (each []ModelSpec, err error) {
+	if len(m.Probes) == 0 {
+		return []ModelSpec{m}, nil
+	}
+	if !reflect.ValueOf(m.ProbeSpec).IsZero() {
+		return nil, errors.New("a model with a list of probes takes its tasks, sample and so on in that list, not beside it")
+	}
+	for _, m.ProbeSpec = range m.Probes {
+		each = append(each, m)
+	}
+	return each, nil
+}
+
+// parameters reads Size. It is 0 if there is none.
+func (m ModelSpec) parameters() (float64, error) {
+	if m.Size == "" {
+		return 0, nil
+	}
+	n, err := strconv.ParseFloat(strings.NewReplacer("K", "e3", "M", "e6", "B", "e9", "T", "e12").Replace(strings.ToUpper(m.Size)), 64)
+	if err != nil || !(n >= 1e3 && n <= 1e15) {
+		return 0, fmt.Errorf("a model's size is its parameters, such as 360M or 70B, not %q", m.Size)
+	}
+	return n, nil
+}
+
+// LexiconSpec is what `caravan lexicon load` takes.
+type LexiconSpec struct {
+	Path string `yaml:"path"`
+	Lang string `yaml:"lang"`
+}
+
+// SampleSpec is what `caravan sample` takes.
+type SampleSpec struct {
+	Corpus    string `yaml:"corpus"`
+	Lang      string `yaml:"lang"`
+	Types     List   `yaml:"types"`
+	Top       int    `yaml:"top"`
+	Rule      string `yaml:"rule"`
+	Sentences int    `yaml:"sentences"`
+	Documents uint64 `yaml:"documents"`
+	Seed      int64  `yaml:"seed"`
+}
+
+// OrPaper fills what is not set from appendix C.1.
+func (s SampleSpec) OrPaper() SampleSpec {
+	if len(s.Types) == 0 {
+		s.Types = List{"names", "food", "locations"}
+	}
+	s.Top, s.Sentences, s.Documents = cmp.Or(s.Top, 100), cmp.Or(s.Sentences, 1000), cmp.Or(s.Documents, 10_000_000)
+	return s
+}
+
+// FinetuneSpec is what `caravan finetune` takes.
+type FinetuneSpec struct {
+	Base string `yaml:"base"`
+	Out  string `yaml:"out"`
+
+	Train      List   `yaml:"train"`
+	Validation List   `yaml:"validation"`
+	Test       List   `yaml:"test"`
+	Distant    List   `yaml:"distant"` // Entity types.
+	Lang       string `yaml:"lang"`
+	Articles   string `yaml:"articles"`
+	Limit      int    `yaml:"limit"`
+
+	Epochs        int       `yaml:"epochs"`
+	LearningRates []float64 `yaml:"learning_rates"`
+	BatchSize     int       `yaml:"batch_size"`
+	Seed          int64     `yaml:"seed"`
+}
+
+// OrPaper fills what is not set from the paper's recipe.
+func (f FinetuneSpec) OrPaper() FinetuneSpec {
+	paper := finetune.PaperRecipe()
+	if len(f.LearningRates) == 0 {
+		f.LearningRates = paper.LearningRates
+	}
+	f.Epochs, f.BatchSize = cmp.Or(f.Epochs, paper.Epochs), cmp.Or(f.BatchSize, paper.BatchSize)
+	return f
+}
+
+// List is a YAML list of strings, or one string.
+type List []string
+
+// UnmarshalYAML takes either form.
+func (l *List) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*l = List{node.Value}
+		return nil
+	}
+	return node.Decode((*[]string)(l))
+}
+
+// sampleSize reads --sample. 0 stands for all.
+func sampleSize(text string, byDefault int) (int, error) {
+	switch text {
+	case "":
+		return byDefault, nil
+	case "all":
+		return 0, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("--sample takes a number from 1, or all, not %q", text)
+	}
+	return n, nil
+}
