@@ -122,7 +122,7 @@ func (f folder) publishAll() (prompts, command, services float64) {
 	broker := must(embedded.Broker(ctx, string(f)))
 	defer broker.Close()
 	cluster := must(topics.Connect(ctx, topics.Config{
-		Brokers: []string{"embedded:0"}, User: embedded.User, Password: broker.Password, Dial: broker.Dial, Prefix: "caravan",
+		Brokers: []string{"embedded:0"}, SASL: "plain", User: embedded.User, Password: broker.Password, Dial: broker.Dial, Prefix: "caravan",
 	}))
 	defer cluster.Close()
 	cmd := f.command(args...)

@@ -40,11 +40,12 @@ const (
 		ENGINE = MergeTree ORDER BY version`
 )
 
+var migrations, _ = fs.Glob(sqlFiles, "migrations/*.sql")
+
+// Schema is the number of the last migration that this version has.
+func Schema() int { return len(migrations) }
+
 func (s *Store) migrate(ctx context.Context) error {
-	migrations, err := fs.Glob(sqlFiles, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
 	type state struct {
 		Version uint32 `ch:"latest"`
 		Views   string `ch:"latest_views"`

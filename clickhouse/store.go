@@ -6,6 +6,7 @@ package clickhouse
 
 import (
 	"context"
+	"crypto/tls"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"net"
 	"slices"
 	"time"
+
+	"caravan/internal/metrics"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/cenkalti/backoff/v5"
@@ -25,6 +28,7 @@ type Config struct {
 	Database string // Created if it does not exist.
 	User     string
 	Password string
+	TLS      *tls.Config   // nil for plain text.
 	Patience time.Duration // How long one operation keeps trying through an outage.
 
 	Dial func(context.Context) (net.Conn, error) // Optional: replaces dialling Address.
@@ -62,6 +66,7 @@ func connect(ctx context.Context, config Config, database string) (ch.Conn, erro
 	options := &ch.Options{
 		Addr:         []string{config.Address},
 		Auth:         ch.Auth{Database: database, Username: config.User, Password: config.Password},
+		TLS:          config.TLS,
 		DialTimeout:  7 * time.Second,
 		ReadTimeout:  time.Hour,
 		MaxOpenConns: 16,
@@ -95,6 +100,9 @@ func createDatabase(ctx context.Context, config Config) error {
 	return conn.Exec(ctx, "CREATE DATABASE IF NOT EXISTS {name:Identifier}", ch.Named("name", config.Database))
 }
 
+// Ping checks that ClickHouse answers.
+func (s *Store) Ping(ctx context.Context) error { return s.conn.Ping(ctx) }
+
 // Close closes the connections.
 func (s *Store) Close() { s.conn.Close() }
 
@@ -124,6 +132,9 @@ func (s *Store) retry(ctx context.Context, operation func() error) error {
 		err := operation()
 		if err != nil && (ctx.Err() != nil || !isPassing(err)) {
 			return struct{}{}, backoff.Permanent(err)
+		}
+		if err != nil {
+			metrics.ClickHouseRetries.Inc()
 		}
 		if tries++; err != nil && tries == 5 {
 			slog.Warn("waiting for ClickHouse", "cause", err)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
+	"caravan/internal/metrics"
 	"caravan/internal/spelling"
 	"caravan/topics"
 )
@@ -24,8 +25,13 @@ const (
 	pollWait  = 100 * time.Millisecond
 
 	trimInterval = 500 * time.Millisecond
-	batchGrace   = 2 * time.Second
 )
+
+// Blocks is a member of a group that counts or samples.
+type Blocks struct {
+	Threads int
+	Drain   time.Duration // How long the batch in hand may go on once it is told to stop.
+}
 
 // blockWork does one job's blocks, and returns a row for each.
 type blockWork func(ctx context.Context, blocks []topics.Block) ([]clickhouse.BlockCounts, error)
@@ -36,6 +42,7 @@ type blockReader struct {
 	cluster *topics.Cluster
 	topic   topics.Topic
 	group   string
+	drain   time.Duration
 	prepare func(*clickhouse.Job) (blockWork, error)
 
 	jobs       []preparedJob // The latest used is last.
@@ -72,7 +79,7 @@ func (r *blockReader) stay(ctx context.Context, subscribe <-chan string) error {
 		return err
 	}
 	defer leave()
-	finishing, cancel := withGrace(ctx, batchGrace)
+	finishing, cancel := withGrace(ctx, r.drain)
 	defer cancel()
 
 	ready := make(chan worked)
@@ -168,9 +175,15 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 		} else if err != nil {
 			return result, err
 		}
+		started := time.Now()
 		rows, err := work(ctx, blocks[id])
 		if err != nil {
 			return result, err
+		}
+		metrics.BatchSeconds.Observe(time.Since(started).Seconds())
+		for _, block := range blocks[id] {
+			metrics.Blocks.Inc()
+			metrics.Bytes.Add(float64(block.To - block.From))
 		}
 		result.rows = append(result.rows, rows...)
 	}

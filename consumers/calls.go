@@ -10,6 +10,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
+	"caravan/internal/metrics"
 	"caravan/internal/model"
 	"caravan/internal/probe"
 )
@@ -180,7 +181,11 @@ func (w *modelWorker) flush(ctx context.Context) error {
 		return err
 	}
 	for _, e := range w.ready {
-		e.stored = true
+		if e.stored = true; e.answer.Error == "" {
+			metrics.Prompts.Inc()
+		} else {
+			metrics.FailedPrompts.Inc()
+		}
 	}
 	w.open, w.ready = w.open-len(w.ready), nil
 

@@ -9,21 +9,21 @@ import (
 	"caravan/topics"
 )
 
-// Count counts blocks, for any producer and on so many threads, until ctx ends.
-func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, threads int) error {
-	reader := &blockReader{store: store, cluster: cluster, topic: cluster.Blocks(), group: cluster.Counters()}
+// Count counts blocks, for any producer, until ctx ends.
+func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks) error {
+	reader := &blockReader{store: store, cluster: cluster, drain: member.Drain, topic: cluster.Blocks(), group: cluster.Counters()}
 	reader.prepare = func(job *clickhouse.Job) (blockWork, error) {
 		automaton, err := matcher.New(job.Spellings, job.Normalization == clickhouse.Folded)
 		if err != nil {
 			return nil, err
 		}
-		counters := make([]*matcher.Counter, threads)
+		counters := make([]*matcher.Counter, member.Threads)
 		for i := range counters {
 			counters[i] = automaton.NewCounter()
 		}
 		return func(_ context.Context, blocks []topics.Block) ([]clickhouse.BlockCounts, error) {
 			rows := make([]clickhouse.BlockCounts, len(blocks))
-			inParallel(threads, len(blocks), func(thread, i int) { rows[i] = countBlock(counters[thread], blocks[i]) })
+			inParallel(member.Threads, len(blocks), func(thread, i int) { rows[i] = countBlock(counters[thread], blocks[i]) })
 			return rows, nil
 		}, nil
 	}

@@ -28,9 +28,9 @@ type sampler struct {
 	lowest    [][]uint64 // By spelling: the lowest ranks that this worker has stored, in order.
 }
 
-// Sample samples sentences, for any producer and on so many threads, until ctx ends.
-func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, threads int) error {
-	reader := &blockReader{store: store, cluster: cluster, topic: cluster.SampleBlocks(), group: cluster.Samplers()}
+// Sample samples sentences, for any producer, until ctx ends.
+func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks) error {
+	reader := &blockReader{store: store, cluster: cluster, drain: member.Drain, topic: cluster.SampleBlocks(), group: cluster.Samplers()}
 	reader.prepare = func(job *clickhouse.Job) (blockWork, error) {
 		s := &sampler{store: store, spellings: job.Spellings, lowest: make([][]uint64, len(job.Spellings))}
 		if err := json.Unmarshal([]byte(job.Options), &s.options); err != nil {
@@ -38,7 +38,7 @@ func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 		}
 		s.matcher = ahocorasick.NewStringMatcher(job.Spellings)
 		return func(ctx context.Context, blocks []topics.Block) ([]clickhouse.BlockCounts, error) {
-			return s.work(ctx, blocks, threads)
+			return s.work(ctx, blocks, member.Threads)
 		}, nil
 	}
 	return reader.run(ctx)

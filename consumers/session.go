@@ -13,6 +13,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
+	"caravan/internal/metrics"
 	"caravan/internal/wait"
 	"caravan/topics"
 )
@@ -67,7 +68,7 @@ func (s *session) watch(ctx context.Context, wanted func(context.Context) ([]top
 			case topics.IsRefusal(err):
 				return err
 			case err != nil:
-				if !warned {
+				if metrics.KafkaRetries.Inc(); !warned {
 					slog.Warn("waiting for Kafka", "cause", err)
 				}
 			case known == "":
@@ -131,6 +132,7 @@ func withGrace(ctx context.Context, grace time.Duration) (context.Context, conte
 }
 
 func reject(record *kgo.Record, cause error) clickhouse.Rejection {
+	metrics.RejectedRecords.Inc()
 	slog.Warn("stepping over a Kafka record; see the rejected_records view",
 		"topic", record.Topic, "partition", record.Partition, "offset", record.Offset, "cause", cause)
 	return clickhouse.Rejection{Topic: record.Topic, Partition: record.Partition, Offset: record.Offset, Cause: cause.Error(), Value: record.Value}

@@ -249,7 +249,7 @@ func (s *site) cluster() *topics.Cluster {
 	service, err := embedded.Broker(s.Context(), s.data)
 	testenv.Must(s, err)
 	s.Cleanup(service.Close)
-	return s.connect(topics.Config{Brokers: []string{"embedded:0"}, User: embedded.User, Password: service.Password, Dial: service.Dial})
+	return s.connect(topics.Config{Brokers: []string{"embedded:0"}, SASL: "plain", User: embedded.User, Password: service.Password, Dial: service.Dial})
 }
 
 func (s *site) connect(config topics.Config) *topics.Cluster {

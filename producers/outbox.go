@@ -171,7 +171,7 @@ func (o *outbox) reconcile(ctx context.Context) error {
 	if time.Since(o.checked) > checkInterval {
 		var err error
 		if fresh, err = o.connect(ctx); err != nil {
-			if time.Since(o.reachable) > o.patience {
+			if topics.IsRefusal(err) || time.Since(o.reachable) > o.patience {
 				return err
 			}
 			slog.Warn("waiting for Kafka", "cause", err)

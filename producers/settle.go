@@ -97,7 +97,7 @@ func (r *run) record(ctx context.Context, attempts []*attempt) error {
 		case a.err != nil:
 			r.outcome.Failures = append(r.outcome.Failures, a.failure())
 			if !a.source.Stream && r.manifest[name].Error != a.err.Error() {
-				failed = append(failed, clickhouse.Source{Name: name, Error: a.err.Error()})
+				failed = append(failed, clickhouse.Source{Name: name, Job: r.Job.ID, Error: a.err.Error()})
 			}
 		default:
 			r.outcome.Counted++

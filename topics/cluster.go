@@ -7,27 +7,30 @@ package topics
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/sasl/plain"
-
-	"caravan/internal/digest"
-	"caravan/internal/wait"
+	"github.com/twmb/franz-go/pkg/sasl/scram"
 )
 
 // Config says how to reach Kafka and what to create there.
 type Config struct {
 	Brokers        []string
-	User, Password string // For SASL PLAIN; none if User is empty.
+	TLS            *tls.Config // nil for plain text.
+	SASL           string      // One of Mechanisms, or "" for none.
+	User, Password string
 	Prefix         string // Starts the name of every topic and group.
 	Partitions     int    // Of a new topic: the most members that a group can keep busy.
 	Replication    int    // Of a new topic; -1 is the broker's default.
@@ -39,10 +42,15 @@ type Config struct {
 	Dial func(context.Context) (net.Conn, error) // Optional: replaces dialling the brokers' addresses.
 }
 
+// Mechanisms is the values of Config.SASL.
+var Mechanisms = []string{"plain", "scram-sha-256", "scram-sha-512"}
+
 // Cluster is a Kafka cluster that has answered. It is safe for concurrent use.
 type Cluster struct {
-	config Config
-	admin  *kadm.Client
+	config  Config
+	admin   *kadm.Client
+	pinger  *kgo.Client
+	checked sync.Map // The ids of the topics whose settings are safe.
 }
 
 const requestTimeout = 10 * time.Second
@@ -52,17 +60,25 @@ func Connect(ctx context.Context, config Config) (*Cluster, error) {
 	c := &Cluster{config: config}
 	client, err := c.client(kgo.RetryTimeout(requestTimeout))
 	if err == nil {
-		c.admin = kadm.NewClient(client)
-		limited, cancel := context.WithTimeout(ctx, requestTimeout)
-		defer cancel()
-		if err = client.Ping(limited); err != nil {
+		c.admin, c.pinger = kadm.NewClient(client), client
+		if err = c.Ping(ctx); err != nil {
 			client.Close()
 		}
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) {
+		err = fmt.Errorf("the broker hung up, as it does if kafka.tls, kafka.sasl or the password is not what it expects: %w", err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use Kafka at %s: %w", strings.Join(config.Brokers, ","), err)
 	}
 	return c, nil
+}
+
+// Ping checks that a broker answers, and lets us in.
+func (c *Cluster) Ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return c.pinger.Ping(ctx)
 }
 
 // Close closes the connections. Clients from Producer and Member are closed by their owners.
@@ -75,8 +91,20 @@ func (c *Cluster) client(options ...kgo.Opt) (*kgo.Client, error) {
 		kgo.DisableClientMetrics(),
 		kgo.MetadataMinAge(100 * time.Millisecond), // Topics are used the moment they are made.
 	}
-	if c.config.User != "" {
+	salted := scram.Auth{User: c.config.User, Pass: c.config.Password}
+	switch c.config.SASL {
+	case "":
+	case "plain":
 		common = append(common, kgo.SASL(plain.Auth{User: c.config.User, Pass: c.config.Password}.AsMechanism()))
+	case "scram-sha-256":
+		common = append(common, kgo.SASL(salted.AsSha256Mechanism()))
+	case "scram-sha-512":
+		common = append(common, kgo.SASL(salted.AsSha512Mechanism()))
+	default:
+		return nil, fmt.Errorf("there is no SASL mechanism %q", c.config.SASL)
+	}
+	if c.config.TLS != nil {
+		common = append(common, kgo.DialTLSConfig(c.config.TLS))
 	}
 	if c.config.Dial != nil {
 		common = append(common, kgo.Dialer(func(ctx context.Context, _, _ string) (net.Conn, error) { return c.config.Dial(ctx) }))
@@ -112,106 +140,10 @@ func (c *Cluster) Member(group string, options ...kgo.Opt) (*kgo.Client, error) 
 	)...)
 }
 
-// Topic is a topic's name and settings.
-type Topic struct {
-	Name     string
-	settings map[string]*string
-}
-
-// Blocks is the topic of corpus blocks. Counters delete what they have done;
-// retention only bounds the log when there are none.
-func (c *Cluster) Blocks() Topic {
-	return Topic{c.config.Prefix + ".blocks", map[string]*string{
-		"segment.bytes": new("16777216"), "retention.bytes": new("1073741824"), "retention.ms": new("3600000"),
-	}}
-}
-
-// SampleBlocks is the topic of the second pass over a corpus, whose blocks hold a sentence a line.
-func (c *Cluster) SampleBlocks() Topic {
-	return Topic{c.config.Prefix + ".sample-blocks", c.Blocks().settings}
-}
-
-// Samplers is the group that samples sentences.
-func (c *Cluster) Samplers() string { return c.config.Prefix + ".samplers" }
-
-// Prompts is the topic of a prompt set. It is kept for a week, for models that are added later.
-func (c *Cluster) Prompts(set string) Topic {
-	return Topic{c.config.Prefix + ".prompts." + set, map[string]*string{"retention.ms": new("604800000")}}
-}
-
-// Counters is the group that counts blocks.
-func (c *Cluster) Counters() string { return c.config.Prefix + ".counters" }
-
-var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
-
-// ModelGroup is the group of a model's workers.
-func (c *Cluster) ModelGroup(model string) string {
-	return fmt.Sprintf("%s.model.%.60s.%.8s", c.config.Prefix, unsafeInName.ReplaceAllString(model, "-"), digest.Short(model))
-}
-
-// Ensure creates the topic if it does not exist, and returns its id. A topic
-// that was deleted and made again has another id, and needs new clients.
-func (c *Cluster) Ensure(ctx context.Context, topic Topic) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	for {
-		details, err := c.admin.ListTopics(ctx, topic.Name)
-		if err == nil && details.Has(topic.Name) {
-			if err = details[topic.Name].Err; err == nil {
-				return details[topic.Name].ID.String(), nil
-			}
-		} else if err == nil {
-			_, err = c.admin.CreateTopic(ctx, int32(c.config.Partitions), int16(c.config.Replication), topic.settings, topic.Name)
-		}
-		if err == nil || errors.Is(err, kerr.TopicAlreadyExists) || kerr.IsRetriable(err) {
-			err = wait.Sleep(ctx, 20*time.Millisecond)
-		}
-		if err != nil {
-			return "", fmt.Errorf("Kafka topic %s: %w", topic.Name, err)
-		}
-	}
-}
-
-// Backlog returns how many records of a topic a group has yet to commit.
-func (c *Cluster) Backlog(ctx context.Context, group string, topic Topic) (int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	committed, err := c.admin.FetchOffsets(ctx, group)
-	if errors.Is(err, kerr.GroupIDNotFound) {
-		err = nil
-	}
-	starts, startErr := c.admin.ListStartOffsets(ctx, topic.Name)
-	ends, endErr := c.admin.ListEndOffsets(ctx, topic.Name)
-	if err := errors.Join(err, startErr, endErr, starts.Error(), ends.Error()); err != nil {
-		return 0, fmt.Errorf("Kafka topic %s: %w", topic.Name, err)
-	}
-	var backlog int64
-	for partition, end := range ends[topic.Name] {
-		next := starts[topic.Name][partition].Offset
-		if commit, ok := committed.Lookup(topic.Name, partition); ok && commit.At <= end.Offset {
-			next = max(next, commit.At)
-		}
-		backlog += end.Offset - next
-	}
-	return backlog, nil
-}
-
-// Trim deletes the records of a topic before the offsets.
-func (c *Cluster) Trim(ctx context.Context, topic Topic, before map[int32]int64) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	var offsets kadm.Offsets
-	for partition, offset := range before {
-		offsets.AddOffset(topic.Name, partition, offset, -1)
-	}
-	deleted, err := c.admin.DeleteRecords(ctx, offsets)
-	return errors.Join(err, deleted.Error())
-}
-
 // IsRefusal reports whether err is the broker's considered no, which trying again will not change.
 func IsRefusal(err error) bool {
 	return slices.ContainsFunc([]error{
 		kerr.MessageTooLarge, kerr.RecordListTooLarge, kerr.InvalidRecord, kerr.InvalidSessionTimeout,
-		kerr.TopicAuthorizationFailed, kerr.GroupAuthorizationFailed, kerr.SaslAuthenticationFailed,
+		kerr.TopicAuthorizationFailed, kerr.GroupAuthorizationFailed, kerr.SaslAuthenticationFailed, errUnsafe,
 	}, func(refusal error) bool { return errors.Is(err, refusal) })
 }

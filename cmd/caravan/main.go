@@ -16,6 +16,7 @@ import (
 	"caravan/internal/embedded"
 	"caravan/internal/progress"
 	"caravan/internal/study"
+	"caravan/internal/version"
 )
 
 const exitInterrupted = 130
@@ -47,6 +48,7 @@ func rootCommand() *cobra.Command {
 		Use:           "caravan",
 		Short:         "Shows where a language model's cultural bias comes from",
 		Example:       "  caravan demo",
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -57,13 +59,17 @@ func rootCommand() *cobra.Command {
 	flags.String("data", "", "the folder of the embedded services (default "+study.Defaults().Data+")")
 	flags.String("config", "", "the settings file (default "+defaultFile+", if there is one)")
 	flags.String("benchmark", "", "which benchmark, if several are loaded")
+	workers := group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), sampleWorkerCommand(), modelWorkerCommand())
+	workers.PersistentFlags().String("listen", "", "host:port for /healthz, /readyz and /metrics (default a free port on loopback)")
+	bind(workers.PersistentFlags(), "listen", "listen")
 	root.AddCommand(
 		demoCommand(), runCommand(), loadCommand(), countCommand(), sampleCommand(), probeCommand(), finetuneCommand(),
-		reportCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(),
-		group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), sampleWorkerCommand(), modelWorkerCommand()),
+		reportCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(),
+		workers,
 		group("lexicon", "Manages word lists", lexiconCommand()),
 		group("corpus", "Manages counted corpora", dropCommand()),
 	)
+	addCompletion(root)
 	return root
 }
 
@@ -71,6 +77,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		return errors.Join(cmd.Help(), fmt.Errorf("`%s` needs one of the commands above", cmd.CommandPath()))
 	}}
+	parent.Example, _, _ = strings.Cut(commands[0].Example, "\n")
 	parent.AddCommand(commands...)
 	return parent
 }
@@ -83,6 +90,7 @@ func withStudy(run func(ctx context.Context, s *study.Study, args []string) erro
 			return err
 		}
 		s := study.New(settings, cmd.OutOrStdout())
+		s.File, _ = cmd.Flags().GetString("config")
 		defer s.Close()
 		return run(cmd.Context(), s, args)
 	}

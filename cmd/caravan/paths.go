@@ -45,6 +45,7 @@ func anchor(s *study.Settings, dir string) {
 	}
 	for i := range s.Models {
 		m := &s.Models[i]
+		m.KeyFile = beside(dir, m.KeyFile)
 		if path, isFolder := folder(cmp.Or(m.ServedAs, m.Name)); isFolder && len(m.URL) == 0 {
 			m.ServedAs = path
 		}

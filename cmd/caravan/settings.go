@@ -37,6 +37,7 @@ const (
 var (
 	globalFlags = map[string]string{"data": "data", "benchmark": "benchmark.name"}
 
+	pathKey      = regexp.MustCompile(`^(data|cache|clickhouse\.engine|report\.(out|export)|(kafka|clickhouse)\.\w+_file)$`)
 	unknownField = regexp.MustCompile(`field (.+) not found in type \S+`)
 	inSection    = regexp.MustCompile(`^CARAVAN_(KAFKA|CLICKHOUSE|COUNT|BENCHMARK|REPORT)_`)
 	// Kubernetes sets these for a Service whose name starts with "caravan".
@@ -147,11 +148,8 @@ func loadFile(k *koanf.Koanf, path string) error {
 		}
 	}
 	problems := []error{k.Merge(file)}
-	for key, value := range map[string]string{
-		"data": declared.Data, "cache": declared.Cache, "clickhouse.engine": declared.ClickHouse.Engine,
-		"report.out": declared.Report.Out, "report.export": declared.Report.Export,
-	} {
-		if value != "" {
+	for _, key := range file.Keys() {
+		if value := file.String(key); value != "" && pathKey.MatchString(key) {
 			problems = append(problems, k.Set(key, beside(filepath.Dir(path), value)))
 		}
 	}

@@ -16,13 +16,14 @@ const (
 	loopback    = "127.0.0.1"
 
 	// Files in a service's folder, which is the child's working directory.
-	clientsLock  = "clients.lock"
-	serviceLock  = "service.lock"
-	startLock    = "start.lock"
-	passwordFile = "password"
-	portFile     = "port"
-	pidFile      = "pid"
-	logFile      = "log"
+	clientsLock        = "clients.lock"
+	serviceLock        = "service.lock"
+	startLock          = "start.lock"
+	passwordFile       = "password"
+	readerPasswordFile = "reader-password"
+	portFile           = "port"
+	pidFile            = "pid"
+	logFile            = "log"
 )
 
 // Main turns the process into a service, never to return, if it was started as

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"time"
 
+	"caravan/internal/digest"
+
 	"github.com/ebitengine/purego"
 )
 
@@ -30,12 +32,19 @@ const engineScript = `SYSTEM START LISTEN TCP;
 SELECT getServerPort('tcp_port') INTO OUTFILE '` + enginePortFile + `' FORMAT TSV;
 SELECT sleepEachRow(3) FROM numbers(10000000000) SETTINGS max_block_size = 1 FORMAT Null`
 
+// readerPassword is that of Reader, which tells nothing of User's.
+func readerPassword(password string) string { return digest.Of(Reader, password) }
+
 // serveEngine runs libchdb's `clickhouse local` as a server.
 func serveEngine(library, password string) error {
 	if err := os.WriteFile("engine.xml", engineConfig, 0o600); err != nil {
 		return err
 	}
-	if err := os.WriteFile("users.xml", fmt.Appendf(nil, usersTemplate, sha256.Sum256([]byte(password))), 0o600); err != nil {
+	users := fmt.Appendf(nil, usersTemplate, sha256.Sum256([]byte(password)), sha256.Sum256([]byte(readerPassword(password))))
+	if err := os.WriteFile(readerPasswordFile, []byte(readerPassword(password)), 0o600); err != nil {
+		return err
+	}
+	if err := os.WriteFile("users.xml", users, 0o600); err != nil {
 		return err
 	}
 	handle, err := purego.Dlopen(library, purego.RTLD_NOW|purego.RTLD_GLOBAL)
@@ -64,7 +73,7 @@ func serveEngine(library, password string) error {
 	var argv []*byte
 	for _, arg := range []string{
 		"clickhouse", "--config-file=engine.xml", "--path=" + folder,
-		"--listen_host=" + loopback, "--tcp_port=0", "--query=" + engineScript,
+		"--listen_host=" + loopback, "--tcp_port=0", "--http_port=0", "--query=" + engineScript,
 	} {
 		argv = append(argv, &append([]byte(arg), 0)[0])
 	}

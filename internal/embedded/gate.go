@@ -46,7 +46,7 @@ func (g gate) admit(client net.Conn) {
 	switch {
 	case err != nil:
 		return
-	case h.user != User || subtle.ConstantTimeCompare([]byte(h.password), []byte(g.password)) != 1:
+	case !g.knows(h):
 		refuse(client, authenticationFailed, "Authentication failed: the user or the password is wrong")
 		return
 	case !databaseExists(h.database):
@@ -66,6 +66,11 @@ func (g gate) admit(client net.Conn) {
 	_, _ = io.Copy(client, engine)
 	client.Close()
 	_, _ = io.Copy(io.Discard, engine) // Closing with anything unread would send a reset.
+}
+
+func (g gate) knows(h hello) bool {
+	password, ok := map[string]string{User: g.password, Reader: readerPassword(g.password)}[h.user]
+	return ok && subtle.ConstantTimeCompare([]byte(h.password), []byte(password)) == 1
 }
 
 // hello is the first packet of the native protocol.

@@ -30,6 +30,9 @@ import (
 // User is the account name on both services.
 const User = "caravan"
 
+// Reader is the account on ClickHouse that can only query.
+const Reader = "reader"
+
 const (
 	startTimeout = 2 * time.Minute
 	stopTimeout  = 10 * time.Second
@@ -199,3 +202,6 @@ func (s *Service) exited() bool {
 
 // PasswordFile returns where Password is kept.
 func (s *Service) PasswordFile() string { return s.path(passwordFile) }
+
+// ReaderPasswordFile returns where ClickHouse keeps the password of Reader.
+func (s *Service) ReaderPasswordFile() string { return s.path(readerPasswordFile) }

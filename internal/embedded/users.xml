@@ -1,5 +1,5 @@
 <clickhouse>
-  <profiles><default/></profiles>
+  <profiles><default/><reader><readonly>2</readonly></reader></profiles>
   <quotas><default/></quotas>
   <users>
     <!-- The launcher logs in as this user, with no password, so it may read nothing. -->
@@ -12,5 +12,11 @@
       <password_sha256_hex>%x</password_sha256_hex>
       <networks><ip>127.0.0.1</ip></networks>
     </caravan>
+    <reader>
+      <password_sha256_hex>%x</password_sha256_hex>
+      <networks><ip>127.0.0.1</ip></networks>
+      <profile>reader</profile>
+      <grants><query>GRANT SELECT ON *.*</query></grants>
+    </reader>
   </users>
 </clickhouse>

@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"caravan/internal/metrics"
 	"caravan/internal/wait"
 )
 
@@ -159,9 +160,11 @@ func (c *Client) post(ctx context.Context, address func(base string) string, bod
 		if err != nil {
 			return err
 		}
+		started := time.Now()
 		s.inFlight.Add(1)
 		err = c.once(ctx, address(s.base), body, result)
 		s.inFlight.Add(-1)
+		metrics.CallSeconds.Observe(time.Since(started).Seconds())
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -183,6 +186,7 @@ func (c *Client) post(ctx context.Context, address func(base string) string, bod
 				return err
 			}
 		}
+		metrics.ModelRetries.Inc()
 		if err := wait.Sleep(ctx, pause/2+rand.N(pause/2)); err != nil {
 			return err
 		}

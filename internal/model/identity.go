@@ -62,6 +62,9 @@ func (c *Client) IsOurs() bool { return c.listed.OwnedBy == ourServer }
 // Labels returns those of a token classifier, without B- or I-.
 func (c *Client) Labels() []string { return c.listed.Labels }
 
+// ErrUnreachable is the error of a server that may only be starting.
+var ErrUnreachable = errors.New("cannot reach the model server")
+
 // Identify checks that every server answers and has the same model, and returns what it is.
 func (c *Client) Identify(ctx context.Context) (Identity, error) {
 	var all Identity
@@ -84,7 +87,10 @@ func (c *Client) lookUp(ctx context.Context, base string) (listedModel, error) {
 	listing, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	err := c.once(listing, base+"/models", nil, &list)
-	if op, ok := errors.AsType[*net.OpError](err); (ok && op.Op == "dial") || listing.Err() != nil || isTLS(err) {
+	if op, ok := errors.AsType[*net.OpError](err); (ok && op.Op == "dial") || listing.Err() != nil {
+		return listedModel{}, fmt.Errorf("%w at %s: %w", ErrUnreachable, base, err)
+	}
+	if isTLS(err) {
 		return listedModel{}, fmt.Errorf("cannot reach the model server at %s: %w", base, err)
 	}
 	if status, ok := errors.AsType[*statusError](err); ok && status.status == http.StatusUnauthorized {

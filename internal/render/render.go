@@ -1,4 +1,4 @@
-// Package render writes query results as text.
+// Package render writes query results as text or Parquet.
 package render
 
 import (
@@ -22,7 +22,14 @@ var Formats = []string{"table", "tsv", "csv", "json"}
 // maxTableRows is how many rows a table holds back to align them.
 const maxTableRows = 10000
 
-// Writer writes one result. Call Header, then Row for each row, then Flush.
+// Result takes one result. Call Header, then Row for each row, then Flush.
+type Result interface {
+	Header([]clickhouse.Column) error
+	Row([]any) error
+	Flush() error
+}
+
+// Writer is a Result in a text format.
 type Writer struct {
 	// Verbatim leaves CSV cells as they are even if a spreadsheet would run them.
 	Verbatim bool
@@ -112,7 +119,11 @@ func (w *Writer) text(s string) string {
 		}
 		return s
 	}
-	// A model's reply must not be able to drive the terminal.
+	return Printable(s)
+}
+
+// Printable shows control characters as escapes, so that a model's reply cannot drive the terminal.
+func Printable(s string) string {
 	var shown strings.Builder
 	for _, r := range s {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {

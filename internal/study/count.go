@@ -32,7 +32,7 @@ func (s *Study) CountCorpus(ctx context.Context, spec CorpusSpec) error {
 	}
 	var outcome producers.Outcome
 	started := time.Now()
-	err = withWorker(ctx, s.unlessNoWorkers(s.CountWorker), func(ctx context.Context) (err error) {
+	err = withWorker(ctx, s.localWorker(consumers.Count), func(ctx context.Context) (err error) {
 		outcome, err = producers.Count(ctx, s.store, s.cluster, plan)
 		return err
 	})
@@ -51,21 +51,6 @@ func (s *Study) CountCorpus(ctx context.Context, spec CorpusSpec) error {
 		return fmt.Errorf("the corpus %q holds no document, so it has no counts", spec.Name)
 	}
 	return err
-}
-
-// CountWorker counts blocks until ctx ends.
-func (s *Study) CountWorker(ctx context.Context) error {
-	if err := s.openAll(ctx); err != nil {
-		return err
-	}
-	return consumers.Count(ctx, s.store, s.cluster, max(1, s.Count.Workers))
-}
-
-func (s *Study) unlessNoWorkers(work func(context.Context) error) func(context.Context) error {
-	if s.Count.Workers == 0 {
-		return nil
-	}
-	return work
 }
 
 func (s *Study) flow() producers.Flow {

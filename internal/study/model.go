@@ -96,8 +96,12 @@ func (s *Study) connect(ctx context.Context, spec ModelSpec, workers int, patien
 		}
 	}
 	c := &connection{Model: consumers.Model{Name: spec.Name, Decoding: spec.decoding(), Concurrency: cmp.Or(spec.Concurrency, 32)}}
+	key, err := secret("the model's key_file", os.Getenv(cmp.Or(spec.KeyEnv, KeyVariable)), spec.KeyFile)
+	if err != nil {
+		return nil, err
+	}
 	config := model.Config{
-		URLs: spec.URL, Model: cmp.Or(spec.ServedAs, spec.Name), Key: os.Getenv(cmp.Or(spec.KeyEnv, KeyVariable)),
+		URLs: spec.URL, Model: cmp.Or(spec.ServedAs, spec.Name), Key: key,
 		Rate: spec.Rate, Timeout: cmp.Or(spec.Timeout, 10*time.Minute), Patience: patience,
 	}
 	if len(spec.URL) == 0 {
@@ -161,24 +165,4 @@ func (s *Study) answer(ctx context.Context, c *connection) error {
 		return nil
 	}
 	return err
-}
-
-// ModelWorker answers every set that is asked of a model, until ctx ends.
-func (s *Study) ModelWorker(ctx context.Context, spec ModelSpec) error {
-	if err := spec.check(); err != nil {
-		return err
-	}
-	if err := s.openAll(ctx); err != nil {
-		return err
-	}
-	c, err := s.connect(ctx, spec, 1, 0)
-	if err != nil {
-		return err
-	}
-	defer c.close()
-	if err := s.describeModel(ctx, c, spec); err != nil {
-		return err
-	}
-	c.Drain = 20 * time.Second
-	return s.answer(ctx, c)
 }

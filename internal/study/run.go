@@ -50,7 +50,7 @@ func (s *Study) Run(ctx context.Context) (err error) {
 		probes, err := model.probes()
 		step(model.Name, func() error { return err })
 		for _, spec := range probes {
-			step(model.Name, func() error { return s.Probe(ctx, spec, ProbeOptions{Workers: 1}) })
+			step(model.Name, func() error { return s.Probe(ctx, spec, ProbeOptions{Workers: min(1, s.Count.Workers)}) })
 		}
 	}
 	if s.Report.Out != "" {

@@ -51,7 +51,7 @@ func (s *Study) Sample(ctx context.Context, spec SampleSpec) error {
 		if err := s.openAll(ctx); err != nil {
 			return err
 		}
-		err := withWorker(ctx, s.unlessNoWorkers(s.SampleWorker), func(ctx context.Context) error {
+		err := withWorker(ctx, s.localWorker(consumers.Sample), func(ctx context.Context) error {
 			return producers.Sample(ctx, s.store, s.cluster, sample, excerpts, s.flow())
 		})
 		if err != nil {
@@ -67,14 +67,6 @@ func (s *Study) Sample(ctx context.Context, spec SampleSpec) error {
 			plural(len(sentences), "sentence"), comma(len(sample.EntityIDs)), scope.Lang, plural(sample.Documents, "document"), sample.ID)
 	}
 	return err
-}
-
-// SampleWorker samples sentences until ctx ends.
-func (s *Study) SampleWorker(ctx context.Context) error {
-	if err := s.openAll(ctx); err != nil {
-		return err
-	}
-	return consumers.Sample(ctx, s.store, s.cluster, max(1, s.Count.Workers))
 }
 
 // frequencies returns a corpus's unfolded counts, by entity id, in lang or else the benchmark's first language that it has.

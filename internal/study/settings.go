@@ -6,9 +6,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"caravan/internal/report"
+	"caravan/topics"
 )
 
 // Settings is all that caravan.yaml, the environment and flags can say.
@@ -17,6 +20,7 @@ type Settings struct {
 	Cache    string        `yaml:"cache"`    // Downloads that every study shares.
 	Python   string        `yaml:"python"`   // The interpreter that the model server's environment is made from.
 	Patience time.Duration `yaml:"patience"` // How long a command waits for a service that has gone away.
+	Listen   string        `yaml:"listen"`   // Where a worker serves its health checks and metrics.
 
 	Kafka      KafkaSettings      `yaml:"kafka"`
 	ClickHouse ClickHouseSettings `yaml:"clickhouse"`
@@ -39,15 +43,16 @@ type KafkaSettings struct {
 	Partitions     int           `yaml:"partitions"`      // Of a new topic.
 	Replication    int           `yaml:"replication"`     // Of a new topic; -1 is the broker's default.
 	SessionTimeout time.Duration `yaml:"session_timeout"` // How long a killed worker holds its partitions.
+	SASL           string        `yaml:"sasl"`            // The mechanism, if the brokers want a user.
+	Access         `yaml:",inline,flatten"`
 }
 
 // ClickHouseSettings is the clickhouse section.
 type ClickHouseSettings struct {
 	Address  string `yaml:"address"` // host:port of the native protocol. With none, ClickHouse is embedded.
 	Database string `yaml:"database"`
-	User     string `yaml:"user"`
-	Password string `yaml:"password"`
 	Engine   string `yaml:"engine"` // A libchdb to embed, in place of the download.
+	Access   `yaml:",inline,flatten"`
 }
 
 // CountSettings is the count section.
@@ -69,9 +74,9 @@ func Defaults() Settings {
 	}
 	cores := runtime.GOMAXPROCS(0)
 	return Settings{
-		Data: "caravan-data", Cache: filepath.Join(cache, "caravan"), Python: "python3", Patience: 2 * time.Minute,
+		Data: "caravan-data", Cache: filepath.Join(cache, "caravan"), Python: "python3", Patience: 2 * time.Minute, Listen: "127.0.0.1:0",
 		Kafka:      KafkaSettings{Prefix: "caravan", Partitions: 16, Replication: -1, SessionTimeout: 10 * time.Second},
-		ClickHouse: ClickHouseSettings{Database: "caravan", User: "default"},
+		ClickHouse: ClickHouseSettings{Database: "caravan", Access: Access{User: "default"}},
 		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 96, ResendAfter: 15 * time.Second},
 		Report:     report.Defaults(),
 	}
@@ -93,6 +98,8 @@ func (s Settings) Check() error {
 	need(s.Kafka.Partitions >= 1 && s.Kafka.Partitions <= 10000, "kafka.partitions must be from 1 to 10000")
 	need(s.Kafka.Replication == -1 || (s.Kafka.Replication >= 1 && s.Kafka.Replication <= 100), "kafka.replication must be from 1 to 100, or -1")
 	need(s.Kafka.SessionTimeout >= time.Second, "kafka.session_timeout must be at least 1s")
+	need(s.Kafka.SASL == "" || slices.Contains(topics.Mechanisms, strings.ToLower(s.Kafka.SASL)), "kafka.sasl takes one of "+strings.Join(topics.Mechanisms, ", "))
+	need((s.Kafka.SASL == "") == (s.Kafka.User == ""), "kafka.sasl and kafka.user go together")
 	need(s.ClickHouse.Database != "", "clickhouse.database cannot be empty")
 	need(s.Count.Workers >= 0 && s.Count.Workers <= 1024, "count.workers (--workers) must be from 0 to 1024")
 	need(s.Count.Readers >= 1 && s.Count.Readers <= 1024, "count.readers must be from 1 to 1024")

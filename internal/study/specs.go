@@ -42,6 +42,7 @@ type ModelSpec struct {
 	URL         List          `yaml:"url"`
 	ServedAs    string        `yaml:"served_as"` // The server's, or Hugging Face's, name for it, if not Name.
 	KeyEnv      string        `yaml:"key_env"`   // The environment variable that holds the key.
+	KeyFile     string        `yaml:"key_file"`  // Or the file that does.
 	Concurrency int           `yaml:"concurrency"`
 	Rate        float64       `yaml:"rate"`
 	Timeout     time.Duration `yaml:"timeout"`

@@ -1,54 +1,189 @@
 package study
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
 
+	"caravan/clickhouse"
 	"caravan/internal/render"
+	"caravan/internal/wait"
+	"caravan/topics"
 )
 
-// statusSections are shown if they have rows.
-var statusSections = []struct{ title, query string }{
-	{"Benchmarks", `SELECT benchmark, version, uniqExact(entity_id) AS entities
-		FROM entities INNER JOIN benchmarks USING (benchmark) GROUP BY ALL ORDER BY ALL`},
-	{"Corpora", `SELECT corpus, corpus_lang, lang AS spellings, normalization, shards_done, shards_failed, shards_expected, documents, words
-		FROM corpora ORDER BY ALL`},
-	{"Failed shards (the same `caravan count` tries them again)", `SELECT DISTINCT corpus, source, error FROM manifest WHERE status = 'failed' ORDER BY ALL LIMIT 20`},
-	{"Probes", `SELECT model, task, prompt_set, selection, seed, prompts, answered, failed, pending FROM probes ORDER BY model, created_at`},
-	{"Failed prompts (the same `caravan probe` with --retry-failed asks again)", `SELECT model, task, prompt_set, count() AS prompts, error
-		FROM failed_prompts GROUP BY ALL ORDER BY prompts DESC LIMIT 20`},
-	{"Rejected Kafka records", `SELECT topic, count() AS records, cause FROM rejected_records GROUP BY ALL ORDER BY records DESC LIMIT 20`},
+// StatusOptions is how Status shows it.
+type StatusOptions struct {
+	JSON  bool // One object, on one line.
+	Watch bool // Again and again, until ctx ends.
+	Clear bool // The output is a terminal.
 }
 
-// Status prints what is stored, how far each count and probe has got, and what failed.
-func (s *Study) Status(ctx context.Context) error {
-	shown := false
-	for _, section := range statusSections {
-		hasRows, err := s.PrintTable(ctx, section.title, section.query)
-		if err != nil {
+const (
+	watchInterval = 2 * time.Second
+	failuresShown = 20
+)
+
+type status struct {
+	clickhouse.Status
+	Groups     []groupStatus `json:"groups"`
+	KafkaError string        `json:"kafka_error,omitempty"`
+}
+
+type groupStatus struct {
+	Group   string   `json:"group"`
+	Members []string `json:"members"` // Their hosts.
+	Lag     int64    `json:"lag"`
+}
+
+// Status prints what is stored, how far each count and probe has got, and what failed. Without Kafka it prints the rest, and then fails.
+func (s *Study) Status(ctx context.Context, options StatusOptions) error {
+	for {
+		now, err := s.status(ctx)
+		if options.Watch && ctx.Err() != nil {
+			return nil
+		} else if err != nil {
 			return err
 		}
-		shown = shown || hasRows
+		var screen bytes.Buffer
+		if options.JSON {
+			err = json.NewEncoder(&screen).Encode(now)
+		} else {
+			if options.Watch && options.Clear {
+				screen.WriteString("\x1b[H\x1b[2J")
+			}
+			err = now.write(&screen)
+		}
+		switch s.printf("%s", &screen); {
+		case err != nil:
+			return err
+		case !options.Watch && now.KafkaError != "":
+			return errors.New(now.KafkaError)
+		case !options.Watch || wait.Sleep(ctx, watchInterval) != nil:
+			return nil
+		}
 	}
-	if !shown {
-		s.printf("Nothing is loaded yet. Start with `caravan load DIR`.\n")
-	}
-	return nil
 }
 
-// PrintTable prints a query's result under a title, if it has rows.
-func (s *Study) PrintTable(ctx context.Context, title, query string) (hasRows bool, err error) {
+func (s *Study) status(ctx context.Context) (now status, err error) {
 	if err := s.openStore(ctx); err != nil {
-		return false, err
+		return now, err
 	}
-	w := render.New(s.out, "table")
-	err = s.store.Query(ctx, query, w.Header, func(row []any) error {
-		hasRows = true
-		return w.Row(row)
-	})
-	if err != nil || !hasRows {
-		return false, err
+	if now.Status, err = s.store.Status(ctx); err != nil {
+		return now, err
 	}
-	s.printf("%s\n", title)
-	defer s.printf("\n")
-	return true, w.Flush()
+	for i, f := range now.FailedShards {
+		now.FailedShards[i].Retry = s.retryShard(f)
+	}
+	for i, f := range now.FailedPrompts {
+		if at := slices.IndexFunc(now.Probes, func(p clickhouse.ProbeStatus) bool { return p.Model == f.Model && p.Set == f.Set }); at >= 0 {
+			if now.FailedPrompts[i].Retry, err = s.retryProbe(ctx, now.Probes[at]); err != nil {
+				return now, err
+			}
+		}
+	}
+	if now.Groups, err = s.groups(ctx, now.Probes); err != nil {
+		now.KafkaError = err.Error()
+	}
+	return now, nil
+}
+
+// groups returns those that have members, or work to do.
+func (s *Study) groups(ctx context.Context, probes []clickhouse.ProbeStatus) ([]groupStatus, error) {
+	groups := []groupStatus{}
+	if err := s.openAll(ctx); err != nil {
+		return groups, err
+	}
+	c := s.cluster
+	read := map[string][]topics.Topic{c.Counters(): {c.Blocks()}, c.Samplers(): {c.SampleBlocks()}}
+	for _, p := range probes {
+		group := c.ModelGroup(p.Model)
+		if read[group] = read[group]; p.Pending > 0 {
+			read[group] = append(read[group], c.Prompts(p.Set))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(read)) {
+		members, err := c.Members(ctx, name)
+		if err != nil {
+			return groups, err
+		}
+		lag, err := c.Lag(ctx, name, read[name]...)
+		if err != nil {
+			return groups, err
+		}
+		if len(members) > 0 || lag > 0 {
+			groups = append(groups, groupStatus{name, members, lag})
+		}
+	}
+	return groups, nil
+}
+
+func timeLeft(seconds *uint64) any {
+	if seconds == nil {
+		return nil
+	}
+	return (time.Duration(*seconds) * time.Second).String()
+}
+
+func (now status) write(out io.Writer) error {
+	if len(now.Benchmarks) == 0 {
+		fmt.Fprintln(out, "Nothing is loaded yet. Start with `caravan load DIR`.")
+	}
+	err := errors.Join(
+		writeTable(out, "Benchmarks", "benchmark version entities", now.Benchmarks, func(b clickhouse.BenchmarkStatus) []any {
+			return []any{b.Benchmark, b.Version, b.Entities}
+		}),
+		writeTable(out, "Corpora", "corpus lang spellings normalization shards_done shards_failed shards_expected documents words time_left", now.Corpora,
+			func(c clickhouse.CorpusStatus) []any {
+				return []any{c.Corpus, c.Lang, c.Spellings, c.Normalization, c.Done, c.Failed, c.Expected, c.Documents, c.Words, timeLeft(c.SecondsLeft)}
+			}),
+		writeTable(out, "Probes", "model task prompt_set prompts answered failed pending time_left selection seed", now.Probes, func(p clickhouse.ProbeStatus) []any {
+			return []any{p.Model, p.Task, p.Set, p.Prompts, p.Answered, p.Failed, p.Pending, timeLeft(p.SecondsLeft), p.Selection, p.Seed}
+		}),
+		writeTable(out, "Consumer groups", "group members lag hosts", now.Groups, func(g groupStatus) []any {
+			return []any{g.Group, len(g.Members), g.Lag, strings.Join(slices.Compact(slices.Clone(g.Members)), " ")}
+		}),
+		writeTable(out, "Rejected Kafka records", "topic records cause", now.Rejected, func(r clickhouse.RejectedRecords) []any {
+			return []any{r.Topic, r.Records, r.Cause}
+		}),
+	)
+	for _, f := range now.FailedShards[:min(len(now.FailedShards), failuresShown)] {
+		fmt.Fprintf(out, "A shard of %s failed: %s\n  %s\n", render.Printable(f.Corpus), render.Printable(f.Error), render.Printable(f.Retry))
+	}
+	if more := len(now.FailedShards) - failuresShown; more > 0 {
+		fmt.Fprintf(out, "And %s more, which --json lists. The command that counted the corpus tries them all again.\n", plural(more, "shard"))
+	}
+	for _, f := range now.FailedPrompts {
+		fmt.Fprintf(out, "%s of %s failed, most often with: %s\n  %s\n", plural(f.Prompts, "prompt"), render.Printable(f.Model), render.Printable(f.Error), render.Printable(f.Retry))
+	}
+	if now.KafkaError != "" {
+		fmt.Fprintf(out, "The consumer groups are not known: %s\n", render.Printable(now.KafkaError))
+	}
+	return err
+}
+
+// writeTable writes nothing if there are no rows.
+func writeTable[T any](out io.Writer, title, header string, rows []T, cells func(T) []any) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	fmt.Fprintln(out, title)
+	defer fmt.Fprintln(out)
+	var columns []clickhouse.Column
+	for name := range strings.FieldsSeq(header) {
+		columns = append(columns, clickhouse.Column{Name: name})
+	}
+	w := render.New(out, "table")
+	err := w.Header(columns)
+	for _, row := range rows {
+		err = cmp.Or(err, w.Row(cells(row)))
+	}
+	return cmp.Or(err, w.Flush())
 }

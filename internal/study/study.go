@@ -4,7 +4,6 @@ package study
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,14 +14,14 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/embedded"
-	"caravan/internal/render"
 	"caravan/topics"
 )
 
 // Study holds the services of one command. Each starts when it is first needed.
 type Study struct {
 	Settings
-	out io.Writer
+	File string // The settings file, if it was named.
+	out  io.Writer
 
 	store    *clickhouse.Store
 	cluster  *topics.Cluster
@@ -49,8 +48,12 @@ func (s *Study) openStore(ctx context.Context) (err error) {
 		return nil
 	}
 	c := s.ClickHouse
-	config := clickhouse.Config{Address: c.Address, Database: c.Database, User: c.User, Password: c.Password, Patience: s.Patience}
-	if c.Address == "" {
+	config := clickhouse.Config{Address: c.Address, Database: c.Database, User: c.User, Patience: s.Patience}
+	if c.Address != "" {
+		if config.Password, config.TLS, err = c.open("clickhouse"); err != nil {
+			return err
+		}
+	} else {
 		if c.Engine == "" {
 			c.Engine, err = embedded.FetchEngine(ctx, s.Cache)
 		} else if _, err = os.Stat(c.Engine); err != nil {
@@ -82,28 +85,24 @@ func (s *Study) openAll(ctx context.Context) (err error) {
 		Brokers: k.Brokers, Prefix: k.Prefix, Partitions: k.Partitions, Replication: k.Replication,
 		SessionTimeout: k.SessionTimeout, Compress: len(k.Brokers) > 0,
 	}
-	if len(k.Brokers) == 0 {
+	if len(k.Brokers) > 0 {
+		config.SASL, config.User = strings.ToLower(k.SASL), k.User
+		if config.Password, config.TLS, err = k.open("kafka"); err != nil {
+			return err
+		}
+	} else {
 		service, err := embedded.Broker(ctx, s.Data)
 		if err != nil {
 			return err
 		}
 		s.closers, s.services["Kafka"] = append(s.closers, service.Close), service
 		config.Brokers, config.User, config.Password, config.Dial = []string{"embedded:9092"}, embedded.User, service.Password, service.Dial
-		config.Replication = 1
+		config.SASL, config.Replication = "plain", 1
 	}
 	if s.cluster, err = topics.Connect(ctx, config); err == nil {
 		s.closers = append(s.closers, s.cluster.Close)
 	}
 	return err
-}
-
-// Query runs a statement and writes its result.
-func (s *Study) Query(ctx context.Context, query string, w *render.Writer) error {
-	if err := s.openStore(ctx); err != nil {
-		return err
-	}
-	err := s.store.Query(ctx, query, w.Header, w.Row)
-	return errors.Join(err, w.Flush())
 }
 
 // withWorker runs produce, with work beside it unless that is nil. It stops both when either ends.

@@ -1,0 +1,119 @@
+package clickhouse
+
+import (
+	"cmp"
+	"context"
+)
+
+// Status is what is stored, how far each count and probe has got, and what failed.
+type Status struct {
+	Benchmarks    []BenchmarkStatus `json:"benchmarks"`
+	Corpora       []CorpusStatus    `json:"corpora"`
+	Probes        []ProbeStatus     `json:"probes"`
+	FailedShards  []FailedShard     `json:"failed_shards"`
+	FailedPrompts []FailedPrompts   `json:"failed_prompts"`
+	Rejected      []RejectedRecords `json:"rejected_records"`
+}
+
+// BenchmarkStatus is a loaded benchmark.
+type BenchmarkStatus struct {
+	Benchmark string `ch:"benchmark" json:"benchmark"`
+	Version   string `ch:"version" json:"version"`
+	Entities  uint64 `ch:"entities" json:"entities"`
+}
+
+// CorpusStatus is a row of the corpora view.
+type CorpusStatus struct {
+	Corpus        string  `ch:"corpus" json:"corpus"`
+	Benchmark     string  `ch:"benchmark" json:"benchmark"`
+	Lang          string  `ch:"corpus_lang" json:"lang"`
+	Spellings     string  `ch:"lang" json:"spellings"`
+	Normalization string  `ch:"normalization" json:"normalization"`
+	Done          uint64  `ch:"shards_done" json:"shards_done"`
+	Failed        uint64  `ch:"shards_failed" json:"shards_failed"`
+	Expected      uint64  `ch:"shards_expected" json:"shards_expected"`
+	Documents     uint64  `ch:"documents" json:"documents"`
+	Words         uint64  `ch:"words" json:"words"`
+	SecondsLeft   *uint64 `ch:"seconds_left" json:"seconds_left"` // At the pace of the last ten minutes; nil if it has none, or nothing is pending.
+}
+
+// ProbeStatus is a row of the probes view.
+type ProbeStatus struct {
+	Model       string  `ch:"model" json:"model"`
+	Task        string  `ch:"task" json:"task"`
+	Benchmark   string  `ch:"benchmark" json:"benchmark"`
+	Set         string  `ch:"prompt_set" json:"prompt_set"`
+	Selection   string  `ch:"selection" json:"selection"`
+	Seed        int64   `ch:"seed" json:"seed"`
+	Prompts     uint64  `ch:"prompts" json:"prompts"`
+	Answered    uint64  `ch:"answered" json:"answered"`
+	Failed      uint64  `ch:"failed" json:"failed"`
+	Pending     uint64  `ch:"pending" json:"pending"`
+	SecondsLeft *uint64 `ch:"seconds_left" json:"seconds_left"` // At the pace of the last two minutes.
+}
+
+// FailedShard is a source whose latest read failed.
+type FailedShard struct {
+	Corpus        string `ch:"corpus" json:"corpus"`
+	Benchmark     string `ch:"benchmark" json:"benchmark"`
+	Lang          string `ch:"corpus_lang" json:"lang"`
+	Spellings     string `ch:"lang" json:"spellings"`
+	Normalization string `ch:"normalization" json:"normalization"`
+	Source        string `ch:"source" json:"source"`
+	Error         string `ch:"error" json:"error"`
+	Options       string `ch:"options" json:"-"` // The reader's.
+	Retry         string `json:"retry"`          // For the caller to fill.
+}
+
+// FailedPrompts is those of one model and set.
+type FailedPrompts struct {
+	Model   string `ch:"model" json:"model"`
+	Set     string `ch:"prompt_set" json:"prompt_set"`
+	Prompts uint64 `ch:"prompts" json:"prompts"`
+	Error   string `ch:"commonest" json:"error"`
+	Retry   string `json:"retry"` // For the caller to fill.
+}
+
+// RejectedRecords is those of one topic and cause.
+type RejectedRecords struct {
+	Topic   string `ch:"topic" json:"topic"`
+	Records uint64 `ch:"records" json:"records"`
+	Cause   string `ch:"cause" json:"cause"`
+}
+
+func fill[T any](ctx context.Context, s *Store, into *[]T, query string) error {
+	rows, err := selectAll[T](ctx, s, query)
+	*into = append([]T{}, rows...) // An empty list, not a null, in JSON.
+	return err
+}
+
+// secondsLeft is of pending, at the pace of the recent ones that came after the first.
+const secondsLeft = "if(pending > 0 AND recent > 1, toUInt64(ceil(pending * dateDiff('millisecond', first, now64(3)) / 1000 / greatest(1, recent - 1))), NULL) AS seconds_left"
+
+// Status returns the store's status.
+func (s *Store) Status(ctx context.Context) (status Status, err error) {
+	const scope = "corpus, benchmark, lang, normalization"
+	err = cmp.Or(
+		fill(ctx, s, &status.Benchmarks, `SELECT benchmark, version, uniqExact(entity_id) AS entities
+			FROM entities INNER JOIN benchmarks USING (benchmark) GROUP BY ALL ORDER BY ALL`),
+		fill(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, `+secondsLeft+`
+			FROM corpora
+			LEFT JOIN (SELECT `+scope+`, count() AS pending FROM manifest WHERE status = 'pending' GROUP BY ALL) AS waiting USING (`+scope+`)
+			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM source_events
+				WHERE event = 'counted' AND at > now() - 600 GROUP BY ALL) AS pace USING (`+scope+`)
+			ORDER BY `+scope),
+		fill(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
+			FROM probes
+			LEFT JOIN (SELECT model, prompt_set, count() AS recent, min(stored_at) AS first FROM answers
+				WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM open_sets) AND stored_at > now() - 120 GROUP BY ALL) AS pace USING (model, prompt_set)
+			ORDER BY model, created_at, prompt_set`),
+		fill(ctx, s, &status.FailedShards, `SELECT `+scope+`, corpus_lang, source, error, options
+			FROM (SELECT * EXCEPT (job) FROM manifest WHERE status = 'failed') AS m
+			INNER JOIN (SELECT `+scope+`, source, argMax(job, at) AS job FROM source_events WHERE event = 'failed' GROUP BY ALL) AS e USING (`+scope+`, source)
+			LEFT JOIN (SELECT DISTINCT job, options FROM jobs) AS j USING (job)
+			ORDER BY ALL`),
+		fill(ctx, s, &status.FailedPrompts, "SELECT model, prompt_set, count() AS prompts, topK(1)(error)[1] AS commonest FROM failed_prompts GROUP BY ALL ORDER BY ALL"),
+		fill(ctx, s, &status.Rejected, "SELECT topic, count() AS records, cause FROM rejected_records GROUP BY ALL ORDER BY records DESC LIMIT 20"),
+	)
+	return status, err
+}

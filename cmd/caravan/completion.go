@@ -1,0 +1,36 @@
+package main
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"caravan/internal/corpus"
+	"caravan/internal/probe"
+	"caravan/internal/report"
+)
+
+// addCompletion adds the completion command, and the values of the flags that take one of a few.
+func addCompletion(root *cobra.Command) {
+	for path, choices := range map[string]map[string][]string{
+		"sql":    {"format": sqlFormats},
+		"count":  {"format": {corpus.JSONLines, corpus.Text, corpus.Parquet}},
+		"probe":  {"task": slices.Sorted(maps.Keys(probe.Tasks)), "rule": report.Rules},
+		"sample": {"rule": report.Rules},
+		"report": {"score": report.Scores, "aggregate": report.Aggregates, "rule": report.Rules, "polysemy": report.PolysemyRules},
+	} {
+		cmd, _, err := root.Find([]string{path})
+		cobra.CheckErr(err)
+		for flag, values := range choices {
+			cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+		}
+	}
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Example = "  source <(caravan completion bash)"
+		for _, shell := range completion.Commands() {
+			shell.Example = "  caravan completion " + shell.Name()
+		}
+	}
+}

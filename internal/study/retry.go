@@ -1,0 +1,72 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"caravan/clickhouse"
+	"caravan/internal/corpus"
+	"caravan/internal/probe"
+)
+
+// command writes a command line for this study's services. A flag with no value is left out.
+func (s *Study) command(name string, flags [][2]string, args ...string) string {
+	words := []string{"caravan", name}
+	if s.File != "" {
+		flags = append(flags, [2]string{"config", s.File})
+	}
+	if s.Data != Defaults().Data {
+		flags = append(flags, [2]string{"data", s.Data})
+	}
+	for _, flag := range flags {
+		if flag[1] != "" {
+			words = append(words, "--"+flag[0], flag[1])
+		}
+	}
+	return shellescape.QuoteCommand(append(words, args...))
+}
+
+func unlessSame(value, usual string) string {
+	if value == usual {
+		return ""
+	}
+	return value
+}
+
+func unlessZero[N int | int64](n N) string { return unlessSame(fmt.Sprint(n), "0") }
+
+func (s *Study) retryShard(f clickhouse.FailedShard) string {
+	options, args := corpus.ParseOptions(f.Options), []string{f.Source}
+	if f.Normalization == clickhouse.Folded {
+		args = []string{"--fold", f.Source}
+	}
+	return s.command("count", [][2]string{
+		{"benchmark", f.Benchmark}, {"corpus", f.Corpus}, {"lang", f.Lang}, {"spelling", unlessSame(f.Spellings, f.Lang)},
+		{"format", options.Format}, {"text-field", unlessSame(options.TextField, "text")},
+	}, args...)
+}
+
+// retryProbe gives the flags that draw the same set again.
+func (s *Study) retryProbe(ctx context.Context, p clickhouse.ProbeStatus) (string, error) {
+	var selection probe.Selection
+	bound, err := s.store.Model(ctx, p.Model)
+	if err := cmp.Or(err, json.Unmarshal([]byte(p.Selection), &selection)); err != nil {
+		return "", err
+	}
+	sample := "all"
+	if selection.Sample > 0 {
+		sample = strconv.Itoa(selection.Sample)
+	}
+	return s.command("probe", [][2]string{
+		{"benchmark", p.Benchmark}, {"model", p.Model}, {"url", cmp.Or(bound, &clickhouse.Model{}).URL}, {"task", p.Task},
+		{"sample", sample}, {"seed", unlessZero(p.Seed)}, {"reference-sample", unlessZero(selection.ReferenceSample)},
+		{"contexts", unlessZero(selection.Contexts)}, {"type", strings.Join(selection.Types, ",")}, {"lang", strings.Join(selection.Languages, ",")},
+		{"top", unlessZero(selection.Top)}, {"corpus", selection.Corpus}, {"rule", selection.Rule},
+	}, "--retry-failed"), nil
+}

@@ -1,0 +1,79 @@
+package topics
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+)
+
+// Counters is the group that counts blocks.
+func (c *Cluster) Counters() string { return c.config.Prefix + ".counters" }
+
+// Samplers is the group that samples sentences.
+func (c *Cluster) Samplers() string { return c.config.Prefix + ".samplers" }
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
+
+// ModelGroup is the group of a model's workers. The Helm chart works out the same name, for KEDA.
+func (c *Cluster) ModelGroup(model string) string {
+	return fmt.Sprintf("%s.model.%.60s.%.4x", c.config.Prefix, unsafeInName.ReplaceAllString(model, "-"), sha256.Sum256([]byte(model)))
+}
+
+// Backlog returns how many records of a topic a group has yet to commit.
+func (c *Cluster) Backlog(ctx context.Context, group string, topic Topic) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	committed, err := c.admin.FetchOffsets(ctx, group)
+	if errors.Is(err, kerr.GroupIDNotFound) {
+		err = nil
+	}
+	starts, startErr := c.admin.ListStartOffsets(ctx, topic.Name)
+	ends, endErr := c.admin.ListEndOffsets(ctx, topic.Name)
+	if err := errors.Join(err, startErr, endErr, starts.Error(), ends.Error()); err != nil {
+		return 0, fmt.Errorf("Kafka topic %s: %w", topic.Name, err)
+	}
+	var backlog int64
+	for partition, end := range ends[topic.Name] {
+		next := starts[topic.Name][partition].Offset
+		if commit, ok := committed.Lookup(topic.Name, partition); ok && commit.At <= end.Offset {
+			next = max(next, commit.At)
+		}
+		backlog += end.Offset - next
+	}
+	return backlog, nil
+}
+
+// Lag is a group's Backlog over those of the topics that exist.
+func (c *Cluster) Lag(ctx context.Context, group string, list ...Topic) (lag int64, err error) {
+	for _, topic := range list {
+		backlog, err := c.Backlog(ctx, group, topic)
+		if err != nil && !errors.Is(err, kerr.UnknownTopicOrPartition) {
+			return 0, err
+		}
+		lag += backlog
+	}
+	return lag, nil
+}
+
+// Members returns the host of each member of a group.
+func (c *Cluster) Members(ctx context.Context, group string) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	described, err := c.admin.DescribeGroups(ctx, group)
+	if err = cmp.Or(err, described.Error()); err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
+		return nil, fmt.Errorf("Kafka group %s: %w", group, err)
+	}
+	hosts := []string{}
+	for _, member := range described[group].Members {
+		hosts = append(hosts, strings.TrimPrefix(member.ClientHost, "/"))
+	}
+	slices.Sort(hosts)
+	return hosts, nil
+}
