@@ -17,7 +17,6 @@ import (
 	"github.com/go-viper/mapstructure/v2"
 	yamlparser "github.com/knadh/koanf/parsers/yaml"
 	"github.com/knadh/koanf/providers/rawbytes"
-	"github.com/knadh/koanf/providers/structs"
 	"github.com/knadh/koanf/v2"
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
@@ -47,7 +46,11 @@ var (
 // loadSettings layers the defaults, the settings file, the environment and the flags.
 func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, error) {
 	k := koanf.New(".")
-	if err := k.Load(structs.Provider(study.Defaults(), "yaml"), nil); err != nil {
+	defaults, err := yaml.Marshal(study.Defaults())
+	if err != nil {
+		return study.Settings{}, err
+	}
+	if err := k.Load(rawbytes.Provider(defaults), yamlparser.Parser()); err != nil {
 		return study.Settings{}, err
 	}
 	variables := map[string]string{}

@@ -44,7 +44,7 @@ type KafkaSettings struct {
 	Replication    int           `yaml:"replication"`     // Of a new topic; -1 is the broker's default.
 	SessionTimeout time.Duration `yaml:"session_timeout"` // How long a killed worker holds its partitions.
 	SASL           string        `yaml:"sasl"`            // The mechanism, if the brokers want a user.
-	Access         `yaml:",inline,flatten"`
+	Access         `yaml:",inline"`
 }
 
 // ClickHouseSettings is the clickhouse section.
@@ -52,7 +52,7 @@ type ClickHouseSettings struct {
 	Address  string `yaml:"address"` // host:port of the native protocol. With none, ClickHouse is embedded.
 	Database string `yaml:"database"`
 	Engine   string `yaml:"engine"` // A libchdb to embed, in place of the download.
-	Access   `yaml:",inline,flatten"`
+	Access   `yaml:",inline"`
 }
 
 // CountSettings is the count section.
