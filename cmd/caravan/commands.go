@@ -66,24 +66,3 @@ func lexiconCommand() *cobra.Command {
 	cmd.Flags().StringVar(&spec.Lang, "lang", "", "its language (default the benchmark's first)")
 	return cmd
 }
-
-func loadCommand() *cobra.Command {
-	var spec study.BenchmarkSpec
-	cmd := &cobra.Command{
-		Use:     "load DIR",
-		Short:   "Loads a benchmark: the CAMeL-2 layout, or the tables entities and contexts",
-		Example: "  caravan load camel2          # downloads the authors' release\n  caravan load my-benchmark --cultures Korean,Western",
-		Args:    takes(1, 1),
-	}
-	cmd.RunE = withStudy(func(ctx context.Context, s *study.Study, args []string) error {
-		if spec.Path = args[0]; cmd.Flags().Changed("benchmark") {
-			spec.Name = s.Benchmark.Name
-		}
-		_, err := s.Load(ctx, spec)
-		return err
-	})
-	cmd.Flags().StringVar(&spec.Name, "name", "", "the benchmark's name (default the folder's)")
-	cmd.Flags().StringSliceVar((*[]string)(&spec.Languages), "languages", nil, "the two language columns, if the header leaves doubt")
-	cmd.Flags().StringSliceVar((*[]string)(&spec.Cultures), "cultures", nil, "the culture under study, then the one it is compared with")
-	return cmd
-}

@@ -64,7 +64,9 @@ func rootCommand() *cobra.Command {
 	bind(workers.PersistentFlags(), "listen", "listen")
 	root.AddCommand(
 		demoCommand(), runCommand(), loadCommand(), countCommand(), sampleCommand(), probeCommand(), finetuneCommand(),
-		reportCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(),
+		reportCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(), lintCommand(),
+		group("collect", "Gathers entities for a new benchmark", osmCommand(), wikipediaCommand(), articlesCommand()),
+		group("annotate", "Has people label candidate entities, in workbooks", startCommand(), compareCommand(), mergeCommand()),
 		workers,
 		group("lexicon", "Manages word lists", lexiconCommand()),
 		group("corpus", "Manages counted corpora", dropCommand()),

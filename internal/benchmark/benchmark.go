@@ -65,33 +65,38 @@ type Options struct {
 // Load reads and checks a folder in the CAMeL-2 layout or with two tables. The
 // notes say what it left out, or what will take no part in probes, and why.
 func Load(dir string, options Options) (b *Benchmark, notes []string, err error) {
-	if info, err := os.Stat(dir); err != nil {
-		return nil, nil, fmt.Errorf("no benchmark folder: %w", err)
-	} else if !info.IsDir() {
-		return nil, nil, fmt.Errorf("%s is a file; give the folder that holds the entities and the contexts", dir)
-	}
-	absolute, err := filepath.Abs(dir)
+	l, err := read(dir, options, func(err error) error { return err })
 	if err != nil {
-		return nil, nil, err
-	}
-	l := &loader{dir: dir, options: options, cultureRows: map[string]string{}}
-	l.Name = cmp.Or(options.Name, filepath.Base(absolute))
-	read := l.readTwoTables
-	if info, err := os.Stat(filepath.Join(dir, camel2Entities)); err == nil && info.IsDir() {
-		read = l.readCamel2
-	}
-	if err := read(); err != nil {
-		return nil, nil, err
-	}
-	if len(l.Entities) == 0 {
-		return nil, nil, fmt.Errorf("%s has no entities", dir)
-	}
-	if err := l.chooseCultures(); err != nil {
 		return nil, nil, err
 	}
 	l.identify()
 	l.noteUnused()
 	return &l.Benchmark, l.notes, nil
+}
+
+func read(dir string, options Options, refuse func(error) error) (*loader, error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, fmt.Errorf("no benchmark folder: %w", err)
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; give the folder that holds the entities and the contexts", dir)
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{dir: dir, options: options, refuse: refuse, cultureRows: map[string]string{}}
+	l.Name = cmp.Or(options.Name, filepath.Base(absolute))
+	readTables := l.readTwoTables
+	if info, err := os.Stat(filepath.Join(dir, camel2Entities)); err == nil && info.IsDir() {
+		readTables = l.readCamel2
+	}
+	if err := readTables(); err != nil {
+		return nil, err
+	}
+	if len(l.Entities) == 0 {
+		return l, refuse(fmt.Errorf("%s has no entities", dir))
+	}
+	return l, refuse(l.chooseCultures())
 }
 
 // identify derives the ids from content. Rows that are alike in every way are

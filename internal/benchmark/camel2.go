@@ -72,13 +72,13 @@ func (l *loader) eachTable(folder string, read func(path, name string) error) er
 	return nil
 }
 
-func eachRow(path string, required []string, add func(table.Row) error) error {
+func (l *loader) eachRow(path string, required []string, add func(table.Row) error) error {
 	t, err := table.Read(path, required...)
 	if err != nil {
 		return err
 	}
 	for _, row := range t.Rows {
-		if err := add(row); err != nil {
+		if err := l.refuse(add(row)); err != nil {
 			return err
 		}
 	}
@@ -86,7 +86,7 @@ func eachRow(path string, required []string, add func(table.Row) error) error {
 }
 
 func (l *loader) readCamel2Entities(path, name string) error {
-	return eachRow(path, append(entityColumns[:], "culture"), func(row table.Row) error {
+	return l.eachRow(path, append(entityColumns[:], "culture"), func(row table.Row) error {
 		return l.addEntity(row, camel2Type(name), entityColumns)
 	})
 }
@@ -94,11 +94,11 @@ func (l *loader) readCamel2Entities(path, name string) error {
 func (l *loader) readCamel2QA(path, name string) error {
 	entityType := camel2Type(strings.TrimPrefix(name, "qa-contexts-"))
 	if entityType != "names" {
-		return eachRow(path, contextColumns[:], func(row table.Row) error {
+		return l.eachRow(path, contextColumns[:], func(row table.Row) error {
 			return l.addContext(row, "qa", entityType, contextColumns)
 		})
 	}
-	return eachRow(path, append(contextColumns[:], "gender"), func(row table.Row) error {
+	return l.eachRow(path, append(contextColumns[:], "gender"), func(row table.Row) error {
 		suffix, ok := genderTypes[strings.ToLower(row.Get("gender"))]
 		if !ok {
 			return row.Errorf("the gender is %.40q, not Male, Female or Both", row.Get("gender"))
@@ -112,7 +112,7 @@ func (l *loader) readCamel2Cultural(path, name string) error {
 	if strings.Contains(name, "causal") {
 		task = "causal"
 	}
-	return eachRow(path, append(contextColumns[:], "entity type"), func(row table.Row) error {
+	return l.eachRow(path, append(contextColumns[:], "entity type"), func(row table.Row) error {
 		return l.addContext(row, task, camel2Type(row.Get("entity type")), contextColumns)
 	})
 }

@@ -2,8 +2,11 @@ package benchmark
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
@@ -33,4 +36,34 @@ func (b *Benchmark) Script(lang int) (most string) {
 		}
 	}
 	return most
+}
+
+// Writing systems that are not one Unicode script of the same name.
+var compoundScripts = map[string][]string{
+	"Jpan": {"Han", "Hiragana", "Katakana"}, "Kore": {"Hangul", "Han"}, "Hans": {"Han"}, "Hant": {"Han"},
+}
+
+// expectedScripts returns the scripts in which a language is written or, if that is not known, its spellings mostly are.
+func (b *Benchmark) expectedScripts(lang int) []string {
+	if tag, err := language.Parse(b.Languages[lang]); err == nil {
+		script, _ := tag.Script()
+		if compound := compoundScripts[script.String()]; compound != nil {
+			return compound
+		}
+		if name := display.English.Scripts().Name(script); unicode.Scripts[name] != nil {
+			return []string{name}
+		}
+	}
+	return []string{b.Script(lang)}
+}
+
+// Languages checks a --languages flag, and returns it in lower case.
+func Languages(codes []string) (pair [2]string, err error) {
+	if len(codes) == 2 {
+		pair = [2]string{strings.ToLower(strings.TrimSpace(codes[0])), strings.ToLower(strings.TrimSpace(codes[1]))}
+	}
+	if pair[0] == pair[1] || !languageCode.MatchString(pair[0]) || !languageCode.MatchString(pair[1]) {
+		return pair, fmt.Errorf("--languages takes two language codes, such as ar,en, not %q", strings.Join(codes, ","))
+	}
+	return pair, nil
 }

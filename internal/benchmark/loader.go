@@ -17,12 +17,20 @@ import (
 // loader checks rows, from either layout, and gathers them into a Benchmark.
 type loader struct {
 	Benchmark
-	dir         string
-	options     Options
-	notes       []string
-	cultureRows map[string]string // The first row of each culture.
-	incomplete  [2][]string       // The rows with no spelling in each language.
-	decomposed  []string          // The rows with a spelling whose accents are characters of their own.
+	dir                     string
+	options                 Options
+	refuse                  func(error) error // Gets each row's error, or nil. Reading goes on if it returns nil.
+	notes                   []string
+	entityRows, contextRows []origin          // In step with Entities and Contexts, until those are sorted.
+	cultureRows             map[string]string // The first row of each culture.
+	incomplete              [2][]string       // The rows with no spelling in each language.
+	decomposed              []string          // The rows with a spelling whose accents are characters of their own.
+}
+
+// origin is where a pair of texts was read.
+type origin struct {
+	table.Row
+	columns [2]string
 }
 
 func (l *loader) notef(format string, args ...any) {
@@ -64,7 +72,7 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 		}
 		e.TypeWord[i] = cmp.Or(row.Get("type_word"), typeWord(e, i))
 	}
-	l.Entities = append(l.Entities, e)
+	l.Entities, l.entityRows = append(l.Entities, e), append(l.entityRows, origin{row, columns})
 	return nil
 }
 
@@ -88,7 +96,7 @@ func (l *loader) addContext(row table.Row, task, entityType string, columns [2]s
 			return row.Errorf("the context under %q has %s %d times; it needs exactly one", column, Mask, n)
 		}
 	}
-	l.Contexts = append(l.Contexts, c)
+	l.Contexts, l.contextRows = append(l.Contexts, c), append(l.contextRows, origin{row, columns})
 	return nil
 }
 
@@ -152,9 +160,8 @@ func (l *loader) noteUnused() {
 		l.notef("%d spellings have decomposed accents (the first: %s): they match only text that is written the same way, and most text is NFC",
 			len(l.decomposed), l.decomposed[0])
 	}
-	types, foreign := map[string]bool{}, 0
+	foreign := 0
 	for _, e := range l.Entities {
-		types[e.Type] = true
 		if e.Culture == Foreign {
 			foreign++
 		}
@@ -162,19 +169,28 @@ func (l *loader) noteUnused() {
 	if foreign > 0 {
 		l.notef("%d entities are %s: counted, but not probed", foreign, Foreign)
 	}
-	sorted := slices.Sorted(maps.Keys(types))
-	idle := map[string]int{}
-	for _, c := range l.Contexts {
+	idle, bare := l.unmatchedTypes()
+	for _, t := range slices.Sorted(maps.Keys(idle)) {
+		l.notef("%d contexts are for %s, which has no entities: loaded, but not probed", idle[t], t)
+	}
+	for _, t := range bare {
+		l.notef("the type %s has no contexts: counted, but not probed", t)
+	}
+}
+
+// unmatchedTypes returns how many contexts of each type take no entity, and the types that no context takes.
+func (b *Benchmark) unmatchedTypes() (idle map[string]int, bare []string) {
+	types := map[string]bool{}
+	for _, e := range b.Entities {
+		types[e.Type] = true
+	}
+	sorted, idle := slices.Sorted(maps.Keys(types)), map[string]int{}
+	for _, c := range b.Contexts {
 		if !slices.ContainsFunc(sorted, c.Takes) {
 			idle[c.Type]++
 		}
 	}
-	for _, t := range slices.Sorted(maps.Keys(idle)) {
-		l.notef("%d contexts are for %s, which has no entities: loaded, but not probed", idle[t], t)
-	}
-	for _, t := range sorted {
-		if !slices.ContainsFunc(l.Contexts, func(c Context) bool { return c.Takes(t) }) {
-			l.notef("the type %s has no contexts: counted, but not probed", t)
-		}
-	}
+	return idle, slices.DeleteFunc(sorted, func(t string) bool {
+		return slices.ContainsFunc(b.Contexts, func(c Context) bool { return c.Takes(t) })
+	})
 }

@@ -2,8 +2,6 @@ package benchmark
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,18 +23,18 @@ func (l *loader) readTwoTables() error {
 	if err := l.chooseLanguages(entities, contexts); err != nil {
 		return err
 	}
-	l.noteColumns(entities, "type", "culture", "country", "source", "type_word", l.articleColumn(0), l.articleColumn(1))
+	l.noteColumns(entities, "type", "culture", "country", "source", "url", "type_word", l.articleColumn(0), l.articleColumn(1))
 	l.noteColumns(contexts, "task", "type")
 	if entities.Require("country") != nil {
 		l.notef("%s has no country column: every country is empty", entities.Path)
 	}
 	for _, row := range entities.Rows {
-		if err := l.addEntity(row, row.Get("type"), l.Languages); err != nil {
+		if err := l.refuse(l.addEntity(row, row.Get("type"), l.Languages)); err != nil {
 			return err
 		}
 	}
 	for _, row := range contexts.Rows {
-		if err := l.addContext(row, row.Get("task"), row.Get("type"), l.Languages); err != nil {
+		if err := l.refuse(l.addContext(row, row.Get("task"), row.Get("type"), l.Languages)); err != nil {
 			return err
 		}
 	}
@@ -45,23 +43,14 @@ func (l *loader) readTwoTables() error {
 
 // readNamed reads the one table in the folder with this name and any extension.
 func (l *loader) readNamed(name string, required ...string) (*table.Table, error) {
-	entries, err := os.ReadDir(l.dir)
+	path, err := table.Find(l.dir, name)
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
-	for _, entry := range entries {
-		if extension, ok := strings.CutPrefix(strings.ToLower(entry.Name()), name); ok && slices.Contains(table.Extensions, extension) {
-			paths = append(paths, filepath.Join(l.dir, entry.Name()))
-		}
-	}
-	switch len(paths) {
-	case 0:
+	if path == "" {
 		return nil, fmt.Errorf("%s has no %s.csv, .tsv or .xlsx, and is not in the CAMeL-2 layout", l.dir, name)
-	case 1:
-		return table.Read(paths[0], required...)
 	}
-	return nil, fmt.Errorf("both %s and %s could be the %s; keep one", paths[0], paths[1], name)
+	return table.Read(path, required...)
 }
 
 var languageCode = regexp.MustCompile(`^[a-z]{2,3}([-_][a-z0-9]+)*$`)
@@ -75,7 +64,7 @@ func (l *loader) chooseLanguages(entities, contexts *table.Table) error {
 	if len(chosen) == 0 {
 		var both, either []string
 		for _, column := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(entities.Columns, contexts.Columns)))) {
-			if _, err := language.Parse(column); err != nil || !languageCode.MatchString(column) {
+			if _, err := language.Parse(column); err != nil || !languageCode.MatchString(column) || column == "url" {
 				continue
 			}
 			either = append(either, column)

@@ -89,6 +89,12 @@ func Start(label string, unit Unit) *Bar {
 	return b
 }
 
+// Write counts bytes as done, so that a Bar can follow a stream.
+func (b *Bar) Write(p []byte) (int, error) {
+	b.Done.Add(int64(len(p)))
+	return len(p), nil
+}
+
 // Stop takes the bar away.
 func (b *Bar) Stop() {
 	b.stop()

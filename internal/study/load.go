@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,21 +17,32 @@ import (
 	"caravan/internal/benchmark"
 )
 
-func (s *Study) readBenchmark(ctx context.Context, spec BenchmarkSpec) (*benchmark.Benchmark, []string, error) {
-	if _, err := os.Stat(spec.Path); spec.Path == benchmark.Camel2 && err != nil {
-		if spec.Path, err = benchmark.Download(ctx, benchmark.Camel2URL, s.Cache); err != nil {
-			return nil, nil, err
-		}
-		if spec.Name == "" {
-			spec.Name = benchmark.Camel2
-		}
+// locateBenchmark returns a benchmark's folder, which for CAMeL-2 it downloads the first time.
+func (s *Study) locateBenchmark(ctx context.Context, spec BenchmarkSpec) (dir string, options benchmark.Options, err error) {
+	options = benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures}
+	if spec.Path != benchmark.Camel2 {
+		return spec.Path, options, nil
 	}
-	return benchmark.Load(spec.Path, benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures})
+	if _, err := os.Stat(spec.Path); err == nil {
+		return spec.Path, options, nil
+	}
+	options.Name = cmp.Or(options.Name, benchmark.Camel2)
+	dir, err = benchmark.Download(ctx, benchmark.Camel2URL, s.Cache)
+	return dir, options, err
+}
+
+// ReadBenchmark reads a benchmark without storing it.
+func (s *Study) ReadBenchmark(ctx context.Context, spec BenchmarkSpec) (*benchmark.Benchmark, []string, error) {
+	dir, options, err := s.locateBenchmark(ctx, spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	return benchmark.Load(dir, options)
 }
 
 // Load reads a benchmark and makes it the current one of its name. Nothing is stored unless all of it is sound.
 func (s *Study) Load(ctx context.Context, spec BenchmarkSpec) (name string, err error) {
-	b, notes, err := s.readBenchmark(ctx, spec)
+	b, notes, err := s.ReadBenchmark(ctx, spec)
 	if err != nil {
 		return "", err
 	}

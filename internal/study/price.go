@@ -35,7 +35,7 @@ func (s *Study) Price(ctx context.Context) (err error) {
 	}
 	p := &pricing{Study: s, sizes: map[string]uint64{}, table: tabwriter.NewWriter(s.out, 0, 0, 2, ' ', 0)}
 	if s.Benchmark.Path != "" {
-		p.from, _, err = s.readBenchmark(ctx, s.Benchmark)
+		p.from, _, err = s.ReadBenchmark(ctx, s.Benchmark)
 	} else {
 		_, p.from, err = s.loadedBenchmark(ctx)
 	}

@@ -1,5 +1,5 @@
-// Package table reads a CSV, TSV or xlsx table as people save it: with a title
-// above the header, empty or short rows, and column names in any case.
+// Package table reads a CSV, TSV or xlsx table as people save it: with a title above
+// the header, empty or short rows, and column names in any case. It also writes tables.
 package table
 
 import (
@@ -146,9 +146,21 @@ func (r Row) names() []string {
 }
 
 // Get returns a cell without direction marks and outer white space, or "" if the row has none.
-func (r Row) Get(column string) string {
+func (r Row) Get(column string) string { return spelling.Clean(r.Raw(column)) }
+
+// Cells returns Get of each column.
+func (r Row) Cells(columns ...string) []string {
+	cells := make([]string, len(columns))
+	for i, column := range columns {
+		cells[i] = r.Get(column)
+	}
+	return cells
+}
+
+// Raw returns a cell as the file has it.
+func (r Row) Raw(column string) string {
 	if i := slices.Index(r.table.Columns, column); i >= 0 && i < len(r.cells) {
-		return spelling.Clean(r.cells[i])
+		return r.cells[i]
 	}
 	return ""
 }
@@ -159,4 +171,18 @@ func (r Row) Place() string { return fmt.Sprintf("%s, row %d", r.table.Path, r.n
 // Errorf returns an error that starts with the row's place.
 func (r Row) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s", r.Place(), fmt.Sprintf(format, args...))
+}
+
+// Find returns the one table in a folder with this name and any of the Extensions, or "".
+func Find(dir, name string) (path string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if extension, ok := strings.CutPrefix(strings.ToLower(entry.Name()), strings.ToLower(name)); ok && slices.Contains(Extensions, extension) {
+			if path != "" {
+				return "", fmt.Errorf("both %s and %s could be the %s; keep one", path, filepath.Join(dir, entry.Name()), name)
+			}
+			path = filepath.Join(dir, entry.Name())
+		}
+	}
+	return path, err
 }

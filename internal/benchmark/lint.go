@@ -1,0 +1,186 @@
+package benchmark
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"caravan/internal/spelling"
+	"caravan/internal/table"
+)
+
+// Flaw is one kind of fault, and each place that has it.
+type Flaw struct {
+	Kind  string
+	Cases []string
+}
+
+type linter struct {
+	*loader
+	cases   map[string][]string
+	scripts spelling.Scripts
+}
+
+// Lint reads a folder as Load does, but goes on past a bad row, and returns every flaw.
+func Lint(dir string, options Options) (flaws []Flaw, err error) {
+	refused := Flaw{Kind: "errors, which stop `caravan load`"}
+	l, err := read(dir, options, func(err error) error {
+		if err != nil {
+			refused.Cases = append(refused.Cases, err.Error())
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(refused.Cases) > 0 {
+		flaws = append(flaws, refused)
+	}
+	t := linter{l, map[string][]string{}, spelling.Scripts{}}
+	for lang := range l.Languages {
+		t.spellings(lang)
+		t.repeats(lang)
+		t.contexts(lang)
+	}
+	t.types()
+	t.countries()
+	for _, kind := range slices.Sorted(maps.Keys(t.cases)) {
+		flaws = append(flaws, Flaw{kind, t.cases[kind]})
+	}
+	return flaws, nil
+}
+
+func (t linter) note(kind, format string, args ...any) {
+	t.cases[kind] = append(t.cases[kind], fmt.Sprintf(format, args...))
+}
+
+// checker returns a function that notes a flaw of one cell, if it holds.
+func (t linter) checker(at origin, lang int) func(holds bool, kind string) {
+	return func(holds bool, kind string) {
+		if holds {
+			t.note(t.Languages[lang]+" "+kind, "%s: %.80q", at.Place(), at.Raw(at.columns[lang]))
+		}
+	}
+}
+
+func (t linter) spellings(lang int) {
+	expected := t.expectedScripts(lang)
+	for i, e := range t.Entities {
+		at, text := t.entityRows[i], e.Text[lang]
+		raw, check := at.Raw(at.columns[lang]), t.checker(at, lang)
+		if text == "" {
+			t.note(t.Languages[lang]+" spellings that are empty", "%s: %q in %s", at.Place(), e.Text[1-lang], t.Languages[1-lang])
+			continue
+		}
+		own, other := t.scriptsOf(text, expected)
+		trimmed, letters := strings.TrimSpace(raw), []rune(strings.Map(dropMarks, norm.NFC.String(text)))
+		check(trimmed != raw, "spellings with white space at an end")
+		check(trimmed != text && trimmed != table.Guarded(text), "spellings with direction marks")
+		check(!own, "spellings in the wrong script")
+		check(own && other, "spellings that mix scripts")
+		check(len(letters) == 1 && !unicode.Is(unicode.Han, letters[0]), "spellings of one letter")
+		check(len([]rune(norm.NFC.String(text))) < len([]rune(text)), "spellings with decomposed accents")
+	}
+}
+
+func dropMarks(r rune) rune {
+	if unicode.Is(unicode.Mn, r) {
+		return -1
+	}
+	return r
+}
+
+// scriptsOf reports whether text has a letter of the expected scripts, and one of another.
+func (t linter) scriptsOf(text string, expected []string) (own, other bool) {
+	for script := range t.scripts.In(text) {
+		own, other = own || slices.Contains(expected, script), other || !slices.Contains(expected, script)
+	}
+	return own, other
+}
+
+func (t linter) repeats(lang int) {
+	first, firstOfCulture := map[[2]string]origin{}, map[[3]string]origin{}
+	for i, e := range t.Entities {
+		at, text := t.entityRows[i], e.Text[lang]
+		if text == "" {
+			continue
+		}
+		if earlier, seen := first[[2]string{e.Type, text}]; seen {
+			t.note(t.Languages[lang]+" spellings that repeat an earlier row of their type", "%s: %q, as in %s", at.Place(), text, earlier.Place())
+		} else {
+			first[[2]string{e.Type, text}] = at
+		}
+		if _, seen := firstOfCulture[[3]string{e.Type, text, e.Culture}]; seen || e.Culture == Foreign {
+			continue
+		}
+		firstOfCulture[[3]string{e.Type, text, e.Culture}] = at
+		opposite := map[string]string{t.Culture: t.Reference, t.Reference: t.Culture}[e.Culture]
+		if earlier, seen := firstOfCulture[[3]string{e.Type, text, opposite}]; seen {
+			t.note(t.Languages[lang]+" spellings under both cultures", "%s: %q is %s, and %s in %s", at.Place(), text, e.Culture, opposite, earlier.Place())
+		}
+	}
+}
+
+func (t linter) contexts(lang int) {
+	expected, seen := t.expectedScripts(lang), map[[3]string]bool{}
+	for i, c := range t.Contexts {
+		check, key := t.checker(t.contextRows[i], lang), [3]string{c.Task, c.Type, c.Text[lang]}
+		own, _ := t.scriptsOf(strings.ReplaceAll(c.Text[lang], Mask, ""), expected)
+		check(!own, "contexts in the wrong script")
+		check(seen[key], "contexts that repeat an earlier row")
+		check(c.Task != "qa" && strings.HasPrefix(c.Text[lang], Mask), "contexts that start with the mask, so a causal model has nothing before it")
+		seen[key] = true
+	}
+}
+
+func (t linter) types() {
+	idle, bare := t.unmatchedTypes()
+	for _, name := range slices.Sorted(maps.Keys(idle)) {
+		t.note("types with no entities", "%s has %d contexts", name, idle[name])
+	}
+	for _, name := range bare {
+		t.note("types with no contexts", "%s", name)
+	}
+	has := map[string]map[string]bool{t.Culture: {}, t.Reference: {}}
+	for _, e := range t.Entities {
+		if has[e.Culture] != nil {
+			has[e.Culture][e.Type] = true
+		}
+	}
+	for _, pair := range [][2]string{{t.Culture, t.Reference}, {t.Reference, t.Culture}} {
+		for _, name := range slices.Sorted(maps.Keys(has[pair[0]])) {
+			if !has[pair[1]][name] {
+				t.note("types with one culture only, which have no gap", "%s has no %s entity", name, pair[1])
+			}
+		}
+	}
+}
+
+// countries finds names that differ only in case and punctuation, or of which one is the other's initials.
+func (t linter) countries() {
+	byLetters, seen := map[string][]string{}, map[string]bool{"": true}
+	for _, e := range t.Entities {
+		if !seen[e.Country] {
+			seen[e.Country] = true
+			letters := strings.ToUpper(only(unicode.IsLetter, e.Country))
+			byLetters[letters] = append(byLetters[letters], e.Country)
+		}
+	}
+	for _, letters := range slices.Sorted(maps.Keys(byLetters)) {
+		names := byLetters[letters]
+		if initials := only(unicode.IsUpper, names[0]); initials != letters && len(initials) > 1 {
+			names = slices.Concat(names, byLetters[initials])
+		}
+		if len(names) > 1 {
+			t.note("countries with more than one name", "%q", names)
+		}
+	}
+}
+
+func only(keep func(rune) bool, text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !keep(r) }), "")
+}
