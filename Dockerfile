@@ -1,8 +1,6 @@
 # The default target has the command alone. The target "models" adds torch, so that a worker can run a model itself.
 FROM golang:1.26.8-bookworm AS build
 WORKDIR /src
-COPY go.mod go.sum ./
-RUN go mod download
 COPY . .
 ARG VERSION=devel
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -X caravan/internal/version.release=$VERSION" -o /caravan ./cmd/caravan

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -52,27 +53,48 @@ func (s *site) freeAddress() string {
 
 // startKafka starts a broker, and points the site's commands at it.
 func (s *site) startKafka() *kafka {
-	k := &kafka{site: s, address: s.freeAddress()}
-	k.java = []string{testenv.Program(s, "java"), "-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", s.kafkaJars()}
-	k.config = s.write("kafka.properties", fmt.Sprintf(`process.roles=broker,controller
-node.id=1
-listeners=PLAINTEXT://%[1]s,CONTROLLER://%[2]s
-advertised.listeners=PLAINTEXT://%[1]s
+	k := s.startBrokers(1, "")[0]
+	s.setenv("CARAVAN_KAFKA_BROKERS=" + k.address)
+	return k
+}
+
+func (s *site) newKafka() *kafka {
+	return &kafka{site: s, address: s.freeAddress(), java: []string{testenv.Program(s, "java"), "-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", s.kafkaJars()}}
+}
+
+// startBrokers starts a cluster. Later properties replace earlier ones, and in them $PLAIN and $CONTROLLER are a broker's listeners.
+func (s *site) startBrokers(n int, properties string, formatFlags ...string) (brokers []*kafka) {
+	var controllers, voters []string
+	for i := range n {
+		brokers, controllers = append(brokers, s.newKafka()), append(controllers, s.freeAddress())
+		voters = append(voters, fmt.Sprint(i, "@", controllers[i]))
+	}
+	for i, k := range brokers {
+		fill := strings.NewReplacer("$PLAIN", "PLAINTEXT://"+k.address, "$CONTROLLER", "CONTROLLER://"+controllers[i])
+		k.config = s.write(fmt.Sprint("kafka-", i, ".properties"), fill.Replace(fmt.Sprintf(`process.roles=broker,controller
+node.id=%d
+listeners=$PLAIN,$CONTROLLER
+advertised.listeners=$PLAIN
 controller.listener.names=CONTROLLER
-controller.quorum.voters=1@%[2]s
-log.dirs=%[3]s
-offsets.topic.replication.factor=1
+controller.quorum.voters=%s
+log.dirs=%s
+offsets.topic.replication.factor=%d
 offsets.topic.num.partitions=1
 group.initial.rebalance.delay.ms=0
 group.min.session.timeout.ms=1000
 broker.heartbeat.interval.ms=500
 broker.session.timeout.ms=3000
 log.segment.delete.delay.ms=1000
-`, k.address, s.freeAddress(), filepath.Join(s.dir, "kafka")))
-	k.runJava("kafka.tools.StorageTool", "format", "-t", "Y2FyYXZhbi10ZXN0cy0wMQ", "-c", k.config).succeeds()
-	k.boot()
-	s.setenv("CARAVAN_KAFKA_BROKERS=" + k.address)
-	return k
+`, i, strings.Join(voters, ","), filepath.Join(s.dir, fmt.Sprint("kafka-", i)), n)+properties))
+		k.runJava(append([]string{"kafka.tools.StorageTool", "format", "-t", "Y2FyYXZhbi10ZXN0cy0wMQ", "-c", k.config}, formatFlags...)...).succeeds()
+	}
+	for _, k := range brokers {
+		k.broker = k.runJava("kafka.Kafka", k.config)
+	}
+	for _, k := range brokers {
+		k.await(n)
+	}
+	return brokers
 }
 
 func (k *kafka) runJava(args ...string) *process {
@@ -81,14 +103,19 @@ func (k *kafka) runJava(args ...string) *process {
 
 func (k *kafka) boot() {
 	k.broker = k.runJava("kafka.Kafka", k.config)
+	k.await(1)
+}
+
+func (k *kafka) await(brokers int) {
 	k.until("Kafka is up", func() bool {
 		if !k.broker.running() {
 			k.Fatalf("Kafka exited:\n%s%s", &k.broker.out, &k.broker.errOut)
 		}
-		return k.admin(func(ctx context.Context, admin *kadm.Client) error {
-			_, err := admin.ListTopics(ctx)
+		var known kadm.BrokerDetails
+		return k.admin(func(ctx context.Context, admin *kadm.Client) (err error) {
+			known, err = admin.ListBrokers(ctx)
 			return err
-		}) == nil
+		}) == nil && len(known) >= brokers
 	})
 }
 

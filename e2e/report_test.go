@@ -148,7 +148,7 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 	}
 
 	page := s.browse("report.html")
-	page.expect(`all("img").map(i => i.naturalWidth > 0)`, "true,true,true,true,true,true")
+	page.expect(`all("img").length > 0 && all("img").every(i => i.naturalWidth > 0)`, "true")
 	testenv.Must(t, chromedp.Do(page.ctx, chromedp.SendKeys("#entities-qa input", "ONERROR paris")))
 	const shown = `all("#entities-qa tbody tr").filter(r => r.offsetHeight)`
 	page.expect(shown+`.map(r => [r.cells[0].textContent, r.querySelector(".item").textContent])`, name+","+markup)

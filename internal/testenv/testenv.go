@@ -27,11 +27,16 @@ func lacking(t testing.TB, err error) {
 // Shared returns a path under ../shared/data, the public data that is kept out of the repository.
 func Shared(t testing.TB, path ...string) string {
 	t.Helper()
-	dir := filepath.Join(Root(), "..", "shared", "data")
-	if _, err := os.Stat(dir); err != nil {
+	return filepath.Join(Path(t, filepath.Join(Root(), "..", "shared", "data")), filepath.Join(path...))
+}
+
+// Path returns a path that a test cannot do without.
+func Path(t testing.TB, path string) string {
+	t.Helper()
+	if _, err := os.Stat(path); err != nil {
 		lacking(t, err)
 	}
-	return filepath.Join(dir, filepath.Join(path...))
+	return path
 }
 
 // Program returns the path of a program.

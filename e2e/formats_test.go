@@ -1,0 +1,139 @@
+package e2e
+
+import (
+	"archive/zip"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hamba/avro/v2"
+	"github.com/hamba/avro/v2/soe"
+
+	"caravan/internal/testenv"
+	"caravan/topics"
+)
+
+// testdata/format-N holds what the first release of each storage format wrote. Those files are never written again.
+var saveFormat = flag.String("save-format", "", "write the fixtures of a new storage format to this new folder")
+
+// decodeAvro uses another library than the product does, and only the schema's file.
+func (s *site) decodeAvro(name string, record []byte) (fields map[string]any) {
+	schema, err := avro.ParseFiles(filepath.Join(testenv.Root(), "topics", name+".avsc"))
+	testenv.Must(s, err)
+	codec, err := soe.NewCodec(schema)
+	testenv.Must(s, err)
+	testenv.Must(s, codec.Decode(record, &fields))
+	return fields
+}
+
+var (
+	savedBlock  = topics.Block{Job: strings.Repeat("0f", 16), Batch: 1<<63 + 1, Attempt: 2, Number: 3, From: 1, To: 12, Text: []byte("\xffبيروت\nParis")}
+	savedPrompt = topics.Prompt{Set: "set", Task: "qa", ContextID: "context", EntityID: "entity", Lang: "ar"}
+)
+
+func TestSavedFormatsOpenWhole(t *testing.T) {
+	if *saveFormat != "" {
+		writeFixtures(t, *saveFormat)
+	}
+	folders, _ := filepath.Glob("testdata/format-*")
+	if len(folders) == 0 {
+		t.Fatal("no fixtures")
+	}
+	for _, folder := range folders {
+		s := newSite(t)
+		folder, _ = filepath.Abs(folder)
+		block, blockErr := topics.DecodeBlock([]byte(s.read(filepath.Join(folder, "block.avro"))))
+		prompt, promptErr := topics.DecodePrompt([]byte(s.read(filepath.Join(folder, "prompt.avro"))))
+		if !reflect.DeepEqual(block, savedBlock) || prompt != savedPrompt {
+			t.Errorf("%s has %+v (%v) and %+v (%v)", folder, block, blockErr, prompt, promptErr)
+		}
+
+		saved, err := zip.OpenReader(filepath.Join(folder, "data.zip"))
+		testenv.Must(t, err)
+		defer saved.Close()
+		testenv.Must(t, os.CopyFS(s.data, saved))
+		store := s.store()
+		for line := range strings.Lines(s.read(filepath.Join(folder, "contents.tsv"))) {
+			query, want, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+			if got := value(s, store, query); got != want {
+				t.Errorf("%s\ngives %s, and gave %s", query, got, want)
+			}
+		}
+
+		t.Log("the work that it records is not done again")
+		before := s.writes()
+		s.write("cities/entities.csv", entities)
+		s.write("cities/contexts.csv", contexts)
+		s.says("nothing changed", "load", "cities")
+		server := newScripted(t, "one", echo)
+		if s.writes() != before {
+			t.Error("opening it again wrote to it")
+		}
+		if s.says("20 of 20", server.probe("--benchmark", "cities")...); server.total() != 0 {
+			t.Errorf("%d calls", server.total())
+		}
+		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "-")...).succeeds()
+		s.expect(paris, "2")
+		s.run("report", "--benchmark", "cities")
+	}
+}
+
+// writeFixtures saves a data folder with rows in every table, and a digest of each table's and view's columns.
+func writeFixtures(t *testing.T, folder string) {
+	testenv.Must(t, os.Mkdir(folder, 0o755))
+	block, _ := savedBlock.Append(nil)
+	prompt, _ := savedPrompt.Append(nil)
+	testenv.Write(t, folder, "block.avro", string(block))
+	testenv.Write(t, folder, "prompt.avro", string(prompt))
+
+	data := filepath.Join(t.TempDir(), "data")
+	t.Run("fill", func(t *testing.T) {
+		s := newSite(t)
+		s.data = data
+		s.setenv("CARAVAN_DATA=" + data)
+		w := newWorld(s, map[string]int{"locations": 12, "food": 6})
+		w.answer()
+		s.write("cities/entities.csv", entities)
+		s.write("cities/contexts.csv", contexts)
+		s.run("load", "cities")
+		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "-")...).succeeds()
+		s.run(newScripted(t, "one", echo).probe("--benchmark", "cities")...)
+		var contents strings.Builder
+		for line := range strings.Lines(s.sql(`SELECT table, arrayStringConcat(groupArray(name), ', ') FROM system.columns
+			WHERE database = 'caravan' AND table NOT IN ('schema_migrations', 'block_counts') AND type NOT LIKE '%Float%'
+			AND (table IN ('entities', 'contexts', 'entity_counts', 'qa_results', 'infill_results', 'ner_results', 'entity_tokens', 'entity_polysemy', 'probes', 'corpora', 'manifest'))
+			GROUP BY table ORDER BY table`)) {
+			table, columns, _ := strings.Cut(strings.TrimSpace(line), "\t")
+			query := fmt.Sprintf("SELECT concat(count(), ' rows, ', sum(sipHash64(toString((%s))))) FROM %s", columns, table)
+			fmt.Fprintf(&contents, "%s\t%s\n", query, s.sql(query))
+		}
+		for _, query := range []string{
+			"SELECT concat(sum(toInt64(round(arraySum(token_logprobs) * 1000)))) FROM infill_results",
+			"SELECT concat(count(), ' rows, ', sum(toInt64(round(gap * 1000)))) FROM qa_gap",
+		} {
+			fmt.Fprintf(&contents, "%s\t%s\n", query, s.sql(query))
+		}
+		testenv.Write(t, folder, "contents.tsv", contents.String())
+	})
+
+	file, err := os.Create(filepath.Join(folder, "data.zip"))
+	testenv.Must(t, err)
+	archive := zip.NewWriter(file)
+	// The password is made again when it is missing, and the rest is written at each start.
+	testenv.Must(t, filepath.WalkDir(data, func(path string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(data, path)
+		if top := strings.Split(name, "/"); err == nil && len(top) > 1 && !slices.Equal(top[:2], []string{"clickhouse", "db"}) {
+			return os.RemoveAll(path)
+		}
+		return nil
+	}))
+	testenv.Must(t, archive.AddFS(os.DirFS(data)))
+	testenv.Must(t, archive.Close())
+	testenv.Must(t, file.Close())
+}

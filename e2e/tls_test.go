@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"io"
+	"net"
+	"time"
+
+	"caravan/internal/embedded"
+	"caravan/internal/testenv"
+)
+
+// identity is a certificate for 127.0.0.1 that is its own authority, and its key, as PEM.
+type identity struct{ certificate, key string }
+
+func (s *site) newIdentity() identity {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	testenv.Must(s, err)
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "127.0.0.1"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true,
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
+	}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	testenv.Must(s, err)
+	private, err := x509.MarshalPKCS8PrivateKey(key)
+	testenv.Must(s, err)
+	encode := func(kind string, der []byte) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
+	}
+	return identity{encode("CERTIFICATE", certificate), encode("PRIVATE KEY", private)}
+}
+
+// outsideClickHouse starts a server that commands know only by its address. With an identity, that address speaks TLS.
+func (s *site) outsideClickHouse(id *identity) (address, password string) {
+	host := newSite(s.T)
+	service, err := embedded.ClickHouse(s.Context(), host.data, s.engine())
+	testenv.Must(s, err)
+	s.Cleanup(service.Close)
+	inner, err := service.Address(s.Context())
+	testenv.Must(s, err)
+	if id == nil {
+		return inner, service.Password
+	}
+	pair, err := tls.X509KeyPair([]byte(id.certificate), []byte(id.key))
+	testenv.Must(s, err)
+	listener, err := tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: []tls.Certificate{pair}})
+	testenv.Must(s, err)
+	s.Cleanup(func() { listener.Close() })
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			go relay(client, inner)
+		}
+	}()
+	return listener.Addr().String(), service.Password
+}
+
+func relay(client net.Conn, address string) {
+	defer client.Close()
+	server, err := net.Dial("tcp", address)
+	if err != nil {
+		return
+	}
+	go func() {
+		defer server.Close()
+		_, _ = io.Copy(server, client)
+	}()
+	_, _ = io.Copy(client, server)
+}
