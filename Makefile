@@ -3,7 +3,10 @@ GOLANGCI_LINT := v2.15.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: test lint faults interop fuzz bench $(TOOLS)/caravan
+.PHONY: test lint dist faults interop fuzz bench $(TOOLS)/caravan
+
+# The tests look here for helm and docker-compose, after the usual places.
+export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
 test: $(TOOLS)/python
 	go test -timeout 30m ./...
@@ -14,6 +17,21 @@ lint: $(TOOLS)/python $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
 	$(TOOLS)/python/bin/ruff check
 	$(TOOLS)/python/bin/ruff format --check
 	$(PYTHON) -m mypy
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=caravan-$(VERSION)-$$platform; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
+			go build -trimpath -ldflags '-s -X caravan/internal/version.release=$(VERSION)' -o dist/$$name/caravan ./cmd/caravan; \
+		cp -R README.md LICENSE NOTICE docs examples dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
 # The long form of the fault test that `make test` runs.
 faults:
@@ -57,6 +75,9 @@ $(TOOLS)/interop: e2e/oracles/requirements-interop.txt | $(TOOLS)/caravan
 	python3 -m venv --clear $@
 	$(PYTHON) -c 'import site; print(site.getsitepackages()[0])' > "$$(echo $@/lib/*/site-packages)/modelserver.pth"
 	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+
+$(TOOLS)/deploy:
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge kubernetes-helm=4.2.0 docker-compose=5.5.1
 
 $(TOOLS)/llama:
 	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge 'llama.cpp=*=cpu*'

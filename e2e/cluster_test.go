@@ -76,9 +76,10 @@ func TestWhatTheChartWouldRun(t *testing.T) {
 		s.until(group+" has its members", func() bool { return len(shell.status().group(group).Members) == members })
 	}
 
+	// Before 2.6.1, librdkafka sends a SCRAM nonce that Kafka 4 refuses, so kcat uses PLAIN.
 	kcat := func(args ...string) string {
 		return s.spawn(nil, testenv.Program(s, "kcat"), append(args, "-b", brokers, "-X", "security.protocol=SASL_SSL", "-X", "ssl.ca.location="+s.write("ca.crt", id.certificate),
-			"-X", "sasl.mechanism=SCRAM-SHA-512", "-X", "sasl.username=lab", "-X", "sasl.password="+kafkaPassword)...).succeeds()
+			"-X", "sasl.mechanism=PLAIN", "-X", "sasl.username=lab", "-X", "sasl.password="+kafkaPassword)...).succeeds()
 	}
 	set := shell.sql("SELECT DISTINCT prompt_set FROM probes WHERE model = 'm'")
 	s.has("kcat's list", kcat("-L"), `topic "lab.blocks" with 4 partitions`, `topic "lab.prompts.`+set+`"`)

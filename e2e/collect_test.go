@@ -113,7 +113,7 @@ func TestCollectWikipedia(t *testing.T) {
 	arabic.interfere = func(w http.ResponseWriter, r *http.Request, answered int) bool {
 		switch faults++; {
 		case faults == 1:
-			r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "maxlag=5", "maxlag=-1", 1)
+			r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "maxlag=5", "maxlag=-2", 1) // A wiki without replicas has a lag of -1.
 		case faults == 4:
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return true

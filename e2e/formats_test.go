@@ -84,7 +84,7 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 	}
 }
 
-// writeFixtures saves a data folder with rows in every table, and a digest of each table's and view's columns.
+// writeFixtures saves a study's data folder, and a digest of each view of its data.
 func writeFixtures(t *testing.T, folder string) {
 	testenv.Must(t, os.Mkdir(folder, 0o755))
 	block, _ := savedBlock.Append(nil)

@@ -18,7 +18,8 @@ func TestAnotherLanguagePair(t *testing.T) {
 	s.write("korean/contexts.csv", strings.ReplaceAll(s.read("korean/contexts.csv"), "[MASK]", "<[MASK]>"))
 	s.says("no flaws", "lint", "korean")
 	s.says("Korean against French", "load", "korean", "--languages", "ko,fr", "--cultures", "Korean,French")
-	s.run("lexicon", "load", s.write("words.csv", "word,pos\n경주,noun\n"))
+	s.fails("--lang takes fr or ko", "lexicon", "load", s.write("words.csv", "word,pos\n경주,noun\n"))
+	s.run("lexicon", "load", "--lang", "ko", "words.csv")
 	for _, lang := range []string{"ko", "fr"} {
 		s.run("count", "--corpus", "text-"+lang, "--lang", lang, "korean/"+lang+".txt")
 	}

@@ -63,6 +63,6 @@ func lexiconCommand() *cobra.Command {
 			return s.LoadLexicon(ctx, spec)
 		}),
 	}
-	cmd.Flags().StringVar(&spec.Lang, "lang", "", "its language (default the benchmark's first)")
+	cmd.Flags().StringVar(&spec.Lang, "lang", "", "its language (default the one that is not English)")
 	return cmd
 }

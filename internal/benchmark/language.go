@@ -22,6 +22,18 @@ func LanguageName(code string) string {
 	return code
 }
 
+// Language returns the index of a --lang flag. With none, it is the language that is not English.
+func (b *Benchmark) Language(code string) (int, error) {
+	if code == "" && b.Languages[1] == English {
+		return 0, nil
+	}
+	i := slices.Index(b.Languages[:], strings.ToLower(code))
+	if i < 0 {
+		return 0, fmt.Errorf("--lang takes %s or %s, not %q", b.Languages[0], b.Languages[1], code)
+	}
+	return i, nil
+}
+
 // Script returns the script that most of a language's spellings have a letter of, or "" if none has a letter.
 func (b *Benchmark) Script(lang int) (most string) {
 	known, spellings := spelling.Scripts{}, map[string]int{}

@@ -82,13 +82,11 @@ func (s *Study) distantSentences(ctx context.Context, spec *FinetuneSpec) ([]fin
 	if err != nil {
 		return nil, err
 	}
-	if spec.Lang == "" {
-		spec.Lang = b.Languages[0]
+	lang, err := b.Language(spec.Lang)
+	if err != nil {
+		return nil, err
 	}
-	lang := slices.Index(info.Languages, spec.Lang)
-	if lang < 0 {
-		return nil, fmt.Errorf("--lang takes %s, not %q", strings.Join(info.Languages, " or "), spec.Lang)
-	}
+	spec.Lang = b.Languages[lang]
 	var texts map[string]string
 	key := func(e benchmark.Entity) string { return e.ID }
 	if spec.Articles == "" {

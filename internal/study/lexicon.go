@@ -1,12 +1,10 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"caravan/internal/lexicon"
 	"caravan/internal/spelling"
@@ -18,15 +16,15 @@ func (s *Study) LoadLexicon(ctx context.Context, spec LexiconSpec) error {
 	if err != nil {
 		return err
 	}
-	info, b, err := s.loadedBenchmark(ctx)
+	_, b, err := s.loadedBenchmark(ctx)
 	if err != nil {
 		return err
 	}
-	lang := cmp.Or(strings.ToLower(spec.Lang), b.Languages[0])
-	i := slices.Index(info.Languages, lang)
-	if i < 0 {
-		return fmt.Errorf("--lang takes %s, not %q", strings.Join(info.Languages, " or "), spec.Lang)
+	i, err := b.Language(spec.Lang)
+	if err != nil {
+		return err
 	}
+	lang := b.Languages[i]
 	// A list in the wrong language would quietly make nothing polysemous.
 	script, known, proper := b.Script(i), spelling.Scripts{}, 0
 	if !slices.ContainsFunc(entries, func(e lexicon.Entry) bool { return known.In(e.Word)[script] }) {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"caravan/internal/filelock"
 )
 
 // guard keeps a spreadsheet from running a cell as a formula. It is a direction mark, so Read drops it.
@@ -30,7 +30,7 @@ type Writer struct {
 	Earlier []Row // Of the table that it will replace.
 
 	path string
-	file *renameio.PendingFile
+	file *os.File // PATH.part, locked. What a killed command leaves there is written over.
 	csv  *csv.Writer
 }
 
@@ -40,29 +40,49 @@ func Create(path string, columns ...string) (*Writer, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s: the table to write must end in .csv or .tsv", path)
 	}
-	w := &Writer{path: path}
-	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-		earlier, err := Read(path, columns...)
-		if err == nil && len(earlier.Columns) > len(columns) {
-			err = errors.New("it has more columns")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s exists and is not a table that this command wrote, so it is left alone (%w)", path, err)
-		}
-		w.Earlier = earlier.Rows
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
-	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	if err == nil {
-		w.file, err = renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o644))
-	}
+	file, err := filelock.Try(path+".part", filelock.Exclusive)
 	if err != nil {
 		return nil, err
 	}
-	w.csv = csv.NewWriter(w.file)
+	w := &Writer{path: path, file: file, csv: csv.NewWriter(file)}
+	if !w.pending() {
+		w.Close()
+		return nil, fmt.Errorf("another command is writing %s", path)
+	}
 	w.csv.Comma = separator
-	return w, w.Write(columns...)
+	if w.Earlier, err = earlierRows(path, columns); err == nil {
+		err = errors.Join(file.Truncate(0), file.Chmod(0o644), w.Write(columns...))
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// pending reports whether the locked file is still the one named PATH.part.
+func (w *Writer) pending() bool {
+	ours, _ := w.file.Stat()
+	named, _ := os.Stat(w.path + ".part")
+	return os.SameFile(ours, named)
+}
+
+func earlierRows(path string, columns []string) ([]Row, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && info.Size() == 0) {
+		return nil, nil
+	}
+	earlier, err := Read(path, columns...)
+	if err == nil && len(earlier.Columns) > len(columns) {
+		err = errors.New("it has more columns")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s exists and is not a table that this command wrote, so it is left alone (%w)", path, err)
+	}
+	return earlier.Rows, nil
 }
 
 // Write adds a row.
@@ -78,14 +98,19 @@ func (w *Writer) Write(cells ...string) error {
 func (w *Writer) Commit() error {
 	w.csv.Flush()
 	size, err := w.file.Seek(0, io.SeekCurrent)
-	if err := errors.Join(err, w.csv.Error()); err != nil {
+	if err := errors.Join(err, w.csv.Error(), w.file.Sync()); err != nil {
 		return err
 	}
 	if size > maxFileBytes {
 		return fmt.Errorf("%s would have %d MiB, more than the limit of %d MiB for a table; write it in parts", w.path, size>>20, maxFileBytes>>20)
 	}
-	return w.file.CloseAtomicallyReplace()
+	return os.Rename(w.file.Name(), w.path)
 }
 
 // Close discards the table, unless it was committed.
-func (w *Writer) Close() { _ = w.file.Cleanup() }
+func (w *Writer) Close() {
+	if w.pending() {
+		os.Remove(w.file.Name())
+	}
+	w.file.Close()
+}
