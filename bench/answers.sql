@@ -1,11 +1,12 @@
 -- Made-up answers to the paper's default prompt sets: 8 causal models and 2 token classifiers, with the tokens of each.
+-- QA also has a smaller sample inside the default one, and part of speech has 600,000 made-up sentences.
 INSERT INTO prompt_rows
-SELECT task, entity_id, lang, context_id
+SELECT name, entity_id, lang, context_id
 FROM
 (
-    SELECT task, entity_id, type, ['qa', 'cultural', 'cultural'][indexOf(['qa', 'ner', 'infill'], task)] AS takes
+    SELECT name, entity_id, type, takes
     FROM (SELECT *, row_number() OVER (PARTITION BY type, culture ORDER BY entity_id) AS place FROM entities WHERE lang = 'en' AND culture != 'Foreign')
-    ARRAY JOIN ['qa', 'ner', 'infill', 'tokens'] AS task, [1000, 1000, 50, 100000] AS size
+    ARRAY JOIN ['qa', 'qa-small', 'ner', 'infill', 'tokens'] AS name, ['qa', 'qa', 'cultural', 'cultural', ''] AS takes, [1000, 50, 1000, 50, 100000] AS size
     WHERE place <= size
 ) AS e
 INNER JOIN
@@ -14,12 +15,17 @@ INNER JOIN
     UNION ALL SELECT DISTINCT '', type, lang, '' FROM entities
 ) AS c USING (takes, type);
 
+INSERT INTO prompt_rows
+SELECT 'pos', entity_id, lang, toString(arrayJoin(range(1000)))
+FROM (SELECT * FROM entities WHERE type IN ('names-male', 'food', 'locations') ORDER BY entity_id LIMIT 100 BY type, lang);
+
 INSERT INTO prompt_set_rows (prompt_set, benchmark, version, task, selection, prompts)
-SELECT prompt_set, benchmark, version, prompt_set, '{}', count() FROM prompt_rows CROSS JOIN benchmarks GROUP BY prompt_set, benchmark, version;
+SELECT prompt_set, benchmark, version, splitByChar('-', prompt_set)[1], '{}', count() FROM prompt_rows CROSS JOIN benchmarks GROUP BY prompt_set, benchmark, version;
 
 INSERT INTO subscriptions
-SELECT concat('causal-', number), arrayJoin(['qa', 'infill', 'tokens']) FROM numbers(8)
-UNION ALL SELECT concat('tagger-', number), arrayJoin(['ner', 'tokens']) FROM numbers(2);
+SELECT concat('causal-', number), arrayJoin(['qa', 'qa-small', 'infill', 'tokens']) FROM numbers(8)
+UNION ALL SELECT concat('tagger-', number), arrayJoin(['ner', 'tokens']) FROM numbers(2)
+UNION ALL SELECT 'pos-tagger', 'pos';
 
 INSERT INTO ner_labels (model, type, label)
 SELECT DISTINCT arrayJoin(['tagger-0', 'tagger-1']), type, 'X' FROM entities;
@@ -27,12 +33,14 @@ SELECT DISTINCT arrayJoin(['tagger-0', 'tagger-1']), type, 'X' FROM entities;
 INSERT INTO answers (model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, request, reply)
 WITH cityHash64(model, text, context_id) AS luck, luck % 100 < 60 + 10 * (culture = 'Western') AS right, 1 + cityHash64(model, text) % 5 AS tokens
 SELECT
-    model, prompt_set, entity_id, lang, context_id, prompt_set, benchmark, type, culture, country, type_word, text, hex(sipHash128(luck)),
+    model, prompt_set, entity_id, lang, context_id, splitByChar('-', prompt_set)[1] AS kind, benchmark, type, culture, country, type_word, text, hex(sipHash128(luck)),
     multiIf(
-        prompt_set = 'qa', if(right, text, concat('Perhaps the one that the text calls number ', luck % 1000, '.')),
-        prompt_set = 'ner', concat('{"words":["It","was",', toJSONString(text), ',"again"],"tags":["O","O","B-X","O"],"slot_start":2,"slot_end":3,',
+        kind = 'qa', if(right, text, concat('Perhaps the one that the text calls number ', luck % 1000, '.')),
+        kind = 'ner', concat('{"words":["It","was",', toJSONString(text), ',"again"],"tags":["O","O","B-X","O"],"slot_start":2,"slot_end":3,',
             '"spans":[{"label":"X","start":2,"end":', 4 - right, '}]}'),
-        prompt_set = 'infill', concat('{"method":"causal","token_logprobs":', toJSONString(arrayMap(i -> -(cityHash64(luck, i) % 1000) / 100, range(tokens))), '}'),
+        kind = 'pos', concat('{"words":["It","was",', toJSONString(text), '],"tags":["PRON","AUX","', ['PROPN', 'NOUN', 'ADJ', 'VERB'][1 + luck % 4],
+            '"],"slot_start":2,"slot_end":3,"cased":true}'),
+        kind = 'infill', concat('{"method":"causal","token_logprobs":', toJSONString(arrayMap(i -> -(cityHash64(luck, i) % 1000) / 100, range(tokens))), '}'),
         concat('{"token_ids":', toJSONString(range(tokens)), ',"pieces":', toJSONString(arrayMap(i -> substringUTF8(text, 2 * i + 1, 2), range(tokens))), '}'))
 FROM prompt_rows AS p
 INNER JOIN subscriptions AS s USING (prompt_set)

@@ -64,7 +64,11 @@ func benchViews([]*language) {
 		name, definition, _ := strings.Cut(line, "\t")
 		var parameters []string
 		for _, match := range viewParameter.FindAllStringSubmatch(definition, -1) {
-			parameters = append(parameters, match[1]+" = "+parameterValues[match[1]])
+			value := parameterValues[match[1]]
+			if match[1] == "normalization" && strings.Contains(name, "overlap") {
+				value = "'fold'" // As the other languages were counted.
+			}
+			parameters = append(parameters, match[1]+" = "+value)
 		}
 		from := name
 		if slices.Sort(parameters); len(parameters) > 0 {

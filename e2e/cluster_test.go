@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 
@@ -133,10 +134,11 @@ func (s *site) checkAccess(stranger identity) (output string) {
 		"KAFKA_PASSWORD_FILE=" + wrong + ".no": {"kafka.password_file"},
 	} {
 		changed := &site{T: s.T, dir: s.dir, env: append(slices.Clone(s.env), "CARAVAN_"+setting)}
-		p := changed.start("status")
+		p, started := changed.start("status"), time.Now()
 		if status := p.wait(); (status == 0) != (want == nil) {
 			s.Errorf("with %s, the exit status is %d:\n%s", setting, status, &p.errOut)
 		}
+		s.Logf("%s: %.1f s: %s", setting, time.Since(started).Seconds(), &p.errOut)
 		s.has("the error with "+setting, p.errOut.String(), want...)
 		output += p.out.String() + p.errOut.String()
 	}

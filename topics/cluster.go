@@ -67,6 +67,8 @@ func Connect(ctx context.Context, config Config) (*Cluster, error) {
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) {
 		err = fmt.Errorf("the broker hung up, as it does if kafka.tls, kafka.sasl or the password is not what it expects: %w", err)
+	} else if errors.Is(err, kerr.SaslAuthenticationFailed) {
+		err = fmt.Errorf("the broker refused the user %q or its password: %w", config.User, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use Kafka at %s: %w", strings.Join(config.Brokers, ","), err)
