@@ -126,7 +126,7 @@ func writeFixtures(t *testing.T, folder string) {
 	testenv.Must(t, err)
 	archive := zip.NewWriter(file)
 	// The password is made again when it is missing, and the rest is written at each start.
-	testenv.Must(t, filepath.WalkDir(data, func(path string, entry fs.DirEntry, err error) error {
+	testenv.Must(t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(data, path)
 		if top := strings.Split(name, "/"); err == nil && len(top) > 1 && !slices.Equal(top[:2], []string{"clickhouse", "db"}) {
 			return os.RemoveAll(path)

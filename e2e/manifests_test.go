@@ -154,7 +154,7 @@ func (r *release) startPod(m manifest) *pod {
 }
 
 func (p *pod) awaitReady() {
-	p.site.until(p.of+" is ready", func() bool {
+	p.until(p.of+" is ready", func() bool {
 		if !p.running() {
 			p.Fatalf("%s exited:\n%s", p.of, &p.errOut)
 		}

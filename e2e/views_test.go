@@ -48,7 +48,7 @@ func spread(trials []trial, cluster func(trial) string) (variance, clusters floa
 	p, squares := share(trials), 0.
 	for _, group := range groupBy(trials, cluster) {
 		hits, n := totals(group)
-		variance, squares = variance+math.Pow((hits-p*n)/all, 2), squares+n*n
+		variance, squares = variance+(hits-p*n)*(hits-p*n)/(all*all), squares+n*n
 	}
 	clusters = all * all / squares
 	return variance * clusters / (clusters - 1), clusters

@@ -17,7 +17,7 @@ import (
 // Parquet writes a result as a Parquet file. Every column is optional.
 type Parquet struct {
 	out     io.Writer
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []parquetColumn
 }
 
@@ -85,7 +85,7 @@ func (p *Parquet) Header(columns []clickhouse.Column) error {
 		root.Group[c.Name], p.columns = node, append(p.columns, c)
 		root.fields = append(root.fields, parquet.Group{c.Name: node}.Fields()...)
 	}
-	p.writer = parquet.NewWriter(p.out, parquet.NewSchema("result", root), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(200_000))
+	p.writer = parquet.NewGenericWriter[any](p.out, parquet.NewSchema("result", root), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(200_000))
 	return nil
 }
 

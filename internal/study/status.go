@@ -105,9 +105,11 @@ func (s *Study) groups(ctx context.Context, probes []clickhouse.ProbeStatus) ([]
 	read := map[string][]topics.Topic{c.Counters(): {c.Blocks()}, c.Samplers(): {c.SampleBlocks()}}
 	for _, p := range probes {
 		group := c.ModelGroup(p.Model)
-		if read[group] = read[group]; p.Pending > 0 {
-			read[group] = append(read[group], c.Prompts(p.Set))
+		open := read[group]
+		if p.Pending > 0 {
+			open = append(open, c.Prompts(p.Set))
 		}
+		read[group] = open // A group with nothing to read is listed too.
 	}
 	for _, name := range slices.Sorted(maps.Keys(read)) {
 		members, err := c.Members(ctx, name)
