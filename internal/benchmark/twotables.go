@@ -99,7 +99,7 @@ func (l *loader) chooseLanguages(entities, contexts *table.Table) error {
 
 func (l *loader) noteColumns(t *table.Table, known ...string) {
 	for _, column := range t.Columns {
-		if column != "" && !slices.Contains(known, column) && !slices.Contains(l.Languages[:], column) {
+		if column != "" && table.Index(known, column) < 0 && !slices.Contains(l.Languages[:], column) {
 			l.notef("left out the column %q of %s: it has no meaning in a benchmark", column, t.Path)
 		}
 	}

@@ -91,7 +91,7 @@ func (g grid) findHeader(required []string) (at, most int) {
 	for i, row := range g.rows[:min(len(g.rows), maxTitleRows+1)] {
 		names, found := row.names(), 0
 		for _, name := range required {
-			if slices.Contains(names, name) {
+			if Index(names, name) >= 0 {
 				found++
 			}
 		}
@@ -113,7 +113,7 @@ func (g *grid) add(number int, cells []string) {
 
 func (t *Table) adopt() error {
 	for i, name := range t.Columns {
-		if name != "" && slices.Index(t.Columns, name) != i {
+		if name != "" && Index(t.Columns, name) != i {
 			return fmt.Errorf("%s, row %d: two columns are named %q", t.Path, t.headerRow, name)
 		}
 	}
@@ -127,10 +127,17 @@ func (t *Table) adopt() error {
 	return nil
 }
 
+// Index finds a name among columns, or returns -1. A space and an underscore are alike.
+func Index(columns []string, name string) int {
+	return slices.IndexFunc(columns, func(column string) bool {
+		return column == name || (len(column) == len(name) && strings.ReplaceAll(column, " ", "_") == strings.ReplaceAll(name, " ", "_"))
+	})
+}
+
 // Require returns an error that names the first of the columns that is missing.
 func (t *Table) Require(columns ...string) error {
 	for _, name := range columns {
-		if !slices.Contains(t.Columns, name) {
+		if Index(t.Columns, name) < 0 {
 			return fmt.Errorf("%s, row %d: the column %q is missing; the header has %.40q", t.Path, t.headerRow, name, t.Columns)
 		}
 	}
@@ -159,7 +166,7 @@ func (r Row) Cells(columns ...string) []string {
 
 // Raw returns a cell as the file has it.
 func (r Row) Raw(column string) string {
-	if i := slices.Index(r.table.Columns, column); i >= 0 && i < len(r.cells) {
+	if i := Index(r.table.Columns, column); i >= 0 && i < len(r.cells) {
 		return r.cells[i]
 	}
 	return ""

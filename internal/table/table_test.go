@@ -82,3 +82,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestASpaceInAHeaderIsAnUnderscore(t *testing.T) {
+	read, err := Read(testenv.Write(t, t.TempDir(), "t.csv", "type,Type Word\nfood,dish\n"), "type", "type_word")
+	testenv.Must(t, err)
+	if got := read.Rows[0].Get("type_word"); got != "dish" {
+		t.Errorf("got %q", got)
+	}
+}
