@@ -1,14 +1,12 @@
 package e2e
 
 import (
-	"archive/zip"
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -54,10 +52,8 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 			t.Errorf("%s has %+v (%v) and %+v (%v)", folder, block, blockErr, prompt, promptErr)
 		}
 
-		saved, err := zip.OpenReader(filepath.Join(folder, "data.zip"))
-		testenv.Must(t, err)
-		defer saved.Close()
-		testenv.Must(t, os.CopyFS(s.data, saved))
+		testenv.Must(t, os.Mkdir(s.data, 0o700))
+		s.spawn(nil, "tar", "-xzf", filepath.Join(folder, "data.tar.gz"), "-C", s.data).succeeds()
 		store := s.store()
 		for line := range strings.Lines(s.read(filepath.Join(folder, "contents.tsv"))) {
 			query, want, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
@@ -78,7 +74,7 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 		if s.says("20 of 20", server.probe("--benchmark", "cities")...); server.total() != 0 {
 			t.Errorf("%d calls", server.total())
 		}
-		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "-")...).succeeds()
+		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "--format", "text", "-")...).succeeds()
 		s.expect(paris, "2")
 		s.run("report", "--benchmark", "cities")
 	}
@@ -97,12 +93,12 @@ func writeFixtures(t *testing.T, folder string) {
 		s := newSite(t)
 		s.data = data
 		s.setenv("CARAVAN_DATA=" + data)
-		w := newWorld(s, map[string]int{"locations": 12, "food": 6})
+		w := newWorld(s, map[string]int{"locations": 16, "food": 6})
 		w.answer()
 		s.write("cities/entities.csv", entities)
 		s.write("cities/contexts.csv", contexts)
 		s.run("load", "cities")
-		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "-")...).succeeds()
+		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "--format", "text", "-")...).succeeds()
 		s.run(newScripted(t, "one", echo).probe("--benchmark", "cities")...)
 		var contents strings.Builder
 		for line := range strings.Lines(s.sql(`SELECT table, arrayStringConcat(groupArray(name), ', ') FROM system.columns
@@ -122,18 +118,6 @@ func writeFixtures(t *testing.T, folder string) {
 		testenv.Write(t, folder, "contents.tsv", contents.String())
 	})
 
-	file, err := os.Create(filepath.Join(folder, "data.zip"))
-	testenv.Must(t, err)
-	archive := zip.NewWriter(file)
 	// The password is made again when it is missing, and the rest is written at each start.
-	testenv.Must(t, filepath.WalkDir(data, func(path string, _ fs.DirEntry, err error) error {
-		name, _ := filepath.Rel(data, path)
-		if top := strings.Split(name, "/"); err == nil && len(top) > 1 && !slices.Equal(top[:2], []string{"clickhouse", "db"}) {
-			return os.RemoveAll(path)
-		}
-		return nil
-	}))
-	testenv.Must(t, archive.AddFS(os.DirFS(data)))
-	testenv.Must(t, archive.Close())
-	testenv.Must(t, file.Close())
+	testenv.Must(t, exec.Command("tar", "--numeric-owner", "-czf", filepath.Join(folder, "data.tar.gz"), "-C", data, "clickhouse/db").Run())
 }

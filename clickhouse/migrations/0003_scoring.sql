@@ -18,7 +18,7 @@ CREATE OR REPLACE FUNCTION caravan_drop_type_word AS (s, type_word) ->
     multiIf(
         type_word = 'mosque', replaceRegexpOne(s, '^(?:(?:ال)?(?:مسجد|جامع)|mosque(?: of)?|masjid)[ :]+', ''),
         type_word = 'church', replaceRegexpOne(s, '^(?:(?:ال)?كنيسة|church(?: of)?)[ :]+', ''),
-        replaceRegexpOne(s, '^(?:(?:ال)?(?:نادي|فريق|مدينة|بلدة|قرية|طبق|مشروب|كاتب|كاتبة)|(?:football )?club|(?:city|town|village) of)[ :]+', ''));
+        replaceRegexpOne(s, '^(?:(?:ال)?(?:نادي|فريق|مدينة|بلدة|قرية|طبق|مشروب|كاتب|كاتبة)|(?:football )?club|(?:city|town|village) of)[ :]+|^(?:(?:food )?dish|drink|location|(?:author |person.s )?name|author) ?: *', ''));
 
 -- An assimilated article counts only before its own consonant: Ar Riyadh, but not An Lac.
 CREATE OR REPLACE FUNCTION caravan_drop_article AS (s) ->
@@ -55,5 +55,6 @@ CREATE OR REPLACE FUNCTION caravan_mentions AS (text, name, first) ->
         (match(substring(text, 1, first - 1), concat(caravan_before(), '$')) AND match(substring(text, first + length(name)), concat('^', caravan_after())))
         OR match(text, if(first > 0 AND position(text, name, first + 1) > 0, concat(caravan_before(), regexpQuoteMeta(name), caravan_after()), '^\\b\\B')));
 
+-- Both are trimmed as for exact, or a reply that drops the mark of `Asham would be exact and yet not contain it.
 CREATE OR REPLACE FUNCTION caravan_contains AS (reply, entity) ->
-    toUInt8(caravan_mentions(caravan_fold(reply), caravan_fold(entity), position(caravan_fold(reply), caravan_fold(entity))));
+    toUInt8(caravan_mentions(caravan_trim(reply), caravan_trim(entity), position(caravan_trim(reply), caravan_trim(entity))));
