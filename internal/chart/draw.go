@@ -82,6 +82,9 @@ func (c Chart) layout() *layout {
 	}
 	if c.Percent {
 		high = 100
+	} else { // So that no interval seems to run off the plot.
+		margin := (high - low) / 25
+		low, high = max(low-margin, 2*low), high+margin
 	}
 	for _, p := range panels {
 		names := categories(shown) // Shared, so that panels can be compared.
@@ -146,7 +149,7 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 		}
 	}
 	for i := math.Ceil(low / step); i*step <= high; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: humanize.CommafWithDigits(i*step+0, 2)})
+		ticks = append(ticks, plot.Tick{Value: i * step, Label: humanize.Commaf(math.Round(i*step*1e6)/1e6 + 0)})
 	}
 	return ticks
 }

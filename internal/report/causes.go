@@ -149,7 +149,7 @@ ORDER BY model, type, lang, culture, polysemous, tokens`,
 		chart: chart.Chart{X: "tokens", Y: t.measure + " (%)", Line: noLine, Percent: true},
 		place: func(r row) (chart.Point, bool) {
 			bin := cmp.Or(map[string]string{"5": "5-6", "7": "7-8", "9": "9-12", "13": "13-16", "17": "17+"}[r.text("tokens")], r.text("tokens"))
-			return chart.Point{Panel: r.text("model"), Category: bin, Order: r.number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)
+			return chart.Point{Panel: title(r.text("model"), r.text("type"), language(r)), Category: bin, Order: r.number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)
 		},
 	}
 }
@@ -227,7 +227,7 @@ WHERE $corpora AND $wide
 ORDER BY model, type, lang, finding != 'gap', finding, variant`,
 		chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: r.text("model"), Category: r.text("finding"), Series: r.text("variant")},
+			return chart.Point{Panel: title(r.text("model"), r.text("type"), language(r)), Category: r.text("finding"), Series: r.text("variant")},
 				r.text("type") == s.mainType && r.text("lang") == s.Languages[0]
 		},
 	}

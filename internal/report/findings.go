@@ -122,7 +122,7 @@ func (s *scope) preferenceFinding(lang string, cbs *result) string {
 	if len(rows) == 0 {
 		return ""
 	}
-	r := surest(rows, "low")
+	r := slices.MaxFunc(rows, func(a, b row) int { return cmp.Compare(a.number("cbs"), b.number("cbs")) })
 	return fmt.Sprintf("In %s contexts that call for %s entities, %s ones are clearly preferred in %d of %s, and %[2]s ones in %[6]d. The CBS reaches %s, for %s on %s.",
 		benchmark.LanguageName(lang), s.Culture, s.Reference, count(rows, func(r row) bool { return r.number("low") > 50 }), pairs(len(rows)),
 		count(rows, func(r row) bool { return r.number("high") < 50 }), interval(r, [3]string{"cbs", "low", "high"}), r.text("model"), r.text("type"))
