@@ -1,4 +1,4 @@
-# The small study behind docs/results.md. It takes about an hour on two cores, and reads the test data beside the repository.
+# The small study behind docs/results.md. It takes about an hour on one core, and reads the test data beside the repository.
 
 benchmark: {path: ../../shared/data/camel2}
 
