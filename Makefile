@@ -3,17 +3,27 @@ GOLANGCI_LINT := v2.15.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: test lint dist faults interop fuzz bench $(TOOLS)/caravan
+.PHONY: test test-go test-python lint lint-go lint-python dist faults interop fuzz bench $(TOOLS)/caravan
 
 # The tests look here for helm and docker-compose, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
+# The two run side by side. torch is slow when its threads have to share cores, so each model gets one.
 test: $(TOOLS)/python
+	OMP_NUM_THREADS=1 $(MAKE) -j2 test-go test-python
+
+test-go:
 	go test -timeout 30m ./...
+
+test-python: $(TOOLS)/python
 	$(PYTHON) -m pytest -q modelserver e2e/oracles
 
-lint: $(TOOLS)/python $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
-	$(TOOLS)/golangci-lint-$(GOLANGCI_LINT)/golangci-lint run
+lint: lint-python lint-go
+
+lint-go: $(TOOLS)/golangci-lint-$(GOLANGCI_LINT)
+	$</golangci-lint run
+
+lint-python: $(TOOLS)/python
 	$(TOOLS)/python/bin/ruff check
 	$(TOOLS)/python/bin/ruff format --check
 	$(PYTHON) -m mypy
@@ -60,7 +70,7 @@ $(TOOLS)/python: requirements-dev.txt | $(TOOLS)/caravan
 	$(PYTHON) -m pip install --quiet --target $@.part -r $<
 	mv $@.part $@
 
-$(TOOLS)/golangci-lint-$(GOLANGCI_LINT):
+$(TOOLS)/golangci-lint-$(GOLANGCI_LINT): | $(TOOLS)/caravan
 	GOBIN=$(abspath $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
 
 $(TOOLS)/hyperscan: bench/peers/hyperscan.cc | $(TOOLS)/caravan

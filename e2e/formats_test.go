@@ -36,6 +36,7 @@ var (
 )
 
 func TestSavedFormatsOpenWhole(t *testing.T) {
+	t.Parallel()
 	if *saveFormat != "" {
 		writeFixtures(t, *saveFormat)
 	}
