@@ -44,7 +44,7 @@ func (s *Study) CountCorpus(ctx context.Context, spec CorpusSpec) error {
 	coverage, err := s.describeCorpus(ctx, plan.Scope)
 	if n := len(outcome.Failures); n > 0 {
 		const shown = 10
-		return fmt.Errorf("%s failed and added nothing (the manifest view has every cause; --skip-bad-lines steps over malformed lines):\n%w",
+		return fmt.Errorf("%s failed and added nothing (the manifest view has every cause; if that is a malformed line, --skip-bad-lines steps over it):\n%w",
 			plural(n, "shard"), errors.Join(outcome.Failures[:min(n, shown)]...))
 	}
 	if err == nil && coverage.Documents == 0 && len(plan.Sources) > 0 {

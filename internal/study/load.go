@@ -28,6 +28,9 @@ func (s *Study) locateBenchmark(ctx context.Context, spec BenchmarkSpec) (dir st
 	}
 	options.Name = cmp.Or(options.Name, benchmark.Camel2)
 	dir, err = benchmark.Download(ctx, benchmark.Camel2URL, s.Cache)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w\nYou can also fetch and unzip it yourself, and give its folder in place of %s", err, benchmark.Camel2)
+	}
 	return dir, options, err
 }
 
