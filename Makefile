@@ -12,8 +12,9 @@ export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 test: $(TOOLS)/python
 	OMP_NUM_THREADS=1 $(MAKE) -j2 test-go test-python
 
+# Go's test cache cannot see the sources of the command that e2e builds.
 test-go:
-	go test -timeout 30m ./...
+	go test -count=1 -timeout 30m ./...
 
 test-python: $(TOOLS)/python
 	$(PYTHON) -m pytest -q modelserver e2e/oracles
@@ -45,7 +46,7 @@ dist:
 
 # The long form of the fault test that `make test` runs.
 faults:
-	CI=true go test ./e2e -v -timeout 60m -run TestFaults -faults 54 -seed $(or $(SEED),1)
+	CI=true go test ./e2e -v -count=1 -timeout 60m -run TestFaults -faults 54 -seed $(or $(SEED),1)
 
 # Against lm-evaluation-harness and a real llama-server.
 interop: $(TOOLS)/python $(TOOLS)/interop $(TOOLS)/llama
