@@ -37,18 +37,8 @@ const (
 
 // Answer answers prompts until ctx ends.
 func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, m Model) error {
-	wanted := func(ctx context.Context) (list []topics.Topic, err error) {
-		sets := []string{m.Set}
-		if m.Set == "" {
-			sets, err = store.Subscriptions(ctx, m.Name)
-		}
-		for _, set := range sets {
-			list = append(list, cluster.Prompts(set))
-		}
-		return list, err
-	}
 	library := newLibrary(store)
-	return runSessions(ctx, cluster, wanted, func(ctx context.Context, subscribe <-chan string) error {
+	return runSessions(ctx, cluster, m.topics(store, cluster), func(ctx context.Context, subscribe <-chan string) error {
 		size := max(4*promptsPerPoll, 8*m.Concurrency)
 		w := &modelWorker{
 			Model: m, store: store, library: library, size: size, ledger: ledger{}, calls: map[string]*call{},

@@ -1,0 +1,52 @@
+package clickhouse
+
+import (
+	"context"
+	"time"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+)
+
+// Now returns ClickHouse's clock, which is the one that stamps answers.
+func (s *Store) Now(ctx context.Context) (time.Time, error) {
+	return selectValue[time.Time](ctx, s, "SELECT now64(9)")
+}
+
+// Run is one model on one set. Failures from before RetryBefore count as still to do.
+type Run struct {
+	Model, Set  string
+	RetryBefore time.Time
+}
+
+const settledAnswers = `answers FINAL WHERE model = @model AND prompt_set = @set AND (error = '' OR toUnixTimestamp64Milli(stored_at) >= @since)`
+
+func (r Run) args(more ...any) []any {
+	return append(more, ch.Named("model", r.Model), ch.Named("set", r.Set), ch.Named("since", r.RetryBefore.UnixMilli()))
+}
+
+// Progress is how many prompts of a Run are settled.
+type Progress struct {
+	Answered uint64 `ch:"answered"`
+	Failed   uint64 `ch:"failed"`
+	Cause    string `ch:"cause"` // Of one of the failures.
+}
+
+// Progress counts a run's answers and failures.
+func (s *Store) Progress(ctx context.Context, run Run) (Progress, error) {
+	p, err := selectOne[Progress](ctx, s,
+		"SELECT countIf(error = '') AS answered, countIf(error != '') AS failed, max(error) AS cause FROM "+settledAnswers, run.args()...)
+	if p == nil {
+		return Progress{}, err
+	}
+	return *p, nil
+}
+
+// MissingPrompts returns up to limit of the prompts that a run has not settled, in order, from those after a given one.
+func (s *Store) MissingPrompts(ctx context.Context, run Run, after Prompt, limit int) ([]Prompt, error) {
+	return selectAll[Prompt](ctx, s, `
+		SELECT entity_id, lang, context_id FROM prompt_rows FINAL
+		WHERE prompt_set = @set AND entity_id >= @entity AND (entity_id, lang, context_id) > (@entity, @lang, @context)
+			AND (entity_id, lang, context_id) NOT IN (SELECT entity_id, lang, context_id FROM `+settledAnswers+` AND entity_id >= @entity)
+		ORDER BY entity_id, lang, context_id LIMIT @limit`,
+		run.args(ch.Named("entity", after.EntityID), ch.Named("lang", after.Lang), ch.Named("context", after.ContextID), ch.Named("limit", limit))...)
+}
