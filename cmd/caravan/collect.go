@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -41,7 +40,7 @@ func osmCommand() *cobra.Command {
 func sourceFlags(flags *pflag.FlagSet, source *wikipedia.Source) {
 	flags.StringVar(&source.Contact, "contact", "", "your e-mail address or page, which Wikimedia asks for")
 	flags.StringArrayVar(&source.API, "api", nil, "another wiki's api.php: once for each language, or once with {lang} in it")
-	flags.DurationVar(&source.Pause, "pause", 100*time.Millisecond, "the wait after each request")
+	flags.DurationVar(&source.Pause, "pause", wikipedia.WikimediaPause, "the wait after each request; Wikimedia's wikis get at least the default")
 }
 
 func wikipediaCommand() *cobra.Command {
@@ -51,9 +50,10 @@ func wikipediaCommand() *cobra.Command {
 		Short:   "Gathers candidate entities, and their articles, from each country's categories",
 		Example: "  caravan collect wikipedia --countries countries.csv --types food,names --contact you@example.org --out candidates.csv",
 		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return wikipedia.Collect(cmd.Context(), options, cmd.OutOrStdout())
-		},
+		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
+			options.Patience = s.Patience
+			return wikipedia.Collect(ctx, options, os.Stdout)
+		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&options.Countries, "countries", "", "a table with the column country, and one for each other placeholder, such as adjective")
@@ -81,6 +81,7 @@ func articlesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			options.Patience = s.Patience
 			return wikipedia.Articles(ctx, b, options, os.Stdout)
 		}),
 	}

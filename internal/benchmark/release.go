@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
+	"time"
+
+	"caravan/internal/web"
 )
 
 const (
@@ -31,7 +33,7 @@ func Download(ctx context.Context, url, cache string) (string, error) {
 		return dir, nil
 	}
 	slog.Info("downloading CAMeL-2, by Tarek Naous and Wei Xu (MIT licence)", "from", url)
-	release, err := fetchArchive(ctx, url)
+	release, err := fetchArchive(ctx, url, web.DefaultPatience)
 	if err != nil {
 		return "", fmt.Errorf("downloading %s: %w", url, err)
 	}
@@ -53,20 +55,17 @@ func Download(ctx context.Context, url, cache string) (string, error) {
 }
 
 // fetchArchive returns what is in the archive's one top folder.
-func fetchArchive(ctx context.Context, url string) (fs.FS, error) {
+func fetchArchive(ctx context.Context, url string, patience time.Duration) (fs.FS, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
 	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, errors.New(response.Status)
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxArchiveBytes))
+	var body []byte
+	client := web.New(web.Config{Service: "the server", Patience: patience, MustBeUp: true, Timeout: 30 * time.Minute})
+	err = client.Retry(ctx, []string{web.Origin(url)}, func(string) (err error) {
+		body, _, err = client.Fetch(request, maxArchiveBytes)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -8,20 +8,16 @@ import (
 	"hash/crc32"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
-	"caravan/internal/wait"
+	"caravan/internal/web"
 )
 
-const (
-	downloadTries = 8 // In a row, without a new byte.
-	stallTimeout  = time.Minute
-)
+const stallTimeout = time.Minute
 
 var (
-	firstPause = 250 * time.Millisecond // Doubles with each try.
+	firstPause = 250 * time.Millisecond
 
 	errChanged = errors.New("it changed on the server during the download")
 	errStalled = errors.New("the server sent nothing for a minute")
@@ -37,33 +33,46 @@ type download struct {
 	abort    context.CancelCauseFunc
 	offset   int64
 	checksum uint32 // Of the bytes before offset, for a server that can only start again.
-	failures int
 }
 
 func openDownload(ctx context.Context, s Source) (*download, string, error) {
 	d := &download{ctx: ctx, source: s}
-	if err := d.connect(nil); err != nil {
+	if err := s.retry(ctx, d.request); err != nil {
 		return nil, "", err
 	}
 	return d, cmp.Or(s.version, fingerprint(d.first)), nil
 }
 
+// Read has its tries anew after each new byte.
 func (d *download) Read(p []byte) (int, error) {
-	for {
-		stalled := time.AfterFunc(stallTimeout, func() { d.abort(errStalled) })
-		n, err := d.body.Read(p)
-		stalled.Stop()
-		if n > 0 {
-			d.offset, d.checksum, d.failures = d.offset+int64(n), crc32.Update(d.checksum, crc32.IEEETable, p[:n]), 0
-			return n, nil
-		}
-		if err == nil || errors.Is(err, io.EOF) {
-			return 0, err
-		}
-		if err := d.connect(err); err != nil {
-			return 0, err
-		}
+	n, ended, err := d.read(p)
+	if err != nil {
+		err = d.source.retry(d.ctx, func() error {
+			err := d.request()
+			if err == nil {
+				n, ended, err = d.read(p)
+			}
+			return err
+		})
 	}
+	if ended {
+		return 0, io.EOF
+	}
+	return n, err
+}
+
+func (d *download) read(p []byte) (n int, ended bool, err error) {
+	stalled := time.AfterFunc(stallTimeout, func() { d.abort(errStalled) })
+	n, err = d.body.Read(p)
+	stalled.Stop()
+	switch {
+	case n > 0:
+		d.offset, d.checksum = d.offset+int64(n), crc32.Update(d.checksum, crc32.IEEETable, p[:n])
+		return n, false, nil
+	case errors.Is(err, io.EOF):
+		return 0, true, nil
+	}
+	return 0, false, err
 }
 
 func (d *download) Close() error {
@@ -71,25 +80,8 @@ func (d *download) Close() error {
 	return d.body.Close()
 }
 
-// connect asks until it has a body that goes on from offset. cause is why the last one ended.
-func (d *download) connect(cause error) error {
-	for asked := time.Duration(0); ; {
-		if cause != nil {
-			if d.failures++; d.failures == downloadTries {
-				return fmt.Errorf("the download failed %d times in a row: %s", downloadTries, cause.Error())
-			}
-			if err := wait.Sleep(d.ctx, max(asked, firstPause<<(d.failures-1))); err != nil {
-				return err
-			}
-		}
-		var again bool
-		if again, asked, cause = d.request(); !again {
-			return cause
-		}
-	}
-}
-
-func (d *download) request() (again bool, asked time.Duration, err error) {
+// request asks for a body that goes on from offset.
+func (d *download) request() error {
 	if d.abort != nil {
 		d.abort(nil)
 	}
@@ -102,52 +94,54 @@ func (d *download) request() (again bool, asked time.Duration, err error) {
 		header.Set("If-Range", version)
 	}
 	stalled := time.AfterFunc(stallTimeout, func() { abort(errStalled) })
-	response, err := send(ctx, http.MethodGet, d.source, header)
-	stalled.Stop()
+	defer stalled.Stop()
+	response, err := d.source.send(ctx, http.MethodGet, header)
 	if err != nil {
-		return true, 0, err
+		return err
 	}
-	if again, err = d.accept(response); err != nil {
+	if err := d.accept(response, stalled); err != nil {
 		response.Body.Close()
-		return again, wait.RetryAfter(response.Header), err
+		return err
 	}
 	d.body = response.Body
-	return false, 0, nil
+	return nil
 }
 
-func (d *download) accept(response *http.Response) (again bool, err error) {
-	switch status := response.StatusCode; {
-	case status == http.StatusOK && d.offset == 0:
+func (d *download) accept(response *http.Response, stalled *time.Timer) error {
+	switch {
+	case response.StatusCode == http.StatusPartialContent:
+		return web.Final(d.acceptRange(response))
+	case d.offset == 0:
 		d.first = response.Header
-		return false, nil
-	case status == http.StatusOK:
-		skipped := crc32.NewIEEE()
-		if _, err := io.CopyN(skipped, response.Body, d.offset); err != nil {
-			return true, err
-		}
-		if skipped.Sum32() != d.checksum {
-			return false, errChanged
-		}
-		return false, nil
-	case status == http.StatusPartialContent:
-		if !strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", d.offset)) {
-			return false, fmt.Errorf("asked for the bytes from %d, the server sent %q", d.offset, response.Header.Get("Content-Range"))
-		}
-		if etag := response.Header.Get("ETag"); etag != "" && etag != d.first.Get("ETag") {
-			return false, errChanged
-		}
-		// A server may send less than the rest, which must not pass for the end of the file.
-		var from, to, total int64
-		if n, _ := fmt.Sscanf(response.Header.Get("Content-Range"), "bytes %d-%d/%d", &from, &to, &total); n == 3 && to+1 < total {
-			response.Body = shortBody{response.Body}
-		}
-		return false, nil
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return false, fmt.Errorf("the server answered %s (a gated corpus on Hugging Face needs HF_TOKEN)", response.Status)
-	default:
-		return status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout,
-			fmt.Errorf("the server answered %s", response.Status)
+		return nil
 	}
+	skipped := crc32.NewIEEE()
+	for left := d.offset; left > 0; stalled.Reset(stallTimeout) {
+		n, err := io.CopyN(skipped, response.Body, min(left, 64<<10))
+		if err != nil {
+			return err
+		}
+		left -= n
+	}
+	if skipped.Sum32() != d.checksum {
+		return web.Final(errChanged)
+	}
+	return nil
+}
+
+func (d *download) acceptRange(response *http.Response) error {
+	if !strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", d.offset)) {
+		return fmt.Errorf("asked for the bytes from %d, the server sent %q", d.offset, response.Header.Get("Content-Range"))
+	}
+	if etag := response.Header.Get("ETag"); etag != "" && etag != d.first.Get("ETag") {
+		return errChanged
+	}
+	// A server may send less than the rest, which must not pass for the end of the file.
+	var from, to, total int64
+	if n, _ := fmt.Sscanf(response.Header.Get("Content-Range"), "bytes %d-%d/%d", &from, &to, &total); n == 3 && to+1 < total {
+		response.Body = shortBody{response.Body}
+	}
+	return nil
 }
 
 // shortBody is a range that ends before the file does.
@@ -161,10 +155,22 @@ func (b shortBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func send(ctx context.Context, method string, s Source, header http.Header) (*http.Response, error) {
+// retry returns an error that wraps no other, since a reader would take a wrapped EOF for the file's own.
+func (s Source) retry(ctx context.Context, try func() error) error {
+	err := s.web.Retry(ctx, []string{web.Origin(s.url)}, func(string) error { return try() })
+	switch status := web.Status(err); {
+	case err == nil, ctx.Err() != nil:
+		return err
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return fmt.Errorf("%s (a gated corpus on Hugging Face needs HF_TOKEN, and a signed URL a signature that has not expired)", err.Error())
+	}
+	return errors.New(err.Error())
+}
+
+func (s Source) send(ctx context.Context, method string, header http.Header) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, s.url, nil)
 	if err != nil {
-		return nil, err
+		return nil, web.Final(err)
 	}
 	request.Header = header
 	header.Set("User-Agent", "caravan")
@@ -172,9 +178,10 @@ func send(ctx context.Context, method string, s Source, header http.Header) (*ht
 	if s.token != "" {
 		header.Set("Authorization", "Bearer "+s.token)
 	}
-	response, err := http.DefaultClient.Do(request)
-	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		return nil, urlErr.Err // Without the URL, which may hold a secret.
+	response, err := s.web.Send(request)
+	// A store's page of refusal quotes the request, its credentials included, and differs each time.
+	if status, ok := errors.AsType[*web.StatusError](err); ok {
+		status.Message = http.StatusText(status.Code)
 	}
 	return response, err
 }
@@ -198,17 +205,20 @@ func fingerprint(header http.Header) string {
 	return ""
 }
 
-// head returns the header of a URL and its length, or an empty header and 0 if it does not answer.
-func head(ctx context.Context, s Source) (http.Header, int64) {
-	ctx, cancel := context.WithTimeout(ctx, stallTimeout)
-	defer cancel()
-	response, err := send(ctx, http.MethodHead, s, http.Header{})
-	if err != nil {
-		return http.Header{}, 0
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return http.Header{}, 0
-	}
-	return response.Header, max(0, response.ContentLength)
+// head returns the header of a URL and its length, or an empty header and 0 if it does not say.
+func head(ctx context.Context, s Source) (header http.Header, size int64) {
+	_ = s.retry(ctx, func() error { // The download that follows meets any error again.
+		ctx, cancel := context.WithTimeout(ctx, stallTimeout)
+		defer cancel()
+		response, err := s.send(ctx, http.MethodHead, http.Header{})
+		switch status := web.Status(err); {
+		case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
+			return err // Or a busy server would have to send again a file that has not changed.
+		case err != nil:
+			return web.Final(err)
+		}
+		header, size = response.Header, max(0, response.ContentLength)
+		return response.Body.Close()
+	})
+	return header, size
 }

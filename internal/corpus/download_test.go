@@ -78,17 +78,17 @@ func TestDownloads(t *testing.T) {
 			}
 			serve(w, r, `"2"`, changed)
 		}},
-		{"always cut short", "failed 8 times", false, func(w *breaking, r *http.Request, _ int) {
+		{"always cut short", "(8 tries)", false, func(w *breaking, r *http.Request, _ int) {
 			w.left = 3000
 			serve(w, r, "", content)
 		}},
-		{"missing", "404 Not Found", false, func(w *breaking, r *http.Request, _ int) { http.NotFound(w, r) }},
+		{"missing", "404: Not Found", false, func(w *breaking, r *http.Request, _ int) { http.NotFound(w, r) }},
 	} {
 		var calls, sent atomic.Int64
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			c.handle(&breaking{w, 1 << 30, &sent}, r, int(calls.Add(1)))
 		}))
-		source, err := Hub{Endpoint: "none"}.source(server.URL + "/a.txt?signature=secret")
+		source, err := HubFromEnvironment(time.Minute).source(server.URL + "/a.txt?signature=secret")
 		testenv.Must(t, err)
 		got, _, err := readAll(t, source, Options{})
 		server.Close()
@@ -131,14 +131,14 @@ func TestPublicCorpora(t *testing.T) {
 	t.Setenv("HF_ENDPOINT", hub.URL+"/")
 	t.Setenv("HF_TOKEN", "token")
 	for name, want := range map[string]string{"mc4:ar": "1024 from mc4\n", "fineweb2:arb_Arab": "2 from fineweb\n"} {
-		sources, err := Expand(t.Context(), []string{name}, "ar", HubFromEnvironment())
+		sources, err := Expand(t.Context(), []string{name}, "ar", HubFromEnvironment(time.Minute))
 		testenv.Must(t, err)
 		text, _, err := readAll(t, sources[0], Options{})
 		if got := fmt.Sprint(len(sources), " ", text); got != want || err != nil {
 			t.Errorf("%s: got %q and %v", name, got, err)
 		}
 	}
-	if elsewhere, _ := HubFromEnvironment().source(hub.URL + "0/a.txt"); elsewhere.token != "" {
+	if elsewhere, _ := HubFromEnvironment(time.Minute).source(hub.URL + "0/a.txt"); elsewhere.token != "" {
 		t.Error("the token would go to another server")
 	}
 }

@@ -12,19 +12,26 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"caravan/internal/digest"
+	"caravan/internal/web"
 )
 
 // Hub is where the public corpora come from.
 type Hub struct {
 	Endpoint string
 	Token    string // Sent to Endpoint only.
+
+	web *web.Client // For every URL, the Hub's or not.
 }
 
-// HubFromEnvironment honours the variables of Hugging Face's own tools.
-func HubFromEnvironment() Hub {
-	return Hub{strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), os.Getenv("HF_TOKEN")}
+// HubFromEnvironment honours the variables of Hugging Face's own tools. patience is how long a server may be away.
+func HubFromEnvironment(patience time.Duration) Hub {
+	return Hub{
+		Endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), Token: os.Getenv("HF_TOKEN"),
+		web: web.New(web.Config{Service: "the server", Patience: patience, FirstPause: firstPause}),
+	}
 }
 
 // source names a URL without its password, and with a digest for its query, which may hold a signature.
@@ -33,7 +40,7 @@ func (h Hub) source(address string) (Source, error) {
 	if err != nil || parsed.Host == "" {
 		return Source{}, errors.New("a corpus URL is malformed or has no host")
 	}
-	s := Source{url: address}
+	s := Source{url: address, web: h.web}
 	if strings.HasPrefix(address, h.Endpoint+"/") {
 		s.token = h.Token
 	}

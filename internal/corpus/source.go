@@ -15,6 +15,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sys/unix"
+
+	"caravan/internal/web"
 )
 
 // Source is one shard: a file, a URL or a stream.
@@ -29,6 +31,7 @@ type Source struct {
 
 	url     string
 	token   string
+	web     *web.Client
 	version string // A fingerprint that is known without asking.
 }
 

@@ -3,13 +3,13 @@ package model
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 	"time"
+
+	"caravan/internal/web"
 )
 
 // Identity is what a server says that a model is. A part that it does not state is empty.
@@ -62,39 +62,47 @@ func (c *Client) IsOurs() bool { return c.listed.OwnedBy == ourServer }
 // Labels returns those of a token classifier, without B- or I-.
 func (c *Client) Labels() []string { return c.listed.Labels }
 
-// ErrUnreachable is the error of a server that may only be starting.
-var ErrUnreachable = errors.New("cannot reach the model server")
-
 // Identify checks that every server answers and has the same model, and returns what it is.
 func (c *Client) Identify(ctx context.Context) (Identity, error) {
 	var all Identity
-	for _, s := range c.servers {
-		listed, err := c.lookUp(ctx, s.base)
+	for _, base := range c.bases {
+		listed, err := c.lookUp(ctx, base)
 		if err != nil {
 			return Identity{}, err
 		}
 		one := Identity{cmp.Or(listed.Root, listed.ID), listed.Revision}
 		if all.Contradicts(one) {
-			return Identity{}, fmt.Errorf("%s serves %s, but %s serves %s", c.servers[0].base, all, s.base, one)
+			return Identity{}, fmt.Errorf("%s serves %s, but %s serves %s", c.bases[0], all, base, one)
 		}
 		all, c.listed = Identity{cmp.Or(all.Root, one.Root), cmp.Or(all.Revision, one.Revision)}, listed
 	}
 	return all, nil
 }
 
+const listTimeout = 15 * time.Second
+
 func (c *Client) lookUp(ctx context.Context, base string) (listedModel, error) {
 	var list struct{ Data []listedModel }
-	listing, cancel := context.WithTimeout(ctx, 15*time.Second)
-	defer cancel()
-	err := c.once(listing, base+"/models", nil, &list)
-	if op, ok := errors.AsType[*net.OpError](err); (ok && op.Op == "dial") || listing.Err() != nil {
-		return listedModel{}, fmt.Errorf("%w at %s: %w", ErrUnreachable, base, err)
-	}
-	if isTLS(err) {
-		return listedModel{}, fmt.Errorf("cannot reach the model server at %s: %w", base, err)
-	}
-	if status, ok := errors.AsType[*statusError](err); ok && status.status == http.StatusUnauthorized {
+	err := c.web.Retry(ctx, []string{base}, func(string) error {
+		listing, cancel := context.WithTimeout(ctx, listTimeout)
+		defer cancel()
+		err := c.once(listing, base+"/models", nil, &list)
+		switch {
+		case errors.Is(err, errNotJSON):
+			return web.Final(err)
+		case err != nil && listing.Err() != nil, err != nil && web.Status(err) == 0 && c.config.Patience == 0:
+			return web.Busy(err, nil) // As a proxy does while the server behind it starts.
+		}
+		return err
+	})
+	_, exhausted := errors.AsType[*web.Exhausted](err)
+	switch status := web.Status(err); {
+	case status == http.StatusUnauthorized:
 		return listedModel{}, fmt.Errorf("the model server at %s wants a key, or another one (CARAVAN_API_KEY): %w", base, err)
+	case exhausted:
+		return listedModel{}, fmt.Errorf("the model server at %s fails to list its models, so it is not known which one it has: %w", base, err)
+	case errors.Is(err, web.ErrImpatient), err != nil && status == 0 && !errors.Is(err, errNotJSON):
+		return listedModel{}, err
 	}
 	// Some servers have no list, and llama-server answers to any name. Their first answer tells.
 	if i := slices.IndexFunc(list.Data, func(m listedModel) bool { return m.ID == c.config.Model }); i >= 0 {
@@ -104,9 +112,4 @@ func (c *Client) lookUp(ctx context.Context, base string) (listedModel, error) {
 		return list.Data[0], nil
 	}
 	return listedModel{}, nil
-}
-
-func isTLS(err error) bool {
-	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
-	return badCertificate || errors.Is(err, http.ErrSchemeMismatch)
 }

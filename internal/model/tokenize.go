@@ -5,12 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"caravan/internal/web"
 )
 
 // Tokens is a text under a model's tokenizer.
@@ -61,9 +65,8 @@ func (u *Unable) Error() string { return u.Reason }
 
 // isRefusal reports whether the server understood a request and turned it down.
 func isRefusal(err error) bool {
-	status, answered := errors.AsType[*statusError](err)
 	_, failed := errors.AsType[*Failure](err)
-	return failed || (answered && status.status != 401 && status.status != 403 && classify(err, status) == hopeless && !status.outOfQuota)
+	return failed || slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, web.Status(err))
 }
 
 func (c *Client) findTokenizer(ctx context.Context) (tokenizer, error) {

@@ -72,7 +72,7 @@ func (s *Study) listSources(ctx context.Context, spec CorpusSpec) (plan producer
 		Options: corpus.Options{Format: spec.Format, TextField: cmp.Or(spec.TextField, "text"), SkipBadLines: spec.SkipBadLines},
 		Flow:    s.flow(),
 	}
-	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, strings.ToLower(spec.Lang), corpus.HubFromEnvironment()); err != nil {
+	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, strings.ToLower(spec.Lang), corpus.HubFromEnvironment(s.Patience)); err != nil {
 		return plan, err
 	}
 	plan.Sources, err = corpus.Select(plan.Listed, spec.Shards, spec.Part)

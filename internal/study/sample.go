@@ -134,7 +134,7 @@ func (s *Study) excerpts(ctx context.Context, scope clickhouse.Scope, documents 
 			}
 			options[shard.Job] = corpus.ParseOptions(job.Options)
 		}
-		sources, err := corpus.Expand(ctx, []string{shard.Name}, scope.Lang, corpus.HubFromEnvironment())
+		sources, err := corpus.Expand(ctx, []string{shard.Name}, scope.Lang, corpus.HubFromEnvironment(s.Patience))
 		if err != nil {
 			return nil, fmt.Errorf("sampling reads each shard again where it was counted, which cannot be a stream: %w", err)
 		}

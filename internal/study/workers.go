@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"caravan/clickhouse"
 	"caravan/consumers"
 	"caravan/internal/metrics"
-	"caravan/internal/model"
-	"caravan/internal/wait"
 	"caravan/topics"
 )
 
@@ -84,15 +81,7 @@ func (s *Study) ModelWorker(ctx context.Context, spec ModelSpec) error {
 		return err
 	}
 	return s.serve(ctx, func(started func(func(context.Context) (int64, error))) error {
-		c, err := s.connect(ctx, spec, 1, 0)
-		if errors.Is(err, model.ErrUnreachable) { // A large model takes many minutes to come up.
-			slog.Warn("waiting for the model server", "cause", err)
-		}
-		for errors.Is(err, model.ErrUnreachable) {
-			if err = wait.Sleep(ctx, time.Second); err == nil {
-				c, err = s.connect(ctx, spec, 1, 0)
-			}
-		}
+		c, err := s.connect(ctx, spec, 1, 0) // With no end to its patience: a large model takes many minutes to come up.
 		if err != nil {
 			return err
 		}

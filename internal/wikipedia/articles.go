@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"caravan/internal/benchmark"
 	"caravan/internal/progress"
@@ -15,9 +16,10 @@ import (
 // ArticleOptions says which of a benchmark's articles to fetch.
 type ArticleOptions struct {
 	Source
-	Lang  string   // Defaults to the benchmark's second.
-	Types []string // Defaults to all.
-	Out   string
+	Patience time.Duration // How long a wiki may be away; 0 for ever.
+	Lang     string        // Defaults to the benchmark's second.
+	Types    []string      // Defaults to all.
+	Out      string
 }
 
 // Articles writes the article about each spelling of a benchmark, as the table that fine-tuning takes.
@@ -43,6 +45,7 @@ func Articles(ctx context.Context, b *benchmark.Benchmark, o ArticleOptions, sum
 		return err
 	}
 	defer r.close()
+	r.connect(o.Patience)
 	if r.wikis[lang] == nil {
 		return fmt.Errorf("give --api twice: for %s, then for %s", b.Languages[0], b.Languages[1])
 	}

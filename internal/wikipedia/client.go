@@ -2,33 +2,37 @@
 package wikipedia
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"log/slog"
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"time"
 
 	"caravan/internal/wait"
+	"caravan/internal/web"
 )
 
 const (
 	maxLag        = "5" // Seconds: what Wikimedia asks of a client that nobody is waiting for.
-	maxTries      = 8   // For a failure. A server that asks us to wait is waited for without end.
 	maxReplyBytes = 64 << 20
+
+	// WikimediaPause keeps to the 200 requests a minute that Wikimedia allows a client, over all its wikis.
+	WikimediaPause = time.Minute / 200
 )
 
-var firstPause = time.Second // Doubles with each try.
+var wikimedia = regexp.MustCompile(`(?i)[/.](wik(ipedia|imedia|tionary|idata|ibooks|inews|iquote|isource|iversity|ivoyage)|mediawiki)\.org\.?(:\d+)?$`)
 
 // wiki is one site. It makes one request at a time.
 type wiki struct {
 	api, agent string
 	journal    *journal
+	web        *web.Client
 	pause      time.Duration // After each request.
 }
 
@@ -37,64 +41,65 @@ type refusal struct{ Code, Info string }
 
 func (r *refusal) Error() string { return r.Info + " (" + r.Code + ")" }
 
-var client = &http.Client{Timeout: 2 * time.Minute}
+// connect readies a run's wikis for requests. patience is how long one may be away.
+func (r *run) connect(patience time.Duration) {
+	client := web.New(web.Config{Service: "the wiki", Patience: patience, FirstPause: time.Second, Timeout: 2 * time.Minute})
+	for _, w := range r.wikis {
+		if w == nil {
+			continue
+		}
+		if w.web = client; wikimedia.MatchString(web.Origin(w.api)) {
+			w.pause = max(w.pause, WikimediaPause)
+		}
+	}
+}
+
+// String is the address without its password.
+func (w *wiki) String() string {
+	address, _ := url.Parse(w.api) // It was checked at the start.
+	return address.Redacted()
+}
 
 // call decodes the reply to one request into reply.
 func (w *wiki) call(ctx context.Context, parameters url.Values, reply any) error {
 	query := url.Values{"format": {"json"}, "formatversion": {"2"}, "maxlag": {maxLag}}
 	maps.Copy(query, parameters)
-	for failures, tries := 0, 0; ; tries++ {
-		body, response, err := w.get(ctx, query)
-		var refused *refusal
-		busy := errors.As(err, &refused) && slices.Contains([]string{"maxlag", "ratelimited", "readonly"}, refused.Code) ||
-			response.StatusCode == http.StatusTooManyRequests
-		switch {
-		case err == nil:
-			return errors.Join(json.Unmarshal(body, reply), wait.Sleep(ctx, w.pause))
-		case busy:
-		case response.StatusCode != 0 && response.StatusCode < http.StatusInternalServerError, ctx.Err() != nil:
-			return fmt.Errorf("%s: %w", w.api, err)
-		default:
-			if failures++; failures == maxTries {
-				return fmt.Errorf("%s failed %d times in a row; the same command goes on from here: %w", w.api, maxTries, err)
-			}
-		}
-		pause := max(wait.RetryAfter(response.Header), firstPause<<min(tries, 6))
-		slog.Warn("waiting for the wiki", "api", w.api, "for", pause, "cause", err)
-		if err := wait.Sleep(ctx, pause); err != nil {
-			return err
-		}
-	}
-}
-
-// get returns a response with no status if the connection failed.
-func (w *wiki) get(ctx context.Context, query url.Values) ([]byte, *http.Response, error) {
-	broken := &http.Response{}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, w.api+"?"+query.Encode(), nil)
 	if err != nil {
-		return nil, broken, err
+		return err
 	}
 	request.Header.Set("User-Agent", w.agent)
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, broken, errors.Unwrap(err) // Without the long URL.
+	err = w.web.Retry(ctx, []string{w.String()}, func(string) error {
+		err := w.get(request, reply)
+		paused := wait.Sleep(ctx, w.pause) // A request that fails counts against the limit too.
+		return cmp.Or(err, paused)
+	})
+	_, exhausted := errors.AsType[*web.Exhausted](err)
+	switch {
+	case errors.Is(err, web.ErrImpatient):
+		return fmt.Errorf("%w; the same command goes on from here", err)
+	case exhausted:
+		return fmt.Errorf("%s: %w; the same command goes on from here", w, err)
+	case err != nil:
+		return fmt.Errorf("%s: %w", w, err)
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+	return nil
+}
+
+func (w *wiki) get(request *http.Request, reply any) error {
+	body, header, err := w.web.Fetch(request, maxReplyBytes)
 	var envelope struct{ Error *refusal }
 	switch {
 	case err != nil:
-		return nil, broken, err
-	case response.StatusCode != http.StatusOK:
-		return nil, response, fmt.Errorf("the answer was %s", response.Status)
-	case len(body) > maxReplyBytes:
-		return nil, response, fmt.Errorf("the answer is longer than the limit of %d MiB", maxReplyBytes>>20)
+		return err
 	case json.Unmarshal(body, &envelope) != nil:
-		return nil, response, fmt.Errorf("the answer is not JSON, so this is not a wiki's api.php: %.60q", body)
-	case envelope.Error != nil:
-		return nil, response, envelope.Error
+		return web.Final(fmt.Errorf("the answer is not JSON, so this is not a wiki's api.php: %.60q", web.Quote(request, string(body))))
+	case envelope.Error == nil:
+		return web.Final(json.Unmarshal(body, reply))
+	case slices.Contains([]string{"maxlag", "ratelimited", "readonly"}, envelope.Error.Code):
+		return web.Busy(envelope.Error, header)
 	}
-	return body, response, nil
+	return web.Final(envelope.Error)
 }
 
 // query returns each part of a query's result, following its continuation.
@@ -108,7 +113,7 @@ func query[T any](ctx context.Context, w *wiki, parameters url.Values) (parts []
 		maps.Copy(next, parameters)
 		r, err := remember(w.journal, w.api+"?"+next.Encode(), func() (r reply, err error) {
 			if err = w.call(ctx, next, &r); err == nil && r.Query == nil {
-				err = fmt.Errorf("%s: the answer has no result, so this is not a wiki's api.php", w.api)
+				err = fmt.Errorf("%s: the answer has no result, so this is not a wiki's api.php", w)
 			}
 			return r, err
 		})

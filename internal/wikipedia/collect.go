@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"caravan/internal/benchmark"
 	"caravan/internal/progress"
@@ -22,6 +23,7 @@ type Options struct {
 	Depth               int      // Levels of subcategories.
 	NoText              bool
 	Out                 string
+	Patience            time.Duration // How long a wiki may be away; 0 for ever.
 }
 
 // Collect writes a table of candidates, with no culture, and says what it found.
@@ -39,6 +41,7 @@ func Collect(ctx context.Context, o Options, summary io.Writer) error {
 		return err
 	}
 	defer r.close()
+	r.connect(o.Patience)
 	for _, row := range r.out.Earlier {
 		if row.Get("culture") != "" {
 			return row.Errorf("it has a culture, which a new collection would lose; give another --out")
@@ -49,7 +52,7 @@ func Collect(ctx context.Context, o Options, summary io.Writer) error {
 		return err
 	}
 	if len(found) == 0 {
-		return errors.Join(fmt.Errorf("%s has no article in any of the categories, such as %q", r.wikis[0].api, searches[0].categories[0]), r.wikis[0].journal.discard())
+		return errors.Join(fmt.Errorf("%s has no article in any of the categories, such as %q", r.wikis[0], searches[0].categories[0]), r.wikis[0].journal.discard())
 	}
 	candidates := found.candidates()
 	if err := r.write(ctx, candidates, !o.NoText); err != nil {
