@@ -12,6 +12,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"caravan/internal/packing"
 )
 
 // maxPage bounds memory: a page is inflated whole before any document in it can be measured.
@@ -48,7 +50,7 @@ func (r *Reader) startParquet(stream io.Reader, file *os.File) (err error) {
 	}
 	size, err := io.Copy(sink, stream)
 	if err != nil {
-		return damaged(err)
+		return packing.Damaged(err)
 	}
 	opened, err := parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(256<<10))
 	if err != nil {
@@ -88,13 +90,13 @@ func checkPageSizes(file io.ReaderAt, chunk *format.ColumnMetaData) error {
 		}
 		var header format.PageHeader
 		if err := headers.Decode(&header); err != nil {
-			return damaged(err)
+			return packing.Damaged(err)
 		}
 		if header.UncompressedPageSize > maxPage {
 			return fmt.Errorf("a Parquet page of %d MiB is larger than the limit of %d MiB", header.UncompressedPageSize>>20, maxPage>>20)
 		}
 		if _, err := pages.Discard(int(header.CompressedPageSize)); err != nil {
-			return damaged(err)
+			return packing.Damaged(err)
 		}
 	}
 }

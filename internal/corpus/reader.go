@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -15,10 +14,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"caravan/internal/packing"
 )
 
 // MaxDocument is the most text that one document may have, in bytes.
@@ -48,21 +47,18 @@ func ParseOptions(text string) (o Options) {
 	return o
 }
 
-// formatOf returns the format that a file name or URL states, or "".
-func formatOf(name string) string {
-	if strings.Contains(name, "://") {
-		name, _, _ = strings.Cut(name, "?")
+// fileName returns a name without the query that it has if it is a URL.
+func fileName(name string) string {
+	if end := strings.IndexAny(name, "?#"); end >= 0 && strings.Contains(name, "://") {
+		return name[:end]
 	}
-	name = strings.ToLower(name)
-	if isCompressed(name) {
-		name = strings.TrimSuffix(name, path.Ext(name))
-	}
-	return map[string]string{".json": JSONLines, ".jsonl": JSONLines, ".ndjson": JSONLines, ".txt": Text, ".parquet": Parquet}[path.Ext(name)]
+	return name
 }
 
-func isCompressed(name string) bool {
-	extension := path.Ext(name)
-	return extension == ".gz" || extension == ".zst" || extension == ".zstd"
+// formatOf returns the format that a file name or URL states, or "".
+func formatOf(name string) string {
+	extension := strings.ToLower(path.Ext(packing.TrimExtension(fileName(name))))
+	return map[string]string{".json": JSONLines, ".jsonl": JSONLines, ".ndjson": JSONLines, ".txt": Text, ".parquet": Parquet}[extension]
 }
 
 // badLine is a fault in one line or row, after which reading could go on.
@@ -124,33 +120,16 @@ func Open(ctx context.Context, source Source, options Options) (*Reader, error) 
 }
 
 func (r *Reader) start(source Source, stored io.Reader) error {
-	buffered := bufio.NewReaderSize(&r.raw, 128<<10)
-	magic, err := buffered.Peek(4)
-	if err != nil && !errors.Is(err, io.EOF) {
+	plain, err := packing.Open(fileName(source.Name), &r.raw)
+	if err != nil {
 		return err
 	}
-	if len(magic) == 0 && isCompressed(source.Name) {
-		return errors.New("the file is empty, which a compressed file never is")
-	}
-	var plain io.Reader = buffered
-	switch {
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		if plain, err = gzip.NewReader(buffered); err != nil {
-			return damaged(err)
-		}
-	case string(magic) == "\x28\xb5\x2f\xfd", len(magic) == 4 && magic[0]&0xF0 == 0x50 && string(magic[1:]) == "\x2a\x4d\x18":
-		// The window limit admits zstd --long=31, which large dumps are packed with.
-		frames, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<31))
-		if err != nil {
-			return err
-		}
-		plain, r.closers = frames, append(r.closers, frames.Close)
-	}
-
+	r.closers = append(r.closers, plain.Close)
+	magic, _ := plain.Peek(4) // Open has read them, if there are so many.
 	format := cmp.Or(r.options.Format, formatOf(source.Name))
 	if format == Parquet || (format != Text && string(magic) == "PAR1") {
 		file, isFile := stored.(*os.File)
-		if !isFile || source.Stream || plain != io.Reader(buffered) {
+		if !isFile || source.Stream || plain.Compressed {
 			file = nil
 		}
 		return r.startParquet(plain, file)
@@ -162,13 +141,6 @@ func (r *Reader) start(source Source, stored io.Reader) error {
 		r.parser = &jsonLines{window: lines, field: r.options.TextField}
 	}
 	return nil
-}
-
-func damaged(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return errors.New("the file is cut short")
-	}
-	return fmt.Errorf("cannot read on: %w", err)
 }
 
 // Append appends the next document and a line feed to dst. At the end it returns io.EOF.
@@ -195,7 +167,7 @@ func (r *Reader) Append(dst []byte) ([]byte, error) {
 		case isBad:
 			return dst, fmt.Errorf("%s: %w", r.parser.place(), err)
 		case !errors.Is(err, io.EOF):
-			return dst, fmt.Errorf("%s: %w", r.parser.place(), damaged(err))
+			return dst, fmt.Errorf("%s: %w", r.parser.place(), packing.Damaged(err))
 		case r.Documents == 0 && r.BadLines > 0:
 			return dst, fmt.Errorf("every line is bad; %w", r.firstBad)
 		}

@@ -2,6 +2,7 @@
 package places
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -81,7 +82,7 @@ func Collect(ctx context.Context, path string, options Options, summary io.Write
 	if info, err := file.Stat(); err == nil {
 		bar.Total.Store(info.Size())
 	}
-	err = scan(ctx, path, io.TeeReader(file, bar), c.add)
+	err = scan(ctx, path, bufio.NewReader(io.TeeReader(file, bar)), c.add)
 	if bar.Stop(); err != nil {
 		return fmt.Errorf("reading %s: %w", path, err)
 	}

@@ -1,9 +1,9 @@
 package places
 
 import (
+	"bufio"
 	"context"
 	"errors"
-	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,6 +11,8 @@ import (
 	"github.com/paulmach/osm"
 	"github.com/paulmach/osm/osmpbf"
 	"github.com/paulmach/osm/osmxml"
+
+	"caravan/internal/packing"
 )
 
 // kinds is the values of the place tag that the paper keeps (appendix A), with both spellings of the last.
@@ -22,7 +24,10 @@ func isPlace(tags osm.Tags) bool { return slices.Contains(kinds, tags.Find("plac
 const maxDecoders = 4
 
 // scan calls found with the tags of each place in a file, whose name says its format.
-func scan(ctx context.Context, name string, file io.Reader, found func(osm.Tags) error) error {
+func scan(ctx context.Context, name string, file *bufio.Reader, found func(osm.Tags) error) error {
+	if err := packing.Plain(name, file); err != nil {
+		return err
+	}
 	var scanner osm.Scanner
 	isMap := false
 	switch name = strings.ToLower(name); {
@@ -43,7 +48,7 @@ func scan(ctx context.Context, name string, file io.Reader, found func(osm.Tags)
 		scanner = osmxml.New(ctx, file)
 		defer scanner.Close()
 	default:
-		return errors.New("its name must end in .osm or .osm.pbf; unpack a compressed file first")
+		return errors.New("its name must end in .osm or .osm.pbf")
 	}
 	for scanner.Scan() {
 		var tags osm.Tags

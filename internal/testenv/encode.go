@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go"
+	"github.com/ulikunitz/xz"
 )
 
 // JSONLines returns the documents as in mC4.
@@ -42,6 +43,22 @@ func Zstd(t testing.TB, content string) string {
 	defer w.Close()
 	return string(w.EncodeAll([]byte(content), nil))
 }
+
+// XZ compresses content, in several blocks if it is long.
+func XZ(t testing.TB, content string) string {
+	t.Helper()
+	var packed bytes.Buffer
+	w, err := xz.WriterConfig{BlockSize: 32 << 10, DictCap: 32 << 10}.NewWriter(&packed)
+	Must(t, err)
+	_, err = w.Write([]byte(content))
+	Must(t, err)
+	Must(t, w.Close())
+	return packed.String()
+}
+
+// LFSPointer is what a clone without Git LFS has in place of a large file.
+const LFSPointer = "version https://git-lfs.github.com/spec/v1\n" +
+	"oid sha256:0263829989b6fd954f72baaf2fc64bc2e2f01d692d4de72986ea808f6e99813f\nsize 318767104\n"
 
 // Parquet returns the documents in many small pages and row groups, in the second of two columns.
 func Parquet(t testing.TB, documents ...string) string {
