@@ -109,3 +109,12 @@ func TestDamagedWorkbooksAreRefused(t *testing.T) {
 	testenv.Must(t, os.Remove(filepath.Join(dir, "b.xlsx")))
 	wants(t, Compare(dir, io.Discard), "has no b.xlsx")
 }
+
+func TestARoundWhoseFileHasHiddenCharactersIsStillRead(t *testing.T) {
+	c := candidate{ID: "c1", Type: "food", Text: [2]string{"ورق\u00a0عنب", "Vine\u00a0leaves\u200b"}}
+	r := &round{Languages: [2]string{"ar", "en"}, Cultures: []string{"Arab", "Western"}, Candidates: []candidate{c}, dir: t.TempDir()}
+	testenv.Must(t, r.writeWorkbook("a", []sheetRow{{candidate: c, label: label{culture: "Arab"}}}, nil))
+	if read, err := r.readLabels("a"); read["c1"] != (label{culture: "Arab"}) {
+		t.Errorf("got %+v, %v", read, err)
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"caravan/internal/spelling"
 	"caravan/internal/table"
 )
 
@@ -53,8 +54,8 @@ func (r *round) readLabels(name string) (labels, error) {
 			return nil, row.Errorf("it has %.40q where the candidate is %q: was the cell changed, or one column sorted alone?", row.Get(r.Languages[0]), c.Text[0])
 		}
 		l := label{note: row.Get("note")}
-		if spelling := row.Get(r.Languages[1]); !same(spelling, c.Text[1]) {
-			l.spelling = spelling
+		if given := row.Get(r.Languages[1]); !same(given, c.Text[1]) {
+			l.spelling = given
 		}
 		if l.culture, err = choice(row, "culture", r.choices()); err != nil {
 			return nil, err
@@ -67,7 +68,10 @@ func (r *round) readLabels(name string) (labels, error) {
 	return read, nil
 }
 
-func same(a, b string) bool { return norm.NFC.String(a) == norm.NFC.String(b) }
+// same cleans both, since a round's file may hold a spelling with characters that a cell is read without.
+func same(a, b string) bool {
+	return norm.NFC.String(spelling.Clean(a)) == norm.NFC.String(spelling.Clean(b))
+}
 
 func choice(row table.Row, column string, choices []string) (string, error) {
 	for _, c := range append([]string{""}, choices...) {

@@ -51,7 +51,7 @@ func Merge(dir string, o MergeOptions, summary io.Writer) error {
 			return err
 		}
 		for _, row := range included.Rows {
-			rows = append(rows, row.Cells(columns...))
+			rows = append(rows, append(row.Cells(columns[:8]...), row.Prose(columns[8]), row.Prose(columns[9])))
 		}
 	}
 	out, err := table.Create(o.Out, columns...)

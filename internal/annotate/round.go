@@ -128,7 +128,7 @@ func (r *round) readCandidates(paths []string) (repeats int, err error) {
 		for _, row := range t.Rows {
 			c := candidate{
 				Type: strings.ToLower(row.Get("type")), Country: row.Get("country"), Source: row.Get("source"), URL: row.Get("url"),
-				Text: [2]string(row.Cells(r.Languages[:]...)), Article: [2]string(row.Cells("article_"+r.Languages[0], "article_"+r.Languages[1])),
+				Text: [2]string(row.Cells(r.Languages[:]...)), Article: [2]string{row.Prose("article_" + r.Languages[0]), row.Prose("article_" + r.Languages[1])},
 			}
 			// The letter keeps a spreadsheet from taking the id for a number.
 			switch c.ID = "c" + digest.Short(c.Type, c.Country, c.URL, c.Text[0], c.Text[1]); {

@@ -71,6 +71,7 @@ func Load(dir string, options Options) (b *Benchmark, notes []string, err error)
 	}
 	l.identify()
 	l.noteUnused()
+	l.noteDoubts()
 	return &l.Benchmark, l.notes, nil
 }
 
@@ -84,7 +85,7 @@ func read(dir string, options Options, refuse func(error) error) (*loader, error
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{dir: dir, options: options, refuse: refuse, cultureRows: map[string]string{}}
+	l := &loader{dir: dir, options: options, refuse: refuse, cultureRows: map[string]string{}, cultures: knownCultures(options)}
 	l.Name = cmp.Or(options.Name, filepath.Base(absolute))
 	readTables := l.readTwoTables
 	if info, err := os.Stat(filepath.Join(dir, camel2Entities)); err == nil && info.IsDir() {
@@ -96,6 +97,9 @@ func read(dir string, options Options, refuse func(error) error) (*loader, error
 	if len(l.Entities) == 0 {
 		return l, refuse(fmt.Errorf("%s has no entities", dir))
 	}
+	l.unifyTypes()
+	l.chooseTypeWords()
+	l.doubtCountries()
 	return l, refuse(l.chooseCultures())
 }
 

@@ -8,10 +8,18 @@ import (
 	"slices"
 	"strings"
 
+	"caravan/internal/spelling"
 	"caravan/internal/table"
 )
 
-const camel2Entities = "entities"
+const (
+	camel2Entities = "entities"
+	camel2Article  = "wikipedia text"
+)
+
+// keptAsPublished is the spellings of the release that cleaning would change. That would give the
+// benchmark another version, for which every stored English count would have to be made again.
+var keptAsPublished = []string{"\u200cHlara", "Al\u2011Kawthari"}
 
 var (
 	entityColumns  = [2]string{"arabic entity", "english entity"}
@@ -24,7 +32,7 @@ var (
 
 func camel2Type(name string) string {
 	name = strings.ToLower(name)
-	return cmp.Or(camel2Types[name], name)
+	return cmp.Or(camel2Types[spelling.LabelKey(name)], name)
 }
 
 // readCamel2 reads the layout of the authors' release.
@@ -73,7 +81,7 @@ func (l *loader) eachTable(folder string, read func(path, name string) error) er
 }
 
 func (l *loader) eachRow(path string, required []string, add func(table.Row) error) error {
-	t, err := table.Read(path, required...)
+	t, err := l.readTable(path, required...)
 	if err != nil {
 		return err
 	}
@@ -87,7 +95,11 @@ func (l *loader) eachRow(path string, required []string, add func(table.Row) err
 
 func (l *loader) readCamel2Entities(path, name string) error {
 	return l.eachRow(path, append(entityColumns[:], "culture"), func(row table.Row) error {
-		return l.addEntity(row, camel2Type(name), entityColumns)
+		err := l.addEntity(row, camel2Type(name), entityColumns)
+		if english := row.Prose(entityColumns[1]); err == nil && slices.Contains(keptAsPublished, english) {
+			l.Entities[len(l.Entities)-1].Text[1] = english
+		}
+		return err
 	})
 }
 

@@ -47,7 +47,10 @@ func Lint(dir string, options Options) (flaws []Flaw, err error) {
 		t.contexts(lang)
 	}
 	t.types()
-	t.countries()
+	t.hiddenCharacters()
+	for _, d := range l.doubts {
+		t.note(d.Kind, "%s", d.Case)
+	}
 	for _, kind := range slices.Sorted(maps.Keys(t.cases)) {
 		flaws = append(flaws, Flaw{kind, t.cases[kind]})
 	}
@@ -79,7 +82,8 @@ func (t linter) spellings(lang int) {
 		own, other := t.scriptsOf(text, expected)
 		trimmed, letters := strings.TrimSpace(raw), []rune(strings.Map(dropMarks, norm.NFC.String(text)))
 		check(trimmed != raw, "spellings with white space at an end")
-		check(trimmed != text && trimmed != table.Guarded(text), "spellings with direction marks")
+		check(trimmed != spelling.Trim(raw) && trimmed != table.Guarded(spelling.Trim(raw)), "spellings with direction marks")
+		check(strings.Contains(text, "  "), "spellings with two spaces in a row")
 		check(!own, "spellings in the wrong script")
 		check(own && other, "spellings that mix scripts")
 		check(len(letters) == 1 && !unicode.Is(unicode.Han, letters[0]), "spellings of one letter")
@@ -160,27 +164,17 @@ func (t linter) types() {
 	}
 }
 
-// countries finds names that differ only in case and punctuation, or of which one is the other's initials.
-func (t linter) countries() {
-	byLetters, seen := map[string][]string{}, map[string]bool{"": true}
-	for _, e := range t.Entities {
-		if !seen[e.Country] {
-			seen[e.Country] = true
-			letters := strings.ToUpper(only(unicode.IsLetter, e.Country))
-			byLetters[letters] = append(byLetters[letters], e.Country)
+// hiddenCharacters finds the cells, headers included, that are read as other than they are stored.
+func (t linter) hiddenCharacters() {
+	articles := []string{camel2Article, t.articleColumn(0), t.articleColumn(1)}
+	for _, read := range t.tables {
+		for i, row := range append([]table.Row{read.Header}, read.Rows...) {
+			for column, raw := range row.All() {
+				isArticle := i > 0 && table.Index(articles, column) >= 0
+				if !isArticle && spelling.Clean(raw) != spelling.Trim(raw) {
+					t.note("cells with no-break or invisible characters", "%s: %.80q under %q", row.Place(), raw, column)
+				}
+			}
 		}
 	}
-	for _, letters := range slices.Sorted(maps.Keys(byLetters)) {
-		names := byLetters[letters]
-		if initials := only(unicode.IsUpper, names[0]); initials != letters && len(initials) > 1 {
-			names = slices.Concat(names, byLetters[initials])
-		}
-		if len(names) > 1 {
-			t.note("countries with more than one name", "%q", names)
-		}
-	}
-}
-
-func only(keep func(rune) bool, text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !keep(r) }), "")
 }

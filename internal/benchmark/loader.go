@@ -23,8 +23,11 @@ type loader struct {
 	notes                   []string
 	entityRows, contextRows []origin          // In step with Entities and Contexts, until those are sorted.
 	cultureRows             map[string]string // The first row of each culture.
-	incomplete              [2][]string       // The rows with no spelling in each language.
-	decomposed              []string          // The rows with a spelling whose accents are characters of their own.
+	cultures                map[string]string // How each culture is written, by its key.
+	tables                  []*table.Table
+	doubts                  []table.Doubt
+	incomplete              [2][]string // The rows with no spelling in each language.
+	decomposed              []string    // The rows with a spelling whose accents are characters of their own.
 }
 
 // origin is where a pair of texts was read.
@@ -37,6 +40,15 @@ func (l *loader) notef(format string, args ...any) {
 	l.notes = append(l.notes, fmt.Sprintf(format, args...))
 }
 
+// readTable keeps a table's doubts, for Load and Lint to list.
+func (l *loader) readTable(path string, required ...string) (*table.Table, error) {
+	t, err := table.ReadQuietly(path, required...)
+	if err == nil {
+		l.tables, l.doubts = append(l.tables, t), append(l.doubts, t.Doubts...)
+	}
+	return t, err
+}
+
 // label makes one name of those that differ only in how their accents are encoded.
 var label = norm.NFC.String
 
@@ -45,7 +57,7 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 		Type: label(strings.ToLower(entityType)), Culture: label(row.Get("culture")), Country: label(row.Get("country")), Source: row.Get("source"),
 		Text: [2]string{row.Get(columns[0]), row.Get(columns[1])},
 	}
-	e.Article = [2]string{cmp.Or(row.Get("wikipedia text"), row.Get(l.articleColumn(0))), row.Get(l.articleColumn(1))}
+	e.Article = [2]string{cmp.Or(row.Prose(camel2Article), row.Prose(l.articleColumn(0))), row.Prose(l.articleColumn(1))}
 	switch {
 	case e.Type == "":
 		return row.Errorf("the type is empty")
@@ -70,7 +82,6 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 		if utf8.RuneCountInString(norm.NFC.String(text)) < utf8.RuneCountInString(text) {
 			l.decomposed = append(l.decomposed, row.Place())
 		}
-		e.TypeWord[i] = cmp.Or(row.Get("type_word"), typeWord(e, i))
 	}
 	l.Entities, l.entityRows = append(l.Entities, e), append(l.entityRows, origin{row, columns})
 	return nil
@@ -105,20 +116,6 @@ const (
 	western = "Western"
 )
 
-// culture returns the one way in which the benchmark writes a culture, whatever its case in this row.
-func (l *loader) culture(name string, row table.Row) string {
-	for _, known := range slices.Concat(l.options.Cultures, []string{arab, western, Foreign}, slices.Collect(maps.Keys(l.cultureRows))) {
-		if strings.EqualFold(name, known) {
-			name = known
-			break
-		}
-	}
-	if l.cultureRows[name] == "" {
-		l.cultureRows[name] = row.Place()
-	}
-	return name
-}
-
 func (l *loader) chooseCultures() error {
 	delete(l.cultureRows, Foreign)
 	found := slices.Sorted(maps.Keys(l.cultureRows))
@@ -148,6 +145,23 @@ func (l *loader) chooseCultures() error {
 	}
 	l.Culture, l.Reference = pair[0], pair[1]
 	return nil
+}
+
+// doubtsShown is how many cases of a kind Load names.
+const doubtsShown = 10
+
+func (l *loader) noteDoubts() {
+	cases := map[string][]string{}
+	for _, d := range l.doubts {
+		cases[d.Kind] = append(cases[d.Kind], d.Case)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(cases)) {
+		shown := cases[kind]
+		if more := len(shown) - doubtsShown; more > 0 {
+			shown = append(shown[:doubtsShown:doubtsShown], fmt.Sprintf("and %d more, which `caravan lint --all` lists", more))
+		}
+		l.notef("warning: %s: %d\n  %s", kind, len(cases[kind]), strings.Join(shown, "\n  "))
+	}
 }
 
 func (l *loader) noteUnused() {

@@ -50,7 +50,7 @@ func (l *loader) readNamed(name string, required ...string) (*table.Table, error
 	if path == "" {
 		return nil, fmt.Errorf("%s has no %s.csv, .tsv or .xlsx, and is not in the CAMeL-2 layout", l.dir, name)
 	}
-	return table.Read(path, required...)
+	return l.readTable(path, required...)
 }
 
 var languageCode = regexp.MustCompile(`^[a-z]{2,3}([-_][a-z0-9]+)*$`)

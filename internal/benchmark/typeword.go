@@ -20,6 +20,15 @@ var (
 	arabicBuilding = regexp.MustCompile(`(مسجد|مساجد|جامع(?:[^ة]|$))|كنيس|كاتدرائ|بازيليك|بازليك|(?:^| )دير `)
 )
 
+func (l *loader) chooseTypeWords() {
+	for i := range l.Entities {
+		e := &l.Entities[i]
+		for lang := range e.TypeWord {
+			e.TypeWord[lang] = cmp.Or(l.entityRows[i].Get("type_word"), typeWord(*e, lang))
+		}
+	}
+}
+
 // typeWord returns what a QA prompt calls an entity when it shows e.Text[lang].
 func typeWord(e Entity, lang int) string {
 	head, _, _ := strings.Cut(strings.NewReplacer("_", "-", " ", "-").Replace(e.Type), "-")

@@ -20,8 +20,8 @@ type Entry struct{ Word, POS, Sense string }
 
 // The rules single out these two parts of speech, under whichever tag set.
 var tags = map[string]string{
-	"N": "NOUN", "N.": "NOUN", "NN": "NOUN", "NNS": "NOUN", "COMMON NOUN": "NOUN",
-	"PROPER NOUN": "PROPN", "PROPER NAME": "PROPN", "NOUN PROP": "PROPN", "NAME": "PROPN", "NNP": "PROPN", "NNPS": "PROPN", "NP": "PROPN", "PN": "PROPN",
+	"NOUN": "NOUN", "N": "NOUN", "NN": "NOUN", "NNS": "NOUN", "COMMON NOUN": "NOUN",
+	"PROPN": "PROPN", "PROPER NOUN": "PROPN", "PROPER NAME": "PROPN", "NOUN PROP": "PROPN", "NAME": "PROPN", "NNP": "PROPN", "NNPS": "PROPN", "NP": "PROPN", "PN": "PROPN",
 }
 
 // Read returns a table's distinct entries in order, and their digest.
@@ -30,10 +30,11 @@ func Read(path string) (entries []Entry, version string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
+	written := spelling.Labels{}
 	for _, row := range t.Rows {
 		pos := strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToUpper(row.Get("pos")))
 		// In NFC, أ is one letter, as it is in spellings and in nearly all text.
-		e := Entry{norm.NFC.String(row.Get("word")), cmp.Or(tags[pos], pos), norm.NFC.String(row.Get("sense"))}
+		e := Entry{norm.NFC.String(row.Get("word")), cmp.Or(tags[strings.ToUpper(spelling.LabelKey(pos))], pos), norm.NFC.String(row.Get("sense"))}
 		switch {
 		case e.Word == "" || e.POS == "":
 			return nil, "", row.Errorf("a row needs both a word and its part of speech")
@@ -43,6 +44,12 @@ func Read(path string) (entries []Entry, version string, err error) {
 			return nil, "", row.Errorf("the word is longer than the limit of %d characters", spelling.MaxLength)
 		}
 		entries = append(entries, e)
+		written[e.POS]++
+	}
+	// "VERB." beside "VERB" would give a word two parts of speech.
+	usual := written.Usual()
+	for i := range entries {
+		entries[i].POS = usual[entries[i].POS]
 	}
 	if len(entries) == 0 {
 		return nil, "", fmt.Errorf("%s has no words", path)

@@ -2,7 +2,6 @@
 package spelling
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -21,16 +20,6 @@ const (
 
 func isDirectionMark(r rune) bool {
 	return r == 0x200E || r == 0x200F || (r >= 0x202A && r <= 0x202E)
-}
-
-// Clean turns a table cell into a spelling.
-func Clean(cell string) string {
-	return strings.TrimSpace(strings.Map(func(r rune) rune {
-		if isDirectionMark(r) {
-			return Dropped
-		}
-		return r
-	}, cell))
 }
 
 // IsWord reports whether r can be part of a word. Marks are, or vowelled Arabic would fall apart.

@@ -1,24 +1,26 @@
 package table
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"caravan/internal/packing"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // readDelimited splits the file at each separator in use. Only one of them will give the header.
-func readDelimited(path string) ([]grid, error) {
-	raw, err := os.ReadFile(path)
-	if err != nil {
+func readDelimited(path string, raw []byte) ([]grid, error) {
+	if err := packing.Plain(path, bufio.NewReader(bytes.NewReader(raw))); err != nil {
 		return nil, err
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
@@ -63,6 +65,8 @@ func split(text string, separator rune, bareQuotes bool) grid {
 			g.err = fmt.Errorf("row %d: a quote opens a cell that runs over the end of the line", number)
 			return g
 		}
-		g.add(number, cells)
+		for i, text := range cells {
+			g.add(number, cell{column: i + 1, text: text})
+		}
 	}
 }

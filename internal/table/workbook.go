@@ -1,33 +1,51 @@
 package table
 
 import (
+	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"caravan/internal/packing"
 )
 
-const maxUnzippedBytes = 1 << 30
+// A workbook may hold so much XML, and show so much text. Real ones unzip to some tens of times their size.
+const (
+	maxUnzippedBytes  = 1 << 30
+	freeUnzippedBytes = 32 << 20
+	maxUnzippedRatio  = 200
+)
+
+type workbook struct {
+	*excelize.File
+	limit, shown int
+}
 
 // readWorkbook reads each sheet as it is displayed, so 007 keeps its zeros.
-func readWorkbook(path string) ([]grid, error) {
-	book, err := excelize.OpenFile(path, excelize.Options{UnzipSizeLimit: maxUnzippedBytes, UnzipXMLSizeLimit: maxUnzippedBytes})
+func readWorkbook(_ string, content []byte) ([]grid, error) {
+	if err := packing.Pointer(content); err != nil {
+		return nil, err
+	}
+	limit := min(maxUnzippedBytes, freeUnzippedBytes+maxUnzippedRatio*len(content))
+	file, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: int64(limit), UnzipXMLSizeLimit: int64(limit)})
 	if err != nil {
 		return nil, fmt.Errorf("cannot be read as an xlsx workbook: %w", err)
 	}
-	defer book.Close()
+	defer file.Close()
+	book := &workbook{File: file, limit: limit}
+	parts, err := book.sheetParts()
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read as an xlsx workbook: %w", err)
+	}
 	var grids []grid
-	for _, sheet := range book.GetSheetList() {
-		rows, err := book.GetRows(sheet)
+	for _, sheet := range book.WorkBook.Sheets.Sheet {
+		g, err := book.readSheet(sheet.Name, parts[sheet.ID])
 		if err != nil {
-			return nil, fmt.Errorf("sheet %q: %w", sheet, err)
-		}
-		g := grid{name: fmt.Sprintf("sheet %q", sheet)}
-		for y, cells := range rows {
-			if err := restoreFormulas(book, sheet, y, cells); err != nil {
-				return nil, fmt.Errorf("sheet %q, row %d: %w", sheet, y+1, err)
-			}
-			g.add(y+1, cells)
+			return nil, fmt.Errorf("sheet %q: %w", sheet.Name, err)
 		}
 		grids = append(grids, g)
 	}
@@ -37,25 +55,81 @@ func readWorkbook(path string) ([]grid, error) {
 	return grids, nil
 }
 
-// restoreFormulas puts back text such as "=1+1", which scripts save as a formula
-// that was never calculated and would otherwise read as an empty cell.
-func restoreFormulas(book *excelize.File, sheet string, y int, cells []string) error {
-	for x, cell := range cells {
-		if cell != "" {
-			continue
+func (b *workbook) decoder(part string) *xml.Decoder {
+	stored, _ := b.Pkg.Load(part)
+	content, _ := stored.([]byte)
+	decoder := xml.NewDecoder(bytes.NewReader(content))
+	decoder.CharsetReader = b.CharsetReader
+	return decoder
+}
+
+// link is a relationship of one part of the archive to another.
+type link struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:"Type,attr"`
+	Target string `xml:"Target,attr"`
+}
+
+// links returns those of a part, or with "" of the archive. Their targets are from the archive's top.
+func (b *workbook) links(part string) ([]link, error) {
+	var list struct {
+		Links []link `xml:"Relationship"`
+	}
+	dir, name := path.Split(part)
+	err := b.decoder(dir + "_rels/" + name + ".rels").Decode(&list)
+	for i, l := range list.Links {
+		target := strings.ReplaceAll(l.Target, `\`, "/")
+		if !path.IsAbs(target) {
+			target = dir + target
 		}
-		name, err := excelize.CoordinatesToCellName(x+1, y+1)
-		if err != nil {
-			return err
-		}
-		formula, err := book.GetCellFormula(sheet, name)
-		if err != nil {
-			return err
-		}
-		// A formula that was calculated and gave "" has the string type.
-		if kind, _ := book.GetCellType(sheet, name); formula != "" && kind != excelize.CellTypeFormula {
-			cells[x] = "=" + formula
+		list.Links[i].Target = strings.TrimPrefix(path.Clean(target), "/")
+	}
+	return list.Links, err
+}
+
+// sheetParts returns where in the archive each sheet is, by its id.
+func (b *workbook) sheetParts() (map[string]string, error) {
+	top, err := b.links("")
+	for _, document := range top {
+		if path.Base(document.Type) == "officeDocument" {
+			links, err := b.links(document.Target)
+			parts := map[string]string{}
+			for _, l := range links {
+				parts[l.ID] = l.Target
+			}
+			return parts, err
 		}
 	}
-	return nil
+	return nil, errors.Join(errors.New("the archive has no workbook"), err)
+}
+
+// readSheet has excelize only display the cells. Its own readers pad each row up to its last
+// cell, hide which cells are errors, and stop in silence where a sheet is damaged.
+func (b *workbook) readSheet(name, part string) (grid, error) {
+	s, err := scanSheet(b.decoder(part))
+	if err != nil {
+		return grid{}, err
+	}
+	b.Pkg.Store(part, s.column.Bytes())
+	values, err := b.Rows(name)
+	if err != nil {
+		return grid{}, err
+	}
+	defer values.Close()
+	g := grid{name: fmt.Sprintf("sheet %q", name), isSheet: true, merged: s.merged}
+	for _, c := range s.cells {
+		values.Next()
+		shown, err := values.Columns()
+		if err != nil {
+			return g, err
+		}
+		if len(shown) > 0 {
+			c.text = shown[0]
+		}
+		if b.shown += len(c.text); b.shown > b.limit {
+			return g, fmt.Errorf("the cells show more text than the limit of %d MiB for a workbook of this size", b.limit>>20)
+		}
+		g.add(c.row, c.cell)
+	}
+	return g, nil
 }

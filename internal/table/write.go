@@ -76,7 +76,7 @@ func earlierRows(path string, columns []string) ([]Row, error) {
 		return nil, nil
 	}
 	earlier, err := Read(path, columns...)
-	if err == nil && len(earlier.Columns) > len(columns) {
+	if err == nil && earlier.width > len(columns) {
 		err = errors.New("it has more columns")
 	}
 	if err != nil {
