@@ -34,6 +34,6 @@ func finetuneCommand() *cobra.Command {
 	flags.IntVar(&spec.BatchSize, "batch-size", spec.BatchSize, "sentences a step")
 	flags.IntVar(&spec.Limit, "limit", 0, "the most sentences in each split (default all)")
 	flags.Int64Var(&spec.Seed, "seed", 0, "the seed of the splits and the training")
-	flags.BoolVar(&dryRun, "dry-run", false, "print the sizes of the splits, and train nothing")
+	flags.BoolVar(&dryRun, "dry-run", false, "print the sizes of the splits and a sentence as it was read, and train nothing")
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"caravan/internal/sentence"
+	"caravan/internal/spelling"
 	"caravan/internal/table"
 )
 
@@ -18,6 +19,10 @@ func Distant(articles []Article) (sentences []Sentence) {
 	for _, article := range articles {
 		for text := range sentence.Split(article.Text) {
 			mentions := sentence.Mentions(text, article.Spelling)
+			if len(mentions) == 0 { // The article may have it with a no-break space, which the spelling was read without.
+				text = spelling.Clean(text)
+				mentions = sentence.Mentions(text, article.Spelling)
+			}
 			if len(mentions) == 0 || len(text) > sentence.MaxBytes || seen[[2]string{article.Spelling, text}] {
 				continue
 			}
@@ -51,7 +56,7 @@ func ReadArticles(path string) (map[string]string, error) {
 		if row.Get("title") == "" {
 			return nil, row.Errorf("the title is empty")
 		}
-		articles[row.Get("title")] += fmt.Sprintln(row.Get("text"))
+		articles[row.Get("title")] += fmt.Sprintln(row.Prose("text"))
 	}
 	return articles, nil
 }

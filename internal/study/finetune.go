@@ -15,6 +15,7 @@ import (
 	"caravan/internal/finetune"
 	"caravan/internal/localmodel"
 	"caravan/internal/probe"
+	"caravan/internal/render"
 )
 
 // Finetune trains a token classifier, and records its data and scores.
@@ -30,6 +31,7 @@ func (s *Study) Finetune(ctx context.Context, spec FinetuneSpec, dryRun bool) er
 	}
 	recipe := finetune.Recipe{Base: spec.Base, Epochs: spec.Epochs, LearningRates: spec.LearningRates, BatchSize: spec.BatchSize, Seed: spec.Seed}
 	var splits finetune.Splits
+	var examples []string // A sentence from each source.
 	var err error
 	data := strings.Join(spec.Train, ", ")
 	if len(spec.Distant) > 0 {
@@ -48,6 +50,7 @@ func (s *Study) Finetune(ctx context.Context, spec FinetuneSpec, dryRun bool) er
 				return fmt.Errorf("%s is data for %s, and the rest is for %s", path, task, recipe.Task)
 			}
 			recipe.Task, splits[split] = task, append(splits[split], sentences...)
+			examples = append(examples, path+": "+finetune.Example(sentences))
 		}
 	}
 	if err := splits.Complete(spec.Seed, len(spec.Distant) > 0, spec.Limit); err != nil {
@@ -55,6 +58,12 @@ func (s *Study) Finetune(ctx context.Context, spec FinetuneSpec, dryRun bool) er
 	}
 	s.printf("%s, from %s: %s training, %s validation and %s test sentences\n", recipe.Task, data, comma(len(splits[0])), comma(len(splits[1])), comma(len(splits[2])))
 	if dryRun {
+		if len(spec.Distant) > 0 {
+			examples = append(examples, "an article: "+finetune.Example(splits[0]))
+		}
+		for _, example := range examples {
+			s.printf("as read from %s\n", render.Printable(example))
+		}
 		return nil
 	}
 	folder, err := filepath.Abs(spec.Out)
