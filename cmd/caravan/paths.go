@@ -9,6 +9,15 @@ import (
 	"caravan/internal/study"
 )
 
+// settingPaths lists the paths that a variable or a flag can also give. They are relative to the file only if it gave them.
+func settingPaths(s *study.Settings) []*string {
+	paths := []*string{&s.Data, &s.Cache, &s.ClickHouse.Engine, &s.Report.Out, &s.Report.Export}
+	for _, a := range []*study.Access{&s.Kafka.Access, &s.ClickHouse.Access} {
+		paths = append(paths, &a.PasswordFile, &a.CAFile, &a.CertFile, &a.KeyFile)
+	}
+	return paths
+}
+
 // anchor makes the study's paths relative to its file, so that it means the same from any folder.
 func anchor(s *study.Settings, dir string) {
 	if path := beside(dir, s.Benchmark.Path); s.Benchmark.Path != "camel2" || exists(path) {

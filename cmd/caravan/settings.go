@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/go-viper/mapstructure/v2"
+	"github.com/knadh/koanf/maps"
 	yamlparser "github.com/knadh/koanf/parsers/yaml"
 	"github.com/knadh/koanf/providers/rawbytes"
 	"github.com/knadh/koanf/v2"
@@ -36,7 +37,6 @@ const (
 var (
 	globalFlags = map[string]string{"data": "data", "benchmark": "benchmark.name"}
 
-	pathKey      = regexp.MustCompile(`^(data|cache|clickhouse\.engine|report\.(out|export)|(kafka|clickhouse)\.\w+_file)$`)
 	unknownField = regexp.MustCompile(`field (.+) not found in type \S+`)
 	inSection    = regexp.MustCompile(`^CARAVAN_(KAFKA|CLICKHOUSE|COUNT|BENCHMARK|REPORT)_`)
 	// Kubernetes sets these for a Service whose name starts with "caravan".
@@ -45,31 +45,19 @@ var (
 
 // loadSettings layers the defaults, the settings file, the environment and the flags.
 func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, error) {
-	k := koanf.New(".")
-	defaults, err := yaml.Marshal(study.Defaults())
+	variables, err := settingVariables()
 	if err != nil {
 		return study.Settings{}, err
-	}
-	if err := k.Load(rawbytes.Provider(defaults), yamlparser.Parser()); err != nil {
-		return study.Settings{}, err
-	}
-	variables := map[string]string{}
-	for _, key := range k.Keys() {
-		if !slices.Contains([]string{"lexicons", "corpora", "samples", "finetunes", "models"}, key) {
-			variables[envPrefix+strings.ToUpper(strings.ReplaceAll(key, ".", "_"))] = key
-		}
 	}
 	named, _ := flags.GetString("config")
 	named = cmp.Or(named, lookup(environment, configVariable))
 	path := cmp.Or(named, defaultFile)
-	if err := loadFile(k, path); err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
+	settings := study.Defaults()
+	if err := loadFile(&settings, path); err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
 		return study.Settings{}, err
 	}
-	var declared study.Settings
-	if err := unmarshal(k, &declared); err != nil {
-		return study.Settings{}, fmt.Errorf("%s: %w", path, err)
-	}
 
+	k := koanf.New(".")
 	var problems []error
 	for _, entry := range environment {
 		name, value, _ := strings.Cut(entry, "=")
@@ -81,7 +69,7 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 		case known:
 			problems = append(problems, k.Set(key, value))
 		case !strings.HasPrefix(name, envPrefix), name == configVariable, name == study.KeyVariable, serviceLink.MatchString(name),
-			slices.ContainsFunc(declared.Models, func(m study.ModelSpec) bool { return m.KeyEnv == name }):
+			slices.ContainsFunc(settings.Models, func(m study.ModelSpec) bool { return m.KeyEnv == name }):
 		case inSection.MatchString(name):
 			problems = append(problems, fmt.Errorf("the environment variable %s is not a setting; docs/configuration.md lists them", name))
 		default: // It may be a script's own.
@@ -97,7 +85,6 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 			problems = append(problems, k.Set(key, value))
 		}
 	})
-	var settings study.Settings
 	if err := errors.Join(append(problems, unmarshal(k, &settings))...); err != nil {
 		return settings, err
 	}
@@ -105,9 +92,29 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 	return settings, settings.Check()
 }
 
+// settingVariables returns the key that each environment variable sets.
+func settingVariables() (map[string]string, error) {
+	defaults, err := yaml.Marshal(study.Defaults())
+	if err != nil {
+		return nil, err
+	}
+	k := koanf.New(".")
+	if err := k.Load(rawbytes.Provider(defaults), yamlparser.Parser()); err != nil {
+		return nil, err
+	}
+	variables := map[string]string{}
+	for _, key := range k.Keys() {
+		if !slices.Contains([]string{"lexicons", "corpora", "samples", "finetunes", "models"}, key) {
+			variables[envPrefix+strings.ToUpper(strings.ReplaceAll(key, ".", "_"))] = key
+		}
+	}
+	return variables, nil
+}
+
+// unmarshal sets the keys that k has, and leaves the others. ZeroFields makes a list replace the one before it.
 func unmarshal(k *koanf.Koanf, into *study.Settings) error {
 	return k.UnmarshalWithConf("", into, koanf.UnmarshalConf{Tag: "yaml", DecoderConfig: &mapstructure.DecoderConfig{
-		DecodeHook: mapstructure.StringToTimeDurationHookFunc(), WeaklyTypedInput: true, SquashTagOption: "inline", Result: into,
+		DecodeHook: mapstructure.StringToTimeDurationHookFunc(), WeaklyTypedInput: true, ZeroFields: true, SquashTagOption: "inline", Result: into,
 	}})
 }
 
@@ -125,36 +132,44 @@ func lookup(environment []string, name string) string {
 	return ""
 }
 
-func loadFile(k *koanf.Koanf, path string) error {
+// loadFile decodes straight into the settings. Only there is it known that 007 or 2024.10 is text, to be kept as written.
+func loadFile(settings *study.Settings, path string) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("cannot read the settings: %w", err)
 	}
-	// koanf forgets line numbers, so the file is checked by a strict decoder first.
-	strict := yaml.NewDecoder(bytes.NewReader(text))
-	strict.KnownFields(true)
-	var declared study.Settings
-	if err := strict.Decode(&declared); err != nil && !errors.Is(err, io.EOF) {
+	var declared study.Settings // Without the defaults, whose paths are not the file's.
+	if err := cmp.Or(decodeYAML(text, settings), decodeYAML(text, &declared)); err != nil {
 		message := strings.TrimPrefix(err.Error(), "yaml: ")
 		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
 			message = unknownField.ReplaceAllString(strings.Join(mistakes.Errors, "; "), `unknown key "$1"`)
 		}
 		return fmt.Errorf("%s, %s", path, message)
 	}
-	file := koanf.New(".")
-	if err := file.Load(rawbytes.Provider(text), yamlparser.Parser()); err != nil {
-		return err
-	}
-	for key, value := range file.All() {
-		if value == nil { // A section with nothing under it would wipe out its defaults.
-			file.Delete(key)
+	for i, given := range settingPaths(&declared) {
+		if *given != "" {
+			*settingPaths(settings)[i] = beside(filepath.Dir(path), *given)
 		}
 	}
-	problems := []error{k.Merge(file)}
-	for _, key := range file.Keys() {
-		if value := file.String(key); value != "" && pathKey.MatchString(key) {
-			problems = append(problems, k.Set(key, beside(filepath.Dir(path), value)))
+	for _, m := range settings.Models {
+		maps.IntfaceKeysToStrings(m.ExtraBody) // JSON has no other keys, and logit_bias is written with numbers.
+	}
+	return nil
+}
+
+func decodeYAML(text []byte, into *study.Settings) error {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	err := decoder.Decode(into)
+	for err == nil {
+		var next yaml.Node
+		err = decoder.Decode(&next)
+		if err == nil && next.Content[0].ShortTag() != "!!null" {
+			return fmt.Errorf("line %d: the settings go on in a second document; remove the ---", next.Line)
 		}
 	}
-	return errors.Join(problems...)
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }

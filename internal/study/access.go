@@ -40,7 +40,10 @@ func (a Access) open(section string) (password string, config *tls.Config, err e
 		}
 	}
 	if a.CertFile+a.KeyFile != "" {
-		certificate, err := tls.LoadX509KeyPair(a.CertFile, a.KeyFile)
+		public, publicErr := readSmall(section+".cert_file", a.CertFile)
+		private, privateErr := readSmall(section+".key_file", a.KeyFile)
+		certificate, err := tls.X509KeyPair([]byte(public), []byte(private))
+		err = cmp.Or(publicErr, privateErr, err)
 		if config.Certificates = []tls.Certificate{certificate}; err != nil {
 			return "", nil, fmt.Errorf("%s.cert_file and %[1]s.key_file: %w", section, err)
 		}
