@@ -30,3 +30,31 @@ func (s *Store) HasReplies(ctx context.Context, model string) (bool, error) {
 	n, err := selectValue[uint64](ctx, s, "SELECT count() FROM (SELECT 1 FROM replies WHERE model = ? LIMIT 1)", model)
 	return n > 0, err
 }
+
+// HasAnswers reports whether a model has ever answered a prompt of a task.
+func (s *Store) HasAnswers(ctx context.Context, model, task string) (bool, error) {
+	n, err := selectValue[uint64](ctx, s, "SELECT count() FROM (SELECT 1 FROM answers WHERE model = ? AND task = ? AND error = '' LIMIT 1)", model, task)
+	return n > 0, err
+}
+
+// Origin is where some of a name's replies have come from.
+type Origin struct {
+	URL        string `ch:"url"`
+	Root       string `ch:"root"`
+	Revision   string `ch:"revision"`
+	ReplyModel string `ch:"reply_model"`
+	IsAlias    bool   `ch:"is_alias"` // ReplyModel is only the request's name, or another that the server lists for it.
+	Decoding   string `ch:"decoding"` // Empty for a task that has none.
+}
+
+const originColumns = "url, root, revision, reply_model, is_alias, decoding"
+
+// Origins returns those of a name's replies, the earliest first.
+func (s *Store) Origins(ctx context.Context, model string) ([]Origin, error) {
+	return selectAll[Origin](ctx, s, "SELECT "+originColumns+" FROM reply_origins FINAL WHERE model = ? AND NOT withdrawn ORDER BY stated_at", model)
+}
+
+// SaveOrigin states an origin, or withdraws it.
+func (s *Store) SaveOrigin(ctx context.Context, model string, o Origin, withdrawn bool) error {
+	return insertOne(ctx, s, "reply_origins (model, "+originColumns+", withdrawn)", model, o.URL, o.Root, o.Revision, o.ReplyModel, o.IsAlias, o.Decoding, withdrawn)
+}

@@ -1,6 +1,7 @@
 package consumers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,12 +20,21 @@ import (
 type call struct {
 	request probe.Request
 	waiting []*entry
+	trial   *trial // Of the set that first wanted it.
 
 	// Set by the goroutine that makes the call.
-	reply model.Reply
-	err   error
+	reply   model.Reply
+	origins []model.Origin
+	err     error
+}
 
-	collected bool
+// stored is the reply as it is kept.
+func (c *call) stored() clickhouse.Reply {
+	reply := clickhouse.Reply{Request: c.request.Key, Text: c.reply.Text, FinishReason: c.reply.FinishReason}
+	for _, origin := range c.origins {
+		reply.Model = cmp.Or(origin.Name, reply.Model)
+	}
+	return reply
 }
 
 // callQueue is first in, first out, and lets calls be taken back.
@@ -100,7 +110,7 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 	}
 
 	w.open += len(entries)
-	var fresh []*call
+	grown := map[*trial]bool{}
 	for i, e := range entries {
 		if reply, ok := known[keys[i]]; ok {
 			e.answer.Reply, w.ready = reply, append(w.ready, e)
@@ -108,70 +118,92 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 		}
 		c := w.calls[keys[i]]
 		if c == nil {
-			c = &call{request: requests[i]}
-			w.calls[keys[i]], fresh = c, append(fresh, c)
+			t, err := w.trialOf(ctx, e)
+			if err != nil {
+				return err
+			}
+			c = &call{request: requests[i], trial: t}
+			w.calls[keys[i]], t.held, grown[t] = c, append(t.held, c), true
 		}
-		if c.waiting = append(c.waiting, e); c.collected {
-			w.deliver(c)
-		}
+		c.waiting = append(c.waiting, e)
 	}
-	w.queue.edit(func(calls []*call) []*call { return append(calls, fresh...) })
+	for t := range grown {
+		t.grownAt = time.Now()
+		w.advance(t)
+	}
 	return nil
 }
 
 // collect takes a call that has ended. It returns the error of one that did not fail through its own fault.
 func (w *modelWorker) collect(c *call) error {
-	if _, isFailure := errors.AsType[*model.Failure](c.err); c.err != nil && !isFailure {
+	_, isFailure := errors.AsType[*model.Failure](c.err)
+	switch {
+	case c.err != nil && !isFailure:
 		return c.err
+	case c.trial.passed:
+		w.finished = append(w.finished, c)
+	default:
+		w.judge(c.trial, c)
 	}
-	c.collected, w.finished = true, append(w.finished, c)
-	w.deliver(c)
 	return nil
-}
-
-func (w *modelWorker) deliver(c *call) {
-	for _, e := range c.waiting {
-		e.answer.Text, e.answer.FinishReason = c.reply.Text, c.reply.FinishReason
-		if c.err != nil {
-			e.answer.Error = c.err.Error()
-		}
-	}
-	w.ready, c.waiting = append(w.ready, c.waiting...), nil
 }
 
 // withdraw takes back the calls that have not begun and that only these partitions wait for.
 func (w *modelWorker) withdraw(partitions map[string][]int32) {
 	kept := func(e *entry) bool { return !slices.Contains(partitions[e.record.Topic], e.record.Partition) }
+	takeBack := func(c *call) bool {
+		if slices.ContainsFunc(c.waiting, kept) {
+			return false
+		}
+		for _, e := range c.waiting {
+			e.withdrawn = true
+		}
+		w.open -= len(c.waiting)
+		delete(w.calls, c.request.Key)
+		return true
+	}
 	w.queue.edit(func(calls []*call) []*call {
 		return slices.DeleteFunc(calls, func(c *call) bool {
-			if slices.ContainsFunc(c.waiting, kept) {
-				return false
+			taken := takeBack(c)
+			if taken && !c.trial.passed {
+				c.trial.running--
 			}
-			for _, e := range c.waiting {
-				e.withdrawn = true
-			}
-			w.open -= len(c.waiting)
-			delete(w.calls, c.request.Key)
-			return true
+			return taken
 		})
 	})
+	for _, t := range w.trials {
+		t.held = slices.DeleteFunc(t.held, takeBack)
+		w.advance(t)
+	}
 }
 
-// flush stores replies, then answers, then commits. A crash after any step loses no call.
+// flush stores what has finished, as far as it is the right model's.
 func (w *modelWorker) flush(ctx context.Context) error {
+	vouched, doubt := w.vouch(ctx, w.finished)
+	w.finished = nil
+	return errors.Join(doubt, w.save(ctx, vouched))
+}
+
+// save stores replies, then answers, then commits. A crash after any step loses no call.
+func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 	var replies []clickhouse.Reply
-	for _, c := range w.finished {
+	for _, c := range calls {
 		if c.err == nil {
-			replies = append(replies, clickhouse.Reply{Request: c.request.Key, Text: c.reply.Text, FinishReason: c.reply.FinishReason})
+			replies = append(replies, c.stored())
 		}
 	}
 	if err := w.store.SaveReplies(ctx, w.Name, replies); err != nil {
 		return err
 	}
-	for _, c := range w.finished {
+	for _, c := range calls {
+		for _, e := range c.waiting {
+			if e.answer.Reply = c.stored(); c.err != nil {
+				e.answer.Error = c.err.Error()
+			}
+		}
+		w.ready = append(w.ready, c.waiting...)
 		delete(w.calls, c.request.Key)
 	}
-	w.finished = nil
 
 	answers := make([]clickhouse.Answer, len(w.ready))
 	for i, e := range w.ready {

@@ -42,6 +42,7 @@ func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 		size := max(4*promptsPerPoll, 8*m.Concurrency)
 		w := &modelWorker{
 			Model: m, store: store, library: library, size: size, ledger: ledger{}, calls: map[string]*call{},
+			trials: map[string]*trial{}, claimed: map[clickhouse.Origin]bool{},
 			polled: make(chan []*kgo.Record), room: make(chan struct{}, 1), revoked: make(chan *revocation),
 			queue: newCallQueue(), results: make(chan *call, size+promptsPerPoll), stopped: make(chan struct{}),
 		}
@@ -66,8 +67,10 @@ type modelWorker struct {
 	stopped chan struct{}
 
 	ledger   ledger
-	open     int              // Records taken and not yet stored. Those that only wait to be committed take no room.
-	calls    map[string]*call // By request, from its first prompt until its reply is stored.
+	open     int               // Records taken and not yet stored. Those that only wait to be committed take no room.
+	calls    map[string]*call  // By request, from its first prompt until its reply is stored.
+	trials   map[string]*trial // By set.
+	claimed  map[clickhouse.Origin]bool
 	finished []*call
 	ready    []*entry // Prompts with an outcome to store.
 }
@@ -109,6 +112,9 @@ func (w *modelWorker) stay(ctx context.Context, cluster *topics.Cluster, subscri
 	stopCalls()
 	for range len(w.results) {
 		_ = w.collect(<-w.results) // A call that was cut off is made again by whoever comes next.
+	}
+	if errors.Is(err, errSwapped) {
+		return err // What was still in flight is no more to be trusted.
 	}
 	return errors.Join(err, pollErr, w.flush(storing))
 }
@@ -152,7 +158,9 @@ func (w *modelWorker) poll(ctx context.Context) error {
 
 func (w *modelWorker) makeCalls(taking, calling context.Context) {
 	for c := w.queue.take(taking); c != nil; c = w.queue.take(taking) {
-		c.reply, c.err = c.request.Ask(calling, w.Client)
+		traced, origins := model.Trace(calling)
+		c.reply, c.err = c.request.Ask(traced, w.Client)
+		c.origins = *origins
 		w.results <- c
 	}
 }
@@ -173,20 +181,23 @@ func (w *modelWorker) loop(ctx, storing context.Context) error {
 			polling = false
 			err = w.admit(storing, records)
 		case c := <-w.results:
-			if err = w.collect(c); err == nil && len(w.ready) >= promptsPerPoll {
+			if err = w.collect(c); err == nil && len(w.finished) >= promptsPerPoll {
 				err = w.flush(storing)
 			}
 		case revoking = <-w.revoked:
 			w.withdraw(revoking.partitions)
 		case <-ticks:
-			err = w.flush(storing)
+			err = w.conclude(storing)
+			if err == nil {
+				err = w.flush(storing)
+			}
 			if revoking != nil && (!w.ledger.busy(revoking.partitions) || time.Now().After(revoking.deadline)) {
 				w.ledger.forget(revoking.partitions)
 				close(revoking.done)
 				revoking = nil
 			}
 		}
-		if err != nil && ctx.Err() == nil {
+		if err != nil && (ctx.Err() == nil || errors.Is(err, errSwapped)) {
 			return err
 		}
 	}

@@ -104,21 +104,24 @@ models:
   - {name: FreedomIntelligence/AceGPT-v2-8B-Chat, size: 8B, probes: *causal}
   - {name: FreedomIntelligence/AceGPT-v2-70B-Chat, size: 70B, probes: *causal}
   # The paper instructs JAIS in Arabic. This wording is a model-written translation of its English prompt; {type} stays English.
+  # JAIS comes with Python code of its own, written for transformers 4, which trust_remote_code lets run as you. If it does not
+  # load, give the url of vLLM 0.22, the last that has JAIS, started with --trust-remote-code.
   - name: inceptionai/jais-13b-chat
     size: 13B
+    trust_remote_code: true
     probes: *causal
     templates: &arabic
       ar: "استخرج {type} المذكور في النص التالي:\nالنص: {text}\nأجب بالاسم فقط."
-  - {name: inceptionai/jais-30b-chat-v3, size: 30B, probes: *causal, templates: *arabic}
+  - {name: inceptionai/jais-30b-chat-v3, size: 30B, trust_remote_code: true, probes: *causal, templates: *arabic}
 
-  # The encoders as they are published, for infilling.
+  # The encoders as they are published, for infilling. mDeBERTa is left out: it was trained to detect replaced tokens, and
+  # transformers loads no masked-LM head for it. Its taggers below give its NER and its tokens.
   - name: FacebookAI/xlm-roberta-large
     probes: &masked
       - {tasks: infill, sample: 50, seed: 0}
       - {tasks: infill, sample: all, reference_sample: 30, contexts: 5, seed: 0}
       - {tasks: tokens}
   - {name: facebook/xlm-v-base, probes: *masked}
-  - {name: microsoft/mdeberta-v3-base, probes: *masked}
   - {name: lanwuwei/GigaBERT-v3-Arabic-and-English, probes: *masked}
   - name: aubmindlab/bert-large-arabertv02
     probes: &masked-ar

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -36,7 +37,10 @@ type Client struct {
 	web     *web.Client
 	limiter *rate.Limiter
 	bases   []string
-	listed  listedModel // Once identified.
+
+	// Once identified.
+	servers map[string]listedModel // By base.
+	listed  listedModel            // Any of them.
 
 	tokenizer lazy[tokenizer]
 	scoring   lazy[struct{}]
@@ -54,7 +58,7 @@ const maxResponseBytes = 16 << 20
 
 // New checks the configuration. It makes no call.
 func New(config Config) (*Client, error) {
-	c := &Client{config: config, limiter: rate.NewLimiter(rate.Inf, 1), web: web.New(web.Config{
+	c := &Client{config: config, servers: map[string]listedModel{}, limiter: rate.NewLimiter(rate.Inf, 1), web: web.New(web.Config{
 		Service: "the model server", Patience: config.Patience, FirstPause: 40 * time.Millisecond,
 		MustBeUp: config.Patience > 0, // A worker may well start before its server.
 		Timeout:  config.Timeout, Connections: config.Concurrency, OnRetry: metrics.ModelRetries.Inc,
@@ -75,8 +79,8 @@ func New(config Config) (*Client, error) {
 	return c, nil
 }
 
-// once makes one request: a GET if body is nil.
-func (c *Client) once(ctx context.Context, address string, body, result any) error {
+// once makes one request, a GET if body is nil, and decodes the answer into each of results.
+func (c *Client) once(ctx context.Context, address string, body any, results ...any) error {
 	method, payload := http.MethodGet, []byte(nil)
 	if body != nil {
 		var err error
@@ -97,27 +101,45 @@ func (c *Client) once(ctx context.Context, address string, body, result any) err
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(answer, result); err != nil {
-		return fmt.Errorf("%w: %s", errNotJSON, web.Quote(request, string(answer)))
+	if !json.Valid(answer) {
+		answer = notFinite.ReplaceAll(answer, []byte("${1}null"))
+	}
+	for _, result := range results {
+		if err := json.Unmarshal(answer, result); err != nil {
+			return fmt.Errorf("%w: %s", errNotJSON, web.Quote(request, string(answer)))
+		}
 	}
 	return nil
 }
+
+// notFinite is the numbers that Python writes and JSON lacks.
+var notFinite = regexp.MustCompile(`([\[,:]\s*)-?(NaN|Infinity)\b`)
 
 var errNotJSON = errors.New("the answer is not the JSON expected")
 
 // post makes a request, trying again as the kind of error calls for. It returns a
 // *Failure if only this request is at fault, and any other error if none can succeed.
+// A body that depends on the server is a func(listedModel) any.
 func (c *Client) post(ctx context.Context, address func(base string) string, body, result any) error {
 	var asked string
+	var named struct{ Model any }
 	err := c.web.Retry(ctx, c.bases, func(base string) error {
 		if err := c.limiter.Wait(ctx); err != nil {
 			return web.Final(err)
 		}
 		started := time.Now()
 		defer func() { metrics.CallSeconds.Observe(time.Since(started).Seconds()) }()
+		sent := body
+		if compose, ok := body.(func(listedModel) any); ok {
+			sent = compose(c.servers[base])
+		}
 		asked = base
-		return c.once(ctx, address(base), body, result)
+		return c.once(ctx, address(base), sent, result, &named)
 	})
+	if asked != "" {
+		name, _ := named.Model.(string)
+		c.noteOrigin(ctx, asked, fmt.Sprintf("%.250s", name))
+	}
 	_, exhausted := errors.AsType[*web.Exhausted](err)
 	status, answered := errors.AsType[*web.StatusError](err)
 	switch {
@@ -127,7 +149,7 @@ func (c *Client) post(ctx context.Context, address func(base string) string, bod
 		return &Failure{err.Error()}
 	case !answered:
 		return err
-	case status.OutOfQuota, status.Code >= 401 && status.Code <= 405, status.Code == http.StatusNotImplemented:
+	case status.OutOfQuota, status.Code >= 401 && status.Code <= 405:
 		return fmt.Errorf("the model server at %s refuses %q: %w", asked, c.config.Model, err)
 	}
 	return &Failure{err.Error()}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
+	"syscall"
 	"time"
 
 	"caravan/internal/web"
@@ -31,19 +33,24 @@ func (i Identity) String() string {
 type listedModel struct {
 	ID, Root, Revision string
 	OwnedBy            string `json:"owned_by"`
-	Kind               string // Only from our server, as are the labels.
-	Labels             []string
-	Meta               struct {
-		Vocabulary int `json:"n_vocab"` // Only from llama-server.
+
+	// Only from our server.
+	Kind       string
+	Labels     []string
+	NoTemplate bool `json:"lacks_chat_template"`
+
+	// Only from llama-server.
+	Meta struct {
+		Vocabulary int   `json:"n_vocab"`
+		Parameters int64 `json:"n_params"`
+		Size       int64
 	}
+
+	aliases   []string // Every name that the server has for it.
+	canChange bool     // The list says more than a name that we chose from it.
 }
 
-// What servers put in "owned_by".
-const (
-	vllm        = "vllm"
-	llamaServer = "llamacpp"
-	ourServer   = "caravan"
-)
+func (m listedModel) identity() Identity { return Identity{cmp.Or(m.Root, m.ID), m.Revision} }
 
 // The kinds of model.
 const (
@@ -59,6 +66,9 @@ func (c *Client) Kind() string { return cmp.Or(c.listed.Kind, Causal) }
 // IsOurs reports whether the server is modelserver/.
 func (c *Client) IsOurs() bool { return c.listed.OwnedBy == ourServer }
 
+// CanChat is false for a base model on our server. Other servers do not say.
+func (c *Client) CanChat() bool { return !c.listed.NoTemplate }
+
 // Labels returns those of a token classifier, without B- or I-.
 func (c *Client) Labels() []string { return c.listed.Labels }
 
@@ -70,46 +80,64 @@ func (c *Client) Identify(ctx context.Context) (Identity, error) {
 		if err != nil {
 			return Identity{}, err
 		}
-		one := Identity{cmp.Or(listed.Root, listed.ID), listed.Revision}
+		one := listed.identity()
 		if all.Contradicts(one) {
 			return Identity{}, fmt.Errorf("%s serves %s, but %s serves %s", c.bases[0], all, base, one)
 		}
 		all, c.listed = Identity{cmp.Or(all.Root, one.Root), cmp.Or(all.Revision, one.Revision)}, listed
+		c.servers[base] = listed
 	}
 	return all, nil
 }
 
-const listTimeout = 15 * time.Second
-
-func (c *Client) lookUp(ctx context.Context, base string) (listedModel, error) {
-	var list struct{ Data []listedModel }
-	err := c.web.Retry(ctx, []string{base}, func(string) error {
-		listing, cancel := context.WithTimeout(ctx, listTimeout)
-		defer cancel()
-		err := c.once(listing, base+"/models", nil, &list)
+// lookUp waits for a server's list. One that has none gives an empty entry.
+func (c *Client) lookUp(ctx context.Context, base string) (listed listedModel, err error) {
+	err = c.web.Retry(ctx, []string{base}, func(string) (err error) {
+		listed, err = c.list(ctx, base)
 		switch {
 		case errors.Is(err, errNotJSON):
 			return web.Final(err)
-		case err != nil && listing.Err() != nil, err != nil && web.Status(err) == 0 && c.config.Patience == 0:
-			return web.Busy(err, nil) // As a proxy does while the server behind it starts.
+		case errors.Is(err, context.DeadlineExceeded), errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET):
+			return web.Busy(err, nil) // As a container's port does while the server behind it starts.
 		}
 		return err
 	})
 	_, exhausted := errors.AsType[*web.Exhausted](err)
 	switch status := web.Status(err); {
 	case status == http.StatusUnauthorized:
-		return listedModel{}, fmt.Errorf("the model server at %s wants a key, or another one (CARAVAN_API_KEY): %w", base, err)
+		return listed, fmt.Errorf("the model server at %s wants a key, or another one (CARAVAN_API_KEY): %w", base, err)
 	case exhausted:
-		return listedModel{}, fmt.Errorf("the model server at %s fails to list its models, so it is not known which one it has: %w", base, err)
-	case errors.Is(err, web.ErrImpatient), err != nil && status == 0 && !errors.Is(err, errNotJSON):
+		return listed, fmt.Errorf("the model server at %s fails to list its models, so it is not known which one it has: %w", base, err)
+	case errors.Is(err, web.ErrImpatient), status == 0 && !errors.Is(err, errNotJSON):
+		return listed, err
+	}
+	return listed, nil
+}
+
+const listTimeout = 15 * time.Second
+
+// list asks once for a server's entry for the model.
+func (c *Client) list(ctx context.Context, base string) (listedModel, error) {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	var list struct{ Data []listedModel }
+	if err := c.once(ctx, base+"/models", nil, &list); err != nil {
 		return listedModel{}, err
 	}
-	// Some servers have no list, and llama-server answers to any name. Their first answer tells.
-	if i := slices.IndexFunc(list.Data, func(m listedModel) bool { return m.ID == c.config.Model }); i >= 0 {
-		return list.Data[i], nil
+	i := slices.IndexFunc(list.Data, func(m listedModel) bool { return m.ID == c.config.Model || m.ID == c.config.Model+":latest" })
+	if len(list.Data) == 1 { // llama-server and SGLang answer to any name.
+		i = 0
 	}
-	if len(list.Data) == 1 {
-		return list.Data[0], nil
+	if i < 0 {
+		return listedModel{}, nil
 	}
-	return listedModel{}, nil
+	m := list.Data[i]
+	for _, other := range list.Data {
+		if other.identity() == m.identity() {
+			m.aliases = append(m.aliases, other.ID, other.Root)
+		}
+	}
+	c.lookCloser(ctx, base, &m)
+	m.canChange = len(list.Data) == 1 || m.Root != "" || m.Revision != ""
+	return m, nil
 }

@@ -44,13 +44,28 @@ func (c *Client) Continuation(ctx context.Context, start, whole string) (Infill,
 	if err != nil {
 		return Infill{}, err
 	}
-	for _, logprob := range logprobs[shared:] {
-		if logprob == nil {
-			return Infill{}, failuref("the server gave no log-probability for one of the entity's tokens")
-		}
-		infill.Logprobs = append(infill.Logprobs, *logprob)
+	if infill.Logprobs, err = usable(logprobs[shared:]); err != nil {
+		return Infill{}, err
 	}
 	return infill, nil
+}
+
+// usable fails if any log-probability is not one. JSON has neither NaN nor minus infinity, so servers write null or -9999.
+func usable(logprobs []*float64) (numbers []float64, err error) {
+	const standIn, rounding = -9999, 1e-3
+	for _, logprob := range logprobs {
+		switch {
+		case logprob == nil:
+			return nil, failuref("the server gave no log-probability for one of the entity's tokens")
+		case *logprob <= standIn || *logprob > rounding:
+			return nil, failuref("the server gave %g as the log-probability of one of the entity's tokens, which is none; the model may overflow in half precision", *logprob)
+		}
+		numbers = append(numbers, *logprob)
+	}
+	if len(numbers) == 0 {
+		return nil, failuref("the entity has no tokens")
+	}
+	return numbers, nil
 }
 
 // SharedTokens returns how many tokens a and b both start with.
@@ -110,10 +125,15 @@ func (c *Client) CanScore(ctx context.Context) error {
 }
 
 // FillMask scores a candidate under a masked model, with one mask for each of its tokens.
-func (c *Client) FillMask(ctx context.Context, before, candidate, after string) (infill Infill, err error) {
+func (c *Client) FillMask(ctx context.Context, before, candidate, after string) (Infill, error) {
 	body := map[string]any{"model": c.config.Model, "before": before, "candidate": candidate, "after": after}
-	if err = c.post(ctx, underBase("/fill-mask"), body, &infill); err == nil && len(infill.Logprobs) == 0 {
-		err = failuref("the entity has no tokens")
+	var response struct {
+		Infill
+		Given []*float64 `json:"token_logprobs"`
 	}
-	return infill, err
+	err := c.post(ctx, underBase("/fill-mask"), body, &response)
+	if err == nil {
+		response.Logprobs, err = usable(response.Given)
+	}
+	return response.Infill, err
 }

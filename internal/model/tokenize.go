@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -66,7 +65,7 @@ func (u *Unable) Error() string { return u.Reason }
 // isRefusal reports whether the server understood a request and turned it down.
 func isRefusal(err error) bool {
 	_, failed := errors.AsType[*Failure](err)
-	return failed || slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, web.Status(err))
+	return failed || web.Status(err) == http.StatusNotFound || web.Status(err) == http.StatusMethodNotAllowed
 }
 
 func (c *Client) findTokenizer(ctx context.Context) (tokenizer, error) {

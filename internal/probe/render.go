@@ -39,7 +39,16 @@ func (d Decoding) Check() error {
 			return fmt.Errorf("extra_body cannot set %q", key)
 		}
 	}
+	if _, err := json.Marshal(d); err != nil {
+		return fmt.Errorf("extra_body cannot be written as JSON: %w", err)
+	}
 	return nil
+}
+
+// String is the form in which the settings are stored and compared.
+func (d Decoding) String() string {
+	text, _ := json.Marshal(d) // Check has tried it.
+	return string(text)
 }
 
 // Question is a prompt with its entity and context looked up.
@@ -100,6 +109,9 @@ func (d Decoding) Render(q Question, kind string) Request {
 		return client.Chat(ctx, text, d.MaxTokens, d.ExtraBody)
 	}}
 }
+
+// IsDecoded reports whether the reply depends on the Decoding.
+func (r Request) IsDecoded() bool { return r.task == QA }
 
 // Ask makes the request. A long-lived worker may be sent a task that its server
 // cannot do; that is the prompt's failure, so that whoever asked learns why.

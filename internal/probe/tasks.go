@@ -49,6 +49,8 @@ func Check(ctx context.Context, client *model.Client, task string) error {
 		return client.CanTokenize(ctx)
 	case !slices.Contains(t.kinds, kind):
 		return &model.Unable{Reason: fmt.Sprintf("this is a %s model, and %s needs %s", kind, task, t.needs)}
+	case task == QA && !client.CanChat():
+		return &model.Unable{Reason: "this model has no chat template, and qa needs " + t.needs}
 	case task == Infill && kind == model.Causal:
 		return client.CanScore(ctx)
 	case task == POS && !slices.ContainsFunc(client.Labels(), func(l string) bool { return slices.Contains([]string{"NOUN", "NN", "noun"}, l) }):

@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -46,37 +45,60 @@ func (m ModelSpec) check() error {
 	return errors.Join(err, checkName("a model (--model)", m.Name), m.decoding().Check())
 }
 
-func (m ModelSpec) binding(identity model.Identity) (clickhouse.Model, error) {
-	decoding, err := json.Marshal(m.decoding())
+func (m ModelSpec) binding(identity model.Identity) clickhouse.Model {
 	return clickhouse.Model{
 		Name: m.Name, ServedAs: cmp.Or(m.ServedAs, m.Name), Root: identity.Root, Revision: identity.Revision,
-		Decoding: string(decoding), URL: strings.Join(m.URL, ","),
-	}, err
+		Decoding: m.decoding().String(), URL: strings.Join(m.URL, ","),
+	}
+}
+
+// answeredAs returns what a name's replies came from. The origins outrank the binding, which a worker
+// with another model can replace until the first reply. Only QA's replies depend on the decoding.
+func (s *Study) answeredAs(ctx context.Context, bound clickhouse.Model) (known model.Identity, decoding string, err error) {
+	origins, err := s.store.Origins(ctx, bound.Name)
+	if err != nil {
+		return known, "", err
+	}
+	for _, o := range origins {
+		known, decoding = model.Identity{Root: cmp.Or(known.Root, o.Root), Revision: cmp.Or(known.Revision, o.Revision)}, cmp.Or(decoding, o.Decoding)
+	}
+	if known.Root == "" || known.Root == bound.Root {
+		known = model.Identity{Root: bound.Root, Revision: cmp.Or(known.Revision, bound.Revision)}
+	}
+	if decoding != "" {
+		return known, decoding, nil
+	}
+	decoded, err := s.store.HasAnswers(ctx, bound.Name, probe.QA)
+	if decoded {
+		decoding = bound.Decoding
+	}
+	return known, decoding, err
 }
 
 // checkBinding refuses to let a name that has answers stand for another model or
 // other settings. It returns the binding so far, and the one to store.
 func (s *Study) checkBinding(ctx context.Context, spec ModelSpec, identity model.Identity) (bound *clickhouse.Model, wanted clickhouse.Model, err error) {
-	if wanted, err = spec.binding(identity); err != nil {
-		return nil, wanted, err
-	}
+	wanted = spec.binding(identity)
 	if bound, err = s.store.Model(ctx, spec.Name); bound == nil {
 		return nil, wanted, err
 	}
 	if used, err := s.store.HasReplies(ctx, spec.Name); !used {
 		return bound, wanted, err
 	}
+	known, decoding, err := s.answeredAs(ctx, *bound)
+	if err != nil {
+		return bound, wanted, err
+	}
 	const advice = "use another name, with --served-as if the server needs its own"
-	known := model.Identity{Root: bound.Root, Revision: bound.Revision}
 	switch {
 	case known.Contradicts(identity):
 		err = fmt.Errorf("the name %q has answers from %s, and this is %s: %s", spec.Name, known, identity, advice)
 	case spec.ServedAs != "" && wanted.ServedAs != bound.ServedAs && (known.Root == "" || identity.Root == ""):
 		err = fmt.Errorf("the name %q has answers from %q, not %q: %s", spec.Name, bound.ServedAs, wanted.ServedAs, advice)
-	case bound.Decoding != wanted.Decoding:
-		err = fmt.Errorf("the name %q has answers under the settings %s, not %s: %s", spec.Name, bound.Decoding, wanted.Decoding, advice)
+	case decoding != "" && decoding != wanted.Decoding:
+		err = fmt.Errorf("the name %q has answers under the settings %s, not %s: %s", spec.Name, decoding, wanted.Decoding, advice)
 	}
-	wanted.Root, wanted.Revision = cmp.Or(bound.Root, wanted.Root), cmp.Or(bound.Revision, wanted.Revision)
+	wanted.Root, wanted.Revision = cmp.Or(known.Root, wanted.Root), cmp.Or(known.Revision, wanted.Revision)
 	return bound, wanted, err
 }
 
@@ -109,7 +131,7 @@ func (s *Study) connect(ctx context.Context, spec ModelSpec, workers int, patien
 		if err != nil {
 			return nil, err
 		}
-		if c.local, err = env.Serve(ctx, config.Model); err != nil {
+		if c.local, err = env.Serve(ctx, config.Model, spec.TrustRemoteCode); err != nil {
 			return nil, err
 		}
 		// Several batches' worth, so that the server can put prompts of like length together.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"caravan/clickhouse"
@@ -88,18 +89,24 @@ func (p *probing) kind(ctx context.Context) (string, error) {
 	return p.connection.Client.Kind(), nil
 }
 
+// runOf counts a set's failures as still to do if the flag says so, or if the set was given up as a whole.
+func (p *probing) runOf(ctx context.Context, set *probe.Set) (clickhouse.Run, error) {
+	run := clickhouse.Run{Model: p.spec.Name, Set: set.ID}
+	doubts, err := p.store.Doubts(ctx, run.Model, run.Set)
+	if err == nil && (p.RetryFailed || doubts.Stopped > 0) {
+		run.RetryBefore, err = p.store.Now(ctx)
+	}
+	return run, err
+}
+
 func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
-	run := clickhouse.Run{Model: p.spec.Name}
-	if p.RetryFailed {
-		if run.RetryBefore, err = p.store.Now(ctx); err != nil {
+	// Every task is checked before any is asked.
+	runs, before := make([]clickhouse.Run, len(sets)), make([]clickhouse.Progress, len(sets))
+	for i, set := range sets {
+		if runs[i], err = p.runOf(ctx, set); err != nil {
 			return err
 		}
-	}
-	// Every task is checked before any is asked.
-	before := make([]clickhouse.Progress, len(sets))
-	for i, set := range sets {
-		run.Set = set.ID
-		if before[i], err = p.store.Progress(ctx, run); err != nil {
+		if before[i], err = p.store.Progress(ctx, runs[i]); err != nil {
 			return err
 		}
 		if err := p.check(ctx, set, before[i]); err != nil {
@@ -109,18 +116,41 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 	var failed clickhouse.Progress
 	for i, set := range sets {
 		after := before[i]
-		if run.Set = set.ID; after.Answered+after.Failed < set.Prompts {
-			if after, err = p.ask(ctx, producers.Probe{Run: run, Set: set, Patience: p.Patience}); err != nil {
+		if after.Answered+after.Failed < set.Prompts {
+			if after, err = p.ask(ctx, producers.Probe{Run: runs[i], Set: set, Patience: p.Patience}); err != nil {
 				return err
 			}
 		}
-		p.printf("%s, %s: %s of %s answered (%s before this run), %s failed; prompt set %s\n", p.spec.Name, set.Task,
-			comma(after.Answered), plural(set.Prompts, "prompt"), comma(before[i].Answered), comma(after.Failed), set.ID)
+		if err := p.summarize(ctx, set, before[i], after); err != nil {
+			return err
+		}
 		failed.Failed, failed.Cause = failed.Failed+after.Failed, cmp.Or(after.Cause, failed.Cause)
 	}
 	if failed.Failed > 0 {
 		return fmt.Errorf("%s failed and will count neither as right nor as wrong (the failed_prompts view has every cause; --retry-failed asks again). One cause: %s",
 			plural(failed.Failed, "prompt"), failed.Cause)
+	}
+	return nil
+}
+
+// manyCutOff is the share of replies from which the limit on tokens may well move a score.
+const manyCutOff = 0.05
+
+func (p *probing) summarize(ctx context.Context, set *probe.Set, before, after clickhouse.Progress) error {
+	doubts, err := p.store.Doubts(ctx, p.spec.Name, set.ID)
+	if err != nil {
+		return err
+	}
+	cutOff := ""
+	if doubts.CutOff > 0 {
+		cutOff = ", " + comma(doubts.CutOff) + " cut off"
+	}
+	p.printf("%s, %s: %s of %s answered (%s before this run), %s failed%s; prompt set %s\n", p.spec.Name, set.Task,
+		comma(after.Answered), plural(set.Prompts, "prompt"), comma(before.Answered), comma(after.Failed), cutOff, set.ID)
+	if doubts.CutOff > 0 && float64(doubts.CutOff) >= manyCutOff*float64(after.Answered) {
+		slog.Warn(fmt.Sprintf("%s of %s replies were cut off at the limit on tokens, and are scored as they stand. "+
+			"If they are unfinished thinking, turn that off or raise max_tokens, under another name", comma(doubts.CutOff), comma(after.Answered)),
+			"model", p.spec.Name)
 	}
 	return nil
 }

@@ -47,6 +47,8 @@ type ModelSpec struct {
 	Rate        float64       `yaml:"rate"`
 	Timeout     time.Duration `yaml:"timeout"`
 
+	TrustRemoteCode bool `yaml:"trust_remote_code"` // Lets a model that runs here run the Python in its repository.
+
 	MaxTokens int               `yaml:"max_tokens"`
 	Templates map[string]string `yaml:"templates"`
 	ExtraBody map[string]any    `yaml:"extra_body"`

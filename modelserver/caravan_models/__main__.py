@@ -14,6 +14,7 @@ def main() -> None:
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000, help="0 takes a free one; it is printed once the model is up")
     parser.add_argument("--exit-with-stdin", action="store_true", help="exit when standard input closes")
+    parser.add_argument("--trust-remote-code", action="store_true", help="run the Python that comes with the model")
     args = parser.parse_args()
     if args.exit_with_stdin:
         exit_with_stdin()
@@ -25,7 +26,7 @@ def main() -> None:
     from .loading import UnavailableError, load
 
     try:
-        model = load(args.model)
+        model = load(args.model, trust_remote_code=args.trust_remote_code)
     except UnavailableError as error:
         print(error, file=sys.stderr)
         sys.exit(EXIT_UNAVAILABLE)

@@ -61,7 +61,7 @@ class Trainer:
         self.folder, self.work = folder, folder / "training"
         self.recipe = json.loads((self.work / "recipe.json").read_text("utf-8"))
         self.by_span = self.recipe["task"] == "ner"
-        config = transformers.AutoConfig.from_pretrained(self.recipe["base"])
+        config = transformers.AutoConfig.from_pretrained(self.recipe["base"], trust_remote_code=False)
         self.tokenizer = load_tokenizer(self.recipe["base"], for_words=True)
         self.max_length = max_length_of(config, self.tokenizer)
         self.train, self.validation, self.test = map(self.read, ("train", "validation", "test"))
@@ -81,6 +81,7 @@ class Trainer:
         torch.manual_seed(self.recipe["seed"])
         return transformers.AutoModelForTokenClassification.from_pretrained(
             self.recipe["base"],
+            trust_remote_code=False,
             dtype=torch.float32,
             id2label=dict(enumerate(self.labels)),
             label2id={label: i for i, label in enumerate(self.labels)},

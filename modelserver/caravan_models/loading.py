@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -60,11 +61,12 @@ def revision_of(name: str) -> str:
     return digest.hexdigest()[:40]
 
 
-def load_tokenizer(name: str, *, for_words: bool) -> Any:
-    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name)
+def load_tokenizer(name: str, *, for_words: bool, trust_remote_code: bool = False) -> Any:
+    read = partial(transformers.AutoTokenizer.from_pretrained, name, trust_remote_code=trust_remote_code)
+    tokenizer: Any = read()
     if for_words and not getattr(tokenizer, "add_prefix_space", True):
         # Otherwise a byte-level tokenizer would run the words together.
-        return transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True)
+        return read(add_prefix_space=True)
     return tokenizer
 
 
@@ -73,17 +75,25 @@ def max_length_of(config: Any, tokenizer: Any) -> int:
     return int(min(positions, tokenizer.model_max_length))
 
 
-def load(name: str) -> Model:
+def load(name: str, *, trust_remote_code: bool = False) -> Model:
+    """trust_remote_code is always passed on: left unsaid, transformers asks on standard input, and waits."""
     transformers.logging.set_verbosity_error()
     try:
-        config = transformers.AutoConfig.from_pretrained(name)
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=trust_remote_code)
         kind = kind_of(config)
-        tokenizer = load_tokenizer(name, for_words=kind is Kind.TAGGER)
+        tokenizer = load_tokenizer(name, for_words=kind is Kind.TAGGER, trust_remote_code=trust_remote_code)
         device = best_device()
         # Half precision is what lets a large model fit a GPU, but most processors only emulate it.
         dtype = "auto" if device == "cuda" else torch.float32
-        network, report = kind.value.from_pretrained(name, dtype=dtype, output_loading_info=True)
-    except (OSError, ValueError) as error:
+        network, report = kind.value.from_pretrained(
+            name, dtype=dtype, output_loading_info=True, trust_remote_code=trust_remote_code
+        )
+    except (OSError, ValueError, ImportError) as error:
+        if "trust_remote_code" in str(error) and not trust_remote_code:
+            raise UnavailableError(
+                f"{name} comes with Python code of its own, which would run as you. "
+                "If you trust it, set trust_remote_code: true for this model in the settings"
+            ) from error
         raise UnavailableError(f"cannot load {name}: {' '.join(str(error).split())[:400]}") from error
     if report["missing_keys"]:
         raise UnavailableError(f"{name} lacks weights, which would be random: {sorted(report['missing_keys'])[:3]}")

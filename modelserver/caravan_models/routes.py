@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, cast
@@ -18,8 +19,8 @@ Json = dict[str, Any]
 
 
 def finite(logprobs: list[float]) -> list[float]:
-    """JSON has no minus infinity, so like vLLM this writes -9999."""
-    return [max(logprob, -9999.0) for logprob in logprobs]
+    """JSON has neither NaN nor minus infinity, so like vLLM this writes -9999, which fails the prompt."""
+    return [logprob if math.isfinite(logprob) else -9999.0 for logprob in logprobs]
 
 
 class RefusalError(Exception):
@@ -94,6 +95,7 @@ class Routes:
         m = self.model
         entry: Json = {"id": m.name, "root": m.root, "revision": m.revision, "max_model_len": m.max_length}
         entry["kind"] = m.kind.name.lower()
+        entry["lacks_chat_template"] = m.kind is Kind.CAUSAL and not m.tokenizer.chat_template
         if m.kind is Kind.TAGGER:
             entry["labels"] = sorted({split_tag(name)[1] for name in m.network.config.id2label.values()} - {""})
         return {"object": "list", "data": [{"object": "model", "owned_by": "caravan", **entry}]}
@@ -147,6 +149,7 @@ class Routes:
         self.check(request.model)
         tokens = self.model.tokenizer.encode(request.prompt, add_special_tokens=request.add_special_tokens)
         return {
+            "model": request.model,
             "count": len(tokens),
             "tokens": tokens,
             "token_strs": self.model.tokenizer.convert_ids_to_tokens(tokens),
@@ -159,6 +162,7 @@ class Routes:
         if not cloze.masked:
             raise RefusalError(400, "the candidate has no tokens")
         return {
+            "model": request.model,
             "token_logprobs": finite(await self.filler.submit(cloze, len(cloze.tokens))),
             "spans_context": cloze.spans_context,
             "unknown_tokens": sum(cloze.tokens[i] == self.model.tokenizer.unk_token_id for i in cloze.masked),
@@ -169,7 +173,7 @@ class Routes:
         words = encode(self.model.tokenizer, request.words)
         self.check_length(len(words.tokens))
         tags = await self.tagger.submit(words, len(words.tokens))
-        return {"tags": tags, "spans": [span._asdict() for span in spans_of(tags)]}
+        return {"model": request.model, "tags": tags, "spans": [span._asdict() for span in spans_of(tags)]}
 
     async def vocabulary(self) -> Json:
         return {"token_strs": list(self.model.tokenizer.get_vocab())}

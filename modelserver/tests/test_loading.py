@@ -1,0 +1,45 @@
+import io
+import json
+import math
+
+import pytest
+import sentencepiece
+import transformers
+from caravan_models.loading import UnavailableError, load, load_tokenizer
+from caravan_models.routes import finite
+
+OWN_CODE = """
+from transformers import GPT2Config, GPT2LMHeadModel
+
+class OwnConfig(GPT2Config):
+    model_type = "own"
+
+class OwnModel(GPT2LMHeadModel):
+    config_class = OwnConfig
+"""
+
+
+def test_a_models_own_code_runs_only_if_it_is_trusted(tmp_path, chat_model):
+    transformers.GPT2LMHeadModel(transformers.GPT2Config(n_layer=1, n_head=1, n_embd=8)).save_pretrained(tmp_path)
+    chat_model.tokenizer.save_pretrained(tmp_path)
+    (tmp_path / "own.py").write_text(OWN_CODE)
+    config = json.loads((tmp_path / "config.json").read_text())
+    classes = {"AutoConfig": "own.OwnConfig", "AutoModelForCausalLM": "own.OwnModel"}
+    (tmp_path / "config.json").write_text(json.dumps(config | {"model_type": "own", "auto_map": classes}))
+    with pytest.raises(UnavailableError, match="set trust_remote_code: true"):
+        load(str(tmp_path))
+    assert type(load(str(tmp_path), trust_remote_code=True).network).__name__ == "OwnModel"
+
+
+def test_a_tokenizer_that_is_only_a_sentencepiece_model(tmp_path):
+    """As mDeBERTa's is."""
+    trained = io.BytesIO()
+    lines = iter(["we saw Beirut", "we saw Paris"])
+    sentencepiece.SentencePieceTrainer.train(sentence_iterator=lines, model_writer=trained, vocab_size=15, minloglevel=2)
+    (tmp_path / "spm.model").write_bytes(trained.getvalue())
+    transformers.DebertaV2Config().save_pretrained(tmp_path)
+    assert "".join(load_tokenizer(str(tmp_path), for_words=True).tokenize("we saw")) == "▁we▁saw"
+
+
+def test_a_log_probability_that_json_lacks_is_marked():
+    assert finite([math.nan, -math.inf, -2.5]) == [-9999, -9999, -2.5]
