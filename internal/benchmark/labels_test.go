@@ -29,8 +29,8 @@ func TestLookAlikesGiveTheCleanBenchmark(t *testing.T) {
 func TestLoadAndLintListWhatIsInDoubt(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Write(t, dir, "entities.xlsx", testenv.Workbook(t, testenv.SheetData("type,cul\u200bture,country,ar,en",
-		"food,Arab,Oman,حمص,#N/A", "food.,Arab,oman.,فول,Ful\u00a0Medames", "foods,Western,Italy,بيتزا,Pizza", "#N/A,#N/A")))
-	testenv.Write(t, dir, "contexts.csv", oneContext)
+		"food,Arab,Oman,حمص,#N/A", "food.,Arab,oman.,فول,Ful\u00a0Medames", "foods,Western,Italy,بيتزا,Pizza’s\u0090", "#N/A,#N/A")))
+	testenv.Write(t, dir, "contexts.csv", oneContext+"qa,food,في [MASK],A cafe\u0301 has [MASK]\n")
 	b, notes, err := Load(dir, Options{})
 	testenv.Must(t, err)
 	flaws, err := Lint(dir, Options{})
@@ -38,12 +38,12 @@ func TestLoadAndLintListWhatIsInDoubt(t *testing.T) {
 	if len(b.Entities) != 3 || strings.Contains(fmt.Sprint(b.Entities), "#N/A") {
 		t.Errorf("%+v", b.Entities)
 	}
-	for _, want := range []string{`row 2: "#N/A" under "en"`, `row 5: "#N/A" under "type"`, `row 3: "food." as "food"`, `["food" "foods"]`, `["Oman" "oman."]`} {
+	for _, want := range []string{`row 2: "#N/A" under "en"`, `row 5: "#N/A" under "type"`, `row 3: "food." as "food"`, `["food" "foods"]`, `["Oman" "oman."]`, `row 4: "Pizza’s\u0090"`} {
 		if !strings.Contains(fmt.Sprint(notes), want) || !strings.Contains(fmt.Sprint(flaws), want) {
 			t.Errorf("%s is missing from %q or %q", want, notes, flaws)
 		}
 	}
-	for _, want := range []string{`row 1: "cul\u200bture"`, `row 3: "Ful\u00a0Medames" under "en"`} {
+	for _, want := range []string{`row 1: "cul\u200bture"`, `row 3: "Ful\u00a0Medames" under "en"`, "curly quotes", "contexts with decomposed accents"} {
 		if !strings.Contains(fmt.Sprint(flaws), want) {
 			t.Errorf("%s is missing from %q", want, flaws)
 		}

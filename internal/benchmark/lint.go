@@ -84,10 +84,11 @@ func (t linter) spellings(lang int) {
 		check(trimmed != raw, "spellings with white space at an end")
 		check(trimmed != spelling.Trim(raw) && trimmed != table.Guarded(spelling.Trim(raw)), "spellings with direction marks")
 		check(strings.Contains(text, "  "), "spellings with two spaces in a row")
+		check(strings.ContainsAny(text, "‘’“”"), "spellings with curly quotes, which text with straight ones does not match")
 		check(!own, "spellings in the wrong script")
 		check(own && other, "spellings that mix scripts")
 		check(len(letters) == 1 && !unicode.Is(unicode.Han, letters[0]), "spellings of one letter")
-		check(len([]rune(norm.NFC.String(text))) < len([]rune(text)), "spellings with decomposed accents")
+		check(isDecomposed(text), "spellings with decomposed accents")
 	}
 }
 
@@ -135,6 +136,7 @@ func (t linter) contexts(lang int) {
 		check, key := t.checker(t.contextRows[i], lang), [3]string{c.Task, c.Type, c.Text[lang]}
 		own, _ := t.scriptsOf(strings.ReplaceAll(c.Text[lang], Mask, ""), expected)
 		check(!own, "contexts in the wrong script")
+		check(isDecomposed(c.Text[lang]), "contexts with decomposed accents")
 		check(seen[key], "contexts that repeat an earlier row")
 		check(c.Task != "qa" && strings.HasPrefix(c.Text[lang], Mask), "contexts that start with the mask, so a causal model has nothing before it")
 		seen[key] = true

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -70,6 +71,9 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 		if strings.ContainsAny(cell, "\r\n") {
 			return row.Errorf("%.40q has a line break inside it", cell)
 		}
+		if strings.ContainsFunc(cell, unicode.IsControl) {
+			l.doubtf("cells with control characters, which are kept", "%s: %.80q", row.Place(), cell)
+		}
 		if n := utf8.RuneCountInString(cell); n > spelling.MaxLength {
 			return row.Errorf("%.20q… has %d characters, more than the limit of %d", cell, n, spelling.MaxLength)
 		}
@@ -79,12 +83,16 @@ func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) 
 		if text == "" {
 			l.incomplete[i] = append(l.incomplete[i], row.Place())
 		}
-		if utf8.RuneCountInString(norm.NFC.String(text)) < utf8.RuneCountInString(text) {
+		if isDecomposed(text) {
 			l.decomposed = append(l.decomposed, row.Place())
 		}
 	}
 	l.Entities, l.entityRows = append(l.Entities, e), append(l.entityRows, origin{row, columns})
 	return nil
+}
+
+func isDecomposed(text string) bool {
+	return utf8.RuneCountInString(norm.NFC.String(text)) < utf8.RuneCountInString(text)
 }
 
 func (l *loader) articleColumn(lang int) string { return "article_" + l.Languages[lang] }

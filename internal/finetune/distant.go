@@ -3,14 +3,17 @@ package finetune
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"caravan/internal/sentence"
-	"caravan/internal/spelling"
 	"caravan/internal/table"
 )
 
 // Article is text about an entity.
 type Article struct{ Spelling, Label, Text string }
+
+// breakable writes no-break spaces and hyphens as a spelling has them.
+var breakable = strings.NewReplacer("\u00a0", " ", "\u2007", " ", "\u202f", " ", "\u2011", "-")
 
 // Distant returns the distinct sentences in which an article mentions its own entity, with
 // those mentions tagged (appendix B.3). A mention's first word keeps its proclitic.
@@ -19,8 +22,8 @@ func Distant(articles []Article) (sentences []Sentence) {
 	for _, article := range articles {
 		for text := range sentence.Split(article.Text) {
 			mentions := sentence.Mentions(text, article.Spelling)
-			if len(mentions) == 0 { // The article may have it with a no-break space, which the spelling was read without.
-				text = spelling.Clean(text)
+			if len(mentions) == 0 {
+				text = breakable.Replace(text)
 				mentions = sentence.Mentions(text, article.Spelling)
 			}
 			if len(mentions) == 0 || len(text) > sentence.MaxBytes || seen[[2]string{article.Spelling, text}] {

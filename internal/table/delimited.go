@@ -30,8 +30,11 @@ func readDelimited(path string, raw []byte) ([]grid, error) {
 	text := lineEnds.Replace(string(decoded))
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		switch number++; {
+		case !utf8.ValidString(line):
 			return nil, fmt.Errorf("row %d is not UTF-8; save the file as \"CSV UTF-8\"", number)
+		case strings.ContainsRune(line, 0):
+			return nil, fmt.Errorf("row %d is not UTF-8 text, since it has a NUL byte; remove that, or save the file as \"CSV UTF-8\"", number)
 		}
 	}
 	var grids []grid

@@ -39,7 +39,8 @@ func TestDelimited(t *testing.T) {
 		"name,kind\na\"b,c\nd,\"e\nf,g\n":                                  `: row 3: a quote opens a cell`,
 		"name,kind\nx,y\nCaf\xe9,z\n":                                      `: row 3 is not UTF-8`,
 		"\xff\xfen\x00a\x00m\x00e\x00,\x00k\x00i\x00n\x00d\x00\n\x00x\x00": "x/",
-		"": " is empty",
+		"name,kind\nx,y\x00\n":                                             ": row 2 is not UTF-8 text, since it has a NUL byte",
+		"":                                                                 " is empty",
 	} {
 		if got := summary(testenv.Write(t, t.TempDir(), "t.csv", content)); !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)

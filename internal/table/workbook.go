@@ -116,6 +116,7 @@ func (b *workbook) readSheet(name, part string) (grid, error) {
 		return grid{}, err
 	}
 	defer values.Close()
+	b.Pkg.Delete(part) // So that a thousand sheets cannot name one part, and have it read as often.
 	g := grid{name: fmt.Sprintf("sheet %q", name), isSheet: true, merged: s.merged}
 	for _, c := range s.cells {
 		values.Next()
