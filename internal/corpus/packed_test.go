@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go"
 
 	"caravan/internal/testenv"
 )
@@ -125,5 +126,17 @@ func TestMemoryFollowsTheDataAndNotTheDeclaredWindow(t *testing.T) {
 		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > 64 {
 			t.Errorf("%s took %d MiB", c[0], used)
 		}
+	}
+}
+
+func TestAParquetPageIsCheckedWhateverItsColumnClaims(t *testing.T) {
+	file := testenv.Parquet(t, strings.Repeat("a", 40))
+	opened, err := parquet.OpenFile(strings.NewReader(file), int64(len(file)))
+	testenv.Must(t, err)
+	// A header starts with its type, and then its inflated size, here in one byte.
+	at := opened.Metadata().RowGroups[0].Columns[1].MetaData.DataPageOffset + 3
+	file = file[:at] + string(binary.AppendVarint(nil, 1<<31-1)) + file[at+1:]
+	if _, _, err := readFile(t, "a.parquet", file, Options{}); err == nil || !strings.Contains(err.Error(), "page of 2047 MiB") {
+		t.Errorf("got %v", err)
 	}
 }

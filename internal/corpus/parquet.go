@@ -74,30 +74,27 @@ func (r *Reader) startParquet(stream io.Reader, file *os.File) (err error) {
 	return nil
 }
 
+// checkPageSizes reads each page's header, since the library allocates whatever one declares.
 func checkPageSizes(file io.ReaderAt, chunk *format.ColumnMetaData) error {
-	if chunk.TotalUncompressedSize <= maxPage {
-		return nil
-	}
 	start := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset > 0 {
 		start = min(start, chunk.DictionaryPageOffset)
 	}
-	pages := bufio.NewReader(io.NewSectionReader(file, start, chunk.TotalCompressedSize))
-	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(pages))
+	pages := io.NewSectionReader(file, start, chunk.TotalCompressedSize)
+	buffered := bufio.NewReaderSize(pages, 512)
+	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(buffered))
 	for {
-		if _, err := pages.Peek(1); errors.Is(err, io.EOF) {
-			return nil
-		}
 		var header format.PageHeader
-		if err := headers.Decode(&header); err != nil {
+		if headers.Decode(&header) != nil || header.CompressedPageSize < 0 {
+			return nil // The end, or damage that the reading will name with its row.
+		}
+		if size := max(header.UncompressedPageSize, header.CompressedPageSize); size > maxPage {
+			return fmt.Errorf("a Parquet page of %d MiB is larger than the limit of %d MiB", size>>20, maxPage>>20)
+		}
+		if _, err := pages.Seek(int64(header.CompressedPageSize)-int64(buffered.Buffered()), io.SeekCurrent); err != nil {
 			return packing.Damaged(err)
 		}
-		if header.UncompressedPageSize > maxPage {
-			return fmt.Errorf("a Parquet page of %d MiB is larger than the limit of %d MiB", header.UncompressedPageSize>>20, maxPage>>20)
-		}
-		if _, err := pages.Discard(int(header.CompressedPageSize)); err != nil {
-			return packing.Damaged(err)
-		}
+		buffered.Reset(pages)
 	}
 }
 
