@@ -2,17 +2,18 @@ package packing
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"math/bits"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 )
 
 const (
 	zstdBlock   = 128 << 10 // The most data in one block.
+	leastBlock  = 256       // What a block counts as at least, since each that is held has a cost.
 	smallWindow = 8 << 20   // Up to this, a frame gets the window that it asks for.
 	// A frame gets a larger window only if its blocks can fill one part in this many.
 	windowShare = 16
@@ -36,7 +37,9 @@ func openZstd(in *bufio.Reader) (io.ReadCloser, error) {
 // gives a frame that ends early a window of its own size.
 type zstdFrames struct {
 	in    *bufio.Reader
-	ready bytes.Buffer
+	ready [][]byte // Headers and blocks. One buffer for all would be copied each time that it grew.
+	spare []byte   // The last block passed on, whose memory the next can take.
+	sent  int      // How much of the first that is ready.
 	err   error
 
 	header  zstd.Header
@@ -45,7 +48,7 @@ type zstdFrames struct {
 }
 
 func (z *zstdFrames) Read(p []byte) (int, error) {
-	for z.ready.Len() == 0 && z.err == nil {
+	for len(z.ready) == 0 && z.err == nil {
 		if z.inFrame {
 			z.err = z.copyBlock()
 		} else {
@@ -55,7 +58,12 @@ func (z *zstdFrames) Read(p []byte) (int, error) {
 	if z.err != nil {
 		return 0, z.err
 	}
-	return z.ready.Read(p)
+	n := copy(p, z.ready[0][z.sent:])
+	if z.sent += n; z.sent == len(z.ready[0]) {
+		z.spare, z.ready[0] = z.ready[0], nil
+		z.ready, z.sent = z.ready[1:], 0
+	}
+	return n, nil
 }
 
 func (z *zstdFrames) startFrame() error {
@@ -94,7 +102,7 @@ func (z *zstdFrames) startFrame() error {
 		return zstd.ErrFrameSizeMismatch
 	case !z.header.SingleSegment:
 		// After the mark and the flags comes the window, as a power of two from 1 KiB.
-		z.ready.Bytes()[5] = byte(bits.Len64(max(z.most, zstdBlock))-10) << 3
+		z.ready[0][5] = byte(bits.Len64(max(z.most, zstdBlock))-10) << 3
 	}
 	return nil
 }
@@ -117,14 +125,13 @@ func (z *zstdFrames) copyBlock() error {
 		stored += 4
 	}
 	// Counting what is stored too bounds the look-ahead, whatever the blocks claim.
-	z.inFrame, z.most = !last, z.most+uint64(max(min(holds, zstdBlock), 3+stored))
+	z.inFrame, z.most = !last, z.most+uint64(max(min(holds, zstdBlock), 3+stored, leastBlock))
 	return z.copy(3 + stored)
 }
 
 func (z *zstdFrames) copy(n int) error {
-	z.ready.Grow(n)
-	part := z.ready.AvailableBuffer()[:n]
+	part := slices.Grow(z.spare[:0], n)[:n]
+	z.ready, z.spare = append(z.ready, part), nil
 	_, err := io.ReadFull(z.in, part)
-	z.ready.Write(part)
 	return cutShort(err)
 }
