@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -14,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"caravan/internal/digest"
 	"caravan/internal/web"
 )
 
@@ -34,22 +32,13 @@ func HubFromEnvironment(patience time.Duration) Hub {
 	}
 }
 
-// source names a URL without its password, and with a digest for its query, which may hold a signature.
 func (h Hub) source(address string) (Source, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" {
-		return Source{}, errors.New("a corpus URL is malformed or has no host")
-	}
 	s := Source{url: address, web: h.web}
 	if strings.HasPrefix(address, h.Endpoint+"/") {
 		s.token = h.Token
 	}
-	if parsed.RawQuery != "" {
-		parsed.RawQuery = digest.Short(parsed.RawQuery)
-	}
-	parsed.User, parsed.Fragment = nil, ""
-	s.Name = parsed.String()
-	return s, nil
+	err := s.nameURL()
+	return s, err
 }
 
 const mc4Revision = "1ddc917116b730e1859edef32896ec5c16be51d0"

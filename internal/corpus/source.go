@@ -33,6 +33,9 @@ type Source struct {
 	token   string
 	web     *web.Client
 	version string // A fingerprint that is known without asking.
+
+	signed      bool   // Its query has a signature.
+	formerQuery string // What earlier versions named its query by.
 }
 
 // Stdin is the argument that means standard input.

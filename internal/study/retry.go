@@ -42,9 +42,9 @@ func unlessSame(value, usual string) string {
 func unlessZero[N int | int64](n N) string { return unlessSame(fmt.Sprint(n), "0") }
 
 func (s *Study) retryShard(f clickhouse.FailedShard) string {
-	options, args := corpus.ParseOptions(f.Options), []string{f.Source}
+	options, args := corpus.ParseOptions(f.Options), []string{corpus.Argument(f.Source)}
 	if f.Normalization == clickhouse.Folded {
-		args = []string{"--fold", f.Source}
+		args = append([]string{"--fold"}, args...)
 	}
 	return s.command("count", [][2]string{
 		{"benchmark", f.Benchmark}, {"corpus", f.Corpus}, {"lang", f.Lang}, {"spelling", unlessSame(f.Spellings, f.Lang)},
