@@ -7,6 +7,11 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"caravan/internal/filelock"
 )
 
 const (
@@ -21,6 +26,7 @@ const (
 	startLock          = "start.lock"
 	passwordFile       = "password"
 	readerPasswordFile = "reader-password"
+	kcatFile           = "kcat.conf"
 	portFile           = "port"
 	pidFile            = "pid"
 	logFile            = "log"
@@ -40,7 +46,26 @@ func fail(err error) {
 	os.Exit(1)
 }
 
-func listen() (net.Listener, error) { return net.Listen("tcp", net.JoinHostPort(loopback, "0")) }
+func listen() (net.Listener, error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort(loopback, "0"))
+	return &steadyListener{listener, rate.Sometimes{Interval: complaintInterval}}, err
+}
+
+// steadyListener waits out a lack of file descriptors. kfake would stop listening for good, and say nothing.
+type steadyListener struct {
+	net.Listener
+	sometimes rate.Sometimes
+}
+
+func (l *steadyListener) Accept() (net.Conn, error) {
+	for ; ; time.Sleep(pollInterval) {
+		conn, err := l.Listener.Accept()
+		if err == nil || errors.Is(err, net.ErrClosed) {
+			return conn, err
+		}
+		l.sometimes.Do(func() { note(os.Stderr, err.Error()) })
+	}
+}
 
 // announce tells clients that the service is up.
 func announce(listener net.Listener) error {
@@ -63,6 +88,9 @@ func serve(name, argument string) error {
 		return err
 	}
 	if err := os.WriteFile(pidFile, fmt.Appendln(nil, os.Getpid()), 0o600); err != nil {
+		return err
+	}
+	if err := filelock.Claim(pidFile); err != nil {
 		return err
 	}
 	clients, err := syscall.Open(clientsLock, syscall.O_RDWR, 0)

@@ -17,13 +17,14 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
-	"github.com/twmb/franz-go/pkg/sasl/plain"
+	"github.com/twmb/franz-go/pkg/sasl"
 
 	"caravan/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
 	Main()
+	watchInterval, greetingTimeout = 100*time.Millisecond, 800*time.Millisecond
 	os.Exit(m.Run())
 }
 
@@ -73,20 +74,32 @@ func TestClickHouseOutlastsBadClients(t *testing.T) {
 	}
 }
 
+// plainLogin is SASL PLAIN's one message. franz-go's own mechanism will not send an empty password.
+type plainLogin string
+
+func (plainLogin) Name() string { return "PLAIN" }
+
+func (l plainLogin) Authenticate(context.Context, string) (sasl.Session, []byte, error) {
+	return l, []byte(l), nil
+}
+
+func (plainLogin) Challenge([]byte) (bool, []byte, error) { return true, nil, nil }
+
 func TestBrokerNeedsItsPassword(t *testing.T) {
 	s, err := Broker(t.Context(), t.TempDir())
 	testenv.Must(t, err)
 	defer s.Close()
 	address := checkPrivate(t, s)
-	for _, password := range []string{"", "wrong", s.Password} {
+	right := "\x00" + User + "\x00" + s.Password
+	for _, login := range []string{"", "\x00" + User + "\x00wrong", "\x00nobody\x00", right} {
 		options := []kgo.Opt{kgo.SeedBrokers(address), kgo.RequestRetries(0)}
-		if password != "" {
-			options = append(options, kgo.SASL(plain.Auth{User: User, Pass: password}.AsMechanism()))
+		if login != "" {
+			options = append(options, kgo.SASL(plainLogin(login)))
 		}
 		client, err := kgo.NewClient(options...)
 		testenv.Must(t, err)
-		if _, err := kadm.NewClient(client).ListTopics(t.Context()); (err == nil) != (password == s.Password) {
-			t.Errorf("with the password %q: %v", password, err)
+		if _, err := kadm.NewClient(client).ListTopics(t.Context()); (err == nil) != (login == right) {
+			t.Errorf("with the login %q: %v", login, err)
 		}
 		client.Close()
 	}

@@ -8,11 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"time"
 
 	"caravan/internal/digest"
 
 	"github.com/ebitengine/purego"
+	"golang.org/x/time/rate"
 )
 
 var (
@@ -35,12 +37,22 @@ SELECT sleepEachRow(3) FROM numbers(10000000000) SETTINGS max_block_size = 1 FOR
 // readerPassword is that of Reader, which tells nothing of User's.
 func readerPassword(password string) string { return digest.Of(Reader, password) }
 
+// queryThreads is 0, for one a core, unless the limit on open files is too low for that many.
+func queryThreads() uint64 {
+	const filesPerThread = 64 // Its own and its columns', with a few queries at once.
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil || limit.Cur/filesPerThread >= uint64(runtime.NumCPU()) {
+		return 0
+	}
+	return max(1, limit.Cur/filesPerThread)
+}
+
 // serveEngine runs libchdb's `clickhouse local` as a server.
 func serveEngine(library, password string) error {
 	if err := os.WriteFile("engine.xml", engineConfig, 0o600); err != nil {
 		return err
 	}
-	users := fmt.Appendf(nil, usersTemplate, sha256.Sum256([]byte(password)), sha256.Sum256([]byte(readerPassword(password))))
+	users := fmt.Appendf(nil, usersTemplate, queryThreads(), sha256.Sum256([]byte(password)), sha256.Sum256([]byte(readerPassword(password))))
 	if err := os.WriteFile(readerPasswordFile, []byte(readerPassword(password)), 0o600); err != nil {
 		return err
 	}
@@ -92,7 +104,7 @@ func serveEngine(library, password string) error {
 		if err := announce(listener); err != nil {
 			fail(err)
 		}
-		gate{readAddress(enginePortFile), password}.serve(listener)
+		gate{readAddress(enginePortFile), password, &rate.Sometimes{Interval: complaintInterval}}.serve(listener)
 	}()
 	setSignalHandlers(0) // Otherwise ClickHouse replaces the Go runtime's.
 	commandLine(int32(len(argv)-1), &argv[0])

@@ -12,14 +12,17 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 // gate stands in front of the engine's native port. `clickhouse local` aborts on
 // any exception that escapes a connection: a wrong password, an unknown database,
 // or the reset from a client that was killed. The gate lets none of those through.
 type gate struct {
-	engine   string
-	password string
+	engine    string
+	password  string
+	sometimes *rate.Sometimes
 }
 
 // ClickHouse's codes for the errors that the gate answers with.
@@ -29,12 +32,8 @@ const (
 )
 
 func (g gate) serve(listener net.Listener) {
-	for {
-		if client, err := listener.Accept(); err == nil {
-			go g.admit(client)
-		} else {
-			time.Sleep(pollInterval) // Out of file descriptors, for now.
-		}
+	for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+		go g.admit(client)
 	}
 }
 
@@ -56,16 +55,22 @@ func (g gate) admit(client net.Conn) {
 	_ = client.SetReadDeadline(time.Time{})
 	engine, err := net.Dial("tcp", g.engine)
 	if err != nil {
+		g.sometimes.Do(func() { note(os.Stderr, "the engine takes no connection: "+err.Error()) })
 		return
 	}
 	defer engine.Close()
 	go func() {
-		_, _ = io.Copy(engine, io.MultiReader(strings.NewReader(greeting.String()), client))
+		relay(engine, io.MultiReader(strings.NewReader(greeting.String()), client))
 		_ = engine.(*net.TCPConn).CloseWrite() // The engine cancels the query, if any, and hangs up.
 	}()
-	_, _ = io.Copy(client, engine)
+	relay(client, engine)
 	client.Close()
 	_, _ = io.Copy(io.Discard, engine) // Closing with anything unread would send a reset.
+}
+
+// relay hides the sockets from io.Copy, which would splice them through a pipe: four more open files for each connection.
+func relay(to io.Writer, from io.Reader) {
+	_, _ = io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, 256<<10))
 }
 
 func (g gate) knows(h hello) bool {
@@ -75,6 +80,20 @@ func (g gate) knows(h hello) bool {
 
 // hello is the first packet of the native protocol.
 type hello struct{ database, user, password string }
+
+func (h hello) packet() []byte {
+	const major, minor, protocol = 25, 8, 54451 // A protocol from before clients had to follow a hello with more.
+	packet := appendText([]byte{0}, "caravan")
+	packet = binary.AppendUvarint(append(packet, major, minor), protocol)
+	return appendText(packet, h.database, h.user, h.password)
+}
+
+func appendText(packet []byte, fields ...string) []byte {
+	for _, field := range fields {
+		packet = append(binary.AppendUvarint(packet, uint64(len(field))), field...)
+	}
+	return packet
+}
 
 func readHello(in *bufio.Reader) (hello, error) {
 	var err error
@@ -107,10 +126,7 @@ func readHello(in *bufio.Reader) (hello, error) {
 func refuse(client net.Conn, code uint32, message string) {
 	const exceptionPacket = 2
 	packet := binary.LittleEndian.AppendUint32([]byte{exceptionPacket}, code)
-	for _, field := range []string{"DB::Exception", message, ""} {
-		packet = append(binary.AppendUvarint(packet, uint64(len(field))), field...)
-	}
-	_, _ = client.Write(append(packet, 0))
+	_, _ = client.Write(append(appendText(packet, "DB::Exception", message, ""), 0))
 }
 
 // databaseExists looks for a database's definition, under the file name that ClickHouse gives it.

@@ -7,6 +7,8 @@
 //	clients.lock  shared by every command; the service exits once it can take it alone
 //	service.lock  held by the service for as long as it lives
 //	start.lock    held by the one command that is checking on or starting the service
+//
+// A service that lives but has stopped answering holds its lock, so each command also greets it now and then.
 package embedded
 
 import (
@@ -19,9 +21,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"slices"
+	"sync"
 	"syscall"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"caravan/internal/filelock"
 	"caravan/internal/wait"
@@ -48,6 +53,9 @@ type Service struct {
 	dir      string
 	argument string
 	hold     *os.File
+
+	watching     sync.WaitGroup
+	stopWatching context.CancelFunc
 }
 
 // Broker holds the embedded Kafka broker of a data folder, starting it if need be.
@@ -75,15 +83,18 @@ func hold(ctx context.Context, data, name, argument string) (*Service, error) {
 	}
 	s := &Service{name: name, dir: dir, argument: argument}
 	if s.hold, err = filelock.Wait(ctx, s.path(clientsLock), filelock.Shared); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot use the data folder: %w", err)
 	}
+	life, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s.stopWatching = stop
 	if s.Password, err = s.password(ctx); err == nil {
-		_, err = s.Address(ctx)
+		err = s.awaitAnswer(ctx)
 	}
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
+	s.watching.Go(func() { s.watch(life) })
 	return s, nil
 }
 
@@ -96,11 +107,21 @@ func (s *Service) password(ctx context.Context) (string, error) {
 	}
 	defer starting.Close()
 	saved, err := os.ReadFile(s.path(passwordFile))
-	if len(saved) > 0 || (err != nil && !errors.Is(err, fs.ErrNotExist)) {
-		return string(saved), err
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("cannot use the data folder: %w", err)
 	}
+	// A power cut can leave a file short, or full of zeros. Nothing stored depends on the password.
 	password := rand.Text()
-	return password, os.WriteFile(s.path(passwordFile), []byte(password), 0o600)
+	if len(saved) >= len(password) && !slices.Contains(saved, 0) {
+		return string(saved), nil
+	}
+	if !filelock.IsFree(s.path(serviceLock), filelock.Exclusive) {
+		return "", fmt.Errorf("%s is damaged or gone while the embedded %s runs: stop the other commands on this data folder, and the next makes a new one", s.path(passwordFile), s.name)
+	}
+	if err := renameio.WriteFile(s.path(passwordFile), []byte(password), 0o600, renameio.WithTempDir(s.dir)); err != nil {
+		return "", fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	return password, nil
 }
 
 // Address returns where the service listens. It starts the service again if it has died.
@@ -113,19 +134,18 @@ func (s *Service) Address(ctx context.Context) (string, error) {
 	}
 	defer starting.Close()
 
-	for started := false; ; {
+	for failure := (<-chan error)(nil); ; {
 		vacant, err := filelock.Try(s.path(serviceLock), filelock.Exclusive)
 		switch {
 		case err != nil:
 			return "", err
-		case vacant != nil && started:
+		case vacant != nil && failure != nil:
 			vacant.Close()
-			return "", fmt.Errorf("the embedded %s did not start: %s", s.name, s.lastWords())
+			return "", fmt.Errorf("the embedded %s did not start: %w", s.name, <-failure)
 		case vacant != nil:
-			if err := s.start(vacant); err != nil {
+			if failure, err = s.start(vacant); err != nil {
 				return "", fmt.Errorf("starting the embedded %s: %w", s.name, err)
 			}
-			started = true
 		}
 		if address := readAddress(s.path(portFile)); address != "" {
 			return address, nil
@@ -136,21 +156,28 @@ func (s *Service) Address(ctx context.Context) (string, error) {
 	}
 }
 
-// start hands the service lock to a new child, so the lock is never free in between.
-func (s *Service) start(lock *os.File) error {
+// start hands the service lock to a new child, so the lock is never free in between. failure says why, if the child ends.
+func (s *Service) start(lock *os.File) (failure <-chan error, err error) {
 	defer lock.Close()
+	if s.logSize() > longestLog {
+		_ = os.Truncate(s.path(logFile), 0)
+	}
+	if readAddress(s.path(portFile)) != "" { // An orderly end removes it.
+		s.report("had died, and is being restarted")
+	}
 	if err := os.RemoveAll(s.path(portFile)); err != nil {
-		return err
+		return nil, err
 	}
 	self, err := os.Executable()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	log, err := os.OpenFile(s.path(logFile), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	log, err := s.openLog()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer log.Close()
+	logged := s.logSize()
 	child := exec.Command(self, childMarker, s.name, s.dir, s.argument)
 	child.Dir = s.dir
 	child.Stdout, child.Stderr = log, log
@@ -158,15 +185,21 @@ func (s *Service) start(lock *os.File) error {
 	// In a session of its own, Ctrl-C on one command leaves it running for the others.
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := child.Start(); err != nil {
-		return err
+		return nil, err
 	}
-	go child.Wait() //nolint:errcheck // Only reaps it; the lock says whether it lives.
-	return nil
-}
-
-func (s *Service) lastWords() string {
-	log, _ := os.ReadFile(s.path(logFile))
-	return strings.TrimSpace(string(log[max(0, len(log)-1000):]))
+	ended := make(chan error, 1)
+	go func() {
+		status := child.Wait()
+		var words error
+		if text := s.lastWords(logged); text != "" {
+			words = errors.New(text)
+		}
+		if status != nil {
+			s.record("ended: " + status.Error())
+		}
+		ended <- errors.Join(s.diskFault(), words, fmt.Errorf("its process ended with %s", child.ProcessState))
+	}()
+	return ended, nil
 }
 
 // Dial connects to the service wherever it listens now, whatever address the client remembers.
@@ -180,6 +213,8 @@ func (s *Service) Dial(ctx context.Context) (net.Conn, error) {
 
 // Close lets go of the service. The last command waits until it has exited.
 func (s *Service) Close() {
+	s.stopWatching()
+	s.watching.Wait()
 	s.hold.Close()
 	for deadline := time.Now().Add(stopTimeout); time.Now().Before(deadline); time.Sleep(pollInterval) {
 		// A lock that can be shared but not taken alone is held by other commands.
@@ -205,3 +240,6 @@ func (s *Service) PasswordFile() string { return s.path(passwordFile) }
 
 // ReaderPasswordFile returns where ClickHouse keeps the password of Reader.
 func (s *Service) ReaderPasswordFile() string { return s.path(readerPasswordFile) }
+
+// KcatFile returns where the broker keeps its login as librdkafka's settings, so that no command line need show the password.
+func (s *Service) KcatFile() string { return s.path(kcatFile) }

@@ -1,5 +1,12 @@
 <clickhouse>
-  <profiles><default/><reader><readonly>2</readonly></reader></profiles>
+  <profiles>
+    <default>
+      <max_threads>%d</max_threads>
+      <!-- A query reads on its own threads, rather than on a pool that would open files of its own. -->
+      <local_filesystem_read_method>pread</local_filesystem_read_method>
+    </default>
+    <reader><profile>default</profile><readonly>2</readonly></reader>
+  </profiles>
   <quotas><default/></quotas>
   <users>
     <!-- The launcher logs in as this user, with no password, so it may read nothing. -->

@@ -55,3 +55,30 @@ func IsFree(path string, mode Mode) bool {
 	f, _ := Try(path, mode)
 	return f != nil && f.Close() == nil
 }
+
+// Claim marks a file as this process's for the rest of its life, which must not open the file again.
+func Claim(path string) error {
+	fd, err := syscall.Open(path, syscall.O_RDWR|syscall.O_CLOEXEC, 0)
+	if err == nil {
+		err = syscall.FcntlFlock(uintptr(fd), syscall.F_SETLK, &syscall.Flock_t{Type: syscall.F_WRLCK})
+	}
+	if err != nil {
+		return fmt.Errorf("locking %s: %w", path, err)
+	}
+	return nil
+}
+
+// Claimant returns the id of the process that has claimed a file, or 0. The kernel
+// gives it, so unlike an id that was written down it is never that of another process.
+func Claimant(path string) int {
+	f, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer f.Close()
+	lock := syscall.Flock_t{Type: syscall.F_WRLCK}
+	if err := syscall.FcntlFlock(f.Fd(), syscall.F_GETLK, &lock); err != nil || lock.Type == syscall.F_UNLCK {
+		return 0
+	}
+	return int(lock.Pid)
+}

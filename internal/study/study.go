@@ -97,7 +97,7 @@ func (s *Study) openAll(ctx context.Context) (err error) {
 		}
 		s.closers, s.services["Kafka"] = append(s.closers, service.Close), service
 		config.Brokers, config.User, config.Password, config.Dial = []string{"embedded:9092"}, embedded.User, service.Password, service.Dial
-		config.SASL, config.Replication = "plain", 1
+		config.SASL, config.Replication = strings.ToLower(embedded.Mechanism), 1
 	}
 	if s.cluster, err = topics.Connect(ctx, config); err == nil {
 		s.closers = append(s.closers, s.cluster.Close)

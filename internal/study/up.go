@@ -13,6 +13,8 @@ import (
 	"slices"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"caravan/internal/embedded"
 	"caravan/internal/wait"
 )
@@ -43,6 +45,10 @@ func (s *Study) Up(ctx context.Context, port int, orAny bool) error {
 			if err == nil && address != shown[name] {
 				shown[name] = address
 				s.printf("%s listens on %s; user %s, password in %s\n", name, address, embedded.User, s.services[name].PasswordFile())
+				if name == "Kafka" {
+					kcat := shellescape.QuoteCommand([]string{"kcat", "-F", s.services[name].KcatFile(), "-b", address, "-L"})
+					s.printf("  It takes SASL %s, without TLS. To list its topics:\n  %s\n", embedded.Mechanism, kcat)
+				}
 			}
 		}
 	}
