@@ -50,7 +50,7 @@ type Cluster struct {
 	config  Config
 	admin   *kadm.Client
 	pinger  *kgo.Client
-	checked sync.Map // The ids of the topics whose settings are safe.
+	checked sync.Map // By name, the id of each topic whose settings are safe.
 }
 
 const requestTimeout = 10 * time.Second
@@ -144,8 +144,20 @@ func (c *Cluster) Member(group string, options ...kgo.Opt) (*kgo.Client, error) 
 
 // IsRefusal reports whether err is the broker's considered no, which trying again will not change.
 func IsRefusal(err error) bool {
-	return slices.ContainsFunc([]error{
+	return isAny(err,
 		kerr.MessageTooLarge, kerr.RecordListTooLarge, kerr.InvalidRecord, kerr.InvalidSessionTimeout,
-		kerr.TopicAuthorizationFailed, kerr.GroupAuthorizationFailed, kerr.SaslAuthenticationFailed, errUnsafe,
-	}, func(refusal error) bool { return errors.Is(err, refusal) })
+		kerr.TopicAuthorizationFailed, kerr.GroupAuthorizationFailed, kerr.ClusterAuthorizationFailed, kerr.SaslAuthenticationFailed,
+		kerr.PolicyViolation, kerr.InvalidConfig, kerr.InvalidRequest, kerr.InvalidPartitions, kerr.InvalidTopicException, kerr.TopicDeletionDisabled, errUnsafe)
+}
+
+func isAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+}
+
+// explained adds the broker's own message to the stock text of its error code.
+func explained(err error, message string) error {
+	if err == nil || strings.Contains(err.Error(), message) {
+		return err
+	}
+	return fmt.Errorf("%w The broker says: %q", err, message)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 )
 
@@ -37,7 +38,7 @@ func (c *Cluster) Backlog(ctx context.Context, group string, topic Topic) (int64
 	starts, startErr := c.admin.ListStartOffsets(ctx, topic.Name)
 	ends, endErr := c.admin.ListEndOffsets(ctx, topic.Name)
 	if err := errors.Join(err, startErr, endErr, starts.Error(), ends.Error()); err != nil {
-		return 0, fmt.Errorf("Kafka topic %s: %w", topic.Name, err)
+		return 0, topic.failed(err)
 	}
 	var backlog int64
 	for partition, end := range ends[topic.Name] {
@@ -64,16 +65,46 @@ func (c *Cluster) Lag(ctx context.Context, group string, list ...Topic) (lag int
 
 // Members returns the host of each member of a group.
 func (c *Cluster) Members(ctx context.Context, group string) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	described, err := c.admin.DescribeGroups(ctx, group)
-	if err = cmp.Or(err, described.Error()); err != nil && !errors.Is(err, kerr.GroupIDNotFound) {
-		return nil, fmt.Errorf("Kafka group %s: %w", group, err)
+	members, err := c.describe(ctx, group)
+	if err != nil {
+		return nil, err
 	}
 	hosts := []string{}
-	for _, member := range described[group].Members {
+	for _, member := range members {
 		hosts = append(hosts, strings.TrimPrefix(member.ClientHost, "/"))
 	}
 	slices.Sort(hosts)
 	return hosts, nil
+}
+
+// Reads reports whether a member of a group has subscribed to a topic. During a rebalance, the broker may know of none.
+func (c *Cluster) Reads(ctx context.Context, group string, topic Topic) (bool, error) {
+	members, err := c.describe(ctx, group)
+	return slices.ContainsFunc(members, func(member kadm.DescribedGroupMember) bool {
+		joined, ok := member.Join.AsConsumer()
+		return ok && slices.Contains(joined.Topics, topic.Name)
+	}), err
+}
+
+func (c *Cluster) describe(ctx context.Context, group string) ([]kadm.DescribedGroupMember, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	described, err := c.admin.DescribeGroups(ctx, group)
+	return described[group].Members, groupFailed(group, cmp.Or(err, described.Error()), described[group].ErrMessage)
+}
+
+// DeleteGroup deletes a group, if it exists. While it has members, the error is kerr.NonEmptyGroup.
+func (c *Cluster) DeleteGroup(ctx context.Context, group string) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	deleted, err := c.admin.DeleteGroup(ctx, group)
+	return groupFailed(group, err, deleted.ErrMessage)
+}
+
+// groupFailed takes a group that does not exist for an empty one.
+func groupFailed(group string, err error, message string) error {
+	if err == nil || errors.Is(err, kerr.GroupIDNotFound) {
+		return nil
+	}
+	return fmt.Errorf("Kafka group %s: %w", group, explained(err, message))
 }

@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"caravan/internal/wait"
 )
@@ -22,9 +20,6 @@ type Topic struct {
 	Name     string
 	settings map[string]*string
 }
-
-// maxBatchBytes is what franz-go sends at most, and a default broker takes.
-const maxBatchBytes = 1_000_012
 
 // newTopic states the settings that a broker's own defaults could make unsafe.
 func (c *Cluster) newTopic(name string, settings map[string]*string) Topic {
@@ -43,9 +38,49 @@ func (c *Cluster) Blocks() Topic { return c.blockTopic("blocks") }
 // SampleBlocks is the topic of the second pass over a corpus, whose blocks hold a sentence a line.
 func (c *Cluster) SampleBlocks() Topic { return c.blockTopic("sample-blocks") }
 
-// Prompts is the topic of a prompt set. It is kept for a week, for models that are added later.
+// Prompts is the topic of a prompt set. It is deleted once no model is being asked the set; retention only bounds one that is left behind.
 func (c *Cluster) Prompts(set string) Topic {
 	return c.newTopic("prompts."+set, map[string]*string{"retention.ms": new("604800000")})
+}
+
+// PromptSets returns the sets that have a topic.
+func (c *Cluster) PromptSets(ctx context.Context) (sets []string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	// Not through kadm, whose cache would keep every topic that it ever saw.
+	all, err := kmsg.NewPtrMetadataRequest().RequestWith(ctx, c.pinger)
+	if err != nil {
+		return nil, fmt.Errorf("listing Kafka's topics: %w", err)
+	}
+	for _, topic := range all.Topics {
+		if set, ok := strings.CutPrefix(*cmp.Or(topic.Topic, new("")), c.Prompts("").Name); ok {
+			sets = append(sets, set)
+		}
+	}
+	return sets, nil
+}
+
+// Find returns the id of a topic, or "" if it does not exist.
+func (c *Cluster) Find(ctx context.Context, topic Topic) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	id, err := c.find(ctx, topic)
+	return id, topic.failed(err)
+}
+
+func (c *Cluster) find(ctx context.Context, topic Topic) (string, error) {
+	details, err := c.admin.ListTopics(ctx, topic.Name)
+	if err != nil || !details.Has(topic.Name) {
+		return "", err
+	}
+	detail := details[topic.Name]
+	if detail.Err != nil {
+		return "", detail.Err
+	}
+	if err := c.checkOnce(ctx, detail); err != nil {
+		return "", err
+	}
+	return detail.ID.String(), nil
 }
 
 // Ensure creates the topic if it does not exist, and returns its id. A topic
@@ -53,64 +88,51 @@ func (c *Cluster) Prompts(set string) Topic {
 func (c *Cluster) Ensure(ctx context.Context, topic Topic) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
+	var refused error // Why the topic that we made lacks some of its settings.
 	for {
-		details, err := c.admin.ListTopics(ctx, topic.Name)
-		if err == nil && details.Has(topic.Name) {
-			if err = details[topic.Name].Err; err == nil {
-				err = c.checkOnce(ctx, details[topic.Name])
-			}
-			if err == nil {
-				return details[topic.Name].ID.String(), nil
-			}
-		} else if err == nil {
-			_, err = c.admin.CreateTopic(ctx, int32(c.config.Partitions), int16(c.config.Replication), topic.settings, topic.Name)
+		id, err := c.find(ctx, topic)
+		if id != "" {
+			return id, nil
 		}
-		if err == nil || errors.Is(err, kerr.TopicAlreadyExists) || kerr.IsRetriable(err) {
-			err = wait.Sleep(ctx, 20*time.Millisecond)
+		if refused != nil && errors.Is(err, errUnsafe) {
+			// Left there, it would hide the broker's reason from the next try.
+			return "", errors.Join(topic.failed(fmt.Errorf("%w, and without that it has %w", refused, err)), c.DeleteTopic(ctx, topic))
 		}
-		if errors.Is(err, kerr.InvalidReplicationFactor) {
-			err = fmt.Errorf("kafka.replication is more than the brokers that are up: %w", err)
+		if err == nil && refused == nil {
+			refused, err = c.create(ctx, topic)
 		}
-		if err != nil {
-			return "", fmt.Errorf("Kafka topic %s: %w", topic.Name, err)
+		if err != nil && !errors.Is(err, kerr.TopicAlreadyExists) && !kerr.IsRetriable(err) {
+			return "", topic.failed(err)
+		}
+		if late := wait.Sleep(ctx, 20*time.Millisecond); late != nil {
+			return "", topic.failed(errors.Join(err, late))
 		}
 	}
 }
 
-var errUnsafe = errors.New("unsafe settings")
-
-// checkOnce refuses a topic whose settings would turn records away, or drop them faster than they can be sent again.
-func (c *Cluster) checkOnce(ctx context.Context, topic kadm.TopicDetail) error {
-	if _, done := c.checked.Load(topic.ID); done {
+// DeleteTopic deletes a topic, if it exists, and with it every group's offsets there. That loses no result.
+func (c *Cluster) DeleteTopic(ctx context.Context, topic Topic) error {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	defer c.Forget(topic)
+	deleted, err := c.admin.DeleteTopic(ctx, topic.Name)
+	if errors.Is(err, kerr.UnknownTopicOrPartition) {
 		return nil
 	}
-	described, err := c.admin.DescribeTopicConfigs(ctx, topic.Topic)
-	config, missing := described.On(topic.Topic, nil)
-	if err = cmp.Or(err, missing, config.Err); errors.Is(err, kerr.TopicAuthorizationFailed) {
-		slog.Warn("may not read the topic's settings, so they go unchecked", "topic", topic.Topic)
-	} else if err != nil {
-		return err
+	return topic.failed(explained(err, deleted.ErrMessage))
+}
+
+// Forget frees what this process remembers of a topic that it has done with.
+func (c *Cluster) Forget(topic Topic) {
+	c.checked.Delete(topic.Name)
+	c.pinger.PurgeTopicsFromClient(topic.Name)
+}
+
+func (t Topic) failed(err error) error {
+	if err == nil {
+		return nil
 	}
-	var problems []string
-	for _, setting := range config.Configs {
-		value := setting.MaybeValue()
-		n, _ := strconv.ParseInt(value, 10, 64)
-		need := func(key string, ok bool, wanted any) {
-			if setting.Key == key && !ok {
-				problems = append(problems, fmt.Sprintf("%s is %s, and must be %v", key, value, wanted))
-			}
-		}
-		need("cleanup.policy", value == "delete", "delete")
-		need("max.message.bytes", n >= maxBatchBytes, fmt.Sprint("at least ", maxBatchBytes))
-		need("retention.ms", n < 0 || n >= 600_000, "at least 600000")
-		need("retention.bytes", n < 0 || n >= 16<<20, fmt.Sprint("at least ", 16<<20))
-		need("min.insync.replicas", n <= int64(topic.Partitions.NumReplicas()), fmt.Sprint("at most its replication, ", topic.Partitions.NumReplicas()))
-	}
-	if slices.Sort(problems); len(problems) > 0 {
-		return fmt.Errorf("%w: %s. Change them, delete the topic (which loses no result), or set another kafka.prefix", errUnsafe, strings.Join(problems, "; "))
-	}
-	c.checked.Store(topic.ID, true)
-	return nil
+	return fmt.Errorf("Kafka topic %s: %w", t.Name, err)
 }
 
 // Trim deletes the records of a topic before the offsets.
