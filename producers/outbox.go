@@ -71,6 +71,7 @@ type parcel struct {
 	value   []byte
 	sent    time.Time
 	resends int
+	failing time.Time             // Since when the broker has refused every send.
 	failure atomic.Pointer[error] // Why the broker refused the latest send.
 	holders atomic.Int32          // The outbox, and each send that the client has not finished with.
 }
@@ -205,23 +206,32 @@ func (o *outbox) resend(all bool) error {
 	defer o.mu.Unlock()
 	overdue := 0
 	for _, p := range o.pending {
-		due := min(max(o.resendAfter, 3*o.latency)<<min(p.resends, 16), longestResend)
-		if failure := p.failure.Load(); failure != nil {
-			if topics.IsRefusal(*failure) {
+		failure := p.failure.Load()
+		if failure != nil {
+			if p.failing.IsZero() {
+				p.failing = time.Now()
+			}
+			if topics.IsRefusal(*failure) || time.Since(p.failing) > o.patience {
 				return fmt.Errorf("Kafka refuses our blocks: %w", *failure)
 			}
-			due = checkInterval
 		}
-		if all || time.Since(p.sent) > due {
-			if p.resends++; all || due == checkInterval {
-				p.resends = 0 // The counters were not at fault.
-			}
-			o.produce(p)
+		switch waited := time.Since(p.sent); {
+		case all || (failure != nil && waited > checkInterval):
+			p.resends = 0 // The counters were not at fault.
+		case failure == nil && waited > o.resendDelay(p.resends):
+			p.resends, p.failing = p.resends+1, time.Time{}
 			overdue++
+		default:
+			continue
 		}
+		o.produce(p)
 	}
 	if overdue > 0 {
 		slog.Warn("sending blocks again that no counter has stored; is one running?", "blocks", overdue)
 	}
 	return nil
+}
+
+func (o *outbox) resendDelay(resends int) time.Duration {
+	return max(o.resendAfter, min(min(max(o.resendAfter, 3*o.latency), longestResend)<<min(resends, 16), longestResend))
 }

@@ -1,0 +1,44 @@
+// Package services gives a test the real embedded ClickHouse and broker, for code that runs in its own process.
+// They are children of the test binary, whose TestMain must call embedded.Main first.
+package services
+
+import (
+	"testing"
+	"time"
+
+	"caravan/clickhouse"
+	"caravan/internal/embedded"
+	"caravan/internal/testenv"
+	"caravan/topics"
+)
+
+// Store holds the ClickHouse of a data folder for the rest of the test.
+func Store(t testing.TB, data string) *clickhouse.Store {
+	t.Helper()
+	library, err := embedded.FetchEngine(t.Context(), testenv.Cache(t))
+	testenv.Must(t, err)
+	service, err := embedded.ClickHouse(t.Context(), data, library)
+	testenv.Must(t, err)
+	t.Cleanup(service.Close)
+	store, err := clickhouse.Open(t.Context(), clickhouse.Config{
+		Address: "embedded:0", Database: "caravan", User: embedded.User, Password: service.Password, Patience: 5 * time.Minute, Dial: service.Dial,
+	})
+	testenv.Must(t, err)
+	t.Cleanup(store.Close)
+	return store
+}
+
+// Cluster holds the broker of a data folder for the rest of the test.
+func Cluster(t testing.TB, data string) *topics.Cluster {
+	t.Helper()
+	service, err := embedded.Broker(t.Context(), data)
+	testenv.Must(t, err)
+	t.Cleanup(service.Close)
+	cluster, err := topics.Connect(t.Context(), topics.Config{
+		Brokers: []string{"embedded:0"}, SASL: "plain", User: embedded.User, Password: service.Password, Dial: service.Dial,
+		Prefix: "caravan", Partitions: 16, Replication: 1, SessionTimeout: 10 * time.Second,
+	})
+	testenv.Must(t, err)
+	t.Cleanup(cluster.Close)
+	return cluster
+}
