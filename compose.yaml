@@ -114,12 +114,14 @@ services:
     user: "10001"
     restart: unless-stopped
     entrypoint: [vllm, serve]
-    command: ["${MODEL:-Qwen/Qwen2.5-0.5B-Instruct}", --port=8000, --max-model-len=4096]
+    # One string, so that Compose splits VLLM_ARGS as a shell would. They come last, and so override the others.
+    command: >-
+      "${MODEL:-Qwen/Qwen2.5-0.5B-Instruct}" --port=8000 --max-model-len=4096 --tensor-parallel-size=${GPUS:-1} ${VLLM_ARGS:-}
     environment: {HOME: /home/caravan, USER: caravan, HF_TOKEN: "${HF_TOKEN:-}"}
     volumes: ["home:/home/caravan"]
     shm_size: 8gb
     depends_on: [counter] # Whose image gives the volume its owner.
-    deploy: {resources: {reservations: {devices: [{driver: nvidia, count: all, capabilities: [gpu]}]}}}
+    deploy: {resources: {reservations: {devices: [{driver: nvidia, count: "${GPUS:-1}", capabilities: [gpu]}]}}}
     healthcheck:
       test: [CMD, python3, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health')"]
       interval: 10s

@@ -16,7 +16,12 @@ type service struct {
 	Command     []string
 	Environment map[string]string
 	Healthcheck struct{ Test []string }
-	Ports       []struct {
+	Deploy      struct {
+		Resources struct {
+			Reservations struct{ Devices []struct{ Count any } }
+		}
+	}
+	Ports []struct {
 		HostIP string `json:"host_ip"`
 	}
 }

@@ -81,7 +81,7 @@ type pod struct {
 func (s *site) renderChart(values string) (manifests []manifest) {
 	helm, chart := testenv.Program(s, "helm"), filepath.Join(testenv.Root(), "charts", "caravan")
 	s.spawn(nil, helm, "lint", "--strict", chart, "--values", values).succeeds()
-	decoder := yaml.NewDecoder(strings.NewReader(s.spawn(nil, helm, "template", "lab", chart, "--values", values).succeeds()))
+	decoder := yaml.NewDecoder(strings.NewReader(s.spawn(nil, helm, "template", "lab", chart, "--namespace", "research", "--values", values).succeeds()))
 	for {
 		var m manifest
 		err := decoder.Decode(&m)

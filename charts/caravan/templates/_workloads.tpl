@@ -20,6 +20,11 @@ spec:
     matchLabels: {{- include "caravan.labels" . | nindent 6 }}
   template: {{- include "caravan.pod" (set . "worker" true) | nindent 4 }}
 {{- if $scaled }}
+{{- /* KEDA runs in a namespace of its own, where a Service's bare name means nothing. */}}
+{{- $brokers := list }}
+{{- range $kafka.brokers }}
+{{- $brokers = append $brokers (regexReplaceAll "^([^.:\\[]+)(:[0-9]+)?$" . (printf "${1}.%s.svc${2}" $.root.Release.Namespace)) }}
+{{- end }}
 {{- $references := list }}
 {{- range $parameter, $secret := dict "username" $kafka.userSecret "password" $kafka.passwordSecret "ca" $kafka.caSecret }}
 {{- if $secret }}{{ $references = append $references (merge (dict "parameter" $parameter) $secret) }}{{ end }}
@@ -46,13 +51,17 @@ spec:
   triggers:
     - type: kafka
       metadata:
-        bootstrapServers: {{ join "," $kafka.brokers | quote }}
+        bootstrapServers: {{ join "," $brokers | quote }}
         consumerGroup: {{ printf "%s.%s" $kafka.prefix .group | quote }}
         {{- with .topic }}
         topic: {{ printf "%s.%s" $kafka.prefix . | quote }}
+        offsetResetPolicy: earliest
+        {{- else }}
+        # Between sets the group has no offsets, and KEDA then looks at every topic. It must take none of those for lag.
+        offsetResetPolicy: latest
+        scaleToZeroOnInvalidOffset: "true"
         {{- end }}
         lagThreshold: {{ int .autoscaling.lagThreshold | quote }}
-        offsetResetPolicy: earliest
         tls: {{ ternary "enable" "disable" (or $kafka.tls (not (not $kafka.caSecret))) }}
         sasl: {{ get (dict "" "none" "plain" "plaintext" "scram-sha-256" "scram_sha256" "scram-sha-512" "scram_sha512") $kafka.sasl }}
       {{- if $references }}
