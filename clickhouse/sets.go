@@ -1,6 +1,9 @@
 package clickhouse
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // PromptSet is a benchmark's version, a task, a selection of entities and a seed.
 type PromptSet struct {
@@ -38,12 +41,43 @@ func (s *Store) SavePromptSet(ctx context.Context, set PromptSet) error {
 	return insertOne(ctx, s, "prompt_set_rows ("+setColumns+")", set.ID, set.Benchmark, set.Version, set.Task, set.Selection, set.Seed, set.Prompts)
 }
 
-// Subscribe asks a set of a model.
+// Subscribe asks a set of a model. That opens the subscription, or renews it.
 func (s *Store) Subscribe(ctx context.Context, model, set string) error {
-	return insertOne(ctx, s, "subscriptions (model, prompt_set)", model, set)
+	return s.exec(ctx, "INSERT INTO subscriptions (model, prompt_set, renewed_at) SELECT ?, ?, now64(3)", model, set)
 }
 
 // Subscriptions returns the sets that have been asked of a model.
 func (s *Store) Subscriptions(ctx context.Context, model string) ([]string, error) {
 	return selectValue[[]string](ctx, s, "SELECT groupUniqArray(prompt_set) FROM subscriptions WHERE model = ?", model)
+}
+
+// Subscription is a set that a model's workers have yet to finish.
+type Subscription struct {
+	Model    string `ch:"model"`
+	Set      string `ch:"prompt_set"`
+	Attended bool   `ch:"attended"` // A producer is waiting for it.
+}
+
+// OpenSubscriptions returns those of all models, from the latest renewed. One that has not been renewed within lease is not attended.
+func (s *Store) OpenSubscriptions(ctx context.Context, lease time.Duration) ([]Subscription, error) {
+	return selectAll[Subscription](ctx, s, `
+		SELECT model, prompt_set, toBool(state = 'open' AND renewed_at > now64(3) - toIntervalMillisecond(?)) AS attended
+		FROM subscriptions FINAL WHERE state != 'closed'
+		ORDER BY renewed_at DESC, model, prompt_set SETTINGS max_threads = 1`, lease.Milliseconds())
+}
+
+// LeaveSubscription says that the producer has stopped waiting. Workers may go on.
+func (s *Store) LeaveSubscription(ctx context.Context, model, set string) error {
+	return s.setSubscription(ctx, model, set, "left")
+}
+
+// CloseSubscription says that workers have nothing more to do for it.
+func (s *Store) CloseSubscription(ctx context.Context, model, set string) error {
+	return s.setSubscription(ctx, model, set, "closed")
+}
+
+// setSubscription does not bring back one that has been removed.
+func (s *Store) setSubscription(ctx context.Context, model, set, state string) error {
+	return s.exec(ctx, `INSERT INTO subscriptions (model, prompt_set, renewed_at, state)
+		SELECT model, prompt_set, now64(3), ? FROM subscriptions WHERE model = ? AND prompt_set = ? LIMIT 1`, state, model, set)
 }

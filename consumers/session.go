@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -20,14 +22,18 @@ import (
 
 const (
 	watchInterval = time.Second
+	soonest       = 20 * time.Millisecond // A command's own worker starts just before its topic exists.
 	leaveTimeout  = 2 * time.Second
 )
 
 // session is one stay in a group, with one client. It ends when one of its topics
-// is replaced, since offsets in the old topic mean nothing in the new one.
+// is replaced, since offsets in the old topic mean nothing in the new one, and
+// when one is no longer wanted, so that the client keeps nothing of it.
 type session struct {
 	cluster *topics.Cluster
 	ids     map[string]string
+	began   time.Time
+	warned  bool
 }
 
 // runSessions calls stay again and again, until ctx ends or it fails. wanted
@@ -40,7 +46,7 @@ func runSessions(ctx context.Context, cluster *topics.Cluster, wanted func(conte
 		subscribe, watched := make(chan string), make(chan error, 1)
 		go func() {
 			defer end(nil)
-			watched <- (&session{cluster, map[string]string{}}).watch(stayCtx, wanted, subscribe)
+			watched <- (&session{cluster: cluster, ids: map[string]string{}, began: time.Now()}).watch(stayCtx, wanted, subscribe)
 		}()
 		err := stay(stayCtx, subscribe)
 		end(nil)
@@ -51,41 +57,57 @@ func runSessions(ctx context.Context, cluster *topics.Cluster, wanted func(conte
 	return nil
 }
 
-// watch announces each wanted topic once it exists, and returns when one has been replaced.
+// watch announces each wanted topic once it exists, and returns when the session must end.
 func (s *session) watch(ctx context.Context, wanted func(context.Context) ([]topics.Topic, error), subscribe chan<- string) error {
-	for warned := false; ; {
+	for {
 		list, err := wanted(ctx)
 		if ctx.Err() != nil {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		for name := range s.ids {
+			if !slices.ContainsFunc(list, func(topic topics.Topic) bool { return topic.Name == name }) {
+				return nil
+			}
+		}
+		pause := watchInterval
 		for _, topic := range list {
-			id, err := s.cluster.Ensure(ctx, topic)
+			id, err := s.find(ctx, topic)
 			switch known := s.ids[topic.Name]; {
 			case ctx.Err() != nil:
 				return nil
 			case topics.IsRefusal(err):
 				return err
 			case err != nil:
-				if metrics.KafkaRetries.Inc(); !warned {
+				if metrics.KafkaRetries.Inc(); !s.warned {
 					slog.Warn("waiting for Kafka", "cause", err)
 				}
+			case known != "" && known != id:
+				return nil
+			case id == "":
+				pause = min(pause, max(soonest, time.Since(s.began)/4))
 			case known == "":
 				s.ids[topic.Name] = id
 				select {
 				case subscribe <- topic.Name:
 				case <-ctx.Done():
 				}
-			case known != id:
-				return nil
 			}
-			warned = err != nil
+			s.warned = err != nil
 		}
-		if wait.Sleep(ctx, watchInterval) != nil {
+		if wait.Sleep(ctx, pause) != nil {
 			return nil
 		}
 	}
+}
+
+// find never creates a set's topic, which could then outlive the set. Its producer does that.
+func (s *session) find(ctx context.Context, topic topics.Topic) (string, error) {
+	if strings.HasPrefix(topic.Name, s.cluster.Prompts("").Name) {
+		return s.cluster.Find(ctx, topic)
+	}
+	return s.cluster.Ensure(ctx, topic)
 }
 
 // join returns a member that reads the topics announced on subscribe, and a function that leaves the group.

@@ -2,21 +2,41 @@ package consumers
 
 import (
 	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"caravan/clickhouse"
+	"caravan/internal/subscription"
 	"caravan/topics"
 )
 
+const sweepInterval = 5 * time.Second
+
 // topics returns a function that lists the topics which the member should read now.
 func (m Model) topics(store *clickhouse.Store, cluster *topics.Cluster) func(context.Context) ([]topics.Topic, error) {
-	return func(ctx context.Context) (list []topics.Topic, err error) {
-		sets := []string{m.Set}
-		if m.Set == "" {
-			sets, err = store.Subscriptions(ctx, m.Name)
+	if m.Set != "" {
+		return func(context.Context) ([]topics.Topic, error) { return []topics.Topic{cluster.Prompts(m.Set)}, nil }
+	}
+	sweeps := rate.Sometimes{Interval: sweepInterval}
+	var before []topics.Topic
+	return func(ctx context.Context) ([]topics.Topic, error) {
+		open, err := subscription.Open(ctx, store)
+		if err != nil {
+			return nil, err
 		}
-		for _, set := range sets {
-			list = append(list, cluster.Prompts(set))
+		// With its producer gone, only a worker is there to see a set end.
+		if slices.ContainsFunc(open, func(s clickhouse.Subscription) bool { return s.Model == m.Name && !s.Attended }) {
+			sweeps.Do(func() { subscription.Sweep(ctx, store, cluster) })
 		}
-		return list, err
+		list := subscription.Topics(cluster, open, m.Name)
+		for _, topic := range before {
+			if !slices.ContainsFunc(list, func(t topics.Topic) bool { return t.Name == topic.Name }) {
+				cluster.Forget(topic)
+			}
+		}
+		before = list
+		return list, nil
 	}
 }

@@ -42,9 +42,10 @@ func TestWhatTheChartWouldRun(t *testing.T) {
 	r := &release{site: s, manifests: s.renderChart(filepath.Join(testenv.Root(), "e2e", "testdata", "values.yaml"))}
 	k, brokers := s.startSecureKafka(id)
 	database, password := s.outsideClickHouse(&id)
+	answer := make(chan struct{})
 	keyed := newScripted(t, "one", func(w http.ResponseWriter, r *http.Request, entity string, _ int) {
 		if r.Header.Get("Authorization") == "Bearer "+modelKey {
-			reply(w, entity)
+			held(answer)(w, r, entity, 0)
 		} else {
 			refuse(w, 401, "no key")
 		}
@@ -63,14 +64,9 @@ func TestWhatTheChartWouldRun(t *testing.T) {
 	for _, worker := range workers {
 		worker.awaitReady()
 	}
-	for _, job := range jobs {
-		job.succeeds()
-	}
 	shell := workers[0].site // As with kubectl exec.
-	shell.expect("SELECT corpus, n_word, corpus_complete FROM entity_counts WHERE text = 'Paris'", "news | 500000 | 1")
-	shell.expect("SELECT model, count(), sum(exact) FROM qa_results GROUP BY ALL ORDER BY ALL", "My Lab/Model 1.5 | 20 | 20", "m | 8 | 0")
 
-	t.Log("the groups that KEDA would watch exist, and grow when a Deployment does")
+	t.Log("the groups that KEDA would watch exist while there is work, and grow when a Deployment does")
 	r.startPod(r.find("Deployment", "lab-model-")[0]).awaitReady()
 	for prefix, members := range map[string]int{"lab-counters": 2, "lab-model-": 3} {
 		group := r.find("ScaledObject", prefix)[0].Spec.Triggers[0].Metadata["consumerGroup"]
@@ -82,10 +78,21 @@ func TestWhatTheChartWouldRun(t *testing.T) {
 		return s.spawn(nil, testenv.Program(s, "kcat"), append(args, "-b", brokers, "-X", "security.protocol=SASL_SSL", "-X", "ssl.ca.location="+s.write("ca.crt", id.certificate),
 			"-X", "sasl.mechanism=PLAIN", "-X", "sasl.username=lab", "-X", "sasl.password="+kafkaPassword)...).succeeds()
 	}
-	set := shell.sql("SELECT DISTINCT prompt_set FROM probes WHERE model = 'm'")
+	s.until("the prompts are published", func() bool { return keyed.total() > 0 })
+	set := shell.sql("SELECT DISTINCT prompt_set FROM probes WHERE model != 'm'")
 	s.has("kcat's list", kcat("-L"), `topic "lab.blocks" with 4 partitions`, `topic "lab.prompts.`+set+`"`)
 	if prompt := s.decodeAvro("prompt", []byte(kcat("-C", "-t", "lab.prompts."+set, "-c", "1", "-f", "%s"))); prompt["prompt_set"] != set || prompt["task"] != "qa" {
 		t.Errorf("the record is %v", prompt)
+	}
+
+	close(answer)
+	for _, job := range jobs {
+		job.succeeds()
+	}
+	shell.expect("SELECT corpus, n_word, corpus_complete FROM entity_counts WHERE text = 'Paris'", "news | 500000 | 1")
+	shell.expect("SELECT model, count(), sum(exact) FROM qa_results GROUP BY ALL ORDER BY ALL", "My Lab/Model 1.5 | 20 | 20", "m | 8 | 0")
+	if list := kcat("-L"); strings.Contains(list, "lab.prompts.") {
+		t.Errorf("a finished set still has its topic:\n%s", list)
 	}
 
 	output := shell.run("status") + shell.run("status", "--json") + shell.run("report") + shell.read("report.html") + shell.checkAccess(s.newIdentity())

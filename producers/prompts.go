@@ -13,6 +13,7 @@ import (
 	"caravan/internal/digest"
 	"caravan/internal/probe"
 	"caravan/internal/progress"
+	"caravan/internal/subscription"
 	"caravan/internal/wait"
 	"caravan/topics"
 )
@@ -33,14 +34,22 @@ type Probe struct {
 //
 // It publishes only when the model's group has nothing left to read, and then only
 // what is missing. That one rule covers the first run, a lost log and a retry, and
-// lets a model that is added later read what is already there.
+// lets a model that is added meanwhile read what is already there. The set's topic
+// goes when the last model that is being asked the set is done.
 func Ask(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
 	if err := saveSet(ctx, store, p.Set); err != nil {
 		return clickhouse.Progress{}, err
 	}
-	if err := store.Subscribe(ctx, p.Run.Model, p.Set.ID); err != nil {
+	leave, err := subscription.Attend(ctx, store, cluster, p.Run.Model, p.Set.ID)
+	if err != nil {
 		return clickhouse.Progress{}, err
 	}
+	state, err := awaitAnswers(ctx, store, cluster, p)
+	leave(err == nil)
+	return state, err
+}
+
+func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
 	bar := progress.Start(fmt.Sprintf("%s, %s", p.Run.Model, p.Set.Task), "prompts")
 	defer bar.Stop()
 	bar.Total.Store(int64(p.Set.Prompts))
