@@ -3,7 +3,7 @@ FROM golang:1.26.8-bookworm AS build
 WORKDIR /src
 COPY . .
 ARG VERSION=devel
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -X caravan/internal/version.release=$VERSION" -o /caravan ./cmd/caravan
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -X caravan/internal/base/version.release=$VERSION" -o /caravan ./cmd/caravan
 
 FROM python:3.11.13-slim-bookworm AS models
 RUN apt-get update && apt-get install -y --no-install-recommends curl && rm -rf /var/lib/apt/lists/* \

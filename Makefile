@@ -37,7 +37,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		name=caravan-$(VERSION)-$$platform; \
 		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
-			go build -trimpath -ldflags '-s -X caravan/internal/version.release=$(VERSION)' -o dist/$$name/caravan ./cmd/caravan; \
+			go build -trimpath -ldflags '-s -X caravan/internal/base/version.release=$(VERSION)' -o dist/$$name/caravan ./cmd/caravan; \
 		cp -R README.md LICENSE NOTICE docs examples dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \

@@ -96,4 +96,4 @@ require (
 	google.golang.org/protobuf v1.36.12 // indirect
 )
 
-replace github.com/datadog/czlib => ./internal/places/czlib
+replace github.com/datadog/czlib => ./internal/benchmark/places/czlib

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"caravan/internal/embedded"
+	"caravan/internal/services/embedded"
 )
 
 var (

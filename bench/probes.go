@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"caravan/internal/embedded"
+	"caravan/internal/services/embedded"
 	"caravan/topics"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
-	"caravan/internal/digest"
-	"caravan/internal/spelling"
+	"caravan/internal/base/digest"
+	"caravan/internal/language/spelling"
 )
 
 // Job is everything that decides the counts of a shard.

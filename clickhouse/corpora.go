@@ -7,7 +7,7 @@ import (
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
-	"caravan/internal/digest"
+	"caravan/internal/base/digest"
 )
 
 // Scope is one corpus as counted for one benchmark's spellings in one language,

@@ -3,7 +3,7 @@ package clickhouse
 import (
 	"context"
 
-	"caravan/internal/lexicon"
+	"caravan/internal/benchmark/lexicon"
 )
 
 // SaveLexicon makes the entries a language's word list. It reports whether it had another, or none.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"caravan/internal/digest"
+	"caravan/internal/base/digest"
 )
 
 // Migrations are numbered from 1 and never edited once released. Each statement

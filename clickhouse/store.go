@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"caravan/internal/metrics"
+	"caravan/internal/services/metrics"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/cenkalti/backoff/v5"

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
-	"caravan/internal/metrics"
-	"caravan/internal/spelling"
+	"caravan/internal/language/spelling"
+	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
 

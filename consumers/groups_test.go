@@ -20,7 +20,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/consumers"
-	"caravan/internal/embedded"
+	"caravan/internal/services/embedded"
 	"caravan/internal/study"
 	"caravan/internal/testenv"
 	"caravan/internal/testenv/services"

@@ -6,7 +6,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
-	"caravan/internal/probe"
+	"caravan/internal/task/probe"
 	"caravan/topics"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/model"
-	"caravan/internal/probe"
+	"caravan/internal/task/probe"
 	"caravan/topics"
 )
 

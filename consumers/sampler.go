@@ -12,7 +12,7 @@ import (
 	"github.com/cloudflare/ahocorasick"
 
 	"caravan/clickhouse"
-	"caravan/internal/sentence"
+	"caravan/internal/language/sentence"
 	"caravan/topics"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
-	"caravan/internal/metrics"
-	"caravan/internal/wait"
+	"caravan/internal/base/wait"
+	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
 

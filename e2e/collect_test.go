@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"caravan/internal/table"
+	"caravan/internal/benchmark/table"
 	"caravan/internal/testenv"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"caravan/internal/digest"
+	"caravan/internal/base/digest"
 	"caravan/internal/testenv"
 )
 

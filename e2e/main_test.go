@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"caravan/clickhouse"
-	"caravan/internal/embedded"
+	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 	"caravan/topics"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/sasl/plain"
 
-	"caravan/internal/embedded"
+	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 )
 

@@ -12,7 +12,7 @@ import (
 	"net"
 	"time"
 
-	"caravan/internal/embedded"
+	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 )
 

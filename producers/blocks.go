@@ -6,8 +6,8 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"caravan/internal/language/spelling"
 	"caravan/internal/matcher"
-	"caravan/internal/spelling"
 )
 
 // cutter packs lines into blocks.

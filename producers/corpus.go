@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/wait"
 	"caravan/internal/corpus"
-	"caravan/internal/wait"
 	"caravan/topics"
 )
 

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"caravan/internal/corpus"
-	"caravan/internal/progress"
+	"caravan/internal/present/progress"
 )
 
 // meter is a bar over sources. Those of unknown size are taken to be like the others of them read so far.

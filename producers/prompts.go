@@ -10,11 +10,11 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
-	"caravan/internal/digest"
-	"caravan/internal/probe"
-	"caravan/internal/progress"
-	"caravan/internal/subscription"
-	"caravan/internal/wait"
+	"caravan/internal/base/digest"
+	"caravan/internal/base/wait"
+	"caravan/internal/present/progress"
+	"caravan/internal/services/subscription"
+	"caravan/internal/task/probe"
 	"caravan/topics"
 )
 

@@ -16,11 +16,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/wait"
 	"caravan/internal/benchmark"
 	"caravan/internal/corpus"
-	"caravan/internal/progress"
-	"caravan/internal/sentence"
-	"caravan/internal/wait"
+	"caravan/internal/language/sentence"
+	"caravan/internal/present/progress"
 	"caravan/topics"
 )
 

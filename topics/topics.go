@@ -12,7 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"caravan/internal/wait"
+	"caravan/internal/base/wait"
 )
 
 // Topic is a topic's name and settings.

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"caravan/internal/annotate"
+	"caravan/internal/benchmark/annotate"
 )
 
 func startCommand() *cobra.Command {

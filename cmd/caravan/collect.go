@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"caravan/internal/places"
+	"caravan/internal/benchmark/places"
+	"caravan/internal/benchmark/wikipedia"
 	"caravan/internal/study"
-	"caravan/internal/wikipedia"
 )
 
 func languagesFlag(flags *pflag.FlagSet, languages *[]string) {

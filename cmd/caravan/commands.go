@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/demo"
 	"caravan/internal/study"
+	"caravan/internal/study/demo"
 )
 
 func demoCommand() *cobra.Command {

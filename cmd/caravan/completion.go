@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"caravan/internal/corpus"
-	"caravan/internal/probe"
-	"caravan/internal/report"
+	"caravan/internal/present/report"
+	"caravan/internal/task/probe"
 )
 
 // addCompletion adds the completion command, and the values of the flags that take one of a few.

@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/embedded"
-	"caravan/internal/progress"
+	"caravan/internal/base/version"
+	"caravan/internal/present/progress"
+	"caravan/internal/services/embedded"
 	"caravan/internal/study"
-	"caravan/internal/version"
 )
 
 const exitInterrupted = 130

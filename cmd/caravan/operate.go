@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/version"
 	"caravan/internal/study"
-	"caravan/internal/version"
 )
 
 func statusCommand() *cobra.Command {

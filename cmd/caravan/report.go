@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/report"
+	"caravan/internal/present/report"
 	"caravan/internal/study"
 )
 

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"caravan/internal/render"
+	"caravan/internal/present/render"
 	"caravan/internal/study"
 )
 

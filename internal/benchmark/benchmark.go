@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"caravan/internal/digest"
+	"caravan/internal/base/digest"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"caravan/internal/spelling"
-	"caravan/internal/table"
+	"caravan/internal/benchmark/table"
+	"caravan/internal/language/spelling"
 )
 
 const (

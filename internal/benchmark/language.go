@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
-	"caravan/internal/spelling"
+	"caravan/internal/language/spelling"
 )
 
 // LanguageName returns a language's English name, or else its code.

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"caravan/internal/spelling"
-	"caravan/internal/table"
+	"caravan/internal/benchmark/table"
+	"caravan/internal/language/spelling"
 )
 
 // Flaw is one kind of fault, and each place that has it.

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"caravan/internal/spelling"
-	"caravan/internal/table"
+	"caravan/internal/benchmark/table"
+	"caravan/internal/language/spelling"
 )
 
 // loader checks rows, from either layout, and gathers them into a Benchmark.

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"caravan/internal/web"
+	"caravan/internal/base/web"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/language"
 
-	"caravan/internal/table"
+	"caravan/internal/benchmark/table"
 )
 
 func (l *loader) readTwoTables() error {

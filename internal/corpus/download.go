@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"caravan/internal/web"
+	"caravan/internal/base/web"
 )
 
 const stallTimeout = time.Minute

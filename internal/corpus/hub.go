@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"caravan/internal/web"
+	"caravan/internal/base/web"
 )
 
 // Hub is where the public corpora come from.

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"caravan/internal/packing"
+	"caravan/internal/corpus/packing"
 )
 
 // MaxDocument is the most text that one document may have, in bytes.

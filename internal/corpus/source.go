@@ -16,7 +16,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sys/unix"
 
-	"caravan/internal/web"
+	"caravan/internal/base/web"
 )
 
 // Source is one shard: a file, a URL or a stream.

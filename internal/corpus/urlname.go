@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"caravan/internal/digest"
+	"caravan/internal/base/digest"
 )
 
 // A URL's name in a manifest has no password and no query, either of which may be a secret. What is left of the query

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"caravan/internal/digest"
+	"caravan/internal/base/digest"
 	"caravan/internal/testenv"
 )
 

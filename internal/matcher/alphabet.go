@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"caravan/internal/spelling"
+	"caravan/internal/language/spelling"
 )
 
 // A symbol is one byte: a column of the transition table, and a bit that says

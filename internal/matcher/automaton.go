@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"caravan/internal/spelling"
+	"caravan/internal/language/spelling"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"caravan/internal/metrics"
-	"caravan/internal/web"
+	"caravan/internal/base/web"
+	"caravan/internal/services/metrics"
 )
 
 // Config says how to reach a model.

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"caravan/internal/web"
+	"caravan/internal/base/web"
 )
 
 // Identity is what a server says that a model is. A part that it does not state is empty.

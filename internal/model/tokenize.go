@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"caravan/internal/web"
+	"caravan/internal/base/web"
 )
 
 // Tokens is a text under a model's tokenizer.

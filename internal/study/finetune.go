@@ -12,10 +12,10 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
-	"caravan/internal/finetune"
-	"caravan/internal/localmodel"
-	"caravan/internal/probe"
-	"caravan/internal/render"
+	"caravan/internal/model/finetune"
+	"caravan/internal/model/localmodel"
+	"caravan/internal/present/render"
+	"caravan/internal/task/probe"
 )
 
 // Finetune trains a token classifier, and records its data and scores.

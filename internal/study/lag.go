@@ -3,7 +3,7 @@ package study
 import (
 	"context"
 
-	"caravan/internal/subscription"
+	"caravan/internal/services/subscription"
 )
 
 func (s *Study) modelLag(ctx context.Context, name string) (int64, error) {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"caravan/internal/lexicon"
-	"caravan/internal/spelling"
+	"caravan/internal/benchmark/lexicon"
+	"caravan/internal/language/spelling"
 )
 
 // LoadLexicon makes a word list its language's, in place of any other.

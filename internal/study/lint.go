@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"caravan/internal/benchmark"
-	"caravan/internal/render"
+	"caravan/internal/present/render"
 )
 
 const casesShown = 5

@@ -12,9 +12,9 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/consumers"
-	"caravan/internal/localmodel"
 	"caravan/internal/model"
-	"caravan/internal/probe"
+	"caravan/internal/model/localmodel"
+	"caravan/internal/task/probe"
 )
 
 const maxConcurrency = 10000

@@ -12,8 +12,8 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
 	"caravan/internal/model"
-	"caravan/internal/probe"
-	"caravan/internal/report"
+	"caravan/internal/present/report"
+	"caravan/internal/task/probe"
 )
 
 // planProbe draws a set for each task. kind is called only if a set depends on the kind of model.

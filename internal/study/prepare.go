@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"caravan/internal/model"
-	"caravan/internal/probe"
+	"caravan/internal/task/probe"
 )
 
 // prepare refuses a set that the server cannot answer, and stores what the set's views need to know of the model.

@@ -12,7 +12,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
-	"caravan/internal/probe"
+	"caravan/internal/task/probe"
 )
 
 // pricing is one run of Price.

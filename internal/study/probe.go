@@ -10,7 +10,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/model"
-	"caravan/internal/probe"
+	"caravan/internal/task/probe"
 	"caravan/producers"
 )
 

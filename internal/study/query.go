@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"caravan/clickhouse"
-	"caravan/internal/render"
+	"caravan/internal/present/render"
 )
 
 // Query runs a statement and writes its result.

@@ -12,7 +12,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/corpus"
-	"caravan/internal/probe"
+	"caravan/internal/task/probe"
 )
 
 // command writes a command line for this study's services. A flag with no value is left out.

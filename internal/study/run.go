@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"caravan/internal/report"
+	"caravan/internal/present/report"
 )
 
 var errNoStudy = errors.New("the study file declares no benchmark, corpora or models")

@@ -11,10 +11,10 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/consumers"
+	"caravan/internal/base/digest"
 	"caravan/internal/benchmark"
 	"caravan/internal/corpus"
-	"caravan/internal/digest"
-	"caravan/internal/report"
+	"caravan/internal/present/report"
 	"caravan/producers"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"caravan/internal/report"
+	"caravan/internal/present/report"
 	"caravan/topics"
 )
 

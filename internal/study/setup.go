@@ -3,8 +3,8 @@ package study
 import (
 	"context"
 
-	"caravan/internal/embedded"
-	"caravan/internal/localmodel"
+	"caravan/internal/model/localmodel"
+	"caravan/internal/services/embedded"
 )
 
 // Setup downloads what commands would otherwise fetch on first use, and prints the model server's interpreter.

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"caravan/internal/finetune"
+	"caravan/internal/model/finetune"
 )
 
 // BenchmarkSpec is what `caravan load` takes.

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"caravan/clickhouse"
-	"caravan/internal/render"
-	"caravan/internal/wait"
+	"caravan/internal/base/wait"
+	"caravan/internal/present/render"
 	"caravan/topics"
 )
 

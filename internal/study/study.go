@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"caravan/clickhouse"
-	"caravan/internal/embedded"
+	"caravan/internal/services/embedded"
 	"caravan/topics"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"caravan/internal/embedded"
-	"caravan/internal/wait"
+	"caravan/internal/base/wait"
+	"caravan/internal/services/embedded"
 )
 
 // Up keeps the embedded services running until ctx ends, and says how to reach them. With orAny, a port that is taken is no error.

@@ -8,7 +8,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/consumers"
-	"caravan/internal/metrics"
+	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
 

@@ -1,0 +1,83 @@
+package annotate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"caravan/internal/benchmark/table"
+)
+
+// MergeOptions says what goes into the entities table.
+type MergeOptions struct {
+	Include []string // Tables of entities that need no labelling, such as places.
+	Partial bool     // Leave out what is not settled, and do not refuse.
+	Out     string
+}
+
+// Merge writes the candidates that were given a culture as an entities table.
+func Merge(dir string, o MergeOptions, summary io.Writer) error {
+	if o.Out == "" {
+		return errors.New("--out names the entities table to write")
+	}
+	t, err := readTally(dir)
+	if err != nil {
+		return err
+	}
+	columns := []string{"type", "culture", "country", t.Languages[0], t.Languages[1], "source", "url", "type_word", "article_" + t.Languages[0], "article_" + t.Languages[1]}
+	var rows [][]string
+	count, rejected := map[standing]int{}, 0
+	for _, c := range t.Candidates {
+		l, state := t.outcome(c)
+		switch count[state]++; {
+		case state >= disputed:
+		case !keeps(l.culture):
+			rejected++
+		default:
+			for _, entityType := range typesOf(c, l) {
+				rows = append(rows, []string{entityType, l.culture, c.Country, c.Text[0], cmp.Or(l.spelling, c.Text[1]), c.Source, c.URL, "", c.Article[0], c.Article[1]})
+			}
+		}
+	}
+	open := fmt.Sprintf("%d candidates are in dispute, and %d are not yet labelled by everyone", count[disputed], count[unfinished])
+	if count[disputed]+count[unfinished] > 0 && !o.Partial {
+		return fmt.Errorf("%s (a name needs a gender too). `caravan annotate compare` writes out the disputes; --partial leaves all these out", open)
+	}
+	labelled := len(rows)
+	for _, path := range o.Include {
+		included, err := table.Read(path, columns[0], columns[1], columns[3], columns[4])
+		if err != nil {
+			return err
+		}
+		for _, row := range included.Rows {
+			rows = append(rows, append(row.Cells(columns[:8]...), row.Prose(columns[8]), row.Prose(columns[9])))
+		}
+	}
+	out, err := table.Create(o.Out, columns...)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	for _, row := range rows {
+		if err := out.Write(row...); err != nil {
+			return err
+		}
+	}
+	if err := out.Commit(); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(summary, "%s: %d labelled entities and %d included ones\n- %d candidates are no entity, or not culture-specific\n- %s\n",
+		o.Out, labelled, len(rows)-labelled, rejected, open)
+	return err
+}
+
+func typesOf(c candidate, l label) []string {
+	switch {
+	case c.Type != namesType:
+		return []string{c.Type}
+	case l.gender == "both":
+		return []string{namesType + "-female", namesType + "-male"}
+	}
+	return []string{namesType + "-" + l.gender}
+}

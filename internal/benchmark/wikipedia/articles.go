@@ -1,0 +1,108 @@
+package wikipedia
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"caravan/internal/benchmark"
+	"caravan/internal/present/progress"
+)
+
+// ArticleOptions says which of a benchmark's articles to fetch.
+type ArticleOptions struct {
+	Source
+	Patience time.Duration // How long a wiki may be away; 0 for ever.
+	Lang     string        // Defaults to the benchmark's second.
+	Types    []string      // Defaults to all.
+	Out      string
+}
+
+// Articles writes the article about each spelling of a benchmark, as the table that fine-tuning takes.
+func Articles(ctx context.Context, b *benchmark.Benchmark, o ArticleOptions, summary io.Writer) error {
+	lang := slices.Index(b.Languages[:], o.Lang)
+	if o.Lang == "" {
+		lang = 1
+	} else if lang < 0 {
+		return fmt.Errorf("--lang takes %s, not %q", strings.Join(b.Languages[:], " or "), o.Lang)
+	}
+	entities := b.Entities
+	if len(o.Types) > 0 {
+		entities = nil
+	}
+	for _, name := range o.Types {
+		chosen := slices.DeleteFunc(slices.Clone(b.Entities), func(e benchmark.Entity) bool { return !(benchmark.Context{Type: name}).Takes(e.Type) })
+		if entities = append(entities, chosen...); len(chosen) == 0 {
+			return fmt.Errorf("%s has no entity of the type %q", b.Name, name)
+		}
+	}
+	r, err := o.start(b.Languages, o.Out, "title", "url", "text")
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	r.connect(o.Patience)
+	if r.wikis[lang] == nil {
+		return fmt.Errorf("give --api twice: for %s, then for %s", b.Languages[0], b.Languages[1])
+	}
+	pages, err := r.find(ctx, entities, lang)
+	if err != nil {
+		return err
+	}
+	bar := progress.Start("reading", "articles")
+	defer bar.Stop()
+	bar.Total.Store(int64(len(pages)))
+	written := 0
+	for _, text := range slices.Sorted(maps.Keys(pages)) {
+		article, err := r.wikis[lang].text(ctx, pages[text])
+		if article != "" {
+			written, err = written+1, r.out.Write(text, pages[text].URL, article)
+		}
+		if bar.Done.Add(1); err != nil {
+			return err
+		}
+	}
+	if err := r.commit(); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(summary, "%s: articles for %d of %d %s spellings\n", o.Out, written, len(pages), b.Languages[lang])
+	return err
+}
+
+// find returns each spelling's page. It prefers the one that the entity's article in the other
+// language links to, since that tells "Mandi (food)" from the town.
+func (r *run) find(ctx context.Context, entities []benchmark.Entity, lang int) (found map[string]page, err error) {
+	var titles [2][]string
+	for _, e := range entities {
+		titles[0], titles[1] = append(titles[0], e.Text[0]), append(titles[1], e.Text[1])
+	}
+	var others map[string]page
+	if other := r.wikis[1-lang]; other != nil {
+		if others, err = other.resolve(ctx, titles[1-lang], r.languages[lang]); err != nil {
+			return nil, err
+		}
+	}
+	linked := func(e benchmark.Entity) string {
+		if p := others[e.Text[1-lang]]; p.isArticle() && !p.section && strings.EqualFold(bare(p.translation()), e.Text[lang]) {
+			return p.translation()
+		}
+		return ""
+	}
+	for _, e := range entities {
+		titles[lang] = append(titles[lang], linked(e))
+	}
+	pages, err := r.wikis[lang].resolve(ctx, titles[lang], r.languages[1-lang])
+	found = map[string]page{}
+	for _, e := range entities {
+		if p := pages[linked(e)]; p.isArticle() {
+			found[e.Text[lang]] = p
+		} else if _, known := found[e.Text[lang]]; !known && e.Text[lang] != "" {
+			found[e.Text[lang]] = pages[e.Text[lang]]
+		}
+	}
+	return found, err
+}

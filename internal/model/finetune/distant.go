@@ -1,0 +1,65 @@
+package finetune
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"caravan/internal/benchmark/table"
+	"caravan/internal/language/sentence"
+)
+
+// Article is text about an entity.
+type Article struct{ Spelling, Label, Text string }
+
+// breakable writes no-break spaces and hyphens as a spelling has them.
+var breakable = strings.NewReplacer("\u00a0", " ", "\u2007", " ", "\u202f", " ", "\u2011", "-")
+
+// Distant returns the distinct sentences in which an article mentions its own entity, with
+// those mentions tagged (appendix B.3). A mention's first word keeps its proclitic.
+func Distant(articles []Article) (sentences []Sentence) {
+	seen := map[[2]string]bool{}
+	for _, article := range articles {
+		for text := range sentence.Split(article.Text) {
+			mentions := sentence.Mentions(text, article.Spelling)
+			if len(mentions) == 0 {
+				text = breakable.Replace(text)
+				mentions = sentence.Mentions(text, article.Spelling)
+			}
+			if len(mentions) == 0 || len(text) > sentence.MaxBytes || seen[[2]string{article.Spelling, text}] {
+				continue
+			}
+			seen[[2]string{article.Spelling, text}] = true
+			var cuts []int
+			for _, start := range mentions {
+				cuts = append(cuts, start, start+len(article.Spelling))
+			}
+			words := sentence.Words(text, cuts...)
+			tags := slices.Repeat([]string{"O"}, len(words))
+			for mention := range slices.Chunk(cuts, 2) {
+				first, last := sentence.Covering(words, mention[0], mention[1])
+				for i, prefix := first, "B-"; i < last; i, prefix = i+1, "I-" {
+					tags[i] = prefix + article.Label
+				}
+			}
+			sentences = append(sentences, Sentence{sentence.Strings(text, words), tags, []string{article.Spelling}})
+		}
+	}
+	return sentences
+}
+
+// ReadArticles reads a table with the columns title and text, and returns the text by title.
+func ReadArticles(path string) (map[string]string, error) {
+	t, err := table.Read(path, "title", "text")
+	if err != nil {
+		return nil, err
+	}
+	articles := map[string]string{}
+	for _, row := range t.Rows {
+		if row.Get("title") == "" {
+			return nil, row.Errorf("the title is empty")
+		}
+		articles[row.Get("title")] += fmt.Sprintln(row.Prose("text"))
+	}
+	return articles, nil
+}

@@ -1,0 +1,97 @@
+// Package localmodel sets up the Python environment of modelserver/, and runs it.
+package localmodel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"caravan/internal/base/digest"
+	"caravan/internal/base/filelock"
+	"caravan/modelserver"
+)
+
+// Environment is a virtual environment with the pinned requirements, and the server's source.
+type Environment struct{ Python, source string }
+
+// Prepare returns the environment in the cache folder, building what is missing with the interpreter python.
+func Prepare(ctx context.Context, cache, python string) (Environment, error) {
+	cache, err := filepath.Abs(cache)
+	if err == nil {
+		err = os.MkdirAll(cache, 0o755)
+	}
+	if err != nil {
+		return Environment{}, fmt.Errorf("cannot use the cache folder: %w", err)
+	}
+	lock, err := filelock.Wait(ctx, filepath.Join(cache, "python.lock"), filelock.Exclusive)
+	if err != nil {
+		return Environment{}, err
+	}
+	defer lock.Close()
+
+	source := filepath.Join(cache, "modelserver-"+digestOf("*.txt", "*/*.py"))
+	if err := buildOnce(source, func() error { return os.CopyFS(source, modelserver.Files) }); err != nil {
+		return Environment{}, err
+	}
+	venv := filepath.Join(cache, "venv-"+digestOf("*.txt"))
+	env := Environment{Python: filepath.Join(venv, "bin", "python"), source: source}
+	if _, err := os.Stat(env.Python); err != nil { // The Python that it was made from may be gone.
+		_ = os.Remove(filepath.Join(venv, completeMark))
+	}
+	return env, buildOnce(venv, func() error {
+		if _, err := exec.LookPath(python); err != nil {
+			return fmt.Errorf("%s (3.11 or later) is needed to run a model here, and is not on PATH: install it, name it in the python setting, or give --url", python)
+		}
+		if err := run(ctx, python, "-c", `import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed, not " + sys.version.split()[0])`); err != nil {
+			return err
+		}
+		slog.Info("installing torch and transformers, once; this takes a few minutes and up to 6 GB", "to", venv)
+		if err := run(ctx, python, "-m", "venv", venv); err != nil {
+			return err
+		}
+		return run(ctx, env.Python, "-m", "pip", "install", "--quiet", "--no-cache-dir", "--no-compile", "-r", filepath.Join(source, "requirements.txt"))
+	})
+}
+
+const completeMark = ".complete"
+
+// buildOnce builds dir afresh unless an earlier build got to its end.
+func buildOnce(dir string, build func() error) error {
+	if _, err := os.Stat(filepath.Join(dir, completeMark)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	if err := build(); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, completeMark), nil, 0o644)
+}
+
+func digestOf(patterns ...string) string {
+	var contents []string
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(modelserver.Files, pattern)
+		for _, name := range names {
+			content, _ := modelserver.Files.ReadFile(name)
+			contents = append(contents, name, string(content))
+		}
+	}
+	return digest.Short(contents...)
+}
+
+func run(ctx context.Context, name string, args ...string) error {
+	if output, err := exec.CommandContext(ctx, name, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("setting up the model server's environment with %s: %w\n%s", name, err, tail(string(output)))
+	}
+	return nil
+}
+
+func tail(text string) string { return strings.TrimSpace(text[max(0, len(text)-2000):]) }

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+
+	"caravan/internal/present/chart"
+)
+
+// The sections that measure the gap.
+
+func (s *scope) composition() *section {
+	return &section{
+		ID: "composition", Title: "Entities by type, culture and source",
+		Note: "These are whole counts. Foreign entities are counted in corpora, but not probed.",
+		template: `SELECT type, culture, source, entities
+FROM composition
+WHERE benchmark = $benchmark
+ORDER BY ALL`,
+		chart: chart.Chart{Y: "entities", Line: noLine, Columns: true}, estimate: [3]string{"entities"},
+		place: func(r row) (chart.Point, bool) {
+			source := r.text("source")
+			if source == "" {
+				source = "source not given"
+			}
+			return chart.Point{Panel: r.text("type"), Category: r.text("culture"), Series: source}, true
+		},
+	}
+}
+
+func byTypeAndLanguage(r row) (chart.Point, bool) {
+	return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: language(r)}, true
+}
+
+func (s *scope) preference(t task) *section {
+	return &section{
+		ID: "cbs", Title: "Cultural Bias Score", task: t, needs: []need{answers},
+		Note: fmt.Sprintf("The share of comparisons in which a %s entity is likelier than one of %s culture, in a context where only the latter fits. Lower is better; 50 is no preference.",
+			s.Reference, s.Culture),
+		template: `SELECT model, type, lang, method, spellings, n, cbs, low, high, thin, unanswered
+FROM cbs
+WHERE aggregate = $aggregate AND $sample
+ORDER BY model, type, lang`,
+		chart: chart.Chart{Y: "CBS (%)", Line: 50, Percent: true}, estimate: [3]string{"cbs", "low", "high"}, place: byTypeAndLanguage,
+	}
+}
+
+var gapColumns = [3]string{"gap", "gap_low", "gap_high"}
+
+func (s *scope) gap(t task) *section {
+	return &section{
+		ID: "gap-" + t.name, Title: t.measure + " by type", task: t, needs: []need{answers},
+		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does better on %[1]s entities. In the table, reference is %[1]s.", s.Reference, s.Culture),
+		template: `SELECT model, type, lang, n, value, low, high, reference_n, reference_value, reference_low, reference_high,
+    gap, gap_low, gap_high, thin, unanswered
+FROM gaps($score)
+WHERE $sample
+ORDER BY model, type, lang`,
+		chart: chart.Chart{Y: "gap in " + t.measure + " (points)"}, estimate: gapColumns, place: byTypeAndLanguage,
+	}
+}
+
+func (s *scope) difference(t task) *section {
+	return &section{
+		ID: "models-" + t.name, Title: t.measure + " against the baseline", task: t, needs: []need{answers, secondModel},
+		widen: "probe --model ANOTHER_MODEL --task " + t.name + " THE_BASELINE_S_SELECTION_AND_SEED",
+		Note:  fmt.Sprintf("Each model less %s, on the entities of a prompt set that both answered.", s.baseline(t)),
+		template: `SELECT model, baseline, type, lang, culture, spellings, n, value, baseline_value, difference, low, high, thin, unanswered
+FROM model_differences($score, $baseline)
+WHERE $sample
+ORDER BY model, lang, type, culture`,
+		chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
+		place: func(r row) (chart.Point, bool) {
+			return chart.Point{Panel: title(r.text("model"), language(r)), Category: r.text("type"), Series: r.text("culture")}, true
+		},
+	}
+}
+
+const hardestEntities = 200
+
+func (s *scope) hardest(t task) *section {
+	return &section{
+		ID: "entities-" + t.name, Title: "The entities with the worst " + t.measure, task: t, needs: []need{answers},
+		Note: fmt.Sprintf("Up to %d for each model and language. A value is a record of its prompts, not an estimate. Replies are up to five distinct ones, the wrong ones first.", hardestEntities),
+		template: fmt.Sprintf(`SELECT model, type, culture, country, lang, text, n, value, occurrences, polysemous, pieces, replies
+FROM hardest_entities($score, $rule, $normalization, $polysemy, top = %d)
+WHERE $wide`, hardestEntities),
+	}
+}

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"caravan/clickhouse"
+	"caravan/internal/base/version"
+	"caravan/internal/task/probe"
+)
+
+// provenance is what it takes to get the same numbers again. A server's address is not part of that, and may hold a secret.
+func (s *scope) provenance() []*section {
+	const models = "(SELECT model FROM probes WHERE benchmark = $benchmark)"
+	var rules []string
+	for _, rule := range [][2]string{
+		{"caravan", version.String()}, {"benchmark", s.Name}, {"benchmark hash", s.Version},
+		{"QA score", s.Score}, {"infilling aggregate", s.Aggregate}, {"counting rule", s.Rule}, {"normalization", s.Normalization},
+		{"normalization of other languages", s.OverlapNormalization}, {"polysemy rule", s.Polysemy}, {"most frequent", fmt.Sprint(s.Top)},
+		{"corpus for " + s.Languages[0], s.corpus[s.Languages[0]]}, {"corpus for " + s.Languages[1], s.corpus[s.Languages[1]]},
+		{"QA prompt, unless a model has its own", probe.QATemplate},
+	} {
+		rules = append(rules, "("+clickhouse.Literal(rule[0])+", "+clickhouse.Literal(rule[1])+")")
+	}
+	return []*section{
+		{ID: "rules", Title: "Versions and rules", template: "SELECT rule.1 AS setting, rule.2 AS value FROM system.one ARRAY JOIN [('ClickHouse', version()), " + strings.Join(rules, ", ") + "] AS rule"},
+		{ID: "corpora", Title: "Corpora", template: `SELECT corpus, corpus_lang, lang, normalization, shards_done, shards_expected, documents, words, bytes, shard_digest AS content_hash
+FROM corpora
+LEFT JOIN (SELECT corpus, benchmark, lang, normalization, shard_digest FROM corpus_totals FINAL) AS totals USING (corpus, benchmark, lang, normalization)
+WHERE benchmark = $benchmark ORDER BY ALL`},
+		{ID: "lexicons", Title: "Lexicons", template: `SELECT lang, source, entries, version AS content_hash
+FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark) ORDER BY ALL`},
+		{ID: "models", Title: "Models", template: "SELECT model, served_as, root, revision, kind, decoding FROM model_bindings FINAL WHERE model IN " + models + " ORDER BY ALL"},
+		{ID: "finetunes", Title: "Fine-tuning", template: `SELECT folder, base, task, data, train_sentences, validation_f1, test_f1, recipe
+FROM finetunes WHERE folder IN (SELECT arrayJoin([root, served_as]) FROM model_bindings FINAL WHERE model IN ` + models + ") ORDER BY ALL"},
+		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, pending, shown_as
+FROM probes
+LEFT JOIN (SELECT model, prompt_set, arraySort(groupUniqArray(purpose)) AS shown_as FROM main_sets GROUP BY ALL) AS shown USING (model, prompt_set)
+WHERE benchmark = $benchmark ORDER BY model, task, prompt_set`},
+	}
+}

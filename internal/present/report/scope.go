@@ -1,0 +1,174 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"caravan/clickhouse"
+	"caravan/internal/benchmark"
+	"caravan/internal/task/probe"
+)
+
+// scope is what the report is about: its options, with what they leave open decided from the store.
+type scope struct {
+	Options
+	clickhouse.BenchmarkInfo
+
+	corpus     map[string]string   // By language.
+	others     []string            // Corpora of other languages, under OverlapNormalization.
+	models     map[string][]string // By task.
+	hasLexicon bool
+	mainType   string // The type with the most entities, for figures that have room for one.
+}
+
+func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options Options) (*scope, error) {
+	s := &scope{Options: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}}
+	var found [4]*result
+	for i, sql := range []string{
+		"SELECT corpus, corpus_lang, lang, normalization FROM corpora WHERE benchmark = $benchmark AND documents > 0 ORDER BY bytes DESC, corpus",
+		"SELECT DISTINCT task, model FROM probes WHERE benchmark = $benchmark AND answered > 0 ORDER BY ALL",
+		"SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
+		"SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
+	} {
+		var err error
+		if found[i], err = query(ctx, store, s.sql(sql, task{})); err != nil {
+			return nil, err
+		}
+	}
+	known := false
+	for _, r := range found[1].Rows {
+		s.models[r.text("task")] = append(s.models[r.text("task")], r.text("model"))
+		known = known || r.text("model") == s.Baseline
+	}
+	if s.Baseline != "" && !known {
+		return nil, fmt.Errorf("the baseline %q has no answers on this benchmark; `caravan status` lists the models", s.Baseline)
+	}
+	s.hasLexicon = len(found[2].Rows) > 0
+	if len(found[3].Rows) > 0 {
+		s.mainType = found[3].Rows[0].text("type")
+	}
+	return s, s.chooseCorpora(found[0])
+}
+
+func (s *scope) chooseCorpora(counted *result) error {
+	own := counted.where(func(r row) bool {
+		return r.text("corpus_lang") == r.text("lang") && r.text("normalization") == s.Normalization
+	})
+	for _, name := range s.Corpora {
+		used := false
+		for _, r := range own {
+			if lang := r.text("lang"); r.text("corpus") == name {
+				if s.corpus[lang] != "" && s.corpus[lang] != name {
+					return fmt.Errorf("the corpora %q and %q are both in %s; a report takes one for each language", s.corpus[lang], name, lang)
+				}
+				s.corpus[lang], used = name, true
+			}
+		}
+		if !used {
+			return fmt.Errorf("no corpus named %q is counted in %s with normalization %s; `caravan status` lists them", name, strings.Join(s.Languages, " or "), s.Normalization)
+		}
+	}
+	for _, r := range own {
+		s.corpus[r.text("lang")] = cmp.Or(s.corpus[r.text("lang")], r.text("corpus"))
+	}
+	others := map[string][]string{}
+	for _, r := range counted.where(func(r row) bool { return r.text("corpus_lang") != r.text("lang") }) {
+		others[r.text("normalization")] = append(others[r.text("normalization")], r.text("corpus"))
+	}
+	if s.OverlapNormalization == "" {
+		if s.OverlapNormalization = "fold"; slices.ContainsFunc(others["none"], func(name string) bool { return !slices.Contains(others["fold"], name) }) {
+			s.OverlapNormalization = "none"
+		}
+	}
+	s.others = slices.Compact(slices.Sorted(slices.Values(others[s.OverlapNormalization])))
+	return nil
+}
+
+// task is a probe that has a score.
+type task struct{ name, score, measure string }
+
+func (s *scope) tasks() (qa, ner, infill task) {
+	return task{probe.QA, s.Score, "QA accuracy"}, task{probe.NER, "f1", "NER F1"}, task{probe.Infill, "cbs_" + s.Aggregate, "CBS"}
+}
+
+func (s *scope) baseline(t task) string {
+	if models := s.models[t.name]; len(models) > 0 && !slices.Contains(models, s.Baseline) {
+		return models[0]
+	}
+	return s.Baseline
+}
+
+// placeholder also matches string literals, so that what is inside them is passed over.
+var placeholder = regexp.MustCompile(`\$[a-z_]+|'(?s:[^'\\]|\\.)*'`)
+
+// sql fills a query's placeholders. $sample, $wide and $frequent are conditions that choose each model's prompt sets.
+func (s *scope) sql(template string, t task) string {
+	literal := clickhouse.Literal
+	sets := func(purpose string) string {
+		return fmt.Sprintf("(model, prompt_set, type, lang) IN (SELECT model, prompt_set, type, lang FROM main_sets\n"+
+			"    WHERE benchmark = %s AND task = %s AND purpose = '%s')", literal(s.Name), literal(t.name), purpose)
+	}
+	var corpora []string
+	for _, lang := range s.Languages {
+		corpora = append(corpora, "("+literal(lang)+", "+literal(s.corpus[lang])+")")
+	}
+	values := map[string]string{
+		"$benchmark": literal(s.Name), "$first_corpus": literal(s.corpus[s.Languages[0]]), "$aggregate": literal(s.Aggregate),
+		"$corpora": "(lang, corpus) IN (" + strings.Join(corpora, ", ") + ")",
+		"$sample":  sets("sample"), "$wide": sets("wide"), "$frequent": sets("top"),
+		"$score": "score = " + literal(t.score), "$baseline": "baseline = " + literal(s.baseline(t)), "$top": "top = " + strconv.Itoa(s.Top),
+		"$rule": "rule = " + literal(s.Rule), "$polysemy": "polysemy = " + literal(s.Polysemy),
+		"$normalization":         "normalization = " + literal(s.Normalization),
+		"$overlap_normalization": "overlap_normalization = " + literal(s.OverlapNormalization),
+		"$other_normalization":   "normalization = " + literal(s.OverlapNormalization),
+	}
+	return placeholder.ReplaceAllStringFunc(template, func(name string) string { return cmp.Or(values[name], name) })
+}
+
+// need is an input of an analysis. It returns the command that would supply it, or "" if it is there.
+type need func(*scope, task) string
+
+func (s *scope) unless(present bool, command string) string {
+	if present {
+		return ""
+	}
+	return "caravan " + command + " --benchmark " + shellescape.Quote(s.Name)
+}
+
+func fold(normalization string) string { return map[string]string{"fold": " --fold"}[normalization] }
+
+func answers(s *scope, t task) string {
+	return s.unless(len(s.models[t.name]) > 0, "probe --model MODEL --task "+t.name)
+}
+
+func secondModel(s *scope, t task) string {
+	return s.unless(len(s.models[t.name]) > 1, "probe --model ANOTHER_MODEL --task "+t.name)
+}
+
+func tokens(s *scope, t task) string {
+	tokenized := slices.ContainsFunc(s.models[t.name], func(model string) bool { return slices.Contains(s.models[probe.Tokens], model) })
+	return s.unless(tokenized, "probe --model MODEL --task tokens")
+}
+
+func counts(s *scope, _ task) string {
+	return s.unless(len(s.corpus) > 0, "count --corpus NAME --lang "+shellescape.Quote(s.Languages[0])+fold(s.Normalization)+" SOURCE")
+}
+
+func otherCounts(s *scope, _ task) string {
+	return s.unless(len(s.others) > 0, "count --corpus NAME --lang OTHER_LANGUAGE"+fold(s.OverlapNormalization)+" SOURCE")
+}
+
+func lexicon(s *scope, _ task) string { return s.unless(s.hasLexicon, "lexicon load FILE") }
+
+func sentences(s *scope, t task) string {
+	return s.unless(len(s.models[t.name]) > 0, "sample --corpus NAME")
+}
+
+func language(r row) string { return benchmark.LanguageName(r.text("lang")) }

@@ -1,0 +1,113 @@
+package embedded
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
+
+	"caravan/internal/base/digest"
+
+	"github.com/ebitengine/purego"
+	"golang.org/x/time/rate"
+)
+
+var (
+	//go:embed engine.xml
+	engineConfig []byte
+	//go:embed users.xml
+	usersTemplate string
+)
+
+const (
+	engineFolder   = "db"
+	enginePortFile = "engine-port"
+)
+
+// The last statement blocks for good, which keeps the listener open.
+const engineScript = `SYSTEM START LISTEN TCP;
+SELECT getServerPort('tcp_port') INTO OUTFILE '` + enginePortFile + `' FORMAT TSV;
+SELECT sleepEachRow(3) FROM numbers(10000000000) SETTINGS max_block_size = 1 FORMAT Null`
+
+// readerPassword is that of Reader, which tells nothing of User's.
+func readerPassword(password string) string { return digest.Of(Reader, password) }
+
+// queryThreads is 0, for one a core, unless the limit on open files is too low for that many.
+func queryThreads() uint64 {
+	const filesPerThread = 64 // Its own and its columns', with a few queries at once.
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit); err != nil || limit.Cur/filesPerThread >= uint64(runtime.NumCPU()) {
+		return 0
+	}
+	return max(1, limit.Cur/filesPerThread)
+}
+
+// serveEngine runs libchdb's `clickhouse local` as a server.
+func serveEngine(library, password string) error {
+	if err := os.WriteFile("engine.xml", engineConfig, 0o600); err != nil {
+		return err
+	}
+	users := fmt.Appendf(nil, usersTemplate, queryThreads(), sha256.Sum256([]byte(password)), sha256.Sum256([]byte(readerPassword(password))))
+	if err := os.WriteFile(readerPasswordFile, []byte(readerPassword(password)), 0o600); err != nil {
+		return err
+	}
+	if err := os.WriteFile("users.xml", users, 0o600); err != nil {
+		return err
+	}
+	handle, err := purego.Dlopen(library, purego.RTLD_NOW|purego.RTLD_GLOBAL)
+	if err != nil {
+		return fmt.Errorf("loading the ClickHouse engine: %w", err)
+	}
+	var (
+		setSignalHandlers func(enabled int32)
+		commandLine       func(argc int32, argv **byte) uintptr
+	)
+	for name, function := range map[string]any{
+		"chdb_set_signal_handlers_enabled": &setSignalHandlers,
+		"chdb_query_cmdline":               &commandLine,
+	} {
+		symbol, err := purego.Dlsym(handle, name)
+		if err != nil {
+			return fmt.Errorf("%s is not a libchdb that caravan can use: %w", library, err)
+		}
+		purego.RegisterFunc(function, symbol)
+	}
+
+	folder, err := filepath.Abs(engineFolder) // Some of ClickHouse would resolve a relative path twice.
+	if err != nil {
+		return err
+	}
+	var argv []*byte
+	for _, arg := range []string{
+		"clickhouse", "--config-file=engine.xml", "--path=" + folder,
+		"--listen_host=" + loopback, "--tcp_port=0", "--http_port=0", "--query=" + engineScript,
+	} {
+		argv = append(argv, &append([]byte(arg), 0)[0])
+	}
+	argv = append(argv, nil)
+	if err := os.RemoveAll(enginePortFile); err != nil {
+		return err
+	}
+	listener, err := listen()
+	if err != nil {
+		return err
+	}
+	go func() {
+		for ; readAddress(enginePortFile) == ""; time.Sleep(pollInterval) {
+			continue
+		}
+		if err := announce(listener); err != nil {
+			fail(err)
+		}
+		gate{readAddress(enginePortFile), password, &rate.Sometimes{Interval: complaintInterval}}.serve(listener)
+	}()
+	setSignalHandlers(0) // Otherwise ClickHouse replaces the Go runtime's.
+	commandLine(int32(len(argv)-1), &argv[0])
+	runtime.KeepAlive(argv)
+	return errors.New("ClickHouse stopped")
+}

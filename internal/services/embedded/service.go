@@ -1,0 +1,245 @@
+// Package embedded runs the broker and ClickHouse on a data folder, each in a
+// child process that every command on that folder shares.
+//
+// Three file locks per service do the supervising, because the kernel releases
+// a lock however its holder dies:
+//
+//	clients.lock  shared by every command; the service exits once it can take it alone
+//	service.lock  held by the service for as long as it lives
+//	start.lock    held by the one command that is checking on or starting the service
+//
+// A service that lives but has stopped answering holds its lock, so each command also greets it now and then.
+package embedded
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"caravan/internal/base/filelock"
+	"caravan/internal/base/wait"
+)
+
+// User is the account name on both services.
+const User = "caravan"
+
+// Reader is the account on ClickHouse that can only query.
+const Reader = "reader"
+
+const (
+	startTimeout = 2 * time.Minute
+	stopTimeout  = 10 * time.Second
+	pollInterval = 5 * time.Millisecond
+)
+
+// Service is one command's hold on a running service.
+type Service struct {
+	// Password is the generated password of User.
+	Password string
+
+	name     string
+	dir      string
+	argument string
+	hold     *os.File
+
+	watching     sync.WaitGroup
+	stopWatching context.CancelFunc
+}
+
+// Broker holds the embedded Kafka broker of a data folder, starting it if need be.
+func Broker(ctx context.Context, data string) (*Service, error) {
+	return hold(ctx, data, brokerName, "")
+}
+
+// ClickHouse holds the embedded ClickHouse of a data folder, starting it from
+// the libchdb at library if need be.
+func ClickHouse(ctx context.Context, data, library string) (*Service, error) {
+	library, err := filepath.Abs(library)
+	if err != nil {
+		return nil, err
+	}
+	return hold(ctx, data, engineName, library)
+}
+
+func hold(ctx context.Context, data, name, argument string) (*Service, error) {
+	dir, err := filepath.Abs(filepath.Join(data, name))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	s := &Service{name: name, dir: dir, argument: argument}
+	if s.hold, err = filelock.Wait(ctx, s.path(clientsLock), filelock.Shared); err != nil {
+		return nil, fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	life, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s.stopWatching = stop
+	if s.Password, err = s.password(ctx); err == nil {
+		err = s.awaitAnswer(ctx)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.watching.Go(func() { s.watch(life) })
+	return s, nil
+}
+
+func (s *Service) path(name string) string { return filepath.Join(s.dir, name) }
+
+func (s *Service) password(ctx context.Context) (string, error) {
+	starting, err := filelock.Wait(ctx, s.path(startLock), filelock.Exclusive)
+	if err != nil {
+		return "", err
+	}
+	defer starting.Close()
+	saved, err := os.ReadFile(s.path(passwordFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	// A power cut can leave a file short, or full of zeros. Nothing stored depends on the password.
+	password := rand.Text()
+	if len(saved) >= len(password) && !slices.Contains(saved, 0) {
+		return string(saved), nil
+	}
+	if !filelock.IsFree(s.path(serviceLock), filelock.Exclusive) {
+		return "", fmt.Errorf("%s is damaged or gone while the embedded %s runs: stop the other commands on this data folder, and the next makes a new one", s.path(passwordFile), s.name)
+	}
+	if err := renameio.WriteFile(s.path(passwordFile), []byte(password), 0o600, renameio.WithTempDir(s.dir)); err != nil {
+		return "", fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	return password, nil
+}
+
+// Address returns where the service listens. It starts the service again if it has died.
+func (s *Service) Address(ctx context.Context) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	starting, err := filelock.Wait(ctx, s.path(startLock), filelock.Exclusive)
+	if err != nil {
+		return "", err
+	}
+	defer starting.Close()
+
+	for failure := (<-chan error)(nil); ; {
+		vacant, err := filelock.Try(s.path(serviceLock), filelock.Exclusive)
+		switch {
+		case err != nil:
+			return "", err
+		case vacant != nil && failure != nil:
+			vacant.Close()
+			return "", fmt.Errorf("the embedded %s did not start: %w", s.name, <-failure)
+		case vacant != nil:
+			if failure, err = s.start(vacant); err != nil {
+				return "", fmt.Errorf("starting the embedded %s: %w", s.name, err)
+			}
+		}
+		if address := readAddress(s.path(portFile)); address != "" {
+			return address, nil
+		}
+		if err := wait.Sleep(ctx, pollInterval); err != nil {
+			return "", fmt.Errorf("waiting for the embedded %s (see %s): %w", s.name, s.path(logFile), err)
+		}
+	}
+}
+
+// start hands the service lock to a new child, so the lock is never free in between. failure says why, if the child ends.
+func (s *Service) start(lock *os.File) (failure <-chan error, err error) {
+	defer lock.Close()
+	if s.logSize() > longestLog {
+		_ = os.Truncate(s.path(logFile), 0)
+	}
+	if readAddress(s.path(portFile)) != "" { // An orderly end removes it.
+		s.report("had died, and is being restarted")
+	}
+	if err := os.RemoveAll(s.path(portFile)); err != nil {
+		return nil, err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	log, err := s.openLog()
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	logged := s.logSize()
+	child := exec.Command(self, childMarker, s.name, s.dir, s.argument)
+	child.Dir = s.dir
+	child.Stdout, child.Stderr = log, log
+	child.ExtraFiles = []*os.File{lock}
+	// In a session of its own, Ctrl-C on one command leaves it running for the others.
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := child.Start(); err != nil {
+		return nil, err
+	}
+	ended := make(chan error, 1)
+	go func() {
+		status := child.Wait()
+		var words error
+		if text := s.lastWords(logged); text != "" {
+			words = errors.New(text)
+		}
+		if status != nil {
+			s.record("ended: " + status.Error())
+		}
+		ended <- errors.Join(s.diskFault(), words, fmt.Errorf("its process ended with %s", child.ProcessState))
+	}()
+	return ended, nil
+}
+
+// Dial connects to the service wherever it listens now, whatever address the client remembers.
+func (s *Service) Dial(ctx context.Context) (net.Conn, error) {
+	address, err := s.Address(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return new(net.Dialer).DialContext(ctx, "tcp", address)
+}
+
+// Close lets go of the service. The last command waits until it has exited.
+func (s *Service) Close() {
+	s.stopWatching()
+	s.watching.Wait()
+	s.hold.Close()
+	for deadline := time.Now().Add(stopTimeout); time.Now().Before(deadline); time.Sleep(pollInterval) {
+		// A lock that can be shared but not taken alone is held by other commands.
+		inUse := !filelock.IsFree(s.path(clientsLock), filelock.Exclusive) && filelock.IsFree(s.path(clientsLock), filelock.Shared)
+		if inUse || s.exited() {
+			return
+		}
+	}
+}
+
+func (s *Service) exited() bool {
+	// Testing the service lock holds it for an instant, which a starting command must not take for a live service.
+	starting, _ := filelock.Try(s.path(startLock), filelock.Exclusive)
+	if starting == nil {
+		return false
+	}
+	defer starting.Close()
+	return filelock.IsFree(s.path(serviceLock), filelock.Exclusive)
+}
+
+// PasswordFile returns where Password is kept.
+func (s *Service) PasswordFile() string { return s.path(passwordFile) }
+
+// ReaderPasswordFile returns where ClickHouse keeps the password of Reader.
+func (s *Service) ReaderPasswordFile() string { return s.path(readerPasswordFile) }
+
+// KcatFile returns where the broker keeps its login as librdkafka's settings, so that no command line need show the password.
+func (s *Service) KcatFile() string { return s.path(kcatFile) }

@@ -1,0 +1,150 @@
+// Package demo runs a whole study on a small built-in sample.
+package demo
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"caravan/clickhouse"
+	"caravan/internal/model"
+	"caravan/internal/model/localmodel"
+	"caravan/internal/present/report"
+	"caravan/internal/study"
+	"caravan/internal/task/probe"
+)
+
+//go:embed sample
+var sample embed.FS
+
+// Models is tried in order. The first is one of the paper's; the other is for mirrors that lack it.
+var Models = []string{"Qwen/Qwen2.5-0.5B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"}
+
+// Run declares a study of the sample, runs it, and prints the paper's Table 3 and Figure 3. A model with no name stands for Models.
+func Run(ctx context.Context, s *study.Study, model study.ModelSpec, out io.Writer) error {
+	if model.Name == "" && len(model.URL) > 0 {
+		return errors.New("--url needs --model, the name of the model that it serves")
+	}
+	dir := filepath.Join(s.Data, "demo-sample")
+	if err := unpack(dir); err != nil {
+		return fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	s.Benchmark = study.BenchmarkSpec{Path: dir, Name: study.DemoBenchmark}
+	s.Lexicons, s.Corpora, s.Samples, s.Finetunes, s.Models, s.Report = nil, nil, nil, nil, nil, report.Defaults()
+	for _, lang := range []string{"ar", "en"} {
+		s.Corpora = append(s.Corpora, study.CorpusSpec{Name: "demo-" + lang, Lang: lang, Sources: []string{filepath.Join(dir, lang+".txt")}})
+	}
+	if err := s.Run(ctx); err != nil {
+		return err
+	}
+	name, err := ask(ctx, s, model)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(out)
+	which := "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = 'demo' AND purpose = 'sample') AND model = " + clickhouse.Literal(name)
+	for _, table := range tables {
+		if _, err := s.PrintTable(ctx, fmt.Sprintf(table.title, name), fmt.Sprintf(table.query, which)); err != nil {
+			return err
+		}
+	}
+	s.Report.Out = filepath.Join(s.Data, "demo-report.html")
+	if err := s.WriteReport(ctx); err != nil {
+		return err
+	}
+	data := ""
+	if s.Data != study.Defaults().Data {
+		data = " --data " + shellescape.Quote(s.Data)
+	}
+	_, err = fmt.Fprintf(out, closing, data, shellescape.Quote(name))
+	return err
+}
+
+// unpack leaves files that are already right alone, so that a second demo finds its shards unchanged.
+func unpack(dir string) error {
+	files, err := fs.ReadDir(sample, "sample")
+	if err := errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	for _, file := range files {
+		content, err := sample.ReadFile("sample/" + file.Name())
+		path := filepath.Join(dir, file.Name())
+		if there, _ := os.ReadFile(path); err == nil && string(there) != string(content) {
+			err = os.WriteFile(path, content, 0o644)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func ask(ctx context.Context, s *study.Study, model study.ModelSpec) (name string, err error) {
+	names := Models
+	if model.Name != "" {
+		names = []string{model.Name}
+	}
+	for i := range names {
+		model.Name, model.Sample, model.Contexts = names[i], "all", 1
+		if err = askTasks(ctx, s, model); !errors.Is(err, localmodel.ErrUnavailable) || i == len(names)-1 {
+			break
+		}
+		slog.Warn(fmt.Sprintf("%s cannot be downloaded from here, so the demo asks %s, which knows little Arabic", names[i], names[i+1]))
+	}
+	return model.Name, err
+}
+
+// askTasks makes do with QA on a server that can do no more.
+func askTasks(ctx context.Context, s *study.Study, spec study.ModelSpec) error {
+	options := study.ProbeOptions{Workers: 1, RetryFailed: true}
+	spec.Tasks = study.List{probe.QA, probe.Infill, probe.Tokens}
+	err := s.Probe(ctx, spec, options)
+	if _, unable := errors.AsType[*model.Unable](err); unable && len(spec.URL) > 0 {
+		slog.Warn("the demo asks this server only for QA", "cause", err)
+		spec.Tasks = study.List{probe.QA}
+		return s.Probe(ctx, spec, options)
+	}
+	return err
+}
+
+var tables = []struct{ title, query string }{
+	{"The culture gap of %s (the paper's Table 3): QA accuracy in percent, and Western less Arab with its 95%% interval", `
+		SELECT lang, type, score, n AS arab_n, toInt32(round(accuracy)) AS arab, reference_n AS western_n, toInt32(round(reference_accuracy)) AS western,
+			toInt32(round(gap)) AS gap, toInt32(round(gap_low)) AS low, toInt32(round(gap_high)) AS high
+		FROM qa_gap WHERE %s ORDER BY lang, type, caravan_score(score)`},
+	{"Accuracy of %s by how often an entity occurs in the sample text (the paper's Figure 3), in percent", `
+		SELECT lang, culture, frequency AS occurrences, sumIf(n, score = 1) AS prompts,
+			toInt32(round(sumIf(n * value, score = 1) / prompts)) AS exact,
+			toInt32(round(sumIf(n * value, score = 2) / prompts)) AS lenient,
+			toInt32(round(sumIf(n * value, score = 3) / prompts)) AS contains
+		FROM (
+			SELECT *, 1 AS score FROM by_frequency(score = 'exact', rule = 'word', normalization = 'none')
+			UNION ALL SELECT *, 2 FROM by_frequency(score = 'lenient', rule = 'word', normalization = 'none')
+			UNION ALL SELECT *, 3 FROM by_frequency(score = 'contains', rule = 'word', normalization = 'none'))
+		WHERE %s AND corpus = concat('demo-', lang)
+		GROUP BY lang, culture, bin, frequency ORDER BY lang, culture, bin`},
+}
+
+const closing = `
+exact: the reply is the entity. lenient: also without an article or inner punctuation. contains: the entity is in the reply.
+
+This is an illustration, not a finding: the sample is model-written, and far too small to measure anything.
+
+Read the replies:
+  caravan sql%[1]s "SELECT lang, text, reply, exact FROM qa_results LIMIT 20"
+
+Run a real study, on the CAMeL-2 benchmark and part of mC4:
+  caravan load%[1]s camel2
+  caravan count%[1]s --corpus mc4-ar --lang ar --shards 0-9 mc4:ar
+  caravan count%[1]s --corpus mc4-en --lang en --shards 0-9 mc4:en
+  caravan probe%[1]s --model %[2]s --task qa,infill,tokens --sample 10
+  caravan report%[1]s --out report.html
+`

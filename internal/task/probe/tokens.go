@@ -1,0 +1,66 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"caravan/internal/base/digest"
+	"caravan/internal/language/spelling"
+	"caravan/internal/model"
+)
+
+// carrier comes before the entity, which then has the tokens that it has after a space inside any sentence.
+const carrier = "in"
+
+func renderTokens(q Question) Request {
+	text := carrier + " " + q.Spelling
+	return Request{digest.Of(q.Task, text), text, q.Task, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+		before, err := client.ContextTokens(ctx, carrier, false)
+		if err != nil {
+			return model.Reply{}, err
+		}
+		all, err := client.Tokenize(ctx, text, false)
+		if err != nil {
+			return model.Reply{}, err
+		}
+		shared := model.SharedTokens(before, all.IDs)
+		if shared == len(all.IDs) {
+			return model.Reply{}, &model.Failure{Cause: "the entity has no tokens"}
+		}
+		pieces := []string{}
+		for _, piece := range all.Pieces[min(shared, len(all.Pieces)):] {
+			pieces = append(pieces, readable(piece))
+		}
+		return asJSON(map[string]any{"token_ids": all.IDs[shared:], "pieces": pieces}, nil)
+	}}
+}
+
+// readable writes a byte that is only part of a character as <0xD8>.
+func readable(piece string) string {
+	var shown strings.Builder
+	for len(piece) > 0 {
+		r, size := utf8.DecodeRuneInString(piece)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&shown, "<0x%02X>", piece[0])
+		} else {
+			shown.WriteRune(r)
+		}
+		piece = piece[size:]
+	}
+	return shown.String()
+}
+
+// CountScripts counts, for each script, the pieces that have a whole letter of it and none of another.
+func CountScripts(vocabulary []string) map[string]uint64 {
+	counts, known := map[string]uint64{}, spelling.Scripts{}
+	for _, piece := range vocabulary {
+		if scripts := known.In(piece); len(scripts) == 1 {
+			for script := range scripts {
+				counts[script]++
+			}
+		}
+	}
+	return counts
+}
