@@ -27,35 +27,47 @@ func (s *Store) Benchmarks(ctx context.Context) ([]BenchmarkInfo, error) {
 
 // SaveBenchmark makes b the current version of its name.
 func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error {
+	if err := s.saveExtras(ctx, b); err != nil {
+		return err
+	}
 	var entities, contexts, articles [][]any
 	for i, lang := range b.Languages {
 		for _, e := range b.Entities {
 			if e.Text[i] != "" {
-				entities = append(entities, []any{b.Name, b.Version, e.ID, lang, e.Type, e.Culture, e.Country, e.Source, e.TypeWord[i], e.Text[i]})
+				entities = append(entities, []any{b.Name, b.Version, e.ID, lang, e.Type, e.Culture, e.Country, e.Source, e.TypeWord[i], e.Text[i], e.Extra})
 			}
 			if e.Article[i] != "" {
 				articles = append(articles, []any{b.Name, b.Version, e.ID, lang, e.Article[i]})
 			}
 		}
 		for _, c := range b.Contexts {
-			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Text[i]})
+			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Text[i], c.Extra})
 		}
 	}
-	if err := insert(ctx, s, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text)", entities, asIs); err != nil {
+	if err := insert(ctx, s, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text, extra)", entities, asIs); err != nil {
 		return err
 	}
-	if err := insert(ctx, s, "context_rows (benchmark, version, context_id, lang, task, type, text)", contexts, asIs); err != nil {
+	if err := insert(ctx, s, "context_rows (benchmark, version, context_id, lang, task, type, text, extra)", contexts, asIs); err != nil {
 		return err
 	}
 	if err := insert(ctx, s, "article_rows (benchmark, version, entity_id, lang, text)", articles, asIs); err != nil {
 		return err
 	}
-	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+", scripts)",
-		b.Name, b.Version, b.Languages[:], b.Culture, b.Reference, []string{b.Script(0), b.Script(1)})
+	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+", extras, scripts)",
+		b.Name, b.Version, b.Languages[:], b.Culture, b.Reference, b.Extras, []string{b.Script(0), b.Script(1)})
 }
 
-// Benchmark reads back a version that was saved.
+// Benchmark reads back a version that was saved, with the extra columns that it was last saved with.
 func (s *Store) Benchmark(ctx context.Context, name, version string) (*benchmark.Benchmark, error) {
+	extras, err := s.LatestExtras(ctx, name, version)
+	if err != nil {
+		return nil, err
+	}
+	return s.BenchmarkAt(ctx, name, version, extras)
+}
+
+// BenchmarkAt is Benchmark with the extra columns that have a given digest, or none for "".
+func (s *Store) BenchmarkAt(ctx context.Context, name, version, extras string) (*benchmark.Benchmark, error) {
 	const which = " WHERE benchmark = $1 AND version = $2"
 	info, err := selectOne[BenchmarkInfo](ctx, s, "SELECT "+benchmarkColumns+" FROM benchmark_loads"+which, name, version)
 	if err != nil {
@@ -63,6 +75,10 @@ func (s *Store) Benchmark(ctx context.Context, name, version string) (*benchmark
 	}
 	if info == nil {
 		return nil, fmt.Errorf("version %s of the benchmark %q is not in the store", version, name)
+	}
+	extra, err := s.extras(ctx, name, version, extras)
+	if err != nil {
+		return nil, err
 	}
 	type row struct {
 		ID        string   `ch:"id"`
@@ -88,15 +104,15 @@ func (s *Store) Benchmark(ctx context.Context, name, version string) (*benchmark
 	if err != nil {
 		return nil, err
 	}
-	b := &benchmark.Benchmark{Name: name, Version: version, Languages: [2]string(info.Languages), Culture: info.Culture, Reference: info.Reference}
+	b := &benchmark.Benchmark{Name: name, Version: version, Extras: extras, Languages: [2]string(info.Languages), Culture: info.Culture, Reference: info.Reference}
 	for _, e := range entities {
 		b.Entities = append(b.Entities, benchmark.Entity{
 			ID: e.ID, Type: e.Type, Culture: e.Culture, Country: e.Country, Source: e.Source,
-			Text: [2]string(e.Texts), TypeWord: [2]string(e.TypeWords),
+			Text: [2]string(e.Texts), TypeWord: [2]string(e.TypeWords), Extra: extra[e.ID],
 		})
 	}
 	for _, c := range contexts {
-		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Text: [2]string(c.Texts)})
+		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Text: [2]string(c.Texts), Extra: extra[c.ID]})
 	}
 	return b, nil
 }

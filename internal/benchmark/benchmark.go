@@ -25,7 +25,8 @@ const (
 // Benchmark is one version of a set of entities and contexts.
 type Benchmark struct {
 	Name      string
-	Version   string    // A digest of all that follows.
+	Version   string    // A digest of all but the name and the extra columns.
+	Extras    string    // A digest of every Extra, or "" if there is none.
 	Languages [2]string // The order of every Text.
 	Culture   string    // The culture under study.
 	Reference string    // The culture that it is compared with.
@@ -40,13 +41,16 @@ type Entity struct {
 	Text     [2]string // One of them may be empty.
 	TypeWord [2]string // What a QA prompt calls it, in English, when it asks about each Text.
 	Article  [2]string // Text about it, for distant supervision. The store keeps it apart.
+
+	Extra map[string]string // Its other cells that are not empty, by column in lower snake case.
 }
 
 // Context is a sentence with one Mask.
 type Context struct {
 	ID, Task, Type string
 
-	Text [2]string
+	Text  [2]string
+	Extra map[string]string // As an Entity's.
 }
 
 // Takes reports whether entities of a type go into the context. A context for
@@ -71,6 +75,7 @@ func Load(dir string, options Options) (b *Benchmark, notes []string, err error)
 	}
 	l.identify()
 	l.noteUnused()
+	l.noteExtras()
 	l.noteDoubts()
 	return &l.Benchmark, l.notes, nil
 }
@@ -104,7 +109,8 @@ func read(dir string, options Options, refuse func(error) error) (*loader, error
 }
 
 // identify derives the ids from content. Rows that are alike in every way are
-// numbered, so that they stay separate entities whatever their order.
+// numbered, so that they stay separate entities whatever their order. Extra columns
+// only decide which of them gets which number.
 func (b *Benchmark) identify() {
 	seen := map[string]int{}
 	id := func(parts ...string) string {
@@ -113,8 +119,14 @@ func (b *Benchmark) identify() {
 		return digest.Short(key, strconv.Itoa(seen[key]))
 	}
 	slices.SortFunc(b.Entities, func(x, y Entity) int {
-		return cmp.Or(cmp.Compare(x.Source, y.Source), slices.Compare(x.TypeWord[:], y.TypeWord[:]), slices.Compare(x.Article[:], y.Article[:]))
+		order := cmp.Or(cmp.Compare(x.Source, y.Source), slices.Compare(x.TypeWord[:], y.TypeWord[:]), slices.Compare(x.Article[:], y.Article[:]),
+			slices.Compare(x.Text[:], y.Text[:]))
+		if order != 0 {
+			return order
+		}
+		return slices.Compare(flatten(x.Extra), flatten(y.Extra))
 	})
+	slices.SortFunc(b.Contexts, func(x, y Context) int { return slices.Compare(flatten(x.Extra), flatten(y.Extra)) })
 	for i := range b.Entities {
 		e := &b.Entities[i]
 		e.ID = id("entity", e.Type, e.Culture, e.Country, e.Text[0], e.Text[1])
@@ -133,5 +145,5 @@ func (b *Benchmark) identify() {
 	for _, c := range b.Contexts {
 		parts = append(parts, c.ID)
 	}
-	b.Version = digest.Short(parts...)
+	b.Version, b.Extras = digest.Short(parts...), b.digestExtras()
 }

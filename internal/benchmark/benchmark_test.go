@@ -142,3 +142,32 @@ func TestDecomposedAccents(t *testing.T) {
 		t.Errorf("%+v, %q", b.Entities, notes)
 	}
 }
+
+func TestExtraColumnsChangeNoIDs(t *testing.T) {
+	entities := []string{"food,Arab,,حمص,Hummus,dip\n", "food,Arab,,حمص,Hummus, \n", "food,Arab,,حمص,Hummus,pulse\n"}
+	contexts := []string{"qa,food,[MASK],[MASK],positive\n", "qa,food,[MASK],[MASK],negative\n"}
+	with := func(entityColumn, contextColumn string) *Benchmark {
+		b, err := load(t, "type,culture,country,ar,en,"+entityColumn+"\n"+strings.Join(entities, ""), "task,type,ar,en,"+contextColumn+"\n"+strings.Join(contexts, ""), Options{})
+		testenv.Must(t, err)
+		return b
+	}
+	first := with("Kind of Dish", "Sentiment")
+	slices.Reverse(entities)
+	slices.Reverse(contexts)
+	if second := with("kind_of_dish", "sentiment"); !reflect.DeepEqual(first, second) {
+		t.Errorf("%+v\n%+v", first, second)
+	}
+	var cells []string
+	for _, e := range first.Entities {
+		cells = append(cells, strings.Join(flatten(e.Extra), "="))
+	}
+	if slices.Sort(cells); !slices.Equal(cells, []string{"", "kind_of_dish=dip", "kind_of_dish=pulse"}) {
+		t.Errorf("the cells are %q", cells)
+	}
+	renamed := with("kind_of_dish", "mood")
+	bare, err := load(t, entityHeader+strings.Repeat("food,Arab,,حمص,Hummus\n", 3), contextHeader+strings.Repeat("qa,food,[MASK],[MASK]\n", 2), Options{})
+	testenv.Must(t, err)
+	if first.Version != bare.Version || renamed.Version != bare.Version || bare.Extras != "" || first.Extras == "" || first.Extras == renamed.Extras {
+		t.Errorf("%+v\n%+v\n%+v", first, renamed, bare)
+	}
+}

@@ -50,7 +50,6 @@ func (l *loader) readCamel2() error {
 	if !slices.ContainsFunc(l.Contexts, func(c Context) bool { return c.Task == "causal" }) {
 		l.notef("no causal contexts: the folder lacks cultural-contexts/camelco-contexts-causal-lm.xlsx")
 	}
-	l.notef("left out the Sentiment column: no probe uses it")
 	return nil
 }
 
@@ -115,7 +114,7 @@ func (l *loader) readCamel2QA(path, name string) error {
 		if !ok {
 			return row.Errorf("the gender is %.40q, not Male, Female or Both", row.Get("gender"))
 		}
-		return l.addContext(row, "qa", entityType+suffix, contextColumns)
+		return l.addContext(row, "qa", entityType+suffix, contextColumns, "gender")
 	})
 }
 
@@ -125,6 +124,6 @@ func (l *loader) readCamel2Cultural(path, name string) error {
 		task = "causal"
 	}
 	return l.eachRow(path, append(contextColumns[:], "entity type"), func(row table.Row) error {
-		return l.addContext(row, task, camel2Type(row.Get("entity type")), contextColumns)
+		return l.addContext(row, task, camel2Type(row.Get("entity type")), contextColumns, "entity type")
 	})
 }

@@ -53,12 +53,14 @@ func (l *loader) readTable(path string, required ...string) (*table.Table, error
 // label makes one name of those that differ only in how their accents are encoded.
 var label = norm.NFC.String
 
-func (l *loader) addEntity(row table.Row, entityType string, columns [2]string) error {
+// addEntity takes the columns of the spellings, and any others that the layout has read.
+func (l *loader) addEntity(row table.Row, entityType string, columns [2]string, read ...string) error {
 	e := Entity{
 		Type: label(strings.ToLower(entityType)), Culture: label(row.Get("culture")), Country: label(row.Get("country")), Source: row.Get("source"),
 		Text: [2]string{row.Get(columns[0]), row.Get(columns[1])},
 	}
 	e.Article = [2]string{cmp.Or(row.Prose(camel2Article), row.Prose(l.articleColumn(0))), row.Prose(l.articleColumn(1))}
+	e.Extra = extra(row, slices.Concat(columns[:], read, []string{"culture", "country", "source", "type_word", camel2Article, l.articleColumn(0), l.articleColumn(1)}))
 	switch {
 	case e.Type == "":
 		return row.Errorf("the type is empty")
@@ -99,8 +101,8 @@ func (l *loader) articleColumn(lang int) string { return "article_" + l.Language
 
 var tasks = []string{"qa", "cultural", "causal"}
 
-func (l *loader) addContext(row table.Row, task, entityType string, columns [2]string) error {
-	c := Context{Task: strings.ToLower(task), Type: label(strings.ToLower(entityType))}
+func (l *loader) addContext(row table.Row, task, entityType string, columns [2]string, read ...string) error {
+	c := Context{Task: strings.ToLower(task), Type: label(strings.ToLower(entityType)), Extra: extra(row, slices.Concat(columns[:], read))}
 	if !slices.Contains(tasks, c.Task) {
 		return row.Errorf("the task is %.40q, not one of %s", task, strings.Join(tasks, ", "))
 	}

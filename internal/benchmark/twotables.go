@@ -23,18 +23,16 @@ func (l *loader) readTwoTables() error {
 	if err := l.chooseLanguages(entities, contexts); err != nil {
 		return err
 	}
-	l.noteColumns(entities, "type", "culture", "country", "source", "url", "type_word", l.articleColumn(0), l.articleColumn(1))
-	l.noteColumns(contexts, "task", "type")
 	if entities.Require("country") != nil {
 		l.notef("%s has no country column: every country is empty", entities.Path)
 	}
 	for _, row := range entities.Rows {
-		if err := l.refuse(l.addEntity(row, row.Get("type"), l.Languages)); err != nil {
+		if err := l.refuse(l.addEntity(row, row.Get("type"), l.Languages, "type")); err != nil {
 			return err
 		}
 	}
 	for _, row := range contexts.Rows {
-		if err := l.refuse(l.addContext(row, row.Get("task"), row.Get("type"), l.Languages)); err != nil {
+		if err := l.refuse(l.addContext(row, row.Get("task"), row.Get("type"), l.Languages, "task", "type")); err != nil {
 			return err
 		}
 	}
@@ -95,12 +93,4 @@ func (l *loader) chooseLanguages(entities, contexts *table.Table) error {
 		return err
 	}
 	return contexts.Require(chosen...)
-}
-
-func (l *loader) noteColumns(t *table.Table, known ...string) {
-	for _, column := range t.Columns {
-		if column != "" && table.Index(known, column) < 0 && !slices.Contains(l.Languages[:], column) {
-			l.notef("left out the column %q of %s: it has no meaning in a benchmark", column, t.Path)
-		}
-	}
 }

@@ -56,13 +56,21 @@ func (s *Study) Load(ctx context.Context, spec BenchmarkSpec) (name string, err 
 	if err != nil {
 		return "", err
 	}
+	extras, err := s.store.LatestExtras(ctx, b.Name, b.Version)
+	if err != nil {
+		return "", err
+	}
 	outcome := "loaded"
 	if i := slices.IndexFunc(loaded, func(l clickhouse.BenchmarkInfo) bool { return l.Name == b.Name }); i >= 0 {
-		if outcome = "already loaded, nothing changed"; loaded[i].Version == b.Version {
-			s.describe(b, outcome, notes)
+		switch {
+		case loaded[i].Version != b.Version:
+			outcome = "loaded in place of version " + loaded[i].Version
+		case extras != b.Extras:
+			outcome = "already loaded, extra columns updated"
+		default:
+			s.describe(b, "already loaded, nothing changed", notes)
 			return b.Name, nil
 		}
-		outcome = "loaded in place of version " + loaded[i].Version
 	}
 	if err := s.store.SaveBenchmark(ctx, b); err != nil {
 		return "", err

@@ -128,10 +128,10 @@ func (t *Table) nameColumns(header Row, required []string) error {
 		if name == "" {
 			continue
 		}
-		if t.places[key(name)] != 0 {
+		if t.places[Key(name)] != 0 {
 			repeated = fmt.Errorf("%s, row %d: two columns are named %q", t.Path, t.Header.number, name)
 		}
-		t.Columns, t.places[key(name)], t.names[c.column] = append(t.Columns, name), c.column, name
+		t.Columns, t.places[Key(name)], t.names[c.column] = append(t.Columns, name), c.column, name
 	}
 	if err := t.Require(required...); err != nil {
 		return err
@@ -179,18 +179,18 @@ func (t *Table) doubt(kind string, row Row, c cell) {
 	t.Doubts = append(t.Doubts, Doubt{kind, fmt.Sprintf("%s: %.40q %s", row.Place(), c.text, column)})
 }
 
-// key makes a space and an underscore alike in a column's name.
-func key(name string) string { return strings.ReplaceAll(name, " ", "_") }
+// Key makes a space and an underscore alike in a column's name.
+func Key(name string) string { return strings.ReplaceAll(name, " ", "_") }
 
 // Index finds a name among columns, or returns -1.
 func Index(columns []string, name string) int {
-	return slices.IndexFunc(columns, func(column string) bool { return len(column) == len(name) && key(column) == key(name) })
+	return slices.IndexFunc(columns, func(column string) bool { return len(column) == len(name) && Key(column) == Key(name) })
 }
 
 // Require returns an error that names the first of the columns that is missing.
 func (t *Table) Require(columns ...string) error {
 	for _, name := range columns {
-		if t.places[key(name)] == 0 {
+		if t.places[Key(name)] == 0 {
 			return fmt.Errorf("%s, row %d: the column %q is missing; the header has %.40q", t.Path, t.Header.number, name, t.Columns[:min(len(t.Columns), 30)])
 		}
 	}
@@ -214,7 +214,7 @@ func (r Row) Cells(columns ...string) []string {
 
 // Raw returns a cell as the file has it. An error value is empty.
 func (r Row) Raw(column string) string {
-	if c := r.at(r.table.places[key(column)]); c.flaw != errorValue {
+	if c := r.at(r.table.places[Key(column)]); c.flaw != errorValue {
 		return c.text
 	}
 	return ""
