@@ -54,10 +54,11 @@ func (m listedModel) identity() Identity { return Identity{cmp.Or(m.Root, m.ID),
 
 // The kinds of model.
 const (
-	Causal  = "causal"
-	Seq2Seq = "seq2seq"
-	Masked  = "masked"
-	Tagger  = "tagger"
+	Causal    = "causal"
+	Seq2Seq   = "seq2seq"
+	Masked    = "masked"
+	Tagger    = "tagger"
+	Extractor = "extractor"
 )
 
 // Kind returns what sort of model this is, once identified. Standard servers have only causal ones.

@@ -121,3 +121,13 @@ func TestPiecesAreDecoded(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExtractedAnswerIsASpanOfThePassage(t *testing.T) {
+	for answer, want := range map[string]string{`{"text":"Tyre"}`: "Tyre", `{"text":"tyre"}`: "", `{}`: ""} {
+		c := client(t, Config{}, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, answer) })
+		reply, err := c.Extract(t.Context(), "Which city?", "We saw Tyre.")
+		if _, failed := errors.AsType[*Failure](err); reply.Text != want || failed != (want == "") {
+			t.Errorf("%s: got %v and %v", answer, reply, err)
+		}
+	}
+}

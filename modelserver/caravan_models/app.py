@@ -33,6 +33,7 @@ def create_app(model: Model, key: str) -> FastAPI:
     # No standard server has the rest.
     guarded.post("/v1/fill-mask")(routes.fill_mask)
     guarded.post("/v1/tag")(routes.tag)
+    guarded.post("/v1/extract")(routes.extract)
     guarded.get("/v1/vocabulary")(routes.vocabulary)
     guarded.get("/v1/seen")(routes.seen)
     app = FastAPI(openapi_url=None)

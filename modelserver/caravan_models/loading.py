@@ -21,6 +21,7 @@ class Kind(Enum):
     SEQ2SEQ = transformers.AutoModelForSeq2SeqLM
     MASKED = transformers.AutoModelForMaskedLM
     TAGGER = transformers.AutoModelForTokenClassification
+    EXTRACTOR = transformers.AutoModelForQuestionAnswering
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def kind_of(config: Any) -> Kind:
     architecture = (config.architectures or [""])[0]
     if architecture.endswith("ForTokenClassification"):
         return Kind.TAGGER
+    if architecture.endswith("ForQuestionAnswering"):
+        return Kind.EXTRACTOR
     if architecture.endswith(("ForMaskedLM", "ForPreTraining")):
         return Kind.MASKED
     return Kind.SEQ2SEQ if config.is_encoder_decoder else Kind.CAUSAL

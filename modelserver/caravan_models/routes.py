@@ -10,6 +10,7 @@ from typing import Any, Literal, cast
 from pydantic import BaseModel, Field
 
 from .batching import Batcher
+from .extraction import extract, make_question
 from .generation import Prompt, generate
 from .loading import Kind, Model
 from .scoring import make_cloze, score_clozes, score_prompts
@@ -71,6 +72,12 @@ class TagRequest(BaseModel):
     words: list[str] = Field(min_length=1)
 
 
+class ExtractRequest(BaseModel):
+    model: str
+    question: str
+    passage: str
+
+
 class Routes:
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -80,12 +87,13 @@ class Routes:
         self.scorer = Batcher(partial(score_prompts, model), limits[0], limits[1] // 8)
         self.filler = Batcher(partial(score_clozes, model), *limits)
         self.tagger = Batcher(partial(tag, model.network), *limits)
+        self.extractor = Batcher(partial(extract, model), *limits)
 
     def check(self, name: str, *kinds: Kind) -> None:
         if name != self.model.name:
             raise RefusalError(404, f"the model {name} is not served here")
         if kinds and self.model.kind not in kinds:
-            raise RefusalError(501, f"{name} is a {self.model.kind.name.lower()} model, which cannot do this")
+            raise RefusalError(501, f"{name} is a model of the kind {self.model.kind.name.lower()}, which cannot do this")
 
     def check_length(self, tokens: int) -> None:
         if tokens > self.model.max_length:
@@ -174,6 +182,15 @@ class Routes:
         self.check_length(len(words.tokens))
         tags = await self.tagger.submit(words, len(words.tokens))
         return {"model": request.model, "tags": tags, "spans": [span._asdict() for span in spans_of(tags)]}
+
+    async def extract(self, request: ExtractRequest) -> Json:
+        self.check(request.model, Kind.EXTRACTOR)
+        question = make_question(self.model, request.question, request.passage)
+        tokens = len(question.inputs["input_ids"])
+        self.check_length(tokens)
+        if not question.offsets:
+            raise RefusalError(400, "the passage has no tokens")
+        return {"model": request.model, "text": await self.extractor.submit(question, tokens)}
 
     async def vocabulary(self) -> Json:
         return {"token_strs": list(self.model.tokenizer.get_vocab())}
