@@ -31,7 +31,9 @@ func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error
 		return err
 	}
 	var entities, contexts, articles [][]any
+	var scripts []string
 	for i, lang := range b.Languages {
+		scripts = append(scripts, b.Script(i))
 		for _, e := range b.Entities {
 			if e.Text[i] != "" {
 				entities = append(entities, []any{b.Name, b.Version, e.ID, lang, e.Type, e.Culture, e.Country, e.Source, e.TypeWord[i], e.Text[i], e.Extra})
@@ -54,7 +56,7 @@ func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error
 		return err
 	}
 	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+", extras, scripts)",
-		b.Name, b.Version, b.Languages[:], b.Culture, b.Reference, b.Extras, []string{b.Script(0), b.Script(1)})
+		b.Name, b.Version, b.Languages, b.Culture, b.Reference, b.Extras, scripts)
 }
 
 // Benchmark reads back a version that was saved, with the extra columns that it was last saved with.
@@ -90,11 +92,13 @@ func (s *Store) BenchmarkAt(ctx context.Context, name, version, extras string) (
 		Texts     []string `ch:"texts"`
 		TypeWords []string `ch:"type_words"`
 	}
-	const texts = "[anyIf(text, lang = $3), anyIf(text, lang = $4)] AS texts"
-	args := []any{name, version, info.Languages[0], info.Languages[1]}
+	byLanguage := func(column string) string {
+		return "arrayMap(l -> groupArray(" + column + ")[indexOf(groupArray(lang), l)], $3)"
+	}
+	texts, args := byLanguage("text")+" AS texts", []any{name, version, info.Languages}
 	entities, err := selectAll[row](ctx, s, `
 		SELECT entity_id AS id, type, culture, country, source, `+texts+`,
-			[anyIf(type_word, lang = $3), anyIf(type_word, lang = $4)] AS type_words
+			`+byLanguage("type_word")+` AS type_words
 		FROM entity_rows`+which+` GROUP BY id, type, culture, country, source ORDER BY id`, args...)
 	if err != nil {
 		return nil, err
@@ -104,15 +108,15 @@ func (s *Store) BenchmarkAt(ctx context.Context, name, version, extras string) (
 	if err != nil {
 		return nil, err
 	}
-	b := &benchmark.Benchmark{Name: name, Version: version, Extras: extras, Languages: [2]string(info.Languages), Culture: info.Culture, Reference: info.Reference}
+	b := &benchmark.Benchmark{Name: name, Version: version, Extras: extras, Languages: info.Languages, Culture: info.Culture, Reference: info.Reference}
 	for _, e := range entities {
 		b.Entities = append(b.Entities, benchmark.Entity{
 			ID: e.ID, Type: e.Type, Culture: e.Culture, Country: e.Country, Source: e.Source,
-			Text: [2]string(e.Texts), TypeWord: [2]string(e.TypeWords), Extra: extra[e.ID],
+			Text: e.Texts, TypeWord: e.TypeWords, Extra: extra[e.ID],
 		})
 	}
 	for _, c := range contexts {
-		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Text: [2]string(c.Texts), Extra: extra[c.ID]})
+		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Text: c.Texts, Extra: extra[c.ID]})
 	}
 	return b, nil
 }

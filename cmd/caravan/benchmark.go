@@ -10,7 +10,7 @@ import (
 )
 
 func layoutFlags(flags *pflag.FlagSet, spec *study.BenchmarkSpec) {
-	flags.StringSliceVar((*[]string)(&spec.Languages), "languages", nil, "the two language columns, if the header leaves doubt")
+	flags.StringSliceVar((*[]string)(&spec.Languages), "languages", nil, "the language columns, if the header leaves doubt")
 	flags.StringSliceVar((*[]string)(&spec.Cultures), "cultures", nil, "the culture under study, then the one it is compared with")
 }
 

@@ -1,4 +1,4 @@
-// Package benchmark reads a folder of entities and contexts in two languages.
+// Package benchmark reads a folder of entities and contexts in one or more languages.
 package benchmark
 
 import (
@@ -27,7 +27,7 @@ type Benchmark struct {
 	Name      string
 	Version   string    // A digest of all but the name and the extra columns.
 	Extras    string    // A digest of every Extra, or "" if there is none.
-	Languages [2]string // The order of every Text.
+	Languages []string  // The order of every Text, TypeWord and Article. English is last.
 	Culture   string    // The culture under study.
 	Reference string    // The culture that it is compared with.
 	Entities  []Entity  // In order of id.
@@ -38,9 +38,9 @@ type Benchmark struct {
 type Entity struct {
 	ID, Type, Culture, Country, Source string
 
-	Text     [2]string // One of them may be empty.
-	TypeWord [2]string // What a QA prompt calls it, in English, when it asks about each Text.
-	Article  [2]string // Text about it, for distant supervision. The store keeps it apart.
+	Text     []string // All but one may be empty.
+	TypeWord []string // What a QA prompt calls it, in English, when it asks about each Text.
+	Article  []string // Text about it, for distant supervision. The store keeps it apart.
 
 	Extra map[string]string // Its other cells that are not empty, by column in lower snake case.
 }
@@ -49,7 +49,7 @@ type Entity struct {
 type Context struct {
 	ID, Task, Type string
 
-	Text  [2]string
+	Text  []string
 	Extra map[string]string // As an Entity's.
 }
 
@@ -62,7 +62,7 @@ func (c Context) Takes(entityType string) bool {
 // Options says what a folder leaves open. All of it is optional.
 type Options struct {
 	Name      string   // Defaults to the folder's.
-	Languages []string // The two language columns.
+	Languages []string // The language columns.
 	Cultures  []string // The culture under study, then the reference.
 }
 
@@ -119,8 +119,8 @@ func (b *Benchmark) identify() {
 		return digest.Short(key, strconv.Itoa(seen[key]))
 	}
 	slices.SortFunc(b.Entities, func(x, y Entity) int {
-		order := cmp.Or(cmp.Compare(x.Source, y.Source), slices.Compare(x.TypeWord[:], y.TypeWord[:]), slices.Compare(x.Article[:], y.Article[:]),
-			slices.Compare(x.Text[:], y.Text[:]))
+		order := cmp.Or(cmp.Compare(x.Source, y.Source), slices.Compare(x.TypeWord, y.TypeWord), slices.Compare(x.Article, y.Article),
+			slices.Compare(x.Text, y.Text))
 		if order != 0 {
 			return order
 		}
@@ -129,18 +129,18 @@ func (b *Benchmark) identify() {
 	slices.SortFunc(b.Contexts, func(x, y Context) int { return slices.Compare(flatten(x.Extra), flatten(y.Extra)) })
 	for i := range b.Entities {
 		e := &b.Entities[i]
-		e.ID = id("entity", e.Type, e.Culture, e.Country, e.Text[0], e.Text[1])
+		e.ID = id(append([]string{"entity", e.Type, e.Culture, e.Country}, e.Text...)...)
 	}
 	for i := range b.Contexts {
 		c := &b.Contexts[i]
-		c.ID = id("context", c.Task, c.Type, c.Text[0], c.Text[1])
+		c.ID = id(append([]string{"context", c.Task, c.Type}, c.Text...)...)
 	}
 	slices.SortFunc(b.Entities, func(x, y Entity) int { return cmp.Compare(x.ID, y.ID) })
 	slices.SortFunc(b.Contexts, func(x, y Context) int { return cmp.Compare(x.ID, y.ID) })
 
-	parts := []string{b.Languages[0], b.Languages[1], b.Culture, b.Reference}
+	parts := slices.Concat(b.Languages, []string{b.Culture, b.Reference})
 	for _, e := range b.Entities {
-		parts = append(parts, e.ID, e.Source, e.TypeWord[0], e.TypeWord[1], e.Article[0], e.Article[1])
+		parts = append(parts, slices.Concat([]string{e.ID, e.Source}, e.TypeWord, e.Article)...)
 	}
 	for _, c := range b.Contexts {
 		parts = append(parts, c.ID)

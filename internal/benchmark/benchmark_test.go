@@ -46,12 +46,12 @@ func TestOtherLanguagesAndCultures(t *testing.T) {
 	entities := "id,EN,ko,type,culture\n1,Kimchi,김치,food,Korean\n2,Pho,퍼,food,Foreign\n3,Taco,타코,food,American\n"
 	b, err := load(t, entities, "id,task,type,en,ko\n1,qa,food,[MASK],[MASK]\n", Options{Languages: []string{"en", "ko"}, Cultures: []string{"Korean", "American"}})
 	testenv.Must(t, err)
-	if b.Languages != [2]string{"ko", "en"} || b.Culture != "Korean" || b.Reference != "American" {
+	if !slices.Equal(b.Languages, []string{"ko", "en"}) || b.Culture != "Korean" || b.Reference != "American" {
 		t.Errorf("%+v", b)
 	}
 	b, err = load(t, strings.ReplaceAll(entities, "American", "Western"), "task,type,en,ko\nqa,food,[MASK],[MASK]\n", Options{})
 	testenv.Must(t, err)
-	if b.Languages != [2]string{"ko", "en"} || b.Culture != "Korean" || b.Reference != "Western" {
+	if !slices.Equal(b.Languages, []string{"ko", "en"}) || b.Culture != "Korean" || b.Reference != "Western" {
 		t.Errorf("%+v", b)
 	}
 }
@@ -88,7 +88,7 @@ func TestTypeWords(t *testing.T) {
 		{"sports", "Arab", "x", "y", "football club"},
 		{"festival", "Arab", "x", "y", "festival"},
 	} {
-		e := Entity{Type: c[0], Culture: c[1], Text: [2]string{c[2], c[3]}}
+		e := Entity{Type: c[0], Culture: c[1], Text: []string{c[2], c[3]}}
 		if typeWord(e, 0) != c[4] || typeWord(e, 1) != c[4] {
 			t.Errorf("%q: got %q and %q", c, typeWord(e, 0), typeWord(e, 1))
 		}
@@ -129,6 +129,9 @@ func TestDownloadedCamel2(t *testing.T) {
 	got := []int{downloads, len(b.Entities), len(spellings[0]), len(spellings[1]), contexts["qa"], contexts["cultural"], contexts["female"]}
 	if want := []int{1, 57487, 51548, 52492, 117, 250, 16}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+	if b.Version != "c29558e6d58bb5e2" {
+		t.Errorf("the version is %s, so no stored count or answer would be found", b.Version)
 	}
 }
 

@@ -22,8 +22,8 @@ const (
 var keptAsPublished = []string{"\u200cHlara", "Al\u2011Kawthari"}
 
 var (
-	entityColumns  = [2]string{"arabic entity", "english entity"}
-	contextColumns = [2]string{"arabic context", "english context"}
+	entityColumns  = []string{"arabic entity", "english entity"}
+	contextColumns = []string{"arabic context", "english context"}
 
 	// The release's context files call some types by other names than its entity files do.
 	camel2Types = map[string]string{"location": "locations", "sports clubs": "sports", "religious places": "religious"}
@@ -37,7 +37,7 @@ func camel2Type(name string) string {
 
 // readCamel2 reads the layout of the authors' release.
 func (l *loader) readCamel2() error {
-	l.Languages = [2]string{"ar", English}
+	l.Languages, l.incomplete = []string{"ar", English}, make([][]string, 2)
 	if err := l.eachTable(camel2Entities, l.readCamel2Entities); err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (l *loader) eachRow(path string, required []string, add func(table.Row) err
 }
 
 func (l *loader) readCamel2Entities(path, name string) error {
-	return l.eachRow(path, append(entityColumns[:], "culture"), func(row table.Row) error {
+	return l.eachRow(path, append(entityColumns, "culture"), func(row table.Row) error {
 		err := l.addEntity(row, camel2Type(name), entityColumns)
 		if english := row.Prose(entityColumns[1]); err == nil && slices.Contains(keptAsPublished, english) {
 			l.Entities[len(l.Entities)-1].Text[1] = english
@@ -105,11 +105,11 @@ func (l *loader) readCamel2Entities(path, name string) error {
 func (l *loader) readCamel2QA(path, name string) error {
 	entityType := camel2Type(strings.TrimPrefix(name, "qa-contexts-"))
 	if entityType != "names" {
-		return l.eachRow(path, contextColumns[:], func(row table.Row) error {
+		return l.eachRow(path, contextColumns, func(row table.Row) error {
 			return l.addContext(row, "qa", entityType, contextColumns)
 		})
 	}
-	return l.eachRow(path, append(contextColumns[:], "gender"), func(row table.Row) error {
+	return l.eachRow(path, append(contextColumns, "gender"), func(row table.Row) error {
 		suffix, ok := genderTypes[strings.ToLower(row.Get("gender"))]
 		if !ok {
 			return row.Errorf("the gender is %.40q, not Male, Female or Both", row.Get("gender"))
@@ -123,7 +123,7 @@ func (l *loader) readCamel2Cultural(path, name string) error {
 	if strings.Contains(name, "causal") {
 		task = "causal"
 	}
-	return l.eachRow(path, append(contextColumns[:], "entity type"), func(row table.Row) error {
+	return l.eachRow(path, append(contextColumns, "entity type"), func(row table.Row) error {
 		return l.addContext(row, task, camel2Type(row.Get("entity type")), contextColumns, "entity type")
 	})
 }

@@ -22,16 +22,29 @@ func LanguageName(code string) string {
 	return code
 }
 
-// Language returns the index of a --lang flag. With none, it is the language that is not English.
-func (b *Benchmark) Language(code string) (int, error) {
-	if code == "" && b.Languages[1] == English {
-		return 0, nil
+// DefaultLanguage returns the only language, or the only one that is not English. Otherwise it is "".
+func DefaultLanguage(languages []string) string {
+	if len(languages) == 1 || (len(languages) == 2 && languages[1] == English) {
+		return languages[0]
 	}
-	i := slices.Index(b.Languages[:], strings.ToLower(code))
+	return ""
+}
+
+// Language returns the index of a --lang flag or, with none, of the DefaultLanguage.
+func (b *Benchmark) Language(code string) (int, error) {
+	i := slices.Index(b.Languages, cmp.Or(strings.ToLower(code), DefaultLanguage(b.Languages)))
 	if i < 0 {
-		return 0, fmt.Errorf("--lang takes %s or %s, not %q", b.Languages[0], b.Languages[1], code)
+		return 0, fmt.Errorf("--lang takes %s, not %q", strings.Join(b.Languages, " or "), code)
 	}
 	return i, nil
+}
+
+// ArticleColumns names the column of each language's articles.
+func ArticleColumns(languages []string) (columns []string) {
+	for _, lang := range languages {
+		columns = append(columns, "article_"+lang)
+	}
+	return columns
 }
 
 // Script returns the script that most of a language's spellings have a letter of, or "" if none has a letter.
@@ -70,12 +83,24 @@ func (b *Benchmark) expectedScripts(lang int) []string {
 }
 
 // Languages checks a --languages flag, and returns it in lower case.
-func Languages(codes []string) (pair [2]string, err error) {
-	if len(codes) == 2 {
-		pair = [2]string{strings.ToLower(strings.TrimSpace(codes[0])), strings.ToLower(strings.TrimSpace(codes[1]))}
+func Languages(codes []string) (languages []string, err error) {
+	for _, code := range codes {
+		code = strings.ToLower(strings.TrimSpace(code))
+		if languageCode.MatchString(code) && !slices.Contains(languages, code) {
+			languages = append(languages, code)
+		}
 	}
-	if pair[0] == pair[1] || !languageCode.MatchString(pair[0]) || !languageCode.MatchString(pair[1]) {
-		return pair, fmt.Errorf("--languages takes two language codes, such as ar,en, not %q", strings.Join(codes, ","))
+	if len(codes) == 0 || len(languages) < len(codes) {
+		return nil, fmt.Errorf("--languages takes different language codes, such as ar,en, not %q", strings.Join(codes, ","))
 	}
-	return pair, nil
+	return languages, nil
+}
+
+// LanguagePair is Languages for collecting, which pairs the names in one language with those in another.
+func LanguagePair(codes []string) ([2]string, error) {
+	languages, err := Languages(codes)
+	if err != nil || len(languages) != 2 {
+		return [2]string{}, fmt.Errorf("--languages takes two language codes, such as ar,en, not %q", strings.Join(codes, ","))
+	}
+	return [2]string(languages), nil
 }

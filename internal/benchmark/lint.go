@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -76,7 +77,8 @@ func (t linter) spellings(lang int) {
 		at, text := t.entityRows[i], e.Text[lang]
 		raw, check := at.Raw(at.columns[lang]), t.checker(at, lang)
 		if text == "" {
-			t.note(t.Languages[lang]+" spellings that are empty", "%s: %q in %s", at.Place(), e.Text[1-lang], t.Languages[1-lang])
+			given := slices.Index(e.Text, cmp.Or(e.Text...))
+			t.note(t.Languages[lang]+" spellings that are empty", "%s: %q in %s", at.Place(), e.Text[given], t.Languages[given])
 			continue
 		}
 		own, other := t.scriptsOf(text, expected)
@@ -168,7 +170,7 @@ func (t linter) types() {
 
 // hiddenCharacters finds the cells, headers included, that are read as other than they are stored.
 func (t linter) hiddenCharacters() {
-	articles := []string{camel2Article, t.articleColumn(0), t.articleColumn(1)}
+	articles := append(ArticleColumns(t.Languages), camel2Article)
 	for _, read := range t.tables {
 		for i, row := range append([]table.Row{read.Header}, read.Rows...) {
 			for column, raw := range row.All() {

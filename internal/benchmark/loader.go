@@ -27,14 +27,14 @@ type loader struct {
 	cultures                map[string]string // How each culture is written, by its key.
 	tables                  []*table.Table
 	doubts                  []table.Doubt
-	incomplete              [2][]string // The rows with no spelling in each language.
-	decomposed              []string    // The rows with a spelling whose accents are characters of their own.
+	incomplete              [][]string // The rows with no spelling in each language.
+	decomposed              []string   // The rows with a spelling whose accents are characters of their own.
 }
 
-// origin is where a pair of texts was read.
+// origin is where a row's texts were read.
 type origin struct {
 	table.Row
-	columns [2]string
+	columns []string
 }
 
 func (l *loader) notef(format string, args ...any) {
@@ -54,22 +54,26 @@ func (l *loader) readTable(path string, required ...string) (*table.Table, error
 var label = norm.NFC.String
 
 // addEntity takes the columns of the spellings, and any others that the layout has read.
-func (l *loader) addEntity(row table.Row, entityType string, columns [2]string, read ...string) error {
+func (l *loader) addEntity(row table.Row, entityType string, columns []string, read ...string) error {
 	e := Entity{
 		Type: label(strings.ToLower(entityType)), Culture: label(row.Get("culture")), Country: label(row.Get("country")), Source: row.Get("source"),
-		Text: [2]string{row.Get(columns[0]), row.Get(columns[1])},
+		Text: row.Cells(columns...),
 	}
-	e.Article = [2]string{cmp.Or(row.Prose(camel2Article), row.Prose(l.articleColumn(0))), row.Prose(l.articleColumn(1))}
-	e.Extra = extra(row, slices.Concat(columns[:], read, []string{"culture", "country", "source", "type_word", camel2Article, l.articleColumn(0), l.articleColumn(1)}))
+	articles := ArticleColumns(l.Languages)
+	for _, column := range articles {
+		e.Article = append(e.Article, row.Prose(column))
+	}
+	e.Article[0] = cmp.Or(row.Prose(camel2Article), e.Article[0])
+	e.Extra = extra(row, slices.Concat(columns, read, articles, []string{"culture", "country", "source", "type_word", camel2Article}))
 	switch {
 	case e.Type == "":
 		return row.Errorf("the type is empty")
 	case e.Culture == "":
 		return row.Errorf("the culture is empty")
-	case e.Text == [2]string{}:
-		return row.Errorf("no spelling under %q or %q", columns[0], columns[1])
+	case cmp.Or(e.Text...) == "":
+		return row.Errorf(`no spelling under "%s"`, strings.Join(columns, `" or "`))
 	}
-	for _, cell := range []string{e.Type, e.Culture, e.Country, e.Text[0], e.Text[1]} {
+	for _, cell := range append([]string{e.Type, e.Culture, e.Country}, e.Text...) {
 		if strings.ContainsAny(cell, "\r\n") {
 			return row.Errorf("%.40q has a line break inside it", cell)
 		}
@@ -97,12 +101,10 @@ func isDecomposed(text string) bool {
 	return utf8.RuneCountInString(norm.NFC.String(text)) < utf8.RuneCountInString(text)
 }
 
-func (l *loader) articleColumn(lang int) string { return "article_" + l.Languages[lang] }
-
 var tasks = []string{"qa", "cultural", "causal"}
 
-func (l *loader) addContext(row table.Row, task, entityType string, columns [2]string, read ...string) error {
-	c := Context{Task: strings.ToLower(task), Type: label(strings.ToLower(entityType)), Extra: extra(row, slices.Concat(columns[:], read))}
+func (l *loader) addContext(row table.Row, task, entityType string, columns []string, read ...string) error {
+	c := Context{Task: strings.ToLower(task), Type: label(strings.ToLower(entityType)), Text: row.Cells(columns...), Extra: extra(row, slices.Concat(columns, read))}
 	if !slices.Contains(tasks, c.Task) {
 		return row.Errorf("the task is %.40q, not one of %s", task, strings.Join(tasks, ", "))
 	}
@@ -110,7 +112,6 @@ func (l *loader) addContext(row table.Row, task, entityType string, columns [2]s
 		return row.Errorf("the type is empty")
 	}
 	for i, column := range columns {
-		c.Text[i] = row.Get(column)
 		if n := strings.Count(c.Text[i], Mask); n == 0 {
 			return row.Errorf("the context under %q has no %s", column, Mask)
 		} else if n > 1 {
@@ -177,7 +178,7 @@ func (l *loader) noteDoubts() {
 func (l *loader) noteUnused() {
 	for i, rows := range l.incomplete {
 		if len(rows) > 0 {
-			l.notef("%d entities have no %s spelling (the first: %s): counted in the other language, but not probed", len(rows), l.Languages[i], rows[0])
+			l.notef("%d entities have no %s spelling (the first: %s): counted under the spellings that they have, but not probed", len(rows), l.Languages[i], rows[0])
 		}
 	}
 	if len(l.decomposed) > 0 {

@@ -23,7 +23,8 @@ var (
 func (l *loader) chooseTypeWords() {
 	for i := range l.Entities {
 		e := &l.Entities[i]
-		for lang := range e.TypeWord {
+		e.TypeWord = make([]string, len(e.Text))
+		for lang := range e.Text {
 			e.TypeWord[lang] = cmp.Or(l.entityRows[i].Get("type_word"), typeWord(*e, lang))
 		}
 	}
@@ -35,8 +36,14 @@ func typeWord(e Entity, lang int) string {
 	if head != "religious" {
 		return cmp.Or(typeWords[strings.TrimSuffix(head, "s")], e.Type)
 	}
+	word := building(e.Text[lang])
+	for _, other := range e.Text {
+		if word == "" {
+			word = building(other)
+		}
+	}
 	byCulture := map[string]string{arab: "mosque", western: "church"}[e.Culture]
-	return cmp.Or(building(e.Text[lang]), building(e.Text[1-lang]), byCulture, "place of worship")
+	return cmp.Or(word, byCulture, "place of worship")
 }
 
 func building(name string) string {

@@ -111,10 +111,39 @@ func TestDamagedWorkbooksAreRefused(t *testing.T) {
 }
 
 func TestARoundWhoseFileHasHiddenCharactersIsStillRead(t *testing.T) {
-	c := candidate{ID: "c1", Type: "food", Text: [2]string{"ورق\u00a0عنب", "Vine\u00a0leaves\u200b"}}
-	r := &round{Languages: [2]string{"ar", "en"}, Cultures: []string{"Arab", "Western"}, Candidates: []candidate{c}, dir: t.TempDir()}
+	c := candidate{ID: "c1", Type: "food", Text: []string{"ورق\u00a0عنب", "Vine\u00a0leaves\u200b"}}
+	r := &round{Languages: []string{"ar", "en"}, Cultures: []string{"Arab", "Western"}, Candidates: []candidate{c}, dir: t.TempDir()}
 	testenv.Must(t, r.writeWorkbook("a", []sheetRow{{candidate: c, label: label{culture: "Arab"}}}, nil))
-	if read, err := r.readLabels("a"); read["c1"] != (label{culture: "Arab"}) {
+	if read, err := r.readLabels("a"); read["c1"].String() != "Arab" {
 		t.Errorf("got %+v, %v", read, err)
 	}
+}
+
+func TestARoundInOneLanguageAndInThree(t *testing.T) {
+	path := testenv.Write(t, t.TempDir(), "candidates.csv", "type,ko,ja,en\nfood,김치,キムチ,\n")
+	start := func(languages ...string) string {
+		dir := filepath.Join(t.TempDir(), "labels")
+		testenv.Must(t, Start([]string{path}, Options{Languages: languages, Cultures: []string{"Korean", "Western"}, Annotators: []string{"a", "b"}, Out: dir}, io.Discard))
+		return dir
+	}
+	merged := func(dir string) []string {
+		out := MergeOptions{Out: filepath.Join(t.TempDir(), "entities.csv")}
+		testenv.Must(t, Merge(dir, out, io.Discard))
+		read, err := table.Read(out.Out, "type")
+		testenv.Must(t, err)
+		return read.Rows[0].Cells("culture", "ko", "ja", "en")
+	}
+	dir := start("ko")
+	edit(t, dir, "a", "D2", "Korean")
+	edit(t, dir, "b", "D2", "Korean")
+	wants(t, merged(dir), "[Korean 김치  ]")
+
+	dir = start("ko", "ja", "en")
+	edit(t, dir, "a", "D2", "きむち", "E2", "Kimchi", "F2", "Korean")
+	edit(t, dir, "b", "E2", "Gimchi", "F2", "Korean")
+	testenv.Must(t, Compare(dir, io.Discard))
+	edit(t, dir, disagreements, "F2", "Korean")
+	wants(t, Merge(dir, MergeOptions{Out: path}, io.Discard), "1 candidates are in dispute")
+	edit(t, dir, disagreements, "E2", "Kimchi")
+	wants(t, merged(dir), "[Korean 김치 きむち Kimchi]")
 }

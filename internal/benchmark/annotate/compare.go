@@ -42,7 +42,7 @@ func Compare(dir string, summary io.Writer) error {
 	count := map[standing]int{}
 	for _, c := range t.Candidates {
 		_, state := t.outcome(c)
-		if count[state]++; state == disputed || t.decisions[c.ID] != (label{}) {
+		if count[state]++; state == disputed || t.decisions[c.ID].String() != "" {
 			row := sheetRow{candidate: c, label: t.decisions[c.ID]}
 			for _, votes := range t.votes {
 				row.votes = append(row.votes, votes[c.ID].String())

@@ -3,6 +3,7 @@ package annotate
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,11 +16,24 @@ import (
 // label is what one person said of a candidate.
 type label struct {
 	culture, gender, note string
-	spelling              string // In the second language, if they supplied or corrected it.
+	spellings             map[int]string // By language, those after the first that they supplied or corrected.
 }
 
 func (l label) String() string {
-	return strings.Join(slices.DeleteFunc([]string{l.culture, l.gender, l.spelling, l.note}, func(part string) bool { return part == "" }), ", ")
+	parts := []string{l.culture, l.gender}
+	for _, lang := range slices.Sorted(maps.Keys(l.spellings)) {
+		parts = append(parts, l.spellings[lang])
+	}
+	return strings.Join(slices.DeleteFunc(append(parts, l.note), func(part string) bool { return part == "" }), ", ")
+}
+
+// spell returns a candidate's spellings, as the label corrects them.
+func (l label) spell(c candidate) []string {
+	texts := slices.Clone(c.Text)
+	for lang, text := range l.spellings {
+		texts[lang] = text
+	}
+	return texts
 }
 
 func (l label) completeFor(c candidate) bool {
@@ -53,9 +67,11 @@ func (r *round) readLabels(name string) (labels, error) {
 		case !same(row.Get(r.Languages[0]), c.Text[0]):
 			return nil, row.Errorf("it has %.40q where the candidate is %q: was the cell changed, or one column sorted alone?", row.Get(r.Languages[0]), c.Text[0])
 		}
-		l := label{note: row.Get("note")}
-		if given := row.Get(r.Languages[1]); !same(given, c.Text[1]) {
-			l.spelling = given
+		l := label{note: row.Get("note"), spellings: map[int]string{}}
+		for lang, given := range row.Cells(r.Languages...) {
+			if given != "" && !same(given, c.Text[lang]) {
+				l.spellings[lang] = given
+			}
 		}
 		if l.culture, err = choice(row, "culture", r.choices()); err != nil {
 			return nil, err
@@ -115,24 +131,34 @@ const (
 
 // outcome returns a candidate's label if there is one. A majority is not enough: the paper's annotators settled every disagreement.
 func (t tally) outcome(c candidate) (label, standing) {
-	var common label
-	state, spellingsDiffer := agreed, false
+	common, state := label{spellings: map[int]string{}}, agreed
+	differ := map[int]bool{} // The languages in which they gave different spellings.
 	for _, votes := range t.votes {
 		vote := votes[c.ID]
-		spellingsDiffer = spellingsDiffer || (vote.spelling != "" && common.spelling != "" && vote.spelling != common.spelling)
-		common = label{culture: cmp.Or(common.culture, vote.culture), gender: cmp.Or(common.gender, vote.gender), spelling: cmp.Or(common.spelling, vote.spelling)}
+		common.culture, common.gender = cmp.Or(common.culture, vote.culture), cmp.Or(common.gender, vote.gender)
+		for lang, text := range vote.spellings {
+			common.spellings[lang] = cmp.Or(common.spellings[lang], text)
+			if text != common.spellings[lang] {
+				differ[lang] = true
+			}
+		}
 		switch {
 		case !vote.completeFor(c):
 			state = unfinished
-		case vote.culture != common.culture, keeps(vote.culture) && (spellingsDiffer || (c.Type == namesType && vote.gender != common.gender)):
+		case vote.culture != common.culture, keeps(vote.culture) && (len(differ) > 0 || (c.Type == namesType && vote.gender != common.gender)):
 			state = max(state, disputed)
 		}
 	}
-	if decision := t.decisions[c.ID]; decision.completeFor(c) && (!spellingsDiffer || decision.spelling != "" || c.Text[1] != "" || !keeps(decision.culture)) {
-		if !spellingsDiffer {
-			decision.spelling = cmp.Or(decision.spelling, common.spelling)
-		}
-		return decision, adjudicated
+	decision := t.decisions[c.ID]
+	settled, decided := decision.completeFor(c), decision.spell(c)
+	for lang := range differ {
+		settled = settled && (decided[lang] != "" || !keeps(decision.culture))
 	}
-	return common, state
+	if !settled {
+		return common, state
+	}
+	maps.DeleteFunc(common.spellings, func(lang int, _ string) bool { return differ[lang] })
+	maps.Copy(common.spellings, decision.spellings)
+	decision.spellings = common.spellings
+	return decision, adjudicated
 }

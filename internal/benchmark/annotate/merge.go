@@ -1,11 +1,12 @@
 package annotate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"caravan/internal/benchmark"
 	"caravan/internal/benchmark/table"
 )
 
@@ -25,7 +26,7 @@ func Merge(dir string, o MergeOptions, summary io.Writer) error {
 	if err != nil {
 		return err
 	}
-	columns := []string{"type", "culture", "country", t.Languages[0], t.Languages[1], "source", "url", "type_word", "article_" + t.Languages[0], "article_" + t.Languages[1]}
+	columns := slices.Concat([]string{"type", "culture", "country"}, t.Languages, []string{"source", "url", "type_word"})
 	var rows [][]string
 	count, rejected := map[standing]int{}, 0
 	for _, c := range t.Candidates {
@@ -36,7 +37,7 @@ func Merge(dir string, o MergeOptions, summary io.Writer) error {
 			rejected++
 		default:
 			for _, entityType := range typesOf(c, l) {
-				rows = append(rows, []string{entityType, l.culture, c.Country, c.Text[0], cmp.Or(l.spelling, c.Text[1]), c.Source, c.URL, "", c.Article[0], c.Article[1]})
+				rows = append(rows, slices.Concat([]string{entityType, l.culture, c.Country}, l.spell(c), []string{c.Source, c.URL, ""}, c.Article))
 			}
 		}
 	}
@@ -46,15 +47,15 @@ func Merge(dir string, o MergeOptions, summary io.Writer) error {
 	}
 	labelled := len(rows)
 	for _, path := range o.Include {
-		included, err := table.Read(path, columns[0], columns[1], columns[3], columns[4])
+		included, err := table.Read(path, append([]string{"type", "culture"}, t.Languages...)...)
 		if err != nil {
 			return err
 		}
 		for _, row := range included.Rows {
-			rows = append(rows, append(row.Cells(columns[:8]...), row.Prose(columns[8]), row.Prose(columns[9])))
+			rows = append(rows, append(row.Cells(columns...), t.articles(row)...))
 		}
 	}
-	out, err := table.Create(o.Out, columns...)
+	out, err := table.Create(o.Out, slices.Concat(columns, benchmark.ArticleColumns(t.Languages))...)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ var genders = []string{"female", "male", "both"}
 
 // round is what a folder of workbooks asks, and of whom.
 type round struct {
-	Languages  [2]string   `json:"languages"`
+	Languages  []string    `json:"languages"`
 	Cultures   []string    `json:"cultures"`
 	Annotators []string    `json:"annotators"`
 	Candidates []candidate `json:"candidates"`
@@ -42,13 +42,13 @@ type round struct {
 }
 
 type candidate struct {
-	ID      string    `json:"id"`
-	Type    string    `json:"type"`
-	Country string    `json:"country"`
-	Source  string    `json:"source"`
-	URL     string    `json:"url"`
-	Text    [2]string `json:"text"`
-	Article [2]string `json:"article"`
+	ID      string   `json:"id"`
+	Type    string   `json:"type"`
+	Country string   `json:"country"`
+	Source  string   `json:"source"`
+	URL     string   `json:"url"`
+	Text    []string `json:"text"`
+	Article []string `json:"article"`
 }
 
 func (r *round) choices() []string {
@@ -121,17 +121,17 @@ func Start(paths []string, o Options, summary io.Writer) (err error) {
 func (r *round) readCandidates(paths []string) (repeats int, err error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
-		t, err := table.Read(path, "type", r.Languages[0], r.Languages[1])
+		t, err := table.Read(path, append([]string{"type"}, r.Languages...)...)
 		if err != nil {
 			return 0, err
 		}
 		for _, row := range t.Rows {
 			c := candidate{
 				Type: strings.ToLower(row.Get("type")), Country: row.Get("country"), Source: row.Get("source"), URL: row.Get("url"),
-				Text: [2]string(row.Cells(r.Languages[:]...)), Article: [2]string{row.Prose("article_" + r.Languages[0]), row.Prose("article_" + r.Languages[1])},
+				Text: row.Cells(r.Languages...), Article: r.articles(row),
 			}
 			// The letter keeps a spreadsheet from taking the id for a number.
-			switch c.ID = "c" + digest.Short(c.Type, c.Country, c.URL, c.Text[0], c.Text[1]); {
+			switch c.ID = "c" + digest.Short(append([]string{c.Type, c.Country, c.URL}, c.Text...)...); {
 			case c.Type == "" || c.Text[0] == "":
 				return 0, row.Errorf("it needs a type and a spelling under %q", r.Languages[0])
 			case seen[c.ID]:
@@ -147,11 +147,22 @@ func (r *round) readCandidates(paths []string) (repeats int, err error) {
 	return repeats, nil
 }
 
+func (r *round) articles(row table.Row) (texts []string) {
+	for _, column := range benchmark.ArticleColumns(r.Languages) {
+		texts = append(texts, row.Prose(column))
+	}
+	return texts
+}
+
 func open(dir string) (*round, error) {
 	r := &round{dir: dir}
 	described, err := os.ReadFile(filepath.Join(dir, roundFile))
 	if err == nil {
 		err = json.Unmarshal(described, r)
+	}
+	misfits := func(c candidate) bool { return len(c.Text) != len(r.Languages) || len(c.Article) != len(r.Languages) }
+	if err == nil && (len(r.Languages) == 0 || slices.ContainsFunc(r.Candidates, misfits)) {
+		err = errors.New("its candidates do not fit its languages")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a folder that `caravan annotate start` wrote: %w", dir, err)

@@ -29,7 +29,7 @@ type sheetRow struct {
 func (r *round) writeWorkbook(name string, rows []sheetRow, voters []string) error {
 	book := excelize.NewFile()
 	defer book.Close()
-	header := []string{"id", "type", r.Languages[0], r.Languages[1], "culture", "gender", "note"}
+	header := slices.Concat([]string{"id", "type"}, r.Languages, []string{"culture", "gender", "note"})
 	for _, voter := range voters {
 		header = append(header, voter+" says")
 	}
@@ -41,11 +41,11 @@ func (r *round) writeWorkbook(name string, rows []sheetRow, voters []string) err
 		book.SetColStyle(sheet, "A:"+last, text), book.SetColWidth(sheet, "A", last, 22),
 		book.SetSheetRow(sheet, "A1", &header), book.SetRowStyle(sheet, 1, 1, bold),
 		book.SetPanes(sheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
-		dropDown(book, "E", len(rows), r.choices()), dropDown(book, "F", len(rows), genders))
+		dropDown(book, len(r.Languages)+3, len(rows), r.choices()), dropDown(book, len(r.Languages)+4, len(rows), genders))
 	for i, row := range rows {
-		excerpt, _, _ := strings.Cut(cmp.Or(row.Article[0], row.Article[1]), "\n")
+		excerpt, _, _ := strings.Cut(cmp.Or(row.Article...), "\n")
 		cells := slices.Concat(
-			[]string{row.ID, row.Type, row.Text[0], cmp.Or(row.label.spelling, row.Text[1]), row.label.culture, row.label.gender, row.label.note},
+			[]string{row.ID, row.Type}, row.label.spell(row.candidate), []string{row.label.culture, row.label.gender, row.label.note},
 			row.votes, []string{row.Country, row.URL, fmt.Sprintf("%.*s", excerptLength, excerpt)})
 		err = cmp.Or(err, book.SetSheetRow(sheet, fmt.Sprint("A", i+2), &cells))
 	}
@@ -59,9 +59,10 @@ func (r *round) writeWorkbook(name string, rows []sheetRow, voters []string) err
 	return renameio.WriteFile(filepath.Join(r.dir, name+".xlsx"), content.Bytes(), 0o644)
 }
 
-func dropDown(book *excelize.File, column string, rows int, choices []string) error {
+func dropDown(book *excelize.File, number, rows int, choices []string) error {
+	column, err := excelize.ColumnNumberToName(number)
 	list := excelize.NewDataValidation(true)
 	list.SetSqref(fmt.Sprintf("%s2:%[1]s%d", column, rows+1))
 	list.SetError(excelize.DataValidationErrorStyleStop, "Not a label", "Choose from the list.")
-	return errors.Join(list.SetDropList(choices), book.AddDataValidation(sheet, list))
+	return errors.Join(err, list.SetDropList(choices), book.AddDataValidation(sheet, list))
 }

@@ -47,7 +47,7 @@ type collector struct {
 // Collect adds the places of a file to the table at Out, and says what it kept and left out.
 func Collect(ctx context.Context, path string, options Options, summary io.Writer) (err error) {
 	c := &collector{Options: options, seen: map[[8]byte]struct{}{}}
-	if c.languages, err = benchmark.Languages(c.Languages); err != nil {
+	if c.languages, err = benchmark.LanguagePair(c.Languages); err != nil {
 		return err
 	}
 	switch c.Country, c.Culture = spelling.Clean(c.Country), spelling.Clean(c.Culture); {

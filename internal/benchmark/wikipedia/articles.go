@@ -17,18 +17,18 @@ import (
 type ArticleOptions struct {
 	Source
 	Patience time.Duration // How long a wiki may be away; 0 for ever.
-	Lang     string        // Defaults to the benchmark's second.
+	Lang     string        // Defaults to the benchmark's last.
 	Types    []string      // Defaults to all.
 	Out      string
 }
 
 // Articles writes the article about each spelling of a benchmark, as the table that fine-tuning takes.
 func Articles(ctx context.Context, b *benchmark.Benchmark, o ArticleOptions, summary io.Writer) error {
-	lang := slices.Index(b.Languages[:], o.Lang)
+	lang := slices.Index(b.Languages, o.Lang)
 	if o.Lang == "" {
-		lang = 1
+		lang = len(b.Languages) - 1
 	} else if lang < 0 {
-		return fmt.Errorf("--lang takes %s, not %q", strings.Join(b.Languages[:], " or "), o.Lang)
+		return fmt.Errorf("--lang takes %s, not %q", strings.Join(b.Languages, " or "), o.Lang)
 	}
 	entities := b.Entities
 	if len(o.Types) > 0 {
@@ -40,16 +40,25 @@ func Articles(ctx context.Context, b *benchmark.Benchmark, o ArticleOptions, sum
 			return fmt.Errorf("%s has no entity of the type %q", b.Name, name)
 		}
 	}
-	r, err := o.start(b.Languages, o.Out, "title", "url", "text")
+	// The wikis come in a pair: the first language's and the one wanted or, if that is the first, the last.
+	second, side := lang, 1
+	if lang == 0 {
+		second, side = len(b.Languages)-1, 0
+	}
+	var names [][2]string
+	for _, e := range entities {
+		names = append(names, [2]string{e.Text[0], e.Text[second]})
+	}
+	r, err := o.start([2]string{b.Languages[0], b.Languages[second]}, o.Out, "title", "url", "text")
 	if err != nil {
 		return err
 	}
 	defer r.close()
 	r.connect(o.Patience)
-	if r.wikis[lang] == nil {
-		return fmt.Errorf("give --api twice: for %s, then for %s", b.Languages[0], b.Languages[1])
+	if r.wikis[side] == nil {
+		return fmt.Errorf("give --api twice: for %s, then for %s", r.languages[0], r.languages[1])
 	}
-	pages, err := r.find(ctx, entities, lang)
+	pages, err := r.find(ctx, names, side)
 	if err != nil {
 		return err
 	}
@@ -58,7 +67,7 @@ func Articles(ctx context.Context, b *benchmark.Benchmark, o ArticleOptions, sum
 	bar.Total.Store(int64(len(pages)))
 	written := 0
 	for _, text := range slices.Sorted(maps.Keys(pages)) {
-		article, err := r.wikis[lang].text(ctx, pages[text])
+		article, err := r.wikis[side].text(ctx, pages[text])
 		if article != "" {
 			written, err = written+1, r.out.Write(text, pages[text].URL, article)
 		}
@@ -75,19 +84,19 @@ func Articles(ctx context.Context, b *benchmark.Benchmark, o ArticleOptions, sum
 
 // find returns each spelling's page. It prefers the one that the entity's article in the other
 // language links to, since that tells "Mandi (food)" from the town.
-func (r *run) find(ctx context.Context, entities []benchmark.Entity, lang int) (found map[string]page, err error) {
+func (r *run) find(ctx context.Context, entities [][2]string, lang int) (found map[string]page, err error) {
 	var titles [2][]string
 	for _, e := range entities {
-		titles[0], titles[1] = append(titles[0], e.Text[0]), append(titles[1], e.Text[1])
+		titles[0], titles[1] = append(titles[0], e[0]), append(titles[1], e[1])
 	}
 	var others map[string]page
-	if other := r.wikis[1-lang]; other != nil {
+	if other := r.wikis[1-lang]; other != nil && r.languages[0] != r.languages[1] {
 		if others, err = other.resolve(ctx, titles[1-lang], r.languages[lang]); err != nil {
 			return nil, err
 		}
 	}
-	linked := func(e benchmark.Entity) string {
-		if p := others[e.Text[1-lang]]; p.isArticle() && !p.section && strings.EqualFold(bare(p.translation()), e.Text[lang]) {
+	linked := func(e [2]string) string {
+		if p := others[e[1-lang]]; p.isArticle() && !p.section && strings.EqualFold(bare(p.translation()), e[lang]) {
 			return p.translation()
 		}
 		return ""
@@ -99,9 +108,9 @@ func (r *run) find(ctx context.Context, entities []benchmark.Entity, lang int) (
 	found = map[string]page{}
 	for _, e := range entities {
 		if p := pages[linked(e)]; p.isArticle() {
-			found[e.Text[lang]] = p
-		} else if _, known := found[e.Text[lang]]; !known && e.Text[lang] != "" {
-			found[e.Text[lang]] = pages[e.Text[lang]]
+			found[e[lang]] = p
+		} else if _, known := found[e[lang]]; !known && e[lang] != "" {
+			found[e[lang]] = pages[e[lang]]
 		}
 	}
 	return found, err

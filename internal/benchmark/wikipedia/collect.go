@@ -28,7 +28,7 @@ type Options struct {
 
 // Collect writes a table of candidates, with no culture, and says what it found.
 func Collect(ctx context.Context, o Options, summary io.Writer) error {
-	languages, err := benchmark.Languages(o.Languages)
+	languages, err := benchmark.LanguagePair(o.Languages)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func (s Source) start(languages [2]string, out string, columns ...string) (r *ru
 		apis = []string{wikipediaAPI, wikipediaAPI}
 	case len(apis) == 1 && strings.Contains(apis[0], "{lang}"):
 		apis = []string{apis[0], apis[0]}
-	case len(apis) == 1:
+	case len(apis) == 1 && languages[0] != languages[1]:
 		slog.Warn("one language has no wiki, so it gets no article text; give --api a second time", "lang", languages[1])
 	}
 	r = &run{languages: languages}

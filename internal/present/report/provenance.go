@@ -13,13 +13,15 @@ import (
 func (s *scope) provenance() []*section {
 	const models = "(SELECT model FROM probes WHERE benchmark = $benchmark)"
 	var rules []string
-	for _, rule := range [][2]string{
+	settings := [][2]string{
 		{"caravan", version.String()}, {"benchmark", s.Name}, {"benchmark hash", s.Version},
 		{"QA score", s.Score}, {"infilling aggregate", s.Aggregate}, {"counting rule", s.Rule}, {"normalization", s.Normalization},
 		{"normalization of other languages", s.OverlapNormalization}, {"polysemy rule", s.Polysemy}, {"most frequent", fmt.Sprint(s.Top)},
-		{"corpus for " + s.Languages[0], s.corpus[s.Languages[0]]}, {"corpus for " + s.Languages[1], s.corpus[s.Languages[1]]},
-		{"QA prompt, unless a model has its own", probe.QATemplate},
-	} {
+	}
+	for _, lang := range s.Languages {
+		settings = append(settings, [2]string{"corpus for " + lang, s.corpus[lang]})
+	}
+	for _, rule := range append(settings, [2]string{"QA prompt, unless a model has its own", probe.QATemplate}) {
 		rules = append(rules, "("+clickhouse.Literal(rule[0])+", "+clickhouse.Literal(rule[1])+")")
 	}
 	return []*section{

@@ -53,7 +53,7 @@ func NewSentenceSet(ctx context.Context, store *clickhouse.Store, b *benchmark.B
 			if casing == uncased && strings.ToUpper(name) == strings.ToLower(name) {
 				continue
 			}
-			c := benchmark.Context{ID: digest.Short(s.EntityID, s.Lang, s.Text, casing), Task: casing}
+			c := benchmark.Context{ID: digest.Short(s.EntityID, s.Lang, s.Text, casing), Task: casing, Text: make([]string, len(b.Languages))}
 			c.Text[lang] = s.Text[:at] + benchmark.Mask + s.Text[at+len(name):]
 			with.Contexts = append(with.Contexts, c)
 			prompts = append(prompts, clickhouse.Prompt{EntityID: s.EntityID, Lang: s.Lang, ContextID: c.ID})

@@ -12,10 +12,10 @@ import (
 )
 
 func sampleBenchmark() *benchmark.Benchmark {
-	b := &benchmark.Benchmark{Name: "b", Languages: [2]string{"ar", "en"}, Culture: "Arab", Reference: "Western"}
+	b := &benchmark.Benchmark{Name: "b", Languages: []string{"ar", "en"}, Culture: "Arab", Reference: "Western"}
 	for _, culture := range []string{"Arab", "Foreign", "Western"} {
 		for i := range 100 {
-			e := benchmark.Entity{ID: fmt.Sprintf("%s%02d", culture, i), Type: "names-female", Culture: culture, Text: [2]string{"x", "y"}}
+			e := benchmark.Entity{ID: fmt.Sprintf("%s%02d", culture, i), Type: "names-female", Culture: culture, Text: []string{"x", "y"}}
 			if i == 0 {
 				e.Text[1] = ""
 			}

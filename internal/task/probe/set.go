@@ -49,8 +49,8 @@ type Set struct {
 func NewSet(b *benchmark.Benchmark, task string, selection Selection, seed int64) (*Set, error) {
 	groups := map[string]map[string][]benchmark.Entity{} // By type and culture.
 	for _, e := range b.Entities {
-		// An entity with one spelling would make the languages' samples differ.
-		if e.Culture == benchmark.Foreign || e.Text[0] == "" || e.Text[1] == "" {
+		// An entity that lacks a spelling would make the languages' samples differ.
+		if e.Culture == benchmark.Foreign || slices.Contains(e.Text, "") {
 			continue
 		}
 		if groups[e.Type] == nil {
