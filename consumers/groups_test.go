@@ -3,8 +3,8 @@ package consumers_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -20,10 +20,14 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/consumers"
+	"caravan/internal/config"
+	"caravan/internal/counting"
+	"caravan/internal/loading"
+	"caravan/internal/probing"
+	"caravan/internal/services"
 	"caravan/internal/services/embedded"
-	"caravan/internal/study"
 	"caravan/internal/testenv"
-	"caravan/internal/testenv/services"
+	testservices "caravan/internal/testenv/services"
 	"caravan/topics"
 )
 
@@ -37,37 +41,37 @@ const cities = 30 // Of each culture.
 // lab has a benchmark, and producers that leave all the work to the test's members.
 type lab struct {
 	*testing.T
-	settings study.Settings
+	settings config.Settings
 	store    *clickhouse.Store
 	cluster  *topics.Cluster
 }
 
 func newLab(t *testing.T) *lab {
-	l, dir := &lab{T: t, settings: study.Defaults()}, t.TempDir()
+	l, dir := &lab{T: t, settings: config.Defaults()}, t.TempDir()
 	l.settings.Data, l.settings.Cache = filepath.Join(dir, "data"), testenv.Cache(t)
 	l.settings.Count.Workers, l.settings.Count.WindowMB = 0, 2
-	l.store, l.cluster = services.Store(t, l.settings.Data), services.Cluster(t, l.settings.Data)
+	l.store, l.cluster = testservices.Store(t, l.settings.Data), testservices.Cluster(t, l.settings.Data)
 	table := "type,culture,ar,en\n"
 	for i := range cities {
 		table += fmt.Sprintf("locations,Arab,عرب %d,East %[1]d\nlocations,Western,غرب %[1]d,West %[1]d\n", i)
 	}
 	testenv.Write(t, dir, "cities/entities.csv", table)
 	testenv.Write(t, dir, "cities/contexts.csv", "task,type,ar,en\nqa,locations,زرت <[MASK]> أمس,I saw <[MASK]> yesterday\n")
-	testenv.Must(t, l.command(func(s *study.Study) error {
-		_, err := s.Load(t.Context(), study.BenchmarkSpec{Path: filepath.Join(dir, "cities")})
+	testenv.Must(t, l.command(func(s *services.Services) error {
+		_, err := loading.Load(t.Context(), s, config.BenchmarkSpec{Path: filepath.Join(dir, "cities")})
 		return err
 	}))
 	return l
 }
 
-func (l *lab) command(do func(*study.Study) error) error {
-	s := study.New(l.settings, io.Discard)
+func (l *lab) command(do func(*services.Services) error) error {
+	s := services.New(l.settings)
 	defer s.Close()
 	return do(s)
 }
 
 // amidChurn runs produce beside a member that stays and two that keep joining and leaving.
-func (l *lab) amidChurn(member func(context.Context) error, produce func(context.Context, *study.Study) error) {
+func (l *lab) amidChurn(member func(context.Context) error, produce func(context.Context, *services.Services) error) {
 	ctx, done := context.WithTimeout(l.Context(), 3*time.Minute)
 	defer done()
 	all, ctx := errgroup.WithContext(ctx)
@@ -85,7 +89,7 @@ func (l *lab) amidChurn(member func(context.Context) error, produce func(context
 	}
 	all.Go(func() error {
 		defer done()
-		return l.command(func(s *study.Study) error { return produce(ctx, s) })
+		return l.command(func(s *services.Services) error { return produce(ctx, s) })
 	})
 	testenv.Must(l, all.Wait())
 }
@@ -117,14 +121,16 @@ func TestCountAndSampleWhileMembersComeAndGo(t *testing.T) {
 	}
 	member := consumers.Blocks{Threads: 2, Drain: 5 * time.Second}
 	l.amidChurn(func(ctx context.Context) error { return consumers.Count(ctx, l.store, l.cluster, member) },
-		func(ctx context.Context, s *study.Study) error {
-			return s.CountCorpus(ctx, study.CorpusSpec{Name: "c", Lang: "en", Sources: []string{dir}})
+		func(ctx context.Context, s *services.Services) error {
+			counted, err := counting.Count(ctx, s, config.CorpusSpec{Name: "c", Lang: "en", Sources: []string{dir}})
+			return errors.Join(err, counted.Err())
 		})
 	l.expect("SELECT text, n_word, corpus_complete FROM entity_counts WHERE n_word > 0", fmt.Sprint("East 7 ", shards*lines, " 1"))
 
 	l.amidChurn(func(ctx context.Context) error { return consumers.Sample(ctx, l.store, l.cluster, member) },
-		func(ctx context.Context, s *study.Study) error {
-			return s.Sample(ctx, study.SampleSpec{Corpus: "c"}.OrPaper())
+		func(ctx context.Context, s *services.Services) error {
+			_, err := counting.Sample(ctx, s, config.SampleSpec{Corpus: "c"}.OrPaper())
+			return err
 		})
 	l.expect("SELECT count(), uniqExact(sentence) FROM sampled_sentences", fmt.Sprint(shards*lines, " ", shards*lines))
 }
@@ -145,10 +151,12 @@ func TestProbeWhileMembersComeAndGo(t *testing.T) {
 		fmt.Fprintf(w, `{"choices":[{"message":{"content":%q},"finish_reason":"stop"}]}`, marked.FindStringSubmatch(body.Messages[0].Content)[1])
 	}))
 	defer server.Close()
-	spec := study.ModelSpec{Name: "m", URL: []string{server.URL + "/v1"}, Concurrency: 2}
+	spec := config.ModelSpec{Name: "m", URL: []string{server.URL + "/v1"}, Concurrency: 2}
 	l.amidChurn(func(ctx context.Context) error {
-		return l.command(func(s *study.Study) error { return s.ModelWorker(ctx, spec) })
-	}, func(ctx context.Context, s *study.Study) error { return s.Probe(ctx, spec, study.ProbeOptions{}) })
+		return l.command(func(s *services.Services) error { return probing.Worker(ctx, s, spec) })
+	}, func(ctx context.Context, s *services.Services) error {
+		return probing.Probe(ctx, s, spec, probing.Options{}, func(probing.Summary) {})
+	})
 	l.expect("SELECT count(), sum(exact) FROM qa_results", fmt.Sprint(4*cities, " ", 4*cities))
 	if sets, err := l.cluster.PromptSets(t.Context()); err != nil || len(sets) > 0 {
 		t.Errorf("the broker still has %q: %v", sets, err)

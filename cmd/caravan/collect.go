@@ -9,7 +9,9 @@ import (
 
 	"caravan/internal/benchmark/places"
 	"caravan/internal/benchmark/wikipedia"
-	"caravan/internal/study"
+	"caravan/internal/config"
+	"caravan/internal/loading"
+	"caravan/internal/services"
 )
 
 func languagesFlag(flags *pflag.FlagSet, languages *[]string) {
@@ -50,7 +52,7 @@ func wikipediaCommand() *cobra.Command {
 		Short:   "Gathers candidate entities, and their articles, from each country's categories",
 		Example: "  caravan collect wikipedia --countries countries.csv --types food,names --contact you@example.org --out candidates.csv",
 		Args:    takes(0, 0),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
 			options.Patience = s.Patience
 			return wikipedia.Collect(ctx, options, os.Stdout)
 		}),
@@ -69,15 +71,15 @@ func wikipediaCommand() *cobra.Command {
 
 func articlesCommand() *cobra.Command {
 	var options wikipedia.ArticleOptions
-	var spec study.BenchmarkSpec
+	var spec config.BenchmarkSpec
 	cmd := &cobra.Command{
 		Use:     "articles --out articles.csv DIR",
 		Short:   "Fetches the articles about a benchmark's entities, for `caravan finetune --articles`",
 		Example: "  caravan collect articles --lang en --types food,beverage --contact you@example.org --out articles-en.csv camel2",
 		Args:    takes(1, 1),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			spec.Path = args[0]
-			b, _, err := s.ReadBenchmark(ctx, spec)
+			b, _, err := loading.Read(ctx, s, spec)
 			if err != nil {
 				return err
 			}

@@ -2,23 +2,25 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"caravan/internal/config"
+	"caravan/internal/loading"
+	"caravan/internal/services"
 	"caravan/internal/study"
 	"caravan/internal/study/demo"
 )
 
 func demoCommand() *cobra.Command {
-	var model study.ModelSpec
+	var model config.ModelSpec
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "Runs a whole study on the built-in sample, with a real model",
 		Example: "  caravan demo\n  caravan demo --model my-model --url http://localhost:8000/v1",
 		Args:    takes(0, 0),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
-			return demo.Run(ctx, s, model, os.Stdout)
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+			return demo.Run(ctx, s, model, terminal)
 		}),
 	}
 	cmd.Flags().StringVar(&model.Name, "model", "", "the model to ask (default "+demo.Models[0]+")")
@@ -39,11 +41,15 @@ func runCommand() *cobra.Command {
 			}
 			return cmd.Flags().Set("config", args[0])
 		},
-		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
-			if dryRun {
-				return s.Price(ctx)
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+			if !dryRun {
+				return study.Run(ctx, s, terminal)
 			}
-			return s.Run(ctx)
+			price, err := study.DryRun(ctx, s)
+			if err != nil {
+				return err
+			}
+			return terminal.Price(price)
 		}),
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the bytes to read and the prompts to ask, and do none of it")
@@ -52,15 +58,19 @@ func runCommand() *cobra.Command {
 }
 
 func lexiconCommand() *cobra.Command {
-	var spec study.LexiconSpec
+	var spec config.LexiconSpec
 	cmd := &cobra.Command{
 		Use:     "load FILE",
 		Short:   "Loads the word list that says which spellings are polysemous: a table with the columns word and pos",
 		Example: "  caravan lexicon load ar-lexicon.tsv --lang ar",
 		Args:    takes(1, 1),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			spec.Path = args[0]
-			return s.LoadLexicon(ctx, spec)
+			lexicon, err := loading.LoadLexicon(ctx, s, spec)
+			if err == nil {
+				terminal.Lexicon(lexicon)
+			}
+			return err
 		}),
 	}
 	cmd.Flags().StringVar(&spec.Lang, "lang", "", "its language (default the one that is not English)")

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"caravan/internal/config"
 	"caravan/internal/corpus"
-	"caravan/internal/present/report"
 	"caravan/internal/task/probe"
 )
 
@@ -16,9 +16,9 @@ func addCompletion(root *cobra.Command) {
 	for path, choices := range map[string]map[string][]string{
 		"sql":    {"format": sqlFormats},
 		"count":  {"format": {corpus.JSONLines, corpus.Text, corpus.Parquet}},
-		"probe":  {"task": slices.Sorted(maps.Keys(probe.Tasks)), "rule": report.Rules},
-		"sample": {"rule": report.Rules},
-		"report": {"score": report.Scores, "aggregate": report.Aggregates, "rule": report.Rules, "polysemy": report.PolysemyRules},
+		"probe":  {"task": slices.Sorted(maps.Keys(probe.Tasks)), "rule": config.Rules},
+		"sample": {"rule": config.Rules},
+		"report": {"score": config.Scores, "aggregate": config.Aggregates, "rule": config.Rules, "polysemy": config.PolysemyRules},
 	} {
 		cmd, _, err := root.Find([]string{path})
 		cobra.CheckErr(err)

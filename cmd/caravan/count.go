@@ -5,11 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/study"
+	"caravan/internal/config"
+	"caravan/internal/counting"
+	"caravan/internal/services"
 )
 
 func countCommand() *cobra.Command {
-	var spec study.CorpusSpec
+	var spec config.CorpusSpec
 	cmd := &cobra.Command{
 		Use:   "count --corpus NAME --lang LANG SOURCE...",
 		Short: "Streams a corpus, counts the benchmark's entities in it, and waits until it is complete",
@@ -19,9 +21,14 @@ A SOURCE is a file, a folder, a glob, an HTTP(S) URL, - for standard input, mc4:
 fineweb2:SUBSET. It holds JSON Lines, plain text or Parquet, plain or under gzip or zstd.`,
 		Example: "  caravan count --corpus mc4-ar --lang ar --shards 0-9 mc4:ar\n  caravan count --corpus news --lang en --fold 'news/**/*.jsonl.zst'",
 		Args:    takes(1, -1),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			spec.Sources = args
-			return s.CountCorpus(ctx, spec)
+			counted, err := counting.Count(ctx, s, spec)
+			if err != nil {
+				return err
+			}
+			terminal.Counted(counted)
+			return counted.Err()
 		}),
 	}
 	flags := cmd.Flags()
@@ -45,7 +52,7 @@ func countWorkerCommand() *cobra.Command {
 		Short:   "Counts blocks for any producer, until it is stopped",
 		Example: "  caravan worker count",
 		Args:    takes(0, 0),
-		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.CountWorker(ctx) }),
+		RunE:    withServices(func(ctx context.Context, s *services.Services, _ []string) error { return counting.CountWorker(ctx, s) }),
 	}
 	threadsFlag(cmd, "counting threads (default one a core)")
 	return cmd
@@ -58,8 +65,19 @@ func dropCommand() *cobra.Command {
 		Short:   "Removes a corpus and its counts",
 		Example: "  caravan corpus drop news\n  caravan corpus drop news --source news/index.json",
 		Args:    takes(1, 1),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
-			return s.DropCorpus(ctx, args[0], sources)
+		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
+			if len(sources) > 0 {
+				left, err := counting.DropSources(ctx, s, args[0], sources)
+				for _, coverage := range left {
+					terminal.Coverage(coverage)
+				}
+				return err
+			}
+			err := counting.Drop(ctx, s, args[0])
+			if err == nil {
+				terminal.Dropped(args[0])
+			}
+			return err
 		}),
 	}
 	cmd.Flags().StringArrayVar(&sources, "source", nil, "remove only this source; may be repeated")

@@ -5,11 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/study"
+	"caravan/internal/config"
+	"caravan/internal/services"
+	"caravan/internal/training"
 )
 
 func finetuneCommand() *cobra.Command {
-	spec := study.FinetuneSpec{}.OrPaper()
+	spec := config.FinetuneSpec{}.OrPaper()
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "finetune --base MODEL --out DIR",
@@ -17,7 +19,22 @@ func finetuneCommand() *cobra.Command {
 		Example: "  caravan finetune --base FacebookAI/xlm-roberta-large --out taggers/ner-ar --train train.conll --test test.conll\n" +
 			"  caravan finetune --base FacebookAI/xlm-roberta-large --out taggers/food-ar --distant food,beverage --lang ar",
 		Args: takes(0, 0),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Finetune(ctx, spec, dryRun) }),
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+			plan, err := training.Read(ctx, s, spec, dryRun)
+			if err != nil {
+				return err
+			}
+			terminal.Splits(plan)
+			if dryRun {
+				terminal.Examples(plan)
+				return nil
+			}
+			trained, err := training.Train(ctx, s, plan)
+			if err == nil {
+				terminal.Trained(trained)
+			}
+			return err
+		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Base, "base", "", "the encoder to start from: a Hugging Face name or a folder")

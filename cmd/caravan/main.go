@@ -14,12 +14,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"caravan/internal/base/version"
+	"caravan/internal/config"
+	"caravan/internal/present"
 	"caravan/internal/present/progress"
+	"caravan/internal/services"
 	"caravan/internal/services/embedded"
-	"caravan/internal/study"
 )
 
 const exitInterrupted = 130
+
+var terminal = present.Terminal{Out: os.Stdout}
 
 func main() {
 	embedded.Main()
@@ -56,7 +60,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	flags := root.PersistentFlags()
-	flags.String("data", "", "the folder of the embedded services (default "+study.Defaults().Data+")")
+	flags.String("data", "", "the folder of the embedded services (default "+config.Defaults().Data+")")
 	flags.String("config", "", "the settings file (default "+defaultFile+", if there is one)")
 	flags.String("benchmark", "", "which benchmark, if several are loaded")
 	workers := group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), sampleWorkerCommand(), modelWorkerCommand())
@@ -84,15 +88,15 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return parent
 }
 
-// withStudy adapts a function of a study to a command.
-func withStudy(run func(ctx context.Context, s *study.Study, args []string) error) func(*cobra.Command, []string) error {
+// withServices gives a command its settings and services.
+func withServices(run func(ctx context.Context, s *services.Services, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		settings, err := loadSettings(cmd.Flags(), os.Environ())
 		if err != nil {
 			return err
 		}
-		s := study.New(settings, cmd.OutOrStdout())
-		s.File, _ = cmd.Flags().GetString("config")
+		settings.File, _ = cmd.Flags().GetString("config")
+		s := services.New(settings)
 		defer s.Close()
 		return run(cmd.Context(), s, args)
 	}

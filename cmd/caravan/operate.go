@@ -9,25 +9,8 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/base/version"
-	"caravan/internal/study"
+	"caravan/internal/services"
 )
-
-func statusCommand() *cobra.Command {
-	var options study.StatusOptions
-	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Shows coverage, progress, consumer groups, and failures with the commands that retry them",
-		Example: "  caravan status --watch\n  caravan status --json",
-		Args:    takes(0, 0),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
-			options.Clear = onTerminal()
-			return s.Status(ctx, options)
-		}),
-	}
-	cmd.Flags().BoolVar(&options.Watch, "watch", false, "show it again every two seconds, until Ctrl-C")
-	cmd.Flags().BoolVar(&options.JSON, "json", false, "write one JSON object, or with --watch one a line")
-	return cmd
-}
 
 func upCommand() *cobra.Command {
 	var port uint16
@@ -37,8 +20,8 @@ func upCommand() *cobra.Command {
 		Example: "  caravan up\n  caravan up --port 18123",
 		Args:    takes(0, 0),
 	}
-	cmd.RunE = withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
-		return s.Up(ctx, int(port), !cmd.Flags().Changed("port"))
+	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+		return s.Up(ctx, int(port), !cmd.Flags().Changed("port"), terminal.HTTPAccess, terminal.Listener)
 	})
 	cmd.Flags().Uint16Var(&port, "port", 8123, "for ClickHouse's HTTP interface, on loopback; 0, or the default if it is taken, gives a free one")
 	return cmd
@@ -50,7 +33,13 @@ func setupCommand() *cobra.Command {
 		Short:   "Downloads ClickHouse and the model server's packages now, and prints that server's Python",
 		Example: "  caravan setup",
 		Args:    takes(0, 0),
-		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Setup(ctx) }),
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+			python, err := s.Setup(ctx)
+			if err == nil {
+				terminal.Printf("%s\n", python)
+			}
+			return err
+		}),
 	}
 }
 

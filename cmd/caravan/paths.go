@@ -6,20 +6,20 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"caravan/internal/study"
+	"caravan/internal/config"
 )
 
 // settingPaths lists the paths that a variable or a flag can also give. They are relative to the file only if it gave them.
-func settingPaths(s *study.Settings) []*string {
+func settingPaths(s *config.Settings) []*string {
 	paths := []*string{&s.Data, &s.Cache, &s.ClickHouse.Engine, &s.Report.Out, &s.Report.Export}
-	for _, a := range []*study.Access{&s.Kafka.Access, &s.ClickHouse.Access} {
+	for _, a := range []*config.Access{&s.Kafka.Access, &s.ClickHouse.Access} {
 		paths = append(paths, &a.PasswordFile, &a.CAFile, &a.CertFile, &a.KeyFile)
 	}
 	return paths
 }
 
 // anchor makes the study's paths relative to its file, so that it means the same from any folder.
-func anchor(s *study.Settings, dir string) {
+func anchor(s *config.Settings, dir string) {
 	if path := beside(dir, s.Benchmark.Path); s.Benchmark.Path != "camel2" || exists(path) {
 		s.Benchmark.Path = path
 	}
@@ -46,7 +46,7 @@ func anchor(s *study.Settings, dir string) {
 		}
 		f.Out, f.Articles = beside(dir, f.Out), beside(dir, f.Articles)
 		trained[f.Out] = true
-		for _, files := range []study.List{f.Train, f.Validation, f.Test} {
+		for _, files := range []config.List{f.Train, f.Validation, f.Test} {
 			for i := range files {
 				files[i] = beside(dir, files[i])
 			}

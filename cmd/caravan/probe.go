@@ -7,10 +7,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"caravan/internal/study"
+	"caravan/internal/config"
+	"caravan/internal/probing"
+	"caravan/internal/services"
 )
 
-func serverFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
+func serverFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.URL), "url", spec.URL, "OpenAI-style bases, such as http://host:8000/v1; without one the model runs here")
 	flags.StringVar(&spec.ServedAs, "served-as", spec.ServedAs, "the server's or Hugging Face's name for the model, if not the one stored")
 	flags.IntVar(&spec.Concurrency, "concurrency", spec.Concurrency, "calls in flight (default 32, or what suits a model that runs here)")
@@ -19,7 +21,7 @@ func serverFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
 	flags.DurationVar(&spec.Timeout, "timeout", spec.Timeout, "the longest that one call may take (default 10m)")
 }
 
-func selectionFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
+func selectionFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.Tasks), "task", spec.Tasks, "the probes to run: qa, infill, ner, tokens, pos (default qa)")
 	flags.StringVar(&spec.Sample, "sample", spec.Sample, "entities per type and culture, or all (default the paper's)")
 	flags.Int64Var(&spec.Seed, "seed", spec.Seed, "the seed of the sample")
@@ -33,7 +35,7 @@ func selectionFlags(flags *pflag.FlagSet, spec *study.ModelSpec) {
 }
 
 // modelSpec returns what the settings say of a model, under the flags that were given.
-func modelSpec(s *study.Study, name string, given *pflag.FlagSet) (study.ModelSpec, error) {
+func modelSpec(s *services.Services, name string, given *pflag.FlagSet) (config.ModelSpec, error) {
 	spec := s.Model(name)
 	bound := pflag.NewFlagSet("", pflag.ContinueOnError)
 	serverFlags(bound, &spec)
@@ -56,7 +58,8 @@ func modelSpec(s *study.Study, name string, given *pflag.FlagSet) (study.ModelSp
 func probeCommand() *cobra.Command {
 	var name string
 	var workers uint
-	var options study.ProbeOptions
+	var options probing.Options
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "probe --model NAME",
 		Short: "Asks a model the benchmark's prompts, and waits for the answers",
@@ -64,21 +67,26 @@ func probeCommand() *cobra.Command {
 			"  caravan probe --model meta-llama/Llama-3.3-70B-Instruct --url http://host:8000/v1 --task qa",
 		Args: takes(0, 0),
 	}
-	cmd.RunE = withStudy(func(ctx context.Context, s *study.Study, _ []string) error {
+	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, _ []string) error {
 		spec, err := modelSpec(s, name, cmd.Flags())
-		if err == nil {
-			options.Workers = int(workers)
-			err = s.Probe(ctx, spec, options)
+		if err != nil {
+			return err
 		}
-		return err
+		if dryRun {
+			previews, err := probing.DryRun(ctx, s, spec)
+			terminal.Previews(previews)
+			return err
+		}
+		options.Workers = int(workers)
+		return probing.Probe(ctx, s, spec, options, terminal.Probed)
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&name, "model", "", "the name to store the answers under: without --url, a Hugging Face model or a folder")
-	serverFlags(flags, new(study.ModelSpec))
-	selectionFlags(flags, new(study.ModelSpec))
+	serverFlags(flags, new(config.ModelSpec))
+	selectionFlags(flags, new(config.ModelSpec))
 	flags.UintVar(&workers, "workers", 1, "workers here, each with --concurrency calls; 0 leaves the work to 'caravan worker model'")
 	flags.BoolVar(&options.RetryFailed, "retry-failed", false, "ask again the prompts that failed before")
-	flags.BoolVar(&options.DryRun, "dry-run", false, "print the number of prompts and a few of them, and ask nothing")
+	flags.BoolVar(&dryRun, "dry-run", false, "print the number of prompts and a few of them, and ask nothing")
 	required(cmd, "model")
 	return cmd
 }
@@ -90,13 +98,13 @@ func modelWorkerCommand() *cobra.Command {
 		Example: "  caravan worker model meta-llama/Llama-3.3-70B-Instruct --url http://host:8000/v1",
 		Args:    takes(1, 1),
 	}
-	cmd.RunE = withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, args []string) error {
 		spec, err := modelSpec(s, args[0], cmd.Flags())
 		if err != nil {
 			return err
 		}
-		return s.ModelWorker(ctx, spec)
+		return probing.Worker(ctx, s, spec)
 	})
-	serverFlags(cmd.Flags(), new(study.ModelSpec))
+	serverFlags(cmd.Flags(), new(config.ModelSpec))
 	return cmd
 }

@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/present/report"
+	"caravan/internal/config"
+	"caravan/internal/services"
 	"caravan/internal/study"
 )
 
@@ -16,18 +17,24 @@ func reportCommand() *cobra.Command {
 		Short:   "Writes the findings, figures and tables as one HTML file that needs no network",
 		Example: "  caravan report --out report.html\n  caravan report --out report.html --export figures --rule substring",
 		Args:    takes(0, 0),
-		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.WriteReport(ctx) }),
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+			written, err := study.WriteReport(ctx, s)
+			if err == nil {
+				terminal.Report(written)
+			}
+			return err
+		}),
 	}
-	flags, defaults := cmd.Flags(), report.Defaults()
+	flags, defaults := cmd.Flags(), config.Defaults().Report
 	for _, flag := range [][3]string{
-		{"out", report.DefaultFile, "the page to write"},
+		{"out", config.DefaultReport, "the page to write"},
 		{"export", "", "a folder for each figure as SVG and PDF, and each table as CSV, LaTeX and SQL"},
-		{"score", defaults.Score, "how QA replies are judged: " + strings.Join(report.Scores, ", ")},
-		{"aggregate", defaults.Aggregate, "how an entity's tokens make one probability: " + strings.Join(report.Aggregates, ", ")},
-		{"rule", defaults.Rule, "what counts as an occurrence: " + strings.Join(report.Rules, ", ")},
+		{"score", defaults.Score, "how QA replies are judged: " + strings.Join(config.Scores, ", ")},
+		{"aggregate", defaults.Aggregate, "how an entity's tokens make one probability: " + strings.Join(config.Aggregates, ", ")},
+		{"rule", defaults.Rule, "what counts as an occurrence: " + strings.Join(config.Rules, ", ")},
 		{"normalization", defaults.Normalization, "which counts to use: none, or fold"},
 		{"overlap-normalization", "", "the same, for corpora of other languages (default fold, if all of them have it)"},
-		{"polysemy", defaults.Polysemy, "what counts as polysemous: " + strings.Join(report.PolysemyRules, ", ")},
+		{"polysemy", defaults.Polysemy, "what counts as polysemous: " + strings.Join(config.PolysemyRules, ", ")},
 		{"baseline", "", "the model that the others are compared with (default the first by name)"},
 	} {
 		flags.String(flag[0], flag[1], flag[2])

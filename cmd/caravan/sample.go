@@ -5,17 +5,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"caravan/internal/study"
+	"caravan/internal/config"
+	"caravan/internal/counting"
+	"caravan/internal/services"
 )
 
 func sampleCommand() *cobra.Command {
-	spec := study.SampleSpec{}.OrPaper()
+	spec := config.SampleSpec{}.OrPaper()
 	cmd := &cobra.Command{
 		Use:     "sample --corpus NAME",
 		Short:   "Reads a counted corpus again, and draws sentences for its most frequent entities",
 		Example: "  caravan sample --corpus mc4-ar\n  caravan probe --model taggers/pos-ar --task pos --lang ar",
 		Args:    takes(0, 0),
-		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.Sample(ctx, spec) }),
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+			sampled, err := counting.Sample(ctx, s, spec)
+			if err == nil {
+				terminal.Sampled(sampled)
+			}
+			return err
+		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Corpus, "corpus", "", "a corpus that has been counted")
@@ -37,7 +45,9 @@ func sampleWorkerCommand() *cobra.Command {
 		Short:   "Samples sentences for any producer, until it is stopped",
 		Example: "  caravan worker sample",
 		Args:    takes(0, 0),
-		RunE:    withStudy(func(ctx context.Context, s *study.Study, _ []string) error { return s.SampleWorker(ctx) }),
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+			return counting.SampleWorker(ctx, s)
+		}),
 	}
 	threadsFlag(cmd, "sampling threads (default one a core)")
 	return cmd

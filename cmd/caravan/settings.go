@@ -22,7 +22,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"caravan/internal/study"
+	"caravan/internal/config"
 )
 
 const (
@@ -44,17 +44,17 @@ var (
 )
 
 // loadSettings layers the defaults, the settings file, the environment and the flags.
-func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, error) {
+func loadSettings(flags *pflag.FlagSet, environment []string) (config.Settings, error) {
 	variables, err := settingVariables()
 	if err != nil {
-		return study.Settings{}, err
+		return config.Settings{}, err
 	}
 	named, _ := flags.GetString("config")
 	named = cmp.Or(named, lookup(environment, configVariable))
 	path := cmp.Or(named, defaultFile)
-	settings := study.Defaults()
+	settings := config.Defaults()
 	if err := loadFile(&settings, path); err != nil && (named != "" || !errors.Is(err, fs.ErrNotExist)) {
-		return study.Settings{}, err
+		return config.Settings{}, err
 	}
 
 	k := koanf.New(".")
@@ -68,8 +68,8 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 			problems = append(problems, k.Set(key, strings.Split(value, ",")))
 		case known:
 			problems = append(problems, k.Set(key, value))
-		case !strings.HasPrefix(name, envPrefix), name == configVariable, name == study.KeyVariable, serviceLink.MatchString(name),
-			slices.ContainsFunc(settings.Models, func(m study.ModelSpec) bool { return m.KeyEnv == name }):
+		case !strings.HasPrefix(name, envPrefix), name == configVariable, name == config.KeyVariable, serviceLink.MatchString(name),
+			slices.ContainsFunc(settings.Models, func(m config.ModelSpec) bool { return m.KeyEnv == name }):
 		case inSection.MatchString(name):
 			problems = append(problems, fmt.Errorf("the environment variable %s is not a setting; docs/configuration.md lists them", name))
 		default: // It may be a script's own.
@@ -94,7 +94,7 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (study.Settings, e
 
 // settingVariables returns the key that each environment variable sets.
 func settingVariables() (map[string]string, error) {
-	defaults, err := yaml.Marshal(study.Defaults())
+	defaults, err := yaml.Marshal(config.Defaults())
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func settingVariables() (map[string]string, error) {
 }
 
 // unmarshal sets the keys that k has, and leaves the others. ZeroFields makes a list replace the one before it.
-func unmarshal(k *koanf.Koanf, into *study.Settings) error {
+func unmarshal(k *koanf.Koanf, into *config.Settings) error {
 	return k.UnmarshalWithConf("", into, koanf.UnmarshalConf{Tag: "yaml", DecoderConfig: &mapstructure.DecoderConfig{
 		DecodeHook: mapstructure.StringToTimeDurationHookFunc(), WeaklyTypedInput: true, ZeroFields: true, SquashTagOption: "inline", Result: into,
 	}})
@@ -133,12 +133,12 @@ func lookup(environment []string, name string) string {
 }
 
 // loadFile decodes straight into the settings. Only there is it known that 007 or 2024.10 is text, to be kept as written.
-func loadFile(settings *study.Settings, path string) error {
+func loadFile(settings *config.Settings, path string) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("cannot read the settings: %w", err)
 	}
-	var declared study.Settings // Without the defaults, whose paths are not the file's.
+	var declared config.Settings // Without the defaults, whose paths are not the file's.
 	if err := cmp.Or(decodeYAML(text, settings), decodeYAML(text, &declared)); err != nil {
 		message := strings.TrimPrefix(err.Error(), "yaml: ")
 		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
@@ -157,7 +157,7 @@ func loadFile(settings *study.Settings, path string) error {
 	return nil
 }
 
-func decodeYAML(text []byte, into *study.Settings) error {
+func decodeYAML(text []byte, into *config.Settings) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	err := decoder.Decode(into)

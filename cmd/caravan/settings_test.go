@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"caravan/internal/study"
+	"caravan/internal/config"
 	"caravan/internal/testenv"
 )
 
-func settingsFrom(t *testing.T, dir, content string, environment ...string) (study.Settings, error) {
+func settingsFrom(t *testing.T, dir, content string, environment ...string) (config.Settings, error) {
 	t.Helper()
 	return loadSettings(pflag.NewFlagSet("", 0), append(environment, "CARAVAN_CONFIG="+testenv.Write(t, dir, "caravan.yaml", content)))
 }

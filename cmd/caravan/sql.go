@@ -16,8 +16,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"caravan/internal/present"
 	"caravan/internal/present/render"
-	"caravan/internal/study"
+	"caravan/internal/services"
 )
 
 const maxQueryBytes = 1 << 20
@@ -37,7 +38,7 @@ func sqlCommand() *cobra.Command {
   caravan sql --param name=Beirut "SELECT corpus, n_word FROM entity_counts WHERE text = {name:String}"
   caravan sql --format parquet < query.sql > result.parquet`,
 		Args: takes(0, 1),
-		RunE: withStudy(func(ctx context.Context, s *study.Study, args []string) error {
+		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			switch format = cmp.Or(format, map[bool]string{true: "table", false: "tsv"}[onTerminal()]); {
 			case !slices.Contains(sqlFormats, format):
 				return fmt.Errorf("--format takes one of %s, not %q", strings.Join(sqlFormats, ", "), format)
@@ -55,12 +56,15 @@ func sqlCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := s.OpenStore(ctx); err != nil {
+				return err
+			}
 			if format == "parquet" {
-				return s.Query(ctx, query, values, render.NewParquet(os.Stdout))
+				return present.Query(ctx, s.Store, query, values, render.NewParquet(os.Stdout))
 			}
 			w := render.New(os.Stdout, format)
 			w.Verbatim = verbatim
-			if err = s.Query(ctx, query, values, w); w.Guarded() > 0 {
+			if err = present.Query(ctx, s.Store, query, values, w); w.Guarded() > 0 {
 				slog.Warn("put ' before text that a spreadsheet would run as a formula; --verbatim leaves it as it is", "cells", w.Guarded())
 			}
 			return err

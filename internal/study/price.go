@@ -6,86 +6,101 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"text/tabwriter"
-
-	"github.com/dustin/go-humanize"
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
+	"caravan/internal/config"
+	"caravan/internal/counting"
+	"caravan/internal/loading"
+	"caravan/internal/probing"
+	"caravan/internal/services"
 	"caravan/internal/task/probe"
 )
 
-// pricing is one run of Price.
-type pricing struct {
-	*Study
-	from   *benchmark.Benchmark
-	loaded bool // The store has this version, so some of the work may be done.
-	table  *tabwriter.Writer
-
-	sizes map[string]uint64 // Of the sets drawn so far, since models mostly share theirs.
-
-	bytes, prompts uint64
-	unknown        int // Corpora whose size is not known.
+// Price is what Run has still to read and ask.
+type Price struct {
+	Corpora            []CorpusPrice
+	Tasks              []TaskPrice
+	Finetunes, Samples int      // Declared, whether done or not.
+	Missing            []string // Files that the study names, and that are not there.
 }
 
-// Price prints what Run has still to read and ask. It stores nothing and calls no model.
-func (s *Study) Price(ctx context.Context) (err error) {
-	if s.declaresNothing() {
-		return errNoStudy
+// CorpusPrice is what is left to read of a corpus.
+type CorpusPrice struct {
+	Name         string
+	Fold         bool
+	Left, Shards int
+	Bytes        uint64
+	OfText       bool // Bytes is an estimate of the text, and not the size as stored.
+	Estimated    bool // Some shards are taken to be as large as another. With no Bytes, the size is unknown.
+}
+
+// TaskPrice is the prompts of a task that are left to ask a model.
+type TaskPrice struct {
+	Model, Task string
+	Left        uint64
+	Of          uint64 // The size of the set, if the store was asked for its progress.
+	AtMost      bool   // The set depends on counts or sentences that are still to come.
+}
+
+// pricing is one run of DryRun.
+type pricing struct {
+	*services.Services
+	from   *benchmark.Benchmark
+	loaded bool // The store has this version, so some of the work may be done.
+	price  Price
+
+	sizes map[string]uint64 // Of the sets drawn so far, since models mostly share theirs.
+}
+
+// DryRun prices a study. It stores nothing and calls no model.
+func DryRun(ctx context.Context, s *services.Services) (_ Price, err error) {
+	if declaresNothing(s) {
+		return Price{}, errNoStudy
 	}
-	p := &pricing{Study: s, sizes: map[string]uint64{}, table: tabwriter.NewWriter(s.out, 0, 0, 2, ' ', 0)}
+	p := &pricing{Services: s, sizes: map[string]uint64{}}
 	if s.Benchmark.Path != "" {
-		p.from, _, err = s.ReadBenchmark(ctx, s.Benchmark)
+		p.from, _, err = loading.Read(ctx, s, s.Benchmark)
 	} else {
-		_, p.from, err = s.loadedBenchmark(ctx)
+		_, p.from, err = loading.Whole(ctx, s)
 	}
 	if err != nil {
-		return err
+		return Price{}, err
 	}
 	if _, err := os.Stat(s.Data); err == nil || s.ClickHouse.Address != "" {
-		if err := s.openStore(ctx); err != nil {
-			return err
+		if err := s.OpenStore(ctx); err != nil {
+			return Price{}, err
 		}
 		s.Benchmark.Name = p.from.Name
-		info, err := s.benchmark(ctx)
+		info, err := loading.Chosen(ctx, s)
 		p.loaded = err == nil && info.Version == p.from.Version
 	}
 
-	fmt.Fprintln(p.table, "corpus\tshards to read\tbytes")
 	for _, spec := range s.Corpora {
 		if err := p.corpus(ctx, spec); err != nil {
-			return fmt.Errorf("%s: %w", spec.Name, err)
+			return Price{}, fmt.Errorf("%s: %w", spec.Name, err)
 		}
 	}
-	fmt.Fprintln(p.table, "\nmodel\ttask\tprompts to ask")
 	for _, model := range s.Models {
 		if err := p.model(ctx, model); err != nil {
-			return fmt.Errorf("%s: %w", model.Name, err)
+			return Price{}, fmt.Errorf("%s: %w", model.Name, err)
 		}
 	}
-	if err := p.table.Flush(); err != nil {
-		return err
-	}
-	s.printf("\nIn all: about %s to read, and at most %s to ask, since no request is made twice. Declared besides: %s, %s.\n",
-		humanize.Bytes(p.bytes), plural(p.prompts, "prompt"), plural(len(s.Finetunes), "fine-tuning"), plural(len(s.Samples), "sentence sample"))
-	if p.unknown > 0 {
-		s.printf("The bytes leave out the corpora of unknown size: %d.\n", p.unknown)
-	}
-	p.noteMissingFiles()
-	return nil
+	p.price.Finetunes, p.price.Samples, p.price.Missing = len(s.Finetunes), len(s.Samples), p.missingFiles()
+	return p.price, nil
 }
 
-func (p *pricing) corpus(ctx context.Context, spec CorpusSpec) error {
-	plan, manifest := p.listSources, map[string]clickhouse.Source{}
+func (p *pricing) corpus(ctx context.Context, spec config.CorpusSpec) error {
+	plan, manifest := counting.ListSources, map[string]clickhouse.Source{}
 	if p.loaded {
-		plan = p.planCount
+		plan = counting.Plan
 	}
-	c, err := plan(ctx, spec)
+	c, err := plan(ctx, p.Services, spec)
 	if err != nil {
 		return err
 	}
 	if p.loaded {
-		known, err := p.store.Manifest(ctx, c.Scope)
+		known, err := p.Store.Manifest(ctx, c.Scope)
 		if err != nil {
 			return err
 		}
@@ -105,75 +120,63 @@ func (p *pricing) corpus(ctx context.Context, spec CorpusSpec) error {
 			}
 		}
 	}
-	total := uint64(stored + text + unsized*typical)
-	size := humanize.Bytes(total)
-	switch {
-	case unsized > 0 && typical == 0 && total == 0:
-		size, p.unknown = "unknown", p.unknown+1
-	case text > 0:
-		size = "about " + size + " of text"
-	case unsized > 0:
-		size = "about " + size + " as stored"
-	case left > 0:
-		size += " as stored"
-	}
-	if spec.Fold {
-		spec.Name += ", folded"
-	}
-	p.bytes += total
-	fmt.Fprintf(p.table, "%s\t%s of %s\t%s\n", spec.Name, humanize.Comma(left), comma(len(c.Sources)), size)
+	p.price.Corpora = append(p.price.Corpora, CorpusPrice{
+		Name: spec.Name, Fold: spec.Fold, Left: int(left), Shards: len(c.Sources),
+		Bytes: uint64(stored + text + unsized*typical), OfText: text > 0, Estimated: unsized > 0,
+	})
 	return nil
 }
 
-func (p *pricing) model(ctx context.Context, model ModelSpec) error {
-	probes, err := model.probes()
+func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
+	probes, err := model.EachProbe()
 	if err != nil {
 		return err
 	}
 	for _, spec := range probes {
-		if _, err := spec.parameters(); err != nil {
+		if _, err := spec.Parameters(); err != nil {
 			return err
 		}
-		for _, task := range spec.tasks() {
-			left, note, err := p.task(ctx, spec, task)
+		for _, task := range probing.Tasks(spec) {
+			price, err := p.task(ctx, spec, task)
 			if err != nil {
 				return err
 			}
-			p.prompts += left
-			fmt.Fprintf(p.table, "%s\t%s\t%s%s\n", model.Name, task, comma(left), note)
+			p.price.Tasks = append(p.price.Tasks, price)
 		}
 	}
 	return nil
 }
 
-// task returns the prompts that are left, and what to say of that number.
-func (p *pricing) task(ctx context.Context, spec ModelSpec, task string) (left uint64, note string, err error) {
-	selection, err := spec.selection(task)
+func (p *pricing) task(ctx context.Context, spec config.ModelSpec, task string) (TaskPrice, error) {
+	price := TaskPrice{Model: spec.Name, Task: task}
+	selection, err := probing.Selection(spec, task)
 	if err != nil {
-		return 0, "", err
+		return price, err
 	}
 	if p.loaded {
-		bound, err := p.store.Model(ctx, spec.Name)
+		bound, err := p.Store.Model(ctx, spec.Name)
 		if err != nil {
-			return 0, "", err
+			return price, err
 		}
 		// Without a plan, the counts or sentences that it needs are still to come.
-		if set, _ := p.planSet(ctx, spec, task, p.from, func() (string, error) { return cmp.Or(bound, &clickhouse.Model{}).Kind, nil }); set != nil {
-			done, err := p.store.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: set.ID})
-			return set.Prompts - done.Answered - done.Failed, " of " + comma(set.Prompts), err
+		if set, _ := probing.PlanSet(ctx, p.Services, spec, task, p.from, func() (string, error) { return cmp.Or(bound, &clickhouse.Model{}).Kind, nil }); set != nil {
+			done, err := p.Store.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: set.ID})
+			price.Left, price.Of = set.Prompts-done.Answered-done.Failed, set.Prompts
+			return price, err
 		}
 	}
 	if task == probe.POS {
 		for _, sample := range p.Samples {
 			if sample = sample.OrPaper(); spec.Corpus == "" || spec.Corpus == sample.Corpus {
-				left += uint64(2 * len(sample.Types) * sample.Top * min(sample.Sentences, cmp.Or(spec.Contexts, sample.Sentences))) // Cased and not.
+				price.Left += uint64(2 * len(sample.Types) * sample.Top * min(sample.Sentences, cmp.Or(spec.Contexts, sample.Sentences))) // Cased and not.
 			}
 		}
-		return left, " at most", nil
+		price.AtMost = true
+		return price, nil
 	}
 	which := fmt.Sprint(task, selection, spec.Seed)
 	if spec.Top > 0 {
-		selection.Frequency, note = map[string]uint64{}, " at most"
+		selection.Frequency, price.AtMost = map[string]uint64{}, true
 		for _, e := range p.from.Entities {
 			selection.Frequency[e.ID] = 1
 		}
@@ -181,14 +184,15 @@ func (p *pricing) task(ctx context.Context, spec ModelSpec, task string) (left u
 	if p.sizes[which] == 0 {
 		set, err := probe.NewSet(p.from, task, selection, spec.Seed)
 		if err != nil {
-			return 0, "", err
+			return price, err
 		}
 		p.sizes[which] = set.Prompts
 	}
-	return p.sizes[which], note, nil
+	price.Left = p.sizes[which]
+	return price, nil
 }
 
-func (p *pricing) noteMissingFiles() {
+func (p *pricing) missingFiles() (missing []string) {
 	var paths []string
 	for _, spec := range p.Lexicons {
 		paths = append(paths, spec.Path)
@@ -199,7 +203,8 @@ func (p *pricing) noteMissingFiles() {
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
 		if _, err := os.Stat(path); path != "" && err != nil {
-			p.printf("Still to be supplied: %s\n", path)
+			missing = append(missing, path)
 		}
 	}
+	return missing
 }

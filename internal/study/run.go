@@ -1,3 +1,4 @@
+// Package study prices the study that a settings file declares, and runs it.
 package study
 
 import (
@@ -6,24 +7,44 @@ import (
 	"errors"
 	"fmt"
 
-	"caravan/internal/present/report"
+	"caravan/internal/config"
+	"caravan/internal/counting"
+	"caravan/internal/loading"
+	"caravan/internal/probing"
+	"caravan/internal/services"
+	"caravan/internal/training"
 )
 
 var errNoStudy = errors.New("the study file declares no benchmark, corpora or models")
 
-func (s *Study) declaresNothing() bool {
+func declaresNothing(s *services.Services) bool {
 	return s.Benchmark.Path == "" && len(s.Lexicons)+len(s.Corpora)+len(s.Samples)+len(s.Finetunes)+len(s.Models) == 0
 }
 
+// Display takes the result of each part of a run, as it is done.
+type Display interface {
+	Loaded(loading.Loaded)
+	Lexicon(loading.Lexicon)
+	Counted(counting.Counted)
+	Sampled(counting.Sampled)
+	Splits(*training.Plan)
+	Trained(training.Trained)
+	Probed(probing.Summary)
+	Report(Report)
+}
+
 // Run brings the declared study up to date. A part that fails does not hold up the others, nor the report, which flags what is missing.
-func (s *Study) Run(ctx context.Context) (err error) {
-	if s.declaresNothing() {
+func Run(ctx context.Context, s *services.Services, display Display) error {
+	if declaresNothing(s) {
 		return errNoStudy
 	}
 	if s.Benchmark.Path != "" {
-		if s.Benchmark.Name, err = s.Load(ctx, s.Benchmark); err != nil {
+		loaded, err := loading.Load(ctx, s, s.Benchmark)
+		if err != nil {
 			return err
 		}
+		display.Loaded(loaded)
+		s.Benchmark.Name = loaded.Name
 	}
 	var failures []error
 	step := func(name string, do func() error) {
@@ -35,53 +56,69 @@ func (s *Study) Run(ctx context.Context) (err error) {
 		}
 	}
 	for _, spec := range s.Lexicons {
-		step("lexicon", func() error { return s.LoadLexicon(ctx, spec) })
+		step("lexicon", func() error {
+			lexicon, err := loading.LoadLexicon(ctx, s, spec)
+			if err != nil {
+				return err
+			}
+			display.Lexicon(lexicon)
+			return nil
+		})
 	}
 	for _, spec := range s.Corpora {
-		step(spec.Name, func() error { return s.CountCorpus(ctx, spec) })
+		step(spec.Name, func() error {
+			counted, err := counting.Count(ctx, s, spec)
+			if err != nil {
+				return err
+			}
+			display.Counted(counted)
+			return counted.Err()
+		})
 	}
 	for _, spec := range s.Samples {
-		step("sampling "+spec.Corpus, func() error { return s.Sample(ctx, spec.OrPaper()) })
+		step("sampling "+spec.Corpus, func() error {
+			sampled, err := counting.Sample(ctx, s, spec.OrPaper())
+			if err != nil {
+				return err
+			}
+			display.Sampled(sampled)
+			return nil
+		})
 	}
 	for _, spec := range s.Finetunes {
-		step("training "+spec.Out, func() error { return s.Finetune(ctx, spec.OrPaper(), false) })
+		step("training "+spec.Out, func() error { return finetune(ctx, s, spec.OrPaper(), display) })
 	}
 	for _, model := range s.Models {
-		probes, err := model.probes()
+		probes, err := model.EachProbe()
 		step(model.Name, func() error { return err })
 		for _, spec := range probes {
-			step(model.Name, func() error { return s.Probe(ctx, spec, ProbeOptions{Workers: min(1, s.Count.Workers)}) })
+			step(model.Name, func() error {
+				return probing.Probe(ctx, s, spec, probing.Options{Workers: min(1, s.Count.Workers)}, display.Probed)
+			})
 		}
 	}
 	if s.Report.Out != "" {
-		step("report", func() error { return s.WriteReport(ctx) })
+		step("report", func() error {
+			written, err := WriteReport(ctx, s)
+			if err != nil {
+				return err
+			}
+			display.Report(written)
+			return nil
+		})
 	}
 	return cmp.Or(ctx.Err(), errors.Join(failures...))
 }
 
-// WriteReport writes the report on a benchmark, and prints its findings.
-func (s *Study) WriteReport(ctx context.Context) error {
-	b, err := s.benchmark(ctx)
+func finetune(ctx context.Context, s *services.Services, spec config.FinetuneSpec, display Display) error {
+	plan, err := training.Read(ctx, s, spec, false)
 	if err != nil {
 		return err
 	}
-	for _, spec := range s.Models {
-		if err := s.saveSize(ctx, spec); err != nil {
-			return err
-		}
+	display.Splits(plan)
+	trained, err := training.Train(ctx, s, plan)
+	if err == nil {
+		display.Trained(trained)
 	}
-	if err := s.store.SealSets(ctx); err != nil {
-		return err
-	}
-	options := s.Report
-	options.Out = cmp.Or(options.Out, report.DefaultFile)
-	findings, err := report.Write(ctx, s.store, b, options)
-	if err != nil {
-		return err
-	}
-	for _, sentence := range findings {
-		s.printf("- %s\n", sentence)
-	}
-	s.printf("The report is in %s\n", options.Out)
-	return nil
+	return err
 }

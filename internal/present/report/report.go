@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
+	"caravan/internal/config"
 )
 
 func (s *scope) chapters() []chapter {
@@ -38,7 +39,7 @@ func (s *scope) chapters() []chapter {
 }
 
 // Write writes the page, and the exports if they are asked for. It returns the findings that open the page.
-func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options Options) (findings []string, err error) {
+func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (findings []string, err error) {
 	for _, dir := range []string{filepath.Dir(options.Out), options.Export} {
 		if dir == "" {
 			continue

@@ -13,12 +13,13 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
+	"caravan/internal/config"
 	"caravan/internal/task/probe"
 )
 
 // scope is what the report is about: its options, with what they leave open decided from the store.
 type scope struct {
-	Options
+	config.ReportSettings
 	clickhouse.BenchmarkInfo
 
 	corpus     map[string]string   // By language.
@@ -28,8 +29,8 @@ type scope struct {
 	mainType   string // The type with the most entities, for figures that have room for one.
 }
 
-func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options Options) (*scope, error) {
-	s := &scope{Options: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}}
+func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (*scope, error) {
+	s := &scope{ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}}
 	var found [4]*result
 	for i, sql := range []string{
 		"SELECT corpus, corpus_lang, lang, normalization FROM corpora WHERE benchmark = $benchmark AND documents > 0 ORDER BY bytes DESC, corpus",

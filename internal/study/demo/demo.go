@@ -6,7 +6,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -15,9 +14,13 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"caravan/clickhouse"
+	"caravan/internal/config"
+	"caravan/internal/loading"
 	"caravan/internal/model"
 	"caravan/internal/model/localmodel"
-	"caravan/internal/present/report"
+	"caravan/internal/present"
+	"caravan/internal/probing"
+	"caravan/internal/services"
 	"caravan/internal/study"
 	"caravan/internal/task/probe"
 )
@@ -29,7 +32,7 @@ var sample embed.FS
 var Models = []string{"Qwen/Qwen2.5-0.5B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"}
 
 // Run declares a study of the sample, runs it, and prints the paper's Table 3 and Figure 3. A model with no name stands for Models.
-func Run(ctx context.Context, s *study.Study, model study.ModelSpec, out io.Writer) error {
+func Run(ctx context.Context, s *services.Services, model config.ModelSpec, t present.Terminal) error {
 	if model.Name == "" && len(model.URL) > 0 {
 		return errors.New("--url needs --model, the name of the model that it serves")
 	}
@@ -37,35 +40,37 @@ func Run(ctx context.Context, s *study.Study, model study.ModelSpec, out io.Writ
 	if err := unpack(dir); err != nil {
 		return fmt.Errorf("cannot use the data folder: %w", err)
 	}
-	s.Benchmark = study.BenchmarkSpec{Path: dir, Name: study.DemoBenchmark}
-	s.Lexicons, s.Corpora, s.Samples, s.Finetunes, s.Models, s.Report = nil, nil, nil, nil, nil, report.Defaults()
+	s.Benchmark = config.BenchmarkSpec{Path: dir, Name: loading.DemoBenchmark}
+	s.Lexicons, s.Corpora, s.Samples, s.Finetunes, s.Models, s.Report = nil, nil, nil, nil, nil, config.Defaults().Report
 	for _, lang := range []string{"ar", "en"} {
-		s.Corpora = append(s.Corpora, study.CorpusSpec{Name: "demo-" + lang, Lang: lang, Sources: []string{filepath.Join(dir, lang+".txt")}})
+		s.Corpora = append(s.Corpora, config.CorpusSpec{Name: "demo-" + lang, Lang: lang, Sources: []string{filepath.Join(dir, lang+".txt")}})
 	}
-	if err := s.Run(ctx); err != nil {
+	if err := study.Run(ctx, s, t); err != nil {
 		return err
 	}
-	name, err := ask(ctx, s, model)
+	name, err := ask(ctx, s, model, t.Probed)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(out)
+	t.Printf("\n")
 	which := "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = 'demo' AND purpose = 'sample') AND model = " + clickhouse.Literal(name)
 	for _, table := range tables {
-		if _, err := s.PrintTable(ctx, fmt.Sprintf(table.title, name), fmt.Sprintf(table.query, which)); err != nil {
+		if err := t.Table(ctx, s.Store, fmt.Sprintf(table.title, name), fmt.Sprintf(table.query, which)); err != nil {
 			return err
 		}
 	}
 	s.Report.Out = filepath.Join(s.Data, "demo-report.html")
-	if err := s.WriteReport(ctx); err != nil {
+	written, err := study.WriteReport(ctx, s)
+	if err != nil {
 		return err
 	}
+	t.Report(written)
 	data := ""
-	if s.Data != study.Defaults().Data {
+	if s.Data != config.Defaults().Data {
 		data = " --data " + shellescape.Quote(s.Data)
 	}
-	_, err = fmt.Fprintf(out, closing, data, shellescape.Quote(name))
-	return err
+	t.Printf(closing, data, shellescape.Quote(name))
+	return nil
 }
 
 // unpack leaves files that are already right alone, so that a second demo finds its shards unchanged.
@@ -87,14 +92,14 @@ func unpack(dir string) error {
 	return nil
 }
 
-func ask(ctx context.Context, s *study.Study, model study.ModelSpec) (name string, err error) {
+func ask(ctx context.Context, s *services.Services, model config.ModelSpec, finished func(probing.Summary)) (name string, err error) {
 	names := Models
 	if model.Name != "" {
 		names = []string{model.Name}
 	}
 	for i := range names {
 		model.Name, model.Sample, model.Contexts = names[i], "all", 1
-		if err = askTasks(ctx, s, model); !errors.Is(err, localmodel.ErrUnavailable) || i == len(names)-1 {
+		if err = askTasks(ctx, s, model, finished); !errors.Is(err, localmodel.ErrUnavailable) || i == len(names)-1 {
 			break
 		}
 		slog.Warn(fmt.Sprintf("%s cannot be downloaded from here, so the demo asks %s, which knows little Arabic", names[i], names[i+1]))
@@ -103,14 +108,14 @@ func ask(ctx context.Context, s *study.Study, model study.ModelSpec) (name strin
 }
 
 // askTasks makes do with QA on a server that can do no more.
-func askTasks(ctx context.Context, s *study.Study, spec study.ModelSpec) error {
-	options := study.ProbeOptions{Workers: 1, RetryFailed: true}
-	spec.Tasks = study.List{probe.QA, probe.Infill, probe.Tokens}
-	err := s.Probe(ctx, spec, options)
+func askTasks(ctx context.Context, s *services.Services, spec config.ModelSpec, finished func(probing.Summary)) error {
+	options := probing.Options{Workers: 1, RetryFailed: true}
+	spec.Tasks = config.List{probe.QA, probe.Infill, probe.Tokens}
+	err := probing.Probe(ctx, s, spec, options, finished)
 	if _, unable := errors.AsType[*model.Unable](err); unable && len(spec.URL) > 0 {
 		slog.Warn("the demo asks this server only for QA", "cause", err)
-		spec.Tasks = study.List{probe.QA}
-		return s.Probe(ctx, spec, options)
+		spec.Tasks = config.List{probe.QA}
+		return probing.Probe(ctx, s, spec, options, finished)
 	}
 	return err
 }

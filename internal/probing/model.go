@@ -1,4 +1,4 @@
-package study
+package probing
 
 import (
 	"cmp"
@@ -6,32 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"caravan/clickhouse"
 	"caravan/consumers"
+	"caravan/internal/config"
 	"caravan/internal/model"
 	"caravan/internal/model/localmodel"
+	"caravan/internal/services"
 	"caravan/internal/task/probe"
 )
 
 const maxConcurrency = 10000
 
-// Model returns what the settings say about a model: at least its name.
-func (s Settings) Model(name string) ModelSpec {
-	if i := slices.IndexFunc(s.Models, func(m ModelSpec) bool { return m.Name == name }); i >= 0 {
-		return s.Models[i]
-	}
-	return ModelSpec{Name: name}
-}
-
-func (m ModelSpec) decoding() probe.Decoding {
+func decodingOf(m config.ModelSpec) probe.Decoding {
 	return probe.Decoding{MaxTokens: cmp.Or(m.MaxTokens, 30), Templates: m.Templates, ExtraBody: m.ExtraBody}
 }
 
-func (m ModelSpec) check() error {
+func checkSpec(m config.ModelSpec) error {
 	if m.Concurrency < 0 || m.Concurrency > maxConcurrency {
 		return fmt.Errorf("--concurrency must be from 1 to %d, not %d", maxConcurrency, m.Concurrency)
 	}
@@ -41,21 +34,21 @@ func (m ModelSpec) check() error {
 	if m.KeyEnv != "" && os.Getenv(m.KeyEnv) == "" {
 		return fmt.Errorf("the model's key_env names %s, which is not set", m.KeyEnv)
 	}
-	_, err := m.parameters()
-	return errors.Join(err, checkName("a model (--model)", m.Name), m.decoding().Check())
+	_, err := m.Parameters()
+	return errors.Join(err, config.CheckName("a model (--model)", m.Name), decodingOf(m).Check())
 }
 
-func (m ModelSpec) binding(identity model.Identity) clickhouse.Model {
+func binding(m config.ModelSpec, identity model.Identity) clickhouse.Model {
 	return clickhouse.Model{
 		Name: m.Name, ServedAs: cmp.Or(m.ServedAs, m.Name), Root: identity.Root, Revision: identity.Revision,
-		Decoding: m.decoding().String(), URL: strings.Join(m.URL, ","),
+		Decoding: decodingOf(m).String(), URL: strings.Join(m.URL, ","),
 	}
 }
 
 // answeredAs returns what a name's replies came from. The origins outrank the binding, which a worker
 // with another model can replace until the first reply. Only QA's replies depend on the decoding.
-func (s *Study) answeredAs(ctx context.Context, bound clickhouse.Model) (known model.Identity, decoding string, err error) {
-	origins, err := s.store.Origins(ctx, bound.Name)
+func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Model) (known model.Identity, decoding string, err error) {
+	origins, err := s.Store.Origins(ctx, bound.Name)
 	if err != nil {
 		return known, "", err
 	}
@@ -68,7 +61,7 @@ func (s *Study) answeredAs(ctx context.Context, bound clickhouse.Model) (known m
 	if decoding != "" {
 		return known, decoding, nil
 	}
-	decoded, err := s.store.HasAnswers(ctx, bound.Name, probe.QA)
+	decoded, err := s.Store.HasAnswers(ctx, bound.Name, probe.QA)
 	if decoded {
 		decoding = bound.Decoding
 	}
@@ -77,15 +70,15 @@ func (s *Study) answeredAs(ctx context.Context, bound clickhouse.Model) (known m
 
 // checkBinding refuses to let a name that has answers stand for another model or
 // other settings. It returns the binding so far, and the one to store.
-func (s *Study) checkBinding(ctx context.Context, spec ModelSpec, identity model.Identity) (bound *clickhouse.Model, wanted clickhouse.Model, err error) {
-	wanted = spec.binding(identity)
-	if bound, err = s.store.Model(ctx, spec.Name); bound == nil {
+func checkBinding(ctx context.Context, s *services.Services, spec config.ModelSpec, identity model.Identity) (bound *clickhouse.Model, wanted clickhouse.Model, err error) {
+	wanted = binding(spec, identity)
+	if bound, err = s.Store.Model(ctx, spec.Name); bound == nil {
 		return nil, wanted, err
 	}
-	if used, err := s.store.HasReplies(ctx, spec.Name); !used {
+	if used, err := s.Store.HasReplies(ctx, spec.Name); !used {
 		return bound, wanted, err
 	}
-	known, decoding, err := s.answeredAs(ctx, *bound)
+	known, decoding, err := answeredAs(ctx, s, *bound)
 	if err != nil {
 		return bound, wanted, err
 	}
@@ -109,20 +102,20 @@ type connection struct {
 }
 
 // connect reaches a model's servers, or starts one. patience is how long they may then be away; 0 for ever.
-func (s *Study) connect(ctx context.Context, spec ModelSpec, workers int, patience time.Duration) (_ *connection, err error) {
+func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, workers int, patience time.Duration) (_ *connection, err error) {
 	if spec.ServedAs == "" {
-		if bound, err := s.store.Model(ctx, spec.Name); err != nil {
+		if bound, err := s.Store.Model(ctx, spec.Name); err != nil {
 			return nil, err
 		} else if bound != nil {
 			spec.ServedAs = bound.ServedAs
 		}
 	}
-	c := &connection{Model: consumers.Model{Name: spec.Name, Decoding: spec.decoding(), Concurrency: cmp.Or(spec.Concurrency, 32)}}
-	key, err := secret("the model's key_file", os.Getenv(cmp.Or(spec.KeyEnv, KeyVariable)), spec.KeyFile)
+	c := &connection{Model: consumers.Model{Name: spec.Name, Decoding: decodingOf(spec), Concurrency: cmp.Or(spec.Concurrency, 32)}}
+	key, err := config.Secret("the model's key_file", os.Getenv(cmp.Or(spec.KeyEnv, config.KeyVariable)), spec.KeyFile)
 	if err != nil {
 		return nil, err
 	}
-	config := model.Config{
+	server := model.Config{
 		URLs: spec.URL, Model: cmp.Or(spec.ServedAs, spec.Name), Key: key,
 		Rate: spec.Rate, Timeout: cmp.Or(spec.Timeout, 10*time.Minute), Patience: patience,
 	}
@@ -131,14 +124,14 @@ func (s *Study) connect(ctx context.Context, spec ModelSpec, workers int, patien
 		if err != nil {
 			return nil, err
 		}
-		if c.local, err = env.Serve(ctx, config.Model, spec.TrustRemoteCode); err != nil {
+		if c.local, err = env.Serve(ctx, server.Model, spec.TrustRemoteCode); err != nil {
 			return nil, err
 		}
 		// Several batches' worth, so that the server can put prompts of like length together.
 		if c.Concurrency = cmp.Or(spec.Concurrency, 64); c.local.OnGPU {
 			c.Concurrency = cmp.Or(spec.Concurrency, 512)
 		}
-		config.URLs, config.Key = []string{c.local.URL}, c.local.Key
+		server.URLs, server.Key = []string{c.local.URL}, c.local.Key
 	}
 	defer func() {
 		if err != nil {
@@ -146,17 +139,17 @@ func (s *Study) connect(ctx context.Context, spec ModelSpec, workers int, patien
 		}
 	}()
 	c.Concurrency = min(c.Concurrency*min(workers, maxConcurrency), maxConcurrency)
-	config.Concurrency = c.Concurrency
-	if c.Client, err = model.New(config); err != nil {
+	server.Concurrency = c.Concurrency
+	if c.Client, err = model.New(server); err != nil {
 		return nil, err
 	}
 	identity, err := c.Client.Identify(ctx)
 	if err != nil {
 		return nil, err
 	}
-	bound, wanted, err := s.checkBinding(ctx, spec, identity)
+	bound, wanted, err := checkBinding(ctx, s, spec, identity)
 	if wanted.Kind = c.Client.Kind(); err == nil && (bound == nil || *bound != wanted) {
-		err = s.store.SaveModel(ctx, wanted)
+		err = s.Store.SaveModel(ctx, wanted)
 	}
 	return c, err
 }
@@ -168,7 +161,7 @@ func (c *connection) close() {
 }
 
 // answer runs a member of the model's group until ctx ends, or our own server does.
-func (s *Study) answer(ctx context.Context, c *connection) error {
+func answer(ctx context.Context, s *services.Services, c *connection) error {
 	var watch func(context.Context) error
 	if c.local != nil {
 		watch = func(ctx context.Context) error {
@@ -180,8 +173,8 @@ func (s *Study) answer(ctx context.Context, c *connection) error {
 			}
 		}
 	}
-	err := withWorker(ctx, watch, func(ctx context.Context) error {
-		return cmp.Or(consumers.Answer(ctx, s.store, s.cluster, c.Model), ctx.Err())
+	err := services.WithWorker(ctx, watch, func(ctx context.Context) error {
+		return cmp.Or(consumers.Answer(ctx, s.Store, s.Cluster, c.Model), ctx.Err())
 	})
 	if errors.Is(err, context.Canceled) {
 		return nil

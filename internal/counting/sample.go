@@ -1,4 +1,4 @@
-package study
+package counting
 
 import (
 	"cmp"
@@ -13,31 +13,39 @@ import (
 	"caravan/consumers"
 	"caravan/internal/base/digest"
 	"caravan/internal/benchmark"
+	"caravan/internal/config"
 	"caravan/internal/corpus"
-	"caravan/internal/present/report"
+	"caravan/internal/loading"
+	"caravan/internal/services"
 	"caravan/producers"
 )
 
+// Sampled is a stored sample.
+type Sampled struct {
+	clickhouse.Sample
+	Sentences int
+}
+
 // Sample reads a counted corpus again, and draws sentences for its most frequent entities.
-func (s *Study) Sample(ctx context.Context, spec SampleSpec) error {
+func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (Sampled, error) {
 	if spec.Top < 1 || spec.Top > 1000 || spec.Sentences < 1 || spec.Sentences > 100_000 || spec.Documents < 1 {
-		return errors.New("--top takes 1 to 1,000, --sentences 1 to 100,000, and --documents at least 1")
+		return Sampled{}, errors.New("--top takes 1 to 1,000, --sentences 1 to 100,000, and --documents at least 1")
 	}
-	_, b, err := s.loadedBenchmark(ctx)
+	_, b, err := loading.Whole(ctx, s)
 	if err != nil {
-		return err
+		return Sampled{}, err
 	}
-	scope, frequency, err := s.frequencies(ctx, b, spec.Corpus, spec.Lang, spec.Rule)
+	scope, frequency, err := Frequencies(ctx, s, b, spec.Corpus, spec.Lang, spec.Rule)
 	if err != nil {
-		return err
+		return Sampled{}, err
 	}
 	sample := clickhouse.Sample{Corpus: spec.Corpus, Benchmark: b.Name, Version: b.Version, Lang: scope.Lang, Size: uint32(spec.Sentences), Seed: spec.Seed}
 	if chooseFrequent(&sample, b, frequency, spec); len(sample.EntityIDs) == 0 {
-		return fmt.Errorf("no entity of the types %s occurs in %s", strings.Join(spec.Types, ", "), spec.Corpus)
+		return Sampled{}, fmt.Errorf("no entity of the types %s occurs in %s", strings.Join(spec.Types, ", "), spec.Corpus)
 	}
-	excerpts, err := s.excerpts(ctx, scope, spec.Documents)
+	excerpts, err := excerpts(ctx, s, scope, spec.Documents)
 	if err != nil {
-		return err
+		return Sampled{}, err
 	}
 	identity := append([]string{fmt.Sprint(spec.Corpus, b.Name, b.Version, scope.Lang, spec.Sentences, spec.Seed)}, sample.EntityIDs...)
 	for _, e := range excerpts {
@@ -45,48 +53,44 @@ func (s *Study) Sample(ctx context.Context, spec SampleSpec) error {
 	}
 	sample.ID = digest.Short(identity...)
 
-	if done, err := s.store.HasSample(ctx, sample.ID); err != nil {
-		return err
+	if done, err := s.Store.HasSample(ctx, sample.ID); err != nil {
+		return Sampled{}, err
 	} else if !done {
-		if err := s.openAll(ctx); err != nil {
-			return err
+		if err := s.OpenAll(ctx); err != nil {
+			return Sampled{}, err
 		}
-		err := withWorker(ctx, s.localWorker(consumers.Sample), func(ctx context.Context) error {
-			return producers.Sample(ctx, s.store, s.cluster, sample, excerpts, s.flow())
+		err := services.WithWorker(ctx, localWorker(s, consumers.Sample), func(ctx context.Context) error {
+			return producers.Sample(ctx, s.Store, s.Cluster, sample, excerpts, flow(s))
 		})
 		if err != nil {
-			return err
+			return Sampled{}, err
 		}
 	}
-	if err := s.store.SaveSample(ctx, sample); err != nil {
-		return err
+	if err := s.Store.SaveSample(ctx, sample); err != nil {
+		return Sampled{}, err
 	}
-	sentences, err := s.store.Sentences(ctx, []string{sample.ID}, 0)
-	if err == nil {
-		s.printf("%s: %s for %s %s spellings, from %s; sample %s\n", spec.Corpus,
-			plural(len(sentences), "sentence"), comma(len(sample.EntityIDs)), scope.Lang, plural(sample.Documents, "document"), sample.ID)
-	}
-	return err
+	sentences, err := s.Store.Sentences(ctx, []string{sample.ID}, 0)
+	return Sampled{sample, len(sentences)}, err
 }
 
-// frequencies returns a corpus's unfolded counts, by entity id, in lang or else the benchmark's first language that it has.
-func (s *Study) frequencies(ctx context.Context, b *benchmark.Benchmark, name, lang, rule string) (clickhouse.Scope, map[string]uint64, error) {
-	if rule = cmp.Or(rule, report.Rules[0]); !slices.Contains(report.Rules, rule) {
-		return clickhouse.Scope{}, nil, fmt.Errorf("--rule takes one of %s, not %q", strings.Join(report.Rules, ", "), rule)
+// Frequencies returns a corpus's unfolded counts, by entity id, in lang or else the benchmark's first language that it has.
+func Frequencies(ctx context.Context, s *services.Services, b *benchmark.Benchmark, name, lang, rule string) (clickhouse.Scope, map[string]uint64, error) {
+	if rule = cmp.Or(rule, config.Rules[0]); !slices.Contains(config.Rules, rule) {
+		return clickhouse.Scope{}, nil, fmt.Errorf("--rule takes one of %s, not %q", strings.Join(config.Rules, ", "), rule)
 	}
 	for _, candidate := range b.Languages {
 		scope := clickhouse.Scope{Corpus: name, Benchmark: b.Name, Lang: candidate, Normalization: clickhouse.Unfolded}
 		if lang != "" && lang != candidate {
 			continue
 		}
-		frequency, err := s.store.Frequencies(ctx, scope, rule)
+		frequency, err := s.Store.Frequencies(ctx, scope, rule)
 		if err != nil {
 			return scope, nil, err
 		}
 		if len(frequency) == 0 {
 			continue
 		}
-		coverage, err := s.store.Coverage(ctx, scope)
+		coverage, err := s.Store.Coverage(ctx, scope)
 		if coverage.Done < coverage.Expected {
 			slog.Warn("the frequencies are from part of the corpus", "shards", coverage.Done, "of", coverage.Expected)
 		}
@@ -96,7 +100,7 @@ func (s *Study) frequencies(ctx context.Context, b *benchmark.Benchmark, name, l
 }
 
 // chooseFrequent takes each type's most frequent spellings, each under the first entity that has it.
-func chooseFrequent(sample *clickhouse.Sample, b *benchmark.Benchmark, frequency map[string]uint64, spec SampleSpec) {
+func chooseFrequent(sample *clickhouse.Sample, b *benchmark.Benchmark, frequency map[string]uint64, spec config.SampleSpec) {
 	lang := slices.Index(b.Languages[:], sample.Lang)
 	ranked := slices.Clone(b.Entities)
 	slices.SortStableFunc(ranked, func(x, y benchmark.Entity) int { return cmp.Compare(frequency[y.ID], frequency[x.ID]) })
@@ -113,12 +117,12 @@ func chooseFrequent(sample *clickhouse.Sample, b *benchmark.Benchmark, frequency
 }
 
 // excerpts returns a corpus's first documents, with its shards in order of name.
-func (s *Study) excerpts(ctx context.Context, scope clickhouse.Scope, documents uint64) (excerpts []producers.Excerpt, err error) {
-	manifest, err := s.store.Manifest(ctx, scope)
+func excerpts(ctx context.Context, s *services.Services, scope clickhouse.Scope, documents uint64) (excerpts []producers.Excerpt, err error) {
+	manifest, err := s.Store.Manifest(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
-	sizes, err := s.store.ShardDocuments(ctx, scope.Corpus)
+	sizes, err := s.Store.ShardDocuments(ctx, scope.Corpus)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +132,7 @@ func (s *Study) excerpts(ctx context.Context, scope clickhouse.Scope, documents 
 			continue
 		}
 		if _, known := options[shard.Job]; !known {
-			job, err := s.store.Job(ctx, shard.Job)
+			job, err := s.Store.Job(ctx, shard.Job)
 			if job == nil {
 				return nil, cmp.Or(err, errors.New("the manifest names a job that is not stored"))
 			}

@@ -1,4 +1,4 @@
-package study
+package config
 
 import (
 	"cmp"
@@ -24,12 +24,12 @@ type Access struct {
 	KeyFile      string `yaml:"key_file"`
 }
 
-// open reads the files. section is for the errors.
-func (a Access) open(section string) (password string, config *tls.Config, err error) {
+// Open reads the files. section is for the errors.
+func (a Access) Open(section string) (password string, config *tls.Config, err error) {
 	if a.Password != "" && a.PasswordFile != "" {
 		return "", nil, fmt.Errorf("both %s.password and %[1]s.password_file are set; keep one", section)
 	}
-	if password, err = secret(section+".password_file", a.Password, a.PasswordFile); err != nil || (!a.TLS && a.CAFile+a.CertFile+a.KeyFile == "") {
+	if password, err = Secret(section+".password_file", a.Password, a.PasswordFile); err != nil || (!a.TLS && a.CAFile+a.CertFile+a.KeyFile == "") {
 		return password, nil, err
 	}
 	config = &tls.Config{}
@@ -51,8 +51,8 @@ func (a Access) open(section string) (password string, config *tls.Config, err e
 	return password, config, nil
 }
 
-// secret returns what is in the file, less the line's end, or with no file the value.
-func secret(setting, value, file string) (string, error) {
+// Secret returns what is in the file, less the line's end, or with no file the value.
+func Secret(setting, value, file string) (string, error) {
 	if file == "" {
 		return value, nil
 	}

@@ -1,4 +1,5 @@
-package study
+// Package training fine-tunes taggers.
+package training
 
 import (
 	"context"
@@ -12,82 +13,95 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
+	"caravan/internal/config"
+	"caravan/internal/loading"
 	"caravan/internal/model/finetune"
 	"caravan/internal/model/localmodel"
-	"caravan/internal/present/render"
+	"caravan/internal/services"
 	"caravan/internal/task/probe"
 )
 
-// Finetune trains a token classifier, and records its data and scores.
-func (s *Study) Finetune(ctx context.Context, spec FinetuneSpec, dryRun bool) error {
+// Plan is a fine-tuning whose data has been read.
+type Plan struct {
+	Recipe   finetune.Recipe
+	Splits   finetune.Splits
+	Data     string   // Where the sentences are from.
+	Examples []string // A sentence from each source.
+	Out      string
+}
+
+// Trained is a model in its folder.
+type Trained struct {
+	finetune.Result
+	Out string
+}
+
+// Read reads and splits the data. A dry run needs no base and no folder.
+func Read(ctx context.Context, s *services.Services, spec config.FinetuneSpec, dryRun bool) (*Plan, error) {
 	switch {
 	case (len(spec.Train) > 0) == (len(spec.Distant) > 0):
-		return errors.New("give either --train files or --distant types")
+		return nil, errors.New("give either --train files or --distant types")
 	case !dryRun && (spec.Base == "" || spec.Out == ""):
-		return errors.New("--base names the encoder to start from, and --out the folder for the result")
+		return nil, errors.New("--base names the encoder to start from, and --out the folder for the result")
 	case spec.Epochs < 1 || spec.BatchSize < 1 || spec.Limit < 0 || len(spec.LearningRates) == 0 ||
 		slices.ContainsFunc(spec.LearningRates, func(rate float64) bool { return !(rate > 0) || math.IsInf(rate, 0) }):
-		return errors.New("--epochs, --batch-size, --learning-rate and --limit must be positive")
+		return nil, errors.New("--epochs, --batch-size, --learning-rate and --limit must be positive")
 	}
 	recipe := finetune.Recipe{Base: spec.Base, Epochs: spec.Epochs, LearningRates: spec.LearningRates, BatchSize: spec.BatchSize, Seed: spec.Seed}
 	var splits finetune.Splits
-	var examples []string // A sentence from each source.
+	var examples []string
 	var err error
 	data := strings.Join(spec.Train, ", ")
 	if len(spec.Distant) > 0 {
-		if splits[0], err = s.distantSentences(ctx, &spec); err != nil {
-			return err
+		if splits[0], err = distantSentences(ctx, s, &spec); err != nil {
+			return nil, err
 		}
 		recipe.Task, data = finetune.NER, fmt.Sprintf("distant supervision: %s in %s", strings.Join(spec.Distant, ", "), spec.Lang)
 	}
-	for split, paths := range []List{spec.Train, spec.Validation, spec.Test} {
+	for split, paths := range []config.List{spec.Train, spec.Validation, spec.Test} {
 		for _, path := range paths {
 			sentences, task, err := finetune.ReadFile(path)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if recipe.Task != "" && recipe.Task != task {
-				return fmt.Errorf("%s is data for %s, and the rest is for %s", path, task, recipe.Task)
+				return nil, fmt.Errorf("%s is data for %s, and the rest is for %s", path, task, recipe.Task)
 			}
 			recipe.Task, splits[split] = task, append(splits[split], sentences...)
 			examples = append(examples, path+": "+finetune.Example(sentences))
 		}
 	}
 	if err := splits.Complete(spec.Seed, len(spec.Distant) > 0, spec.Limit); err != nil {
-		return err
+		return nil, err
 	}
-	s.printf("%s, from %s: %s training, %s validation and %s test sentences\n", recipe.Task, data, comma(len(splits[0])), comma(len(splits[1])), comma(len(splits[2])))
-	if dryRun {
-		if len(spec.Distant) > 0 {
-			examples = append(examples, "an article: "+finetune.Example(splits[0]))
-		}
-		for _, example := range examples {
-			s.printf("as read from %s\n", render.Printable(example))
-		}
-		return nil
+	if len(spec.Distant) > 0 {
+		examples = append(examples, "an article: "+finetune.Example(splits[0]))
 	}
-	folder, err := filepath.Abs(spec.Out)
+	return &Plan{Recipe: recipe, Splits: splits, Data: data, Examples: examples, Out: spec.Out}, nil
+}
+
+// Train trains a token classifier, and records its data and scores.
+func Train(ctx context.Context, s *services.Services, plan *Plan) (Trained, error) {
+	folder, err := filepath.Abs(plan.Out)
 	if err != nil {
-		return err
+		return Trained{}, err
 	}
-	result, err := finetune.Train(ctx, folder, recipe, splits, func() (localmodel.Environment, error) { return localmodel.Prepare(ctx, s.Cache, s.Python) })
+	result, err := finetune.Train(ctx, folder, plan.Recipe, plan.Splits, func() (localmodel.Environment, error) { return localmodel.Prepare(ctx, s.Cache, s.Python) })
 	if err != nil {
-		return err
+		return Trained{}, err
 	}
-	s.printf("%s: test F1 %.2f (validation %.2f, at learning rate %g after epoch %d). Probe it with --model %[1]s --task %[6]s\n",
-		spec.Out, result.TestF1, result.Best.F1, result.Best.LearningRate, result.Best.Epoch, recipe.Task)
 	described, err := json.Marshal(result.Recipe)
-	if err := errors.Join(err, s.openStore(ctx)); err != nil {
-		return err
+	if err := errors.Join(err, s.OpenStore(ctx)); err != nil {
+		return Trained{}, err
 	}
-	return s.store.SaveFinetune(ctx, clickhouse.Finetune{
-		Folder: folder, Base: spec.Base, Task: recipe.Task, Data: data, Sentences: result.Sentences, Recipe: string(described),
+	return Trained{result, plan.Out}, s.Store.SaveFinetune(ctx, clickhouse.Finetune{
+		Folder: folder, Base: plan.Recipe.Base, Task: plan.Recipe.Task, Data: plan.Data, Sentences: result.Sentences, Recipe: string(described),
 		LearningRate: result.Best.LearningRate, Epoch: result.Best.Epoch, ValidationF1: result.Best.F1, TestF1: result.TestF1,
 	})
 }
 
-func (s *Study) distantSentences(ctx context.Context, spec *FinetuneSpec) ([]finetune.Sentence, error) {
-	info, b, err := s.loadedBenchmark(ctx)
+func distantSentences(ctx context.Context, s *services.Services, spec *config.FinetuneSpec) ([]finetune.Sentence, error) {
+	info, b, err := loading.Whole(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +113,7 @@ func (s *Study) distantSentences(ctx context.Context, spec *FinetuneSpec) ([]fin
 	var texts map[string]string
 	key := func(e benchmark.Entity) string { return e.ID }
 	if spec.Articles == "" {
-		texts, err = s.store.Articles(ctx, info, spec.Lang)
+		texts, err = s.Store.Articles(ctx, info, spec.Lang)
 	} else {
 		texts, err = finetune.ReadArticles(spec.Articles)
 		key = func(e benchmark.Entity) string { return e.Text[lang] }

@@ -1,4 +1,4 @@
-package study
+package status
 
 import (
 	"cmp"
@@ -11,17 +11,19 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"caravan/clickhouse"
+	"caravan/internal/config"
 	"caravan/internal/corpus"
+	"caravan/internal/services"
 	"caravan/internal/task/probe"
 )
 
 // command writes a command line for this study's services. A flag with no value is left out.
-func (s *Study) command(name string, flags [][2]string, args ...string) string {
+func command(s *services.Services, name string, flags [][2]string, args ...string) string {
 	words := []string{"caravan", name}
 	if s.File != "" {
 		flags = append(flags, [2]string{"config", s.File})
 	}
-	if s.Data != Defaults().Data {
+	if s.Data != config.Defaults().Data {
 		flags = append(flags, [2]string{"data", s.Data})
 	}
 	for _, flag := range flags {
@@ -41,21 +43,21 @@ func unlessSame(value, usual string) string {
 
 func unlessZero[N int | int64](n N) string { return unlessSame(fmt.Sprint(n), "0") }
 
-func (s *Study) retryShard(f clickhouse.FailedShard) string {
+func retryShard(s *services.Services, f clickhouse.FailedShard) string {
 	options, args := corpus.ParseOptions(f.Options), []string{corpus.Argument(f.Source)}
 	if f.Normalization == clickhouse.Folded {
 		args = append([]string{"--fold"}, args...)
 	}
-	return s.command("count", [][2]string{
+	return command(s, "count", [][2]string{
 		{"benchmark", f.Benchmark}, {"corpus", f.Corpus}, {"lang", f.Lang}, {"spelling", unlessSame(f.Spellings, f.Lang)},
 		{"format", options.Format}, {"text-field", unlessSame(options.TextField, "text")},
 	}, args...)
 }
 
 // retryProbe gives the flags that draw the same set again.
-func (s *Study) retryProbe(ctx context.Context, p clickhouse.ProbeStatus) (string, error) {
+func retryProbe(ctx context.Context, s *services.Services, p clickhouse.ProbeStatus) (string, error) {
 	var selection probe.Selection
-	bound, err := s.store.Model(ctx, p.Model)
+	bound, err := s.Store.Model(ctx, p.Model)
 	if err := cmp.Or(err, json.Unmarshal([]byte(p.Selection), &selection)); err != nil {
 		return "", err
 	}
@@ -63,7 +65,7 @@ func (s *Study) retryProbe(ctx context.Context, p clickhouse.ProbeStatus) (strin
 	if selection.Sample > 0 {
 		sample = strconv.Itoa(selection.Sample)
 	}
-	return s.command("probe", [][2]string{
+	return command(s, "probe", [][2]string{
 		{"benchmark", p.Benchmark}, {"model", p.Model}, {"url", cmp.Or(bound, &clickhouse.Model{}).URL}, {"task", p.Task},
 		{"sample", sample}, {"seed", unlessZero(p.Seed)}, {"reference-sample", unlessZero(selection.ReferenceSample)},
 		{"contexts", unlessZero(selection.Contexts)}, {"type", strings.Join(selection.Types, ",")}, {"lang", strings.Join(selection.Languages, ",")},

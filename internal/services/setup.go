@@ -1,4 +1,4 @@
-package study
+package services
 
 import (
 	"context"
@@ -7,16 +7,13 @@ import (
 	"caravan/internal/services/embedded"
 )
 
-// Setup downloads what commands would otherwise fetch on first use, and prints the model server's interpreter.
-func (s *Study) Setup(ctx context.Context) error {
+// Setup downloads what commands would otherwise fetch on first use, and returns the model server's interpreter.
+func (s *Services) Setup(ctx context.Context) (python string, err error) {
 	if s.ClickHouse.Address == "" && s.ClickHouse.Engine == "" {
 		if _, err := embedded.FetchEngine(ctx, s.Cache); err != nil {
-			return err
+			return "", err
 		}
 	}
 	env, err := localmodel.Prepare(ctx, s.Cache, s.Python)
-	if err == nil {
-		s.printf("%s\n", env.Python)
-	}
-	return err
+	return env.Python, err
 }

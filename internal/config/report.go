@@ -1,4 +1,4 @@
-package report
+package config
 
 import (
 	"errors"
@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// DefaultFile is where `caravan report` writes if it is not told.
-const DefaultFile = "report.html"
+// DefaultReport is where `caravan report` writes if it is not told.
+const DefaultReport = "report.html"
 
 // The values of each rule, with its default first.
 var (
@@ -19,8 +19,8 @@ var (
 	normalizations = []string{"none", "fold"}
 )
 
-// Options is the report section of the settings.
-type Options struct {
+// ReportSettings is the report section of the settings.
+type ReportSettings struct {
 	Out    string `yaml:"out"`    // The page. `caravan run` writes none without it.
 	Export string `yaml:"export"` // A folder for the figures and tables.
 
@@ -35,13 +35,8 @@ type Options struct {
 	Top                  int      `yaml:"top"`      // How many of a country's spellings are its most frequent.
 }
 
-// Defaults is the options before anything has been said.
-func Defaults() Options {
-	return Options{Score: Scores[0], Aggregate: Aggregates[0], Rule: Rules[0], Normalization: normalizations[0], Polysemy: PolysemyRules[0], Top: 100}
-}
-
 // Check names every option that is out of range.
-func (o Options) Check() error {
+func (o ReportSettings) Check() error {
 	var problems []error
 	oneOf := func(key, value string, values []string) {
 		if !slices.Contains(values, value) {

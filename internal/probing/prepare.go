@@ -1,4 +1,4 @@
-package study
+package probing
 
 import (
 	"cmp"
@@ -8,28 +8,30 @@ import (
 	"slices"
 	"strings"
 
+	"caravan/internal/config"
 	"caravan/internal/model"
+	"caravan/internal/services"
 	"caravan/internal/task/probe"
 )
 
 // prepare refuses a set that the server cannot answer, and stores what the set's views need to know of the model.
-func (s *Study) prepare(ctx context.Context, c *connection, spec ModelSpec, set *probe.Set) error {
+func prepare(ctx context.Context, s *services.Services, c *connection, spec config.ModelSpec, set *probe.Set) error {
 	if err := probe.Check(ctx, c.Client, set.Task); err != nil {
 		return fmt.Errorf("%s: %w", spec.Name, err)
 	}
 	switch set.Task {
 	case probe.NER:
-		return s.prepareTagger(ctx, c, spec, set.Types, true)
+		return prepareTagger(ctx, s, c, spec, set.Types, true)
 	case probe.Tokens:
-		return s.countVocabulary(ctx, c)
+		return countVocabulary(ctx, s, c)
 	}
 	return nil
 }
 
 // prepareTagger ties the types to labels: as the settings say, or else as the
 // ner_labels table does, or else by the usual names.
-func (s *Study) prepareTagger(ctx context.Context, c *connection, spec ModelSpec, types []string, allNeeded bool) error {
-	stored, err := s.store.Labels(ctx, c.Name)
+func prepareTagger(ctx context.Context, s *services.Services, c *connection, spec config.ModelSpec, types []string, allNeeded bool) error {
+	stored, err := s.Store.Labels(ctx, c.Name)
 	if err != nil {
 		return err
 	}
@@ -59,14 +61,14 @@ func (s *Study) prepareTagger(ctx context.Context, c *connection, spec ModelSpec
 	if seen == nil {
 		slog.Warn("the model does not say which entities it was fine-tuned on, so only those in the seen_entities table are left out")
 	}
-	if err := s.store.SaveSeen(ctx, c.Name, seen); err != nil {
+	if err := s.Store.SaveSeen(ctx, c.Name, seen); err != nil {
 		return err
 	}
-	return s.store.SaveLabels(ctx, c.Name, changed)
+	return s.Store.SaveLabels(ctx, c.Name, changed)
 }
 
 // relabels reports whether the settings tie a set's types to other labels than are stored.
-func (s *Study) relabels(ctx context.Context, spec ModelSpec, set *probe.Set) (bool, error) {
+func relabels(ctx context.Context, s *services.Services, spec config.ModelSpec, set *probe.Set) (bool, error) {
 	if set.Task != probe.NER {
 		return false, nil
 	}
@@ -75,14 +77,14 @@ func (s *Study) relabels(ctx context.Context, spec ModelSpec, set *probe.Set) (b
 			return false, fmt.Errorf("--label names the type %q, which is not among those probed: %s", entityType, strings.Join(set.Types, ", "))
 		}
 	}
-	stored, err := s.store.Labels(ctx, spec.Name)
+	stored, err := s.Store.Labels(ctx, spec.Name)
 	return slices.ContainsFunc(set.Types, func(t string) bool {
 		return stored[t] == "" || cmp.Or(spec.Labels[t], spec.Labels[probe.Family(t)], stored[t]) != stored[t]
 	}), err
 }
 
-func (s *Study) countVocabulary(ctx context.Context, c *connection) error {
-	if known, err := s.store.HasVocabulary(ctx, c.Name); known || err != nil {
+func countVocabulary(ctx context.Context, s *services.Services, c *connection) error {
+	if known, err := s.Store.HasVocabulary(ctx, c.Name); known || err != nil {
 		return err
 	}
 	if !c.Client.ListsVocabulary() {
@@ -94,15 +96,15 @@ func (s *Study) countVocabulary(ctx context.Context, c *connection) error {
 	if err != nil {
 		return err
 	}
-	return s.store.SaveVocabulary(ctx, c.Name, len(vocabulary), probe.CountScripts(vocabulary))
+	return s.Store.SaveVocabulary(ctx, c.Name, len(vocabulary), probe.CountScripts(vocabulary))
 }
 
 // describeModel stores, for a worker, what a probe with no server of its own cannot find out.
-func (s *Study) describeModel(ctx context.Context, c *connection, spec ModelSpec) error {
+func describeModel(ctx context.Context, s *services.Services, c *connection, spec config.ModelSpec) error {
 	if c.Client.Kind() == model.Tagger {
-		types, err := s.store.Types(ctx)
+		types, err := s.Store.Types(ctx)
 		if err == nil {
-			err = s.prepareTagger(ctx, c, spec, types, false)
+			err = prepareTagger(ctx, s, c, spec, types, false)
 		}
 		if err != nil {
 			return err
@@ -112,5 +114,5 @@ func (s *Study) describeModel(ctx context.Context, c *connection, spec ModelSpec
 	if !c.Client.IsOurs() && !slices.Contains(spec.Tasks, probe.Tokens) {
 		return nil
 	}
-	return s.countVocabulary(ctx, c)
+	return countVocabulary(ctx, s, c)
 }

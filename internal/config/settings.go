@@ -1,4 +1,5 @@
-package study
+// Package config holds the settings, and what a study file declares.
+package config
 
 import (
 	"errors"
@@ -10,12 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"caravan/internal/present/report"
 	"caravan/topics"
 )
 
 // Settings is all that caravan.yaml, the environment and flags can say.
 type Settings struct {
+	File string `yaml:"-"` // The settings file, if a flag named it.
+
 	Data     string        `yaml:"data"`     // The folder of the embedded services.
 	Cache    string        `yaml:"cache"`    // Downloads that every study shares.
 	Python   string        `yaml:"python"`   // The interpreter that the model server's environment is made from.
@@ -33,7 +35,7 @@ type Settings struct {
 	Samples   []SampleSpec   `yaml:"samples"`
 	Finetunes []FinetuneSpec `yaml:"finetunes"`
 	Models    []ModelSpec    `yaml:"models"`
-	Report    report.Options `yaml:"report"`
+	Report    ReportSettings `yaml:"report"`
 }
 
 // KafkaSettings is the kafka section.
@@ -78,8 +80,16 @@ func Defaults() Settings {
 		Kafka:      KafkaSettings{Prefix: "caravan", Partitions: 16, Replication: -1, SessionTimeout: 10 * time.Second},
 		ClickHouse: ClickHouseSettings{Database: "caravan", Access: Access{User: "default"}},
 		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 96, ResendAfter: 15 * time.Second},
-		Report:     report.Defaults(),
+		Report:     ReportSettings{Score: Scores[0], Aggregate: Aggregates[0], Rule: Rules[0], Normalization: normalizations[0], Polysemy: PolysemyRules[0], Top: 100},
 	}
+}
+
+// Model returns what the settings say about a model: at least its name.
+func (s Settings) Model(name string) ModelSpec {
+	if i := slices.IndexFunc(s.Models, func(m ModelSpec) bool { return m.Name == name }); i >= 0 {
+		return s.Models[i]
+	}
+	return ModelSpec{Name: name}
 }
 
 var topicPrefix = regexp.MustCompile(`^[A-Za-z0-9._-]{1,100}$`)

@@ -1,4 +1,4 @@
-package study
+package config
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -74,8 +76,8 @@ type ProbeSpec struct {
 	Rule            string `yaml:"rule"`
 }
 
-// probes returns the model once for each of its selections.
-func (m ModelSpec) probes() (each []ModelSpec, err error) {
+// EachProbe returns the model once for each of its selections.
+func (m ModelSpec) EachProbe() (each []ModelSpec, err error) {
 	if len(m.Probes) == 0 {
 		return []ModelSpec{m}, nil
 	}
@@ -88,8 +90,8 @@ func (m ModelSpec) probes() (each []ModelSpec, err error) {
 	return each, nil
 }
 
-// parameters reads Size. It is 0 if there is none.
-func (m ModelSpec) parameters() (float64, error) {
+// Parameters reads Size. It is 0 if there is none.
+func (m ModelSpec) Parameters() (float64, error) {
 	if m.Size == "" {
 		return 0, nil
 	}
@@ -168,17 +170,25 @@ func (l *List) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*[]string)(l))
 }
 
-// sampleSize reads --sample. 0 stands for all.
-func sampleSize(text string, byDefault int) (int, error) {
-	switch text {
+// SampleSize reads Sample. 0 stands for all.
+func (p ProbeSpec) SampleSize(byDefault int) (int, error) {
+	switch p.Sample {
 	case "":
 		return byDefault, nil
 	case "all":
 		return 0, nil
 	}
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(p.Sample)
 	if err != nil || n < 1 {
-		return 0, fmt.Errorf("--sample takes a number from 1, or all, not %q", text)
+		return 0, fmt.Errorf("--sample takes a number from 1, or all, not %q", p.Sample)
 	}
 	return n, nil
+}
+
+// CheckName refuses a name that could not be typed or shown.
+func CheckName(what, name string) error {
+	if strings.TrimSpace(name) == "" || len(name) > 250 || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("%s needs a name of 1 to 250 bytes with no control characters, not %.40q", what, name)
+	}
+	return nil
 }

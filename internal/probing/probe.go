@@ -1,4 +1,5 @@
-package study
+// Package probing draws prompt sets, connects to a model and has it answer them.
+package probing
 
 import (
 	"cmp"
@@ -9,47 +10,80 @@ import (
 	"time"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/phrase"
+	"caravan/internal/config"
 	"caravan/internal/model"
+	"caravan/internal/services"
 	"caravan/internal/task/probe"
 	"caravan/producers"
 )
 
-// ProbeOptions is how one run of a probe goes, which changes no result.
-type ProbeOptions struct {
+// Options is how one run of a probe goes, which changes no result.
+type Options struct {
 	Workers     int // Each adds the model's concurrency. 0 leaves the calls to `caravan worker model`.
 	RetryFailed bool
-	DryRun      bool
+}
+
+// Summary is how far a model has got with a set.
+type Summary struct {
+	Model         string
+	Set           *probe.Set
+	Before, After clickhouse.Progress // This run.
+	CutOff        uint64
 }
 
 // probing is one run of Probe. It connects only if it must, so a repeat needs no server.
 type probing struct {
-	*Study
-	ProbeOptions
-	spec       ModelSpec
+	*services.Services
+	Options
+	spec       config.ModelSpec
+	finished   func(Summary)
 	bound      *clickhouse.Model
 	connection *connection
 }
 
-// Probe asks a model the prompts of each task that it has not answered.
-func (s *Study) Probe(ctx context.Context, spec ModelSpec, options ProbeOptions) error {
-	if err := spec.check(); err != nil {
-		return err
+// open checks a model against what is stored of its name, and returns as checkBinding does.
+func open(ctx context.Context, s *services.Services, spec config.ModelSpec) (bound *clickhouse.Model, wanted clickhouse.Model, err error) {
+	if err := checkSpec(spec); err != nil {
+		return nil, wanted, err
 	}
-	if err := s.openStore(ctx); err != nil {
-		return err
+	if err := s.OpenStore(ctx); err != nil {
+		return nil, wanted, err
 	}
-	p := &probing{Study: s, ProbeOptions: options, spec: spec}
-	defer func() { p.connection.close() }()
-	bound, wanted, err := s.checkBinding(ctx, spec, model.Identity{})
-	if p.bound = cmp.Or(bound, &clickhouse.Model{}); err != nil {
-		return err
+	return checkBinding(ctx, s, spec, model.Identity{})
+}
+
+// DryRun returns the sets that Probe would ask, and calls no model.
+func DryRun(ctx context.Context, s *services.Services, spec config.ModelSpec) ([]Preview, error) {
+	bound, _, err := open(ctx, s, spec)
+	if err != nil {
+		return nil, err
 	}
-	sets, err := s.planProbe(ctx, spec, func() (string, error) { return p.kind(ctx) })
+	kind := cmp.Or(bound, &clickhouse.Model{}).Kind
+	sets, err := planProbe(ctx, s, spec, func() (string, error) { return kind, nil })
+	if err != nil {
+		return nil, err
+	}
+	previews := make([]Preview, len(sets))
+	for i, set := range sets {
+		if previews[i], err = preview(set, spec, kind); err != nil {
+			return nil, err
+		}
+	}
+	return previews, nil
+}
+
+// Probe asks a model the prompts of each task that it has not answered. It calls finished after each set.
+func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, options Options, finished func(Summary)) error {
+	bound, wanted, err := open(ctx, s, spec)
 	if err != nil {
 		return err
 	}
-	if options.DryRun {
-		return s.preview(sets, spec, p.bound.Kind)
+	p := &probing{Services: s, Options: options, spec: spec, finished: finished, bound: cmp.Or(bound, &clickhouse.Model{})}
+	defer func() { p.connection.close() }()
+	sets, err := planProbe(ctx, s, spec, func() (string, error) { return p.kind(ctx) })
+	if err != nil {
+		return err
 	}
 	// Even with nothing left to ask, a new address must not pass another model off as this one.
 	if bound != nil && wanted.URL != "" && wanted.URL != bound.URL {
@@ -61,26 +95,27 @@ func (s *Study) Probe(ctx context.Context, spec ModelSpec, options ProbeOptions)
 	if ctx.Err() != nil {
 		return err
 	}
-	return errors.Join(err, s.saveSize(ctx, spec), s.store.SealSets(ctx))
+	return errors.Join(err, SaveSize(ctx, s, spec), s.Store.SealSets(ctx))
 }
 
-func (s *Study) saveSize(ctx context.Context, spec ModelSpec) error {
-	parameters, err := spec.parameters()
+// SaveSize stores a model's parameters, if the settings give them.
+func SaveSize(ctx context.Context, s *services.Services, spec config.ModelSpec) error {
+	parameters, err := spec.Parameters()
 	if parameters == 0 {
 		return err
 	}
-	return s.store.SaveSize(ctx, spec.Name, parameters)
+	return s.Store.SaveSize(ctx, spec.Name, parameters)
 }
 
 func (p *probing) connect(ctx context.Context) (err error) {
 	if p.connection == nil && p.Workers > 0 {
-		p.connection, err = p.Study.connect(ctx, p.spec, p.Workers, p.Patience)
+		p.connection, err = connect(ctx, p.Services, p.spec, p.Workers, p.Patience)
 	}
 	return err
 }
 
 func (p *probing) kind(ctx context.Context) (string, error) {
-	if p.bound.Kind != "" || p.DryRun {
+	if p.bound.Kind != "" {
 		return p.bound.Kind, nil
 	}
 	if err := p.connect(ctx); p.connection == nil {
@@ -92,9 +127,9 @@ func (p *probing) kind(ctx context.Context) (string, error) {
 // runOf counts a set's failures as still to do if the flag says so, or if the set was given up as a whole.
 func (p *probing) runOf(ctx context.Context, set *probe.Set) (clickhouse.Run, error) {
 	run := clickhouse.Run{Model: p.spec.Name, Set: set.ID}
-	doubts, err := p.store.Doubts(ctx, run.Model, run.Set)
+	doubts, err := p.Store.Doubts(ctx, run.Model, run.Set)
 	if err == nil && (p.RetryFailed || doubts.Stopped > 0) {
-		run.RetryBefore, err = p.store.Now(ctx)
+		run.RetryBefore, err = p.Store.Now(ctx)
 	}
 	return run, err
 }
@@ -106,7 +141,7 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 		if runs[i], err = p.runOf(ctx, set); err != nil {
 			return err
 		}
-		if before[i], err = p.store.Progress(ctx, runs[i]); err != nil {
+		if before[i], err = p.Store.Progress(ctx, runs[i]); err != nil {
 			return err
 		}
 		if err := p.check(ctx, set, before[i]); err != nil {
@@ -128,7 +163,7 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 	}
 	if failed.Failed > 0 {
 		return fmt.Errorf("%s failed and will count neither as right nor as wrong (the failed_prompts view has every cause; --retry-failed asks again). One cause: %s",
-			plural(failed.Failed, "prompt"), failed.Cause)
+			phrase.Plural(failed.Failed, "prompt"), failed.Cause)
 	}
 	return nil
 }
@@ -137,26 +172,21 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 const manyCutOff = 0.05
 
 func (p *probing) summarize(ctx context.Context, set *probe.Set, before, after clickhouse.Progress) error {
-	doubts, err := p.store.Doubts(ctx, p.spec.Name, set.ID)
+	doubts, err := p.Store.Doubts(ctx, p.spec.Name, set.ID)
 	if err != nil {
 		return err
 	}
-	cutOff := ""
-	if doubts.CutOff > 0 {
-		cutOff = ", " + comma(doubts.CutOff) + " cut off"
-	}
-	p.printf("%s, %s: %s of %s answered (%s before this run), %s failed%s; prompt set %s\n", p.spec.Name, set.Task,
-		comma(after.Answered), plural(set.Prompts, "prompt"), comma(before.Answered), comma(after.Failed), cutOff, set.ID)
+	p.finished(Summary{Model: p.spec.Name, Set: set, Before: before, After: after, CutOff: doubts.CutOff})
 	if doubts.CutOff > 0 && float64(doubts.CutOff) >= manyCutOff*float64(after.Answered) {
 		slog.Warn(fmt.Sprintf("%s of %s replies were cut off at the limit on tokens, and are scored as they stand. "+
-			"If they are unfinished thinking, turn that off or raise max_tokens, under another name", comma(doubts.CutOff), comma(after.Answered)),
+			"If they are unfinished thinking, turn that off or raise max_tokens, under another name", phrase.Comma(doubts.CutOff), phrase.Comma(after.Answered)),
 			"model", p.spec.Name)
 	}
 	return nil
 }
 
 func (p *probing) check(ctx context.Context, set *probe.Set, state clickhouse.Progress) error {
-	relabels, err := p.relabels(ctx, p.spec, set)
+	relabels, err := relabels(ctx, p.Services, p.spec, set)
 	if err != nil || (!relabels && state.Answered+state.Failed >= set.Prompts) {
 		return err
 	}
@@ -164,7 +194,7 @@ func (p *probing) check(ctx context.Context, set *probe.Set, state clickhouse.Pr
 		return err
 	}
 	if p.connection != nil {
-		return p.prepare(ctx, p.connection, p.spec, set)
+		return prepare(ctx, p.Services, p.connection, p.spec, set)
 	}
 	if relabels {
 		return errors.New("some of the types have no label yet: start this model's worker first, and see the ner_labels table")
@@ -173,16 +203,16 @@ func (p *probing) check(ctx context.Context, set *probe.Set, state clickhouse.Pr
 }
 
 func (p *probing) ask(ctx context.Context, asked producers.Probe) (state clickhouse.Progress, err error) {
-	if err := p.openAll(ctx); err != nil {
+	if err := p.OpenAll(ctx); err != nil {
 		return state, err
 	}
 	var work func(context.Context) error
 	if c := p.connection; c != nil {
 		c.Set, c.Drain = asked.Set.ID, 500*time.Millisecond
-		work = func(ctx context.Context) error { return p.answer(ctx, c) }
+		work = func(ctx context.Context) error { return answer(ctx, p.Services, c) }
 	}
-	err = withWorker(ctx, work, func(ctx context.Context) (err error) {
-		state, err = producers.Ask(ctx, p.store, p.cluster, asked)
+	err = services.WithWorker(ctx, work, func(ctx context.Context) (err error) {
+		state, err = producers.Ask(ctx, p.Store, p.Cluster, asked)
 		return err
 	})
 	return state, err

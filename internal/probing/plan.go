@@ -1,4 +1,4 @@
-package study
+package probing
 
 import (
 	"cmp"
@@ -11,14 +11,17 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
+	"caravan/internal/config"
+	"caravan/internal/counting"
+	"caravan/internal/loading"
 	"caravan/internal/model"
-	"caravan/internal/present/report"
+	"caravan/internal/services"
 	"caravan/internal/task/probe"
 )
 
 // planProbe draws a set for each task. kind is called only if a set depends on the kind of model.
-func (s *Study) planProbe(ctx context.Context, spec ModelSpec, kind func() (string, error)) ([]*probe.Set, error) {
-	info, b, err := s.loadedBenchmark(ctx)
+func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec, kind func() (string, error)) ([]*probe.Set, error) {
+	info, b, err := loading.Whole(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -28,8 +31,8 @@ func (s *Study) planProbe(ctx context.Context, spec ModelSpec, kind func() (stri
 		}
 	}
 	var sets []*probe.Set
-	for _, task := range spec.tasks() {
-		set, err := s.planSet(ctx, spec, task, b, kind)
+	for _, task := range Tasks(spec) {
+		set, err := PlanSet(ctx, s, spec, task, b, kind)
 		if err != nil {
 			return nil, err
 		}
@@ -38,20 +41,21 @@ func (s *Study) planProbe(ctx context.Context, spec ModelSpec, kind func() (stri
 	return sets, nil
 }
 
-func (s *Study) planSet(ctx context.Context, spec ModelSpec, task string, b *benchmark.Benchmark, kind func() (string, error)) (*probe.Set, error) {
-	selection, err := spec.selection(task)
+// PlanSet draws the set of one task.
+func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, task string, b *benchmark.Benchmark, kind func() (string, error)) (*probe.Set, error) {
+	selection, err := Selection(spec, task)
 	if err != nil {
 		return nil, err
 	}
 	if task == probe.POS {
-		selection.Samples, err = s.store.LatestSamples(ctx, clickhouse.BenchmarkInfo{Name: b.Name, Version: b.Version}, spec.Corpus)
+		selection.Samples, err = s.Store.LatestSamples(ctx, clickhouse.BenchmarkInfo{Name: b.Name, Version: b.Version}, spec.Corpus)
 		if len(selection.Samples) == 0 {
 			return nil, cmp.Or(err, errors.New("part of speech needs sentences: run `caravan sample --corpus NAME` first"))
 		}
-		return probe.NewSentenceSet(ctx, s.store, b, selection)
+		return probe.NewSentenceSet(ctx, s.Store, b, selection)
 	}
 	if spec.Top > 0 {
-		if _, selection.Frequency, err = s.frequencies(ctx, b, spec.Corpus, "", spec.Rule); err != nil {
+		if _, selection.Frequency, err = counting.Frequencies(ctx, s, b, spec.Corpus, "", spec.Rule); err != nil {
 			return nil, err
 		}
 	}
@@ -65,14 +69,16 @@ func (s *Study) planSet(ctx context.Context, spec ModelSpec, task string, b *ben
 	return probe.NewSet(b, task, selection, spec.Seed)
 }
 
-func (m ModelSpec) tasks() List {
+// Tasks is those that a model is to be asked.
+func Tasks(m config.ModelSpec) config.List {
 	if len(m.Tasks) == 0 {
-		return List{probe.QA}
+		return config.List{probe.QA}
 	}
 	return m.Tasks
 }
 
-func (m ModelSpec) selection(task string) (selection probe.Selection, err error) {
+// Selection is the part of the benchmark that a model is to be asked in a task.
+func Selection(m config.ModelSpec, task string) (selection probe.Selection, err error) {
 	known, ok := probe.Tasks[task]
 	if !ok {
 		return selection, fmt.Errorf("--task takes %s, not %q", strings.Join(slices.Sorted(maps.Keys(probe.Tasks)), ", "), task)
@@ -86,7 +92,7 @@ func (m ModelSpec) selection(task string) (selection probe.Selection, err error)
 	}
 	if m.Top > 0 {
 		selection.Top, selection.Corpus, known.Sample = m.Top, m.Corpus, 0
-		if m.Rule != report.Rules[0] {
+		if m.Rule != config.Rules[0] {
 			selection.Rule = m.Rule
 		}
 	} else if m.Rule != "" {
@@ -95,26 +101,28 @@ func (m ModelSpec) selection(task string) (selection probe.Selection, err error)
 		return selection, errors.New("--corpus goes with --top, or with --task pos")
 	}
 	selection.ReferenceSample = m.ReferenceSample
-	selection.Sample, err = sampleSize(m.Sample, known.Sample)
+	selection.Sample, err = m.SampleSize(known.Sample)
 	return selection, err
 }
 
-// preview prints the size of each set, and a few prompts from across it.
-func (s *Study) preview(sets []*probe.Set, spec ModelSpec, kind string) error {
-	for _, set := range sets {
-		s.printf("%s: %s in prompt set %s. For example:\n", set.Task, plural(set.Prompts, "prompt"), set.ID)
-		step, i := set.Prompts/4|1, uint64(0) // Odd, so that the languages take turns.
-		for prompt := range set.All {
-			if i++; (i-1)%step != 0 || (i-1)/step >= 4 {
-				continue
-			}
-			question, err := probe.Resolve(set.From, set.Task, prompt)
-			if err != nil {
-				return err
-			}
-			s.printf("\n    %s\n", strings.ReplaceAll(spec.decoding().Render(question, kind).Text, "\n", "\n    "))
+// Preview is a set, and a few prompts from across it.
+type Preview struct {
+	Set      *probe.Set
+	Examples []string
+}
+
+func preview(set *probe.Set, spec config.ModelSpec, kind string) (Preview, error) {
+	p := Preview{Set: set}
+	step, i := set.Prompts/4|1, uint64(0) // Odd, so that the languages take turns.
+	for prompt := range set.All {
+		if i++; (i-1)%step != 0 || (i-1)/step >= 4 {
+			continue
 		}
-		s.printf("\n")
+		question, err := probe.Resolve(set.From, set.Task, prompt)
+		if err != nil {
+			return p, err
+		}
+		p.Examples = append(p.Examples, decodingOf(spec).Render(question, kind).Text)
 	}
-	return nil
+	return p, nil
 }

@@ -1,0 +1,171 @@
+// Package counting counts corpora, draws sentences from them and drops them.
+package counting
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+
+	"caravan/clickhouse"
+	"caravan/consumers"
+	"caravan/internal/base/phrase"
+	"caravan/internal/benchmark"
+	"caravan/internal/config"
+	"caravan/internal/corpus"
+	"caravan/internal/loading"
+	"caravan/internal/services"
+	"caravan/producers"
+)
+
+// Coverage is how much of a corpus has been counted.
+type Coverage struct {
+	Scope clickhouse.Scope
+	clickhouse.Coverage
+}
+
+// Counted is what one run of Count did.
+type Counted struct {
+	producers.Outcome
+	Sources int
+	Took    time.Duration
+	Now     Coverage
+}
+
+// Count counts the sources that are new or changed. One that fails does not hold up the others: see Counted.Err.
+func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c Counted, err error) {
+	plan, err := Plan(ctx, s, spec)
+	if err != nil {
+		return c, err
+	}
+	if err := s.OpenAll(ctx); err != nil {
+		return c, err
+	}
+	started := time.Now()
+	err = services.WithWorker(ctx, localWorker(s, consumers.Count), func(ctx context.Context) (err error) {
+		c.Outcome, err = producers.Count(ctx, s.Store, s.Cluster, plan)
+		return err
+	})
+	if err != nil {
+		return c, err
+	}
+	c.Sources, c.Took = len(plan.Sources), time.Since(started)
+	c.Now, err = coverageOf(ctx, s, plan.Scope)
+	return c, err
+}
+
+// Err says why the counts fall short, if they do.
+func (c Counted) Err() error {
+	if n := len(c.Failures); n > 0 {
+		const shown = 10
+		return fmt.Errorf("%s failed and added nothing (the manifest view has every cause; if that is a malformed line, --skip-bad-lines steps over it):\n%w",
+			phrase.Plural(n, "shard"), errors.Join(c.Failures[:min(n, shown)]...))
+	}
+	if c.Now.Documents == 0 && c.Sources > 0 {
+		return fmt.Errorf("the corpus %q holds no document, so it has no counts", c.Now.Scope.Corpus)
+	}
+	return nil
+}
+
+func flow(s *services.Services) producers.Flow {
+	return producers.Flow{Readers: s.Count.Readers, WindowBytes: int64(s.Count.WindowMB) << 20, ResendAfter: s.Count.ResendAfter, Patience: s.Patience}
+}
+
+// ListSources checks a corpus and finds its sources, without the store.
+func ListSources(ctx context.Context, s *services.Services, spec config.CorpusSpec) (plan producers.Corpus, err error) {
+	if err := config.CheckName("a corpus (--corpus)", spec.Name); err != nil {
+		return plan, err
+	}
+	if formats := []string{corpus.JSONLines, corpus.Text, corpus.Parquet}; spec.Format != "" && !slices.Contains(formats, spec.Format) {
+		return plan, fmt.Errorf("--format takes one of %s, not %q", strings.Join(formats, ", "), spec.Format)
+	}
+	if len(spec.Sources) == 0 {
+		return plan, fmt.Errorf("the corpus %q has no sources", spec.Name)
+	}
+	plan = producers.Corpus{
+		Options: corpus.Options{Format: spec.Format, TextField: cmp.Or(spec.TextField, "text"), SkipBadLines: spec.SkipBadLines},
+		Flow:    flow(s),
+	}
+	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, strings.ToLower(spec.Lang), corpus.HubFromEnvironment(s.Patience)); err != nil {
+		return plan, err
+	}
+	plan.Sources, err = corpus.Select(plan.Listed, spec.Shards, spec.Part)
+	return plan, err
+}
+
+// Plan is ListSources, with what the sources are to be matched against.
+func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (plan producers.Corpus, err error) {
+	if plan, err = ListSources(ctx, s, spec); err != nil {
+		return plan, err
+	}
+	spec.Lang = strings.ToLower(spec.Lang)
+	b, err := loading.Chosen(ctx, s)
+	if err != nil {
+		return plan, err
+	}
+	plan.Scope = clickhouse.Scope{Corpus: spec.Name, Benchmark: b.Name, CorpusLang: spec.Lang, Normalization: clickhouse.Unfolded}
+	if spec.Fold {
+		plan.Scope.Normalization = clickhouse.Folded
+	}
+	if plan.Scope.Lang, err = spellingLanguage(b, spec); err != nil {
+		return plan, err
+	}
+	if baseLanguage(spec.Lang) == baseLanguage(plan.Scope.Lang) {
+		spec.Lang, plan.Scope.CorpusLang = plan.Scope.Lang, plan.Scope.Lang // The views take any other for another language.
+	}
+	scopes, err := s.Store.Scopes(ctx, spec.Name)
+	if err != nil {
+		return plan, err
+	}
+	for _, other := range scopes {
+		// entity_counts could not tell the two apart.
+		if other.Benchmark == b.Name && other.Lang == plan.Scope.Lang && other.CorpusLang != spec.Lang {
+			return plan, fmt.Errorf("the corpus %q already holds %s text counted for the %s spellings; give the %s text a name of its own, such as %s-%[4]s",
+				spec.Name, other.CorpusLang, other.Lang, spec.Lang, spec.Name)
+		}
+	}
+	spellings, err := s.Store.Spellings(ctx, b, plan.Scope.Lang)
+	plan.Job = clickhouse.NewJob(spellings, plan.Scope.Normalization, plan.Options.String())
+	return plan, err
+}
+
+// spellingLanguage returns the language whose spellings a corpus is matched against.
+func spellingLanguage(b clickhouse.BenchmarkInfo, spec config.CorpusSpec) (string, error) {
+	lang := strings.ToLower(cmp.Or(spec.Spelling, spec.Lang))
+	_, err := language.Parse(spec.Lang)
+	switch {
+	case spec.Lang == "" || (err != nil && !slices.Contains(b.Languages, spec.Lang)):
+		return "", fmt.Errorf("--lang takes a language code such as %s, not %q", strings.Join(b.Languages, " or "), spec.Lang)
+	case slices.Contains(b.Languages, lang):
+		return lang, nil
+	case spec.Spelling != "":
+		return "", fmt.Errorf("--spelling takes %s, not %q", strings.Join(b.Languages, " or "), spec.Spelling)
+	case slices.Contains(b.Languages, baseLanguage(spec.Lang)):
+		return baseLanguage(spec.Lang), nil
+	case b.Languages[1] == benchmark.English:
+		slog.Info("the benchmark has no spellings in this language, so its non-English ones are counted", "lang", spec.Lang, "spellings", b.Languages[0])
+		return b.Languages[0], nil
+	}
+	return "", fmt.Errorf("the benchmark has no %s spellings; choose %s with --spelling", spec.Lang, strings.Join(b.Languages, " or "))
+}
+
+// baseLanguage gives en for en-US and eng, and ar for arb.
+func baseLanguage(code string) string {
+	tag, err := (language.Default | language.Macro).Parse(code)
+	if err != nil {
+		return code
+	}
+	base, _ := tag.Base()
+	return base.String()
+}
+
+func coverageOf(ctx context.Context, s *services.Services, scope clickhouse.Scope) (Coverage, error) {
+	c, err := s.Store.Coverage(ctx, scope)
+	return Coverage{scope, c}, err
+}

@@ -1,0 +1,69 @@
+package counting
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"caravan/clickhouse"
+	"caravan/internal/services"
+)
+
+// Drop removes a corpus.
+func Drop(ctx context.Context, s *services.Services, name string) error {
+	if _, err := scopesOf(ctx, s, name); err != nil {
+		return err
+	}
+	return s.Store.DropCorpus(ctx, name)
+}
+
+func scopesOf(ctx context.Context, s *services.Services, name string) ([]clickhouse.Scope, error) {
+	if err := s.OpenStore(ctx); err != nil {
+		return nil, err
+	}
+	scopes, err := s.Store.Scopes(ctx, name)
+	if err == nil && len(scopes) == 0 {
+		err = fmt.Errorf("no corpus is named %q; the corpora view lists them", name)
+	}
+	return scopes, err
+}
+
+// DropSources removes some of a corpus's sources, and returns what is left.
+func DropSources(ctx context.Context, s *services.Services, corpus string, names []string) (left []Coverage, err error) {
+	scopes, err := scopesOf(ctx, s, corpus)
+	if err != nil {
+		return nil, err
+	}
+	removed := make([][]clickhouse.Source, len(scopes))
+	found := map[string]bool{}
+	for i, scope := range scopes {
+		manifest, err := s.Store.Manifest(ctx, scope)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			absolute, _ := filepath.Abs(name)
+			if at := slices.IndexFunc(manifest, func(m clickhouse.Source) bool { return m.Name == name || m.Name == absolute }); at >= 0 {
+				removed[i], found[name] = append(removed[i], manifest[at]), true
+			}
+		}
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return !found[name] }); i >= 0 {
+		return nil, fmt.Errorf("the corpus has no source %s; the manifest view lists them", names[i])
+	}
+	for i, scope := range scopes {
+		if err := s.Store.Record(ctx, scope, clickhouse.Removed, removed[i]); err != nil {
+			return nil, err
+		}
+		if err := s.Store.Publish(ctx, scope, ""); err != nil {
+			return nil, err
+		}
+		c, err := coverageOf(ctx, s, scope)
+		if err != nil {
+			return nil, err
+		}
+		left = append(left, c)
+	}
+	return left, nil
+}

@@ -1,0 +1,128 @@
+// Package loading stores benchmarks and word lists, and finds the benchmark that a command is about.
+package loading
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"caravan/clickhouse"
+	"caravan/internal/benchmark"
+	"caravan/internal/config"
+	"caravan/internal/services"
+)
+
+// locateBenchmark returns a benchmark's folder, which for CAMeL-2 it downloads the first time.
+func locateBenchmark(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (dir string, options benchmark.Options, err error) {
+	options = benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures}
+	if spec.Path != benchmark.Camel2 {
+		return spec.Path, options, nil
+	}
+	if _, err := os.Stat(spec.Path); err == nil {
+		return spec.Path, options, nil
+	}
+	options.Name = cmp.Or(options.Name, benchmark.Camel2)
+	dir, err = benchmark.Download(ctx, benchmark.Camel2URL, s.Cache)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w\nYou can also fetch and unzip it yourself, and give its folder in place of %s", err, benchmark.Camel2)
+	}
+	return dir, options, err
+}
+
+// Read reads a benchmark without storing it.
+func Read(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (*benchmark.Benchmark, []string, error) {
+	dir, options, err := locateBenchmark(ctx, s, spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	return benchmark.Load(dir, options)
+}
+
+// Lint returns a benchmark folder's flaws.
+func Lint(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) ([]benchmark.Flaw, error) {
+	dir, options, err := locateBenchmark(ctx, s, spec)
+	if err != nil {
+		return nil, err
+	}
+	return benchmark.Lint(dir, options)
+}
+
+// Loaded is a benchmark that is now the current one of its name.
+type Loaded struct {
+	*benchmark.Benchmark
+	Notes   []string
+	Before  string // The version that was current, if any.
+	Changed bool   // The version is another, or the extra columns are.
+}
+
+// Load reads a benchmark and makes it the current one of its name. Nothing is stored unless all of it is sound.
+func Load(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (l Loaded, err error) {
+	if l.Benchmark, l.Notes, err = Read(ctx, s, spec); err != nil {
+		return l, err
+	}
+	if err := errors.Join(config.CheckName("a benchmark", l.Name), s.OpenStore(ctx)); err != nil {
+		return l, err
+	}
+	stored, err := s.Store.Benchmarks(ctx)
+	if err != nil {
+		return l, err
+	}
+	if i := slices.IndexFunc(stored, func(b clickhouse.BenchmarkInfo) bool { return b.Name == l.Name }); i >= 0 {
+		l.Before = stored[i].Version
+	}
+	extras, err := s.Store.LatestExtras(ctx, l.Name, l.Version)
+	if err != nil {
+		return l, err
+	}
+	if l.Changed = l.Before != l.Version || extras != l.Extras; !l.Changed {
+		return l, nil
+	}
+	return l, s.Store.SaveBenchmark(ctx, l.Benchmark)
+}
+
+// DemoBenchmark is the name of the built-in sample, which is used only if it is named or alone.
+const DemoBenchmark = "demo"
+
+// Chosen returns the benchmark that a command is about.
+func Chosen(ctx context.Context, s *services.Services) (clickhouse.BenchmarkInfo, error) {
+	if err := s.OpenStore(ctx); err != nil {
+		return clickhouse.BenchmarkInfo{}, err
+	}
+	loaded, err := s.Store.Benchmarks(ctx)
+	if err != nil {
+		return clickhouse.BenchmarkInfo{}, err
+	}
+	var names []string
+	var candidates []clickhouse.BenchmarkInfo
+	for _, b := range loaded {
+		names = append(names, b.Name)
+		if b.Name == s.Benchmark.Name || (s.Benchmark.Name == "" && (b.Name != DemoBenchmark || len(loaded) == 1)) {
+			candidates = append(candidates, b)
+		}
+	}
+	switch {
+	case len(candidates) == 1:
+		return candidates[0], nil
+	case len(loaded) == 0:
+		err = errors.New("no benchmark is loaded: run `caravan load DIR` first, with the same --data")
+	case len(candidates) == 0:
+		err = fmt.Errorf("no benchmark is named %q; loaded: %s", s.Benchmark.Name, strings.Join(names, ", "))
+	default:
+		err = fmt.Errorf("several benchmarks are loaded; choose one with --benchmark: %s", strings.Join(names, ", "))
+	}
+	return clickhouse.BenchmarkInfo{}, err
+}
+
+// Whole is Chosen, with its entities and contexts.
+func Whole(ctx context.Context, s *services.Services) (clickhouse.BenchmarkInfo, *benchmark.Benchmark, error) {
+	info, err := Chosen(ctx, s)
+	if err != nil {
+		return info, nil, err
+	}
+	b, err := s.Store.Benchmark(ctx, info.Name, info.Version)
+	return info, b, err
+}

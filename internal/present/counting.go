@@ -1,0 +1,35 @@
+package present
+
+import (
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"caravan/internal/base/phrase"
+	"caravan/internal/counting"
+)
+
+// Counted says what a count did, and what the corpus now covers.
+func (t Terminal) Counted(c counting.Counted) {
+	t.Printf("%s: %s counted, %d unchanged, %d failed, in %s\n", c.Now.Scope.Corpus,
+		phrase.Plural(c.Counted, "shard"), c.Unchanged, len(c.Failures), c.Took.Round(100*time.Millisecond))
+	t.Coverage(c.Now)
+}
+
+// Coverage says how much of a corpus has been counted.
+func (t Terminal) Coverage(c counting.Coverage) {
+	t.Printf("%s (%s spellings, normalization %s) covers %s of %s: %s, %s, %s\n", c.Scope.Corpus, c.Scope.Lang, c.Scope.Normalization,
+		phrase.Comma(c.Done), phrase.Plural(c.Expected, "shard"), phrase.Plural(c.Documents, "document"), phrase.Plural(c.Words, "word"), humanize.Bytes(c.Bytes))
+	if c.BadLines > 0 {
+		t.Printf("- %s skipped\n", phrase.Plural(c.BadLines, "bad line"))
+	}
+	if c.InvalidBytes > 0 {
+		t.Printf("- %s not UTF-8, taken as breaks between words\n", phrase.Plural(c.InvalidBytes, "byte"))
+	}
+}
+
+// Sampled describes a sample of sentences.
+func (t Terminal) Sampled(s counting.Sampled) {
+	t.Printf("%s: %s for %s %s spellings, from %s; sample %s\n", s.Corpus,
+		phrase.Plural(s.Sentences, "sentence"), phrase.Comma(len(s.EntityIDs)), s.Lang, phrase.Plural(s.Documents, "document"), s.ID)
+}

@@ -1,0 +1,34 @@
+package present
+
+import (
+	"context"
+	"errors"
+
+	"caravan/clickhouse"
+	"caravan/internal/present/render"
+)
+
+// Query runs a statement and writes its result.
+func Query(ctx context.Context, store *clickhouse.Store, query string, parameters map[string]string, w render.Result) error {
+	err := store.Query(clickhouse.WithParameters(ctx, parameters), query, w.Header, w.Row)
+	if _, isParquet := w.(*render.Parquet); isParquet && err != nil {
+		return err // With its footer, part of a result would pass for all of it.
+	}
+	return errors.Join(err, w.Flush())
+}
+
+// Table writes a query's result under a title, if it has rows.
+func (t Terminal) Table(ctx context.Context, store *clickhouse.Store, title, query string) error {
+	hasRows := false
+	w := render.New(t.Out, "table")
+	err := store.Query(ctx, query, w.Header, func(row []any) error {
+		hasRows = true
+		return w.Row(row)
+	})
+	if err != nil || !hasRows {
+		return err
+	}
+	t.Printf("%s\n", title)
+	defer t.Printf("\n")
+	return w.Flush()
+}

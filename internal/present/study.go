@@ -1,0 +1,68 @@
+package present
+
+import (
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+
+	"caravan/internal/base/phrase"
+	"caravan/internal/study"
+)
+
+// Report gives a report's findings, and where it is.
+func (t Terminal) Report(r study.Report) {
+	for _, sentence := range r.Findings {
+		t.Printf("- %s\n", sentence)
+	}
+	t.Printf("The report is in %s\n", r.Path)
+}
+
+// Price lists what a study has still to read and ask.
+func (t Terminal) Price(p study.Price) error {
+	var bytes, prompts uint64
+	unknown := 0
+	table := tabwriter.NewWriter(t.Out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "corpus\tshards to read\tbytes")
+	for _, c := range p.Corpora {
+		if c.Fold {
+			c.Name += ", folded"
+		}
+		bytes += c.Bytes
+		size := humanize.Bytes(c.Bytes)
+		switch {
+		case c.Estimated && c.Bytes == 0:
+			size, unknown = "unknown", unknown+1
+		case c.OfText:
+			size = "about " + size + " of text"
+		case c.Estimated:
+			size = "about " + size + " as stored"
+		case c.Left > 0:
+			size += " as stored"
+		}
+		fmt.Fprintf(table, "%s\t%s of %s\t%s\n", c.Name, phrase.Comma(c.Left), phrase.Comma(c.Shards), size)
+	}
+	fmt.Fprintln(table, "\nmodel\ttask\tprompts to ask")
+	for _, asked := range p.Tasks {
+		prompts += asked.Left
+		left := phrase.Comma(asked.Left)
+		if asked.AtMost {
+			left += " at most"
+		} else if asked.Of > 0 {
+			left += " of " + phrase.Comma(asked.Of)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", asked.Model, asked.Task, left)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	t.Printf("\nIn all: about %s to read, and at most %s to ask, since no request is made twice. Declared besides: %s, %s.\n",
+		humanize.Bytes(bytes), phrase.Plural(prompts, "prompt"), phrase.Plural(p.Finetunes, "fine-tuning"), phrase.Plural(p.Samples, "sentence sample"))
+	if unknown > 0 {
+		t.Printf("The bytes leave out the corpora of unknown size: %d.\n", unknown)
+	}
+	for _, path := range p.Missing {
+		t.Printf("Still to be supplied: %s\n", path)
+	}
+	return nil
+}

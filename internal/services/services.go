@@ -1,0 +1,100 @@
+// Package services opens the store and the cluster for a command, and runs its workers.
+package services
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"caravan/clickhouse"
+	"caravan/internal/config"
+	"caravan/internal/services/embedded"
+	"caravan/topics"
+)
+
+// Services holds the settings and services of one command. Each service starts when it is first needed.
+type Services struct {
+	config.Settings
+	Store   *clickhouse.Store // nil before OpenStore.
+	Cluster *topics.Cluster   // nil before OpenAll.
+
+	closers  []func()
+	embedded map[string]*embedded.Service
+}
+
+// New opens nothing yet.
+func New(settings config.Settings) *Services {
+	return &Services{Settings: settings, embedded: map[string]*embedded.Service{}}
+}
+
+// Close lets go of the services.
+func (s *Services) Close() {
+	for _, release := range slices.Backward(s.closers) {
+		release()
+	}
+}
+
+// OpenStore opens the store, if it is not open.
+func (s *Services) OpenStore(ctx context.Context) (err error) {
+	if s.Store != nil {
+		return nil
+	}
+	c := s.ClickHouse
+	options := clickhouse.Config{Address: c.Address, Database: c.Database, User: c.User, Patience: s.Patience}
+	if c.Address != "" {
+		if options.Password, options.TLS, err = c.Open("clickhouse"); err != nil {
+			return err
+		}
+	} else {
+		if c.Engine == "" {
+			c.Engine, err = embedded.FetchEngine(ctx, s.Cache)
+		} else if _, err = os.Stat(c.Engine); err != nil {
+			err = fmt.Errorf("clickhouse.engine: %w", err)
+		}
+		if err != nil {
+			return err
+		}
+		service, err := embedded.ClickHouse(ctx, s.Data, c.Engine)
+		if err != nil {
+			return err
+		}
+		s.closers, s.embedded["ClickHouse"] = append(s.closers, service.Close), service
+		options.Address, options.User, options.Password, options.Dial = "embedded:9000", embedded.User, service.Password, service.Dial
+	}
+	if s.Store, err = clickhouse.Open(ctx, options); err == nil {
+		s.closers = append(s.closers, s.Store.Close)
+	}
+	return err
+}
+
+// OpenAll opens the store and then the cluster.
+func (s *Services) OpenAll(ctx context.Context) (err error) {
+	if err := s.OpenStore(ctx); err != nil || s.Cluster != nil {
+		return err
+	}
+	k := s.Kafka
+	options := topics.Config{
+		Brokers: k.Brokers, Prefix: k.Prefix, Partitions: k.Partitions, Replication: k.Replication,
+		SessionTimeout: k.SessionTimeout, Compress: len(k.Brokers) > 0,
+	}
+	if len(k.Brokers) > 0 {
+		options.SASL, options.User = strings.ToLower(k.SASL), k.User
+		if options.Password, options.TLS, err = k.Open("kafka"); err != nil {
+			return err
+		}
+	} else {
+		service, err := embedded.Broker(ctx, s.Data)
+		if err != nil {
+			return err
+		}
+		s.closers, s.embedded["Kafka"] = append(s.closers, service.Close), service
+		options.Brokers, options.User, options.Password, options.Dial = []string{"embedded:9092"}, embedded.User, service.Password, service.Dial
+		options.SASL, options.Replication = strings.ToLower(embedded.Mechanism), 1
+	}
+	if s.Cluster, err = topics.Connect(ctx, options); err == nil {
+		s.closers = append(s.closers, s.Cluster.Close)
+	}
+	return err
+}
