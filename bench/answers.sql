@@ -22,7 +22,7 @@ FROM (SELECT * FROM entities WHERE type IN ('names-male', 'food', 'locations') O
 INSERT INTO prompt_set_rows (prompt_set, benchmark, version, task, selection, prompts)
 SELECT prompt_set, benchmark, version, splitByChar('-', prompt_set)[1], '{}', count() FROM prompt_rows CROSS JOIN benchmarks GROUP BY prompt_set, benchmark, version;
 
-INSERT INTO subscriptions
+INSERT INTO subscriptions (model, prompt_set)
 SELECT concat('causal-', number), arrayJoin(['qa', 'qa-small', 'infill', 'tokens']) FROM numbers(8)
 UNION ALL SELECT concat('tagger-', number), arrayJoin(['ner', 'tokens']) FROM numbers(2)
 UNION ALL SELECT 'pos-tagger', 'pos';

@@ -5,32 +5,18 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"strconv"
+	"log/slog"
+	"slices"
 	"strings"
 
-	"caravan/internal/base/digest"
+	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
 // Migrations are numbered from 1 and never edited once released. Each statement
 // can be run twice, because commands can start at once or be killed half way.
 //
-//go:embed migrations/*.sql views/*.sql
+//go:embed migrations/*.sql functions/*.sql views/*/*.sql
 var sqlFiles embed.FS
-
-// views is in order of dependency. They hold no data, so rather than being
-// migrated they are all replaced whenever one of them changes.
-var views = []string{
-	"benchmarks", "entities", "contexts", "composition",
-	"manifest", "corpora", "spelling_counts", "entity_counts", "rejected_records", "counted_corpora", "frequencies", "overlaps",
-	"lexicons", "lexicon", "word_levels", "spelling_polysemy", "entity_polysemy", "top_entities",
-	"prompt_sets", "open_sets", "probes", "failed_prompts", "qa_answers", "qa_results", "infill_answers", "infill_results", "ner_results",
-	"finetunes", "entity_tokens", "vocabularies", "sampled_sentences", "pos_results",
-	"live_summaries", "live_rankings", "entity_summaries", "entity_rankings", "main_sets",
-	"graded_entities", "entity_scores", "spelling_scores", "spelling_tokens", "spelling_traits",
-	"cbs_by_entity", "cbs", "gaps", "mean_gaps", "qa_gap", "ner_f1",
-	"by_frequency", "by_overlap", "by_polysemy", "by_model_size", "by_country", "by_tokens", "by_vocabulary", "by_part_of_speech",
-	"matched_gaps", "robustness", "model_differences", "hardest_entities",
-}
 
 const (
 	unknownTable = 60
@@ -45,14 +31,24 @@ var migrations, _ = fs.Glob(sqlFiles, "migrations/*.sql")
 // Schema is the number of the last migration that this version has.
 func Schema() int { return len(migrations) }
 
+type schemaState struct {
+	Version     uint32 `ch:"latest"`
+	Definitions string `ch:"latest_views"` // The digest of the functions and views.
+	Functions   uint64 `ch:"functions"`    // They belong to the server, so a database that was moved has none.
+}
+
+func (s *Store) schemaState(ctx context.Context) (*schemaState, error) {
+	return selectOne[schemaState](ctx, s, `
+		SELECT max(version) AS latest, argMax(views, applied_at) AS latest_views,
+			ifNull((SELECT count() FROM system.functions WHERE name = 'caravan_fold'), 0) AS functions
+		FROM schema_migrations`)
+}
+
+// migrate brings the tables up to date. Functions and views hold no data, so they are all replaced whenever one of them changes.
 func (s *Store) migrate(ctx context.Context) error {
-	type state struct {
-		Version uint32 `ch:"latest"`
-		Views   string `ch:"latest_views"`
-	}
-	stored, err := selectOne[state](ctx, s, "SELECT max(version) AS latest, argMax(views, applied_at) AS latest_views FROM schema_migrations")
+	stored, err := s.schemaState(ctx)
 	if exceptionCode(err) == unknownTable {
-		stored, err = &state{}, s.exec(ctx, createMigrations)
+		stored, err = &schemaState{}, s.exec(ctx, createMigrations)
 	}
 	if err != nil {
 		return err
@@ -62,33 +58,64 @@ func (s *Store) migrate(ctx context.Context) error {
 		return fmt.Errorf("this store was written by a newer caravan (schema %d; this one knows up to %d) and was left untouched: upgrade caravan",
 			stored.Version, latest)
 	}
+	all := loadDefinitions()
+	if stored.Definitions == all.digest && stored.Functions > 0 {
+		return s.renderTaskViews(ctx)
+	}
 
+	if err := s.define(ctx, all.functions); err != nil {
+		return err
+	}
 	for version := stored.Version + 1; version <= latest; version++ {
-		name := migrations[version-1]
-		for statement := range strings.SplitSeq(strings.TrimSuffix(readSQL(name), ";\n"), ";\n\n") {
-			if err := s.exec(ctx, statement); err != nil {
-				return fmt.Errorf("applying %s: %w", name, err)
-			}
-		}
-		if err := insertOne(ctx, s, "schema_migrations (version)", version); err != nil {
+		if err := s.apply(ctx, version); err != nil {
 			return err
 		}
 	}
+	tasks, err := s.gradedTasks(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.defineViews(ctx, all.views, tasks); err != nil {
+		return err
+	}
+	if err := insertOne(ctx, s, "schema_migrations (version, views)", latest, all.digest); err != nil {
+		return err
+	}
+	if err := s.renderTaskViews(ctx); err != nil {
+		return err
+	}
+	if err := s.SealSets(ctx); err != nil && ctx.Err() == nil {
+		slog.Warn("could not score the stored answers again", "cause", err)
+	}
+	return ctx.Err()
+}
 
-	var definitions []string
-	for _, name := range views {
-		definitions = append(definitions, "CREATE OR REPLACE VIEW "+name+" AS\n"+readSQL("views/"+name+".sql"))
-	}
-	wanted := digest.Of(strconv.Itoa(len(migrations)), digest.Of(definitions...))
-	if stored.Views == wanted {
-		return nil
-	}
-	for i, definition := range definitions {
-		if err := s.exec(ctx, definition); err != nil {
-			return fmt.Errorf("creating the view %s: %w", views[i], err)
+func (s *Store) apply(ctx context.Context, version uint32) error {
+	name := migrations[version-1]
+	// The first migrations made functions too, which functions/ has replaced.
+	for _, statement := range slices.DeleteFunc(statements(name), functionName.MatchString) {
+		if err := s.exec(ctx, statement); err != nil {
+			if now, _ := s.schemaState(ctx); now != nil && now.Version >= version {
+				return nil // Another command is ahead, and has changed what the statement reads.
+			}
+			return fmt.Errorf("applying %s: %w", name, err)
 		}
 	}
-	return insertOne(ctx, s, "schema_migrations (version, views)", latest, wanted)
+	return insertOne(ctx, s, "schema_migrations (version)", version)
+}
+
+func (s *Store) define(ctx context.Context, definitions []definition) error {
+	ctx = ch.Context(ctx, ch.WithSettings(ch.Settings{"max_query_size": 64 << 20}))
+	for _, d := range definitions {
+		if err := s.exec(ctx, d.sql); err != nil {
+			return fmt.Errorf("creating %s: %w", d.name, err)
+		}
+	}
+	return nil
+}
+
+func statements(name string) []string {
+	return strings.Split(strings.TrimSuffix(readSQL(name), ";\n"), ";\n\n")
 }
 
 func readSQL(name string) string {

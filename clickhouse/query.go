@@ -2,12 +2,17 @@ package clickhouse
 
 import (
 	"context"
+	"database/sql"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"strings"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
+	chcolumn "github.com/ClickHouse/clickhouse-go/v2/lib/column"
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 )
 
 // Column describes a column of a result.
@@ -33,18 +38,26 @@ func WithParameters(ctx context.Context, values map[string]string) context.Conte
 	return ch.Context(ctx, ch.WithParameters(escaped))
 }
 
-// Query runs any one statement, exactly as written and only once. It calls header
-// if the statement has a result, and then row with each row's values.
+var insertStatement = regexp.MustCompile(`^(?is)(?:\s|(?:--|#)[^\n]*\n|/\*.*?\*/)*INSERT\b`)
+
+// Query runs any one statement, exactly as written and only once. It calls header if the
+// statement has a result, and then row with each row's values. A row of totals comes last.
 func (s *Store) Query(ctx context.Context, query string, header func([]Column) error, row func([]any) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	rows, err := s.conn.Query(ctx, query)
-	if errors.Is(err, io.EOF) { // How the driver reports a statement with no result, but also a lost server.
-		return s.conn.Ping(ctx)
+	if err == io.EOF { //nolint:errorlint // Bare, it is the server's word that a statement is done. A lost connection is wrapped.
+		return nil
 	} else if err != nil {
-		return err
+		return explain(err)
 	}
 	defer rows.Close()
+	defer cancel() // Closing alone would read the rest of the result first.
+	if insertStatement.MatchString(query) {
+		return errors.New("the INSERT has no rows: give them in the statement, after VALUES or FORMAT, or by a SELECT")
+	}
 	types := rows.ColumnTypes()
-	columns, targets, values := make([]Column, len(types)), make([]any, len(types)), make([]any, len(types))
+	columns := make([]Column, len(types))
 	for i, t := range types {
 		columns[i] = Column{t.Name(), t.DatabaseTypeName()}
 	}
@@ -52,23 +65,54 @@ func (s *Store) Query(ctx context.Context, query string, header func([]Column) e
 		return err
 	}
 	for rows.Next() {
-		for i, t := range types {
-			targets[i] = new(any)
-			if t.ScanType() != nil {
-				targets[i] = reflect.New(t.ScanType()).Interface()
-			}
-		}
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		for i, target := range targets {
-			values[i] = reflect.ValueOf(target).Elem().Interface()
+		values, err := scan(rows.Scan, types)
+		if err != nil {
+			return explain(err)
 		}
 		if err := row(values); err != nil {
 			return err
 		}
 	}
-	return rows.Err()
+	if err := rows.Err(); err != nil {
+		return explain(err)
+	}
+	totals, err := scan(rows.Totals, types)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return row(totals)
+}
+
+func scan(read func(...any) error, types []driver.ColumnType) ([]any, error) {
+	values := make([]any, len(types))
+	for i, t := range types {
+		// The driver fills a tuple only through an interface, whatever type it states for one that may be NULL.
+		if t.ScanType() == nil || strings.HasPrefix(t.DatabaseTypeName(), "Nullable(Tuple(") {
+			values[i] = new(any)
+		} else {
+			values[i] = reflect.New(t.ScanType()).Interface()
+		}
+	}
+	if err := read(values...); err != nil {
+		return nil, err
+	}
+	for i, target := range values {
+		values[i] = reflect.ValueOf(target).Elem().Interface()
+	}
+	return values, nil
+}
+
+// explain puts the driver's errors in a user's terms.
+func explain(err error) error {
+	if unsupported, ok := errors.AsType[*chcolumn.UnsupportedColumnTypeError](err); ok {
+		return fmt.Errorf("caravan cannot read this result (%w): turn that column into text with toString(), or finish an aggregate's state with finalizeAggregation()", unsupported)
+	}
+	if isLost(err) {
+		return fmt.Errorf("the connection to ClickHouse was lost, so the statement may have run in whole, in part or not at all: %w", err)
+	}
+	return err
 }
 
 // ListenHTTP opens the server's HTTP port, unless it is open, and returns its number.

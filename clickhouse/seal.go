@@ -2,30 +2,76 @@ package clickhouse
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
-// SealSets stores the summaries of every set that a model has answered in full. That changes no
-// result, and spares the views from reading its answers again. A set is named last, so one that is named is whole.
+// sealSteps is the tables that spare the views their work, each with the view that it stores. The first is for open sets too.
+var sealSteps = []struct{ table, view string }{
+	{"grade_rows", "live_grades"}, {"score_rows", "open_scores"}, {"summary_rows", "open_summaries"}, {"ranking_rows", "open_rankings"},
+}
+
+type openSet struct {
+	Model    string `ch:"model"`
+	ID       string `ch:"prompt_set"`
+	Basis    uint64 `ch:"basis"`
+	Complete bool   `ch:"complete"`
+}
+
+// SealSets stores the grade of every answer, and the summaries of every set that a model has answered in
+// full. That changes no result, and spares the views from reading those answers again.
 func (s *Store) SealSets(ctx context.Context) error {
-	type set struct {
-		Model string `ch:"model"`
-		ID    string `ch:"prompt_set"`
-	}
-	complete, err := selectAll[set](ctx, s, "SELECT model, prompt_set FROM probes WHERE NOT sealed AND answered = prompts")
-	if err != nil {
+	open, err := selectAll[openSet](ctx, s, `
+		SELECT model, prompt_set, basis, toBool(answered = prompts) AS complete
+		FROM probes INNER JOIN bases USING (model, task) WHERE NOT sealed AND answered > 0`)
+	if err != nil || len(open) == 0 {
 		return err
 	}
-	for _, set := range complete {
-		for _, statement := range []string{
-			"INSERT INTO sealed_summaries SELECT * FROM live_summaries WHERE model = @model AND prompt_set = @set",
-			"INSERT INTO sealed_rankings SELECT * FROM live_rankings WHERE model = @model AND prompt_set = @set",
-			"INSERT INTO sealed_sets SELECT @model, @set",
-		} {
-			if err := s.exec(ctx, statement, ch.Named("model", set.Model), ch.Named("set", set.ID)); err != nil {
-				return err
-			}
+	var problems []error
+	for _, set := range open {
+		problems = append(problems, s.seal(ctx, set)) // A score that fails holds up no other task.
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+	}
+	return errors.Join(append(problems, s.sweepGrades(ctx))...)
+}
+
+// seal names the set last, so one that is named is whole. If its basis changes meanwhile, it is not named.
+func (s *Store) seal(ctx context.Context, set openSet) error {
+	args := []any{ch.Named("model", set.Model), ch.Named("set", set.ID), ch.Named("basis", set.Basis)}
+	for _, step := range sealSteps {
+		err := s.exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT * FROM %s WHERE model = @model AND prompt_set = @set", step.table, step.view), args...)
+		if err != nil {
+			return scoreFault(err)
+		}
+		if !set.Complete {
+			return nil
+		}
+	}
+	return s.exec(ctx, `
+		INSERT INTO seals (basis, model, prompt_set) SELECT basis, model, @set FROM bases
+		WHERE basis = @basis AND (SELECT sum(n) FROM summary_rows FINAL WHERE basis = @basis AND prompt_set = @set)
+			= (SELECT max(prompts) FROM prompt_set_rows WHERE prompt_set = @set)`, args...)
+}
+
+// sweepGrades deletes what was stored on a basis that no longer holds. The seals go first, since they vouch for the rest.
+func (s *Store) sweepGrades(ctx context.Context) error {
+	stale, err := selectValue[[]uint64](ctx, s, `
+		SELECT groupUniqArray(1000)(basis) FROM (SELECT basis FROM seals UNION ALL SELECT DISTINCT basis FROM grade_rows)
+		WHERE basis NOT IN (SELECT basis FROM bases)`)
+	if err != nil || len(stale) == 0 {
+		return err
+	}
+	tables := []string{"seals"}
+	for _, step := range sealSteps {
+		tables = append(tables, step.table)
+	}
+	for _, table := range tables {
+		if err := s.exec(ctx, "ALTER TABLE "+table+" DELETE WHERE basis IN ? SETTINGS mutations_sync = 1", stale); err != nil {
+			return err
 		}
 	}
 	return nil

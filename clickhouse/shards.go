@@ -25,10 +25,10 @@ type Sealed struct {
 // invalid bytes through the sum. So the check that all blocks are there and the
 // counts come from one reading of the table, whatever is dropped meanwhile.
 const sealQuery = `
-INSERT INTO shard_counts (corpus, job, content_hash, documents, lines, words, bytes, bad_lines, invalid_bytes, spelling, n_substring, n_word, n_clitic)
+INSERT INTO shard_counts (corpus, generation, job, content_hash, documents, lines, words, bytes, bad_lines, invalid_bytes, spelling, n_substring, n_word, n_clitic)
 WITH indexOf(@attempts, attempt) AS i, arrayPopFront(sums) AS found
 SELECT
-	@corpus, @job, @hashes[i], @documents[i], @lines[i], sums[1].3, @bytes[i], @bad[i], sums[1].4,
+	@corpus, @generation, @job, @hashes[i], @documents[i], @lines[i], sums[1].3, @bytes[i], @bad[i], sums[1].4,
 	found.1, found.2, found.3, found.4
 FROM (
 	SELECT attempt, arraySort(sum -> sum.1, groupArray((place, substring, word, clitic))) AS sums
@@ -45,10 +45,10 @@ SETTINGS max_block_size = 1024, max_threads = 2`
 
 // Seal sums the blocks of each shard into one row, keyed by job and content. It
 // returns those that are now sealed: a shard with a block missing is not.
-func (s *Store) Seal(ctx context.Context, corpus, job string, shards []Shard) ([]Sealed, error) {
+func (t *Tally) Seal(ctx context.Context, job string, shards []Shard) ([]Sealed, error) {
 	hashes := column(shards, func(s Shard) string { return s.ContentHash })
-	err := s.exec(ctx, sealQuery,
-		ch.Named("corpus", corpus), ch.Named("job", job), ch.Named("hashes", hashes),
+	err := t.store.exec(ctx, sealQuery,
+		ch.Named("corpus", t.scope.Corpus), ch.Named("generation", t.generation), ch.Named("job", job), ch.Named("hashes", hashes),
 		ch.Named("batches", column(shards, func(s Shard) uint64 { return s.Batch })),
 		ch.Named("attempts", column(shards, func(s Shard) uint64 { return s.Attempt })),
 		ch.Named("blocks", column(shards, func(s Shard) uint32 { return s.Blocks })),
@@ -59,8 +59,9 @@ func (s *Store) Seal(ctx context.Context, corpus, job string, shards []Shard) ([
 	if err != nil {
 		return nil, err
 	}
-	return selectAll[Sealed](ctx, s,
-		"SELECT DISTINCT content_hash, invalid_bytes FROM shard_counts WHERE corpus = ? AND job = ? AND content_hash IN ?", corpus, job, hashes)
+	return selectAll[Sealed](ctx, t.store,
+		"SELECT DISTINCT content_hash, invalid_bytes FROM shard_counts WHERE corpus = ? AND generation = ? AND job = ? AND content_hash IN ?",
+		t.scope.Corpus, t.generation, job, hashes)
 }
 
 func column[Row, Value any](rows []Row, value func(Row) Value) []Value {

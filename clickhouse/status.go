@@ -99,7 +99,7 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 		fill(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, `+secondsLeft+`
 			FROM corpora
 			LEFT JOIN (SELECT `+scope+`, count() AS pending FROM manifest WHERE status = 'pending' GROUP BY ALL) AS waiting USING (`+scope+`)
-			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM source_events
+			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM current_events
 				WHERE event = 'counted' AND at > now() - 600 GROUP BY ALL) AS pace USING (`+scope+`)
 			ORDER BY `+scope),
 		fill(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
@@ -109,7 +109,7 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 			ORDER BY model, created_at, prompt_set`),
 		fill(ctx, s, &status.FailedShards, `SELECT `+scope+`, corpus_lang, source, error, options
 			FROM (SELECT * EXCEPT (job) FROM manifest WHERE status = 'failed') AS m
-			INNER JOIN (SELECT `+scope+`, source, argMax(job, at) AS job FROM source_events WHERE event = 'failed' GROUP BY ALL) AS e USING (`+scope+`, source)
+			INNER JOIN (SELECT `+scope+`, source, argMax(job, at) AS job FROM current_events WHERE event = 'failed' GROUP BY ALL) AS e USING (`+scope+`, source)
 			LEFT JOIN (SELECT DISTINCT job, options FROM jobs) AS j USING (job)
 			ORDER BY ALL`),
 		fill(ctx, s, &status.FailedPrompts, "SELECT model, prompt_set, count() AS prompts, topK(1)(error)[1] AS commonest FROM failed_prompts GROUP BY ALL ORDER BY ALL"),

@@ -42,8 +42,8 @@ type Store struct {
 
 const unknownDatabase = 81
 
-// Open connects and brings the database up to date. It refuses, without
-// writing to it, a database that a newer version has migrated.
+// Open connects and brings the database up to date. It refuses, without writing
+// to it, a database that is replicated or that a newer version has migrated.
 func Open(ctx context.Context, config Config) (*Store, error) {
 	conn, err := connect(ctx, config, config.Database)
 	if exceptionCode(err) == unknownDatabase {
@@ -55,6 +55,10 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
 	s := &Store{conn: conn, patience: config.Patience}
+	if err := s.checkServer(ctx); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
+	}
 	if err := s.migrate(ctx); err != nil {
 		s.Close()
 		return nil, err
@@ -117,11 +121,13 @@ func exceptionCode(err error) int32 {
 // timeout, network error, aborted, read-only table, too many parts, unknown insert status.
 var passing = []int32{202, 209, 210, 236, 242, 252, 319}
 
-func isPassing(err error) bool {
+func isLost(err error) bool {
 	_, isNetwork := errors.AsType[net.Error](err)
-	return isNetwork || slices.Contains(passing, exceptionCode(err)) ||
-		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
-		errors.Is(err, driver.ErrBadConn) || errors.Is(err, ch.ErrAcquireConnTimeout)
+	return isNetwork || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, driver.ErrBadConn)
+}
+
+func isPassing(err error) bool {
+	return isLost(err) || slices.Contains(passing, exceptionCode(err)) || errors.Is(err, ch.ErrAcquireConnTimeout)
 }
 
 func (s *Store) retry(ctx context.Context, operation func() error) error {

@@ -22,6 +22,7 @@ import (
 type Corpus struct {
 	Scope   clickhouse.Scope
 	Job     clickhouse.Job
+	Version string          // Of the benchmark that the job's spellings are from; "" for the one that is loaded now.
 	Listed  []corpus.Source // All that the corpus is expected to hold.
 	Sources []corpus.Source // Those to read now.
 	Options corpus.Options
@@ -49,6 +50,7 @@ type attempt struct {
 type run struct {
 	Corpus
 	store    *clickhouse.Store
+	tally    *clickhouse.Tally
 	outbox   *outbox
 	meter    *meter
 	batches  batches
@@ -66,13 +68,17 @@ const reconcileInterval = 100 * time.Millisecond
 // Count reads the sources that are new or changed, waits until each is sealed or
 // has failed, and publishes the totals. If it is stopped, sealed shards stay.
 func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, c Corpus) (Outcome, error) {
+	tally, err := store.Tally(ctx, c.Scope, c.Version, c.Job.Dictionary)
+	if err != nil {
+		return Outcome{}, err
+	}
 	out, err := openOutbox(ctx, store, cluster, cluster.Blocks(), c.Flow)
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer out.close()
 	r := &run{
-		Corpus: c, store: store, outbox: out, rereads: map[string]int{},
+		Corpus: c, store: store, tally: tally, outbox: out, rereads: map[string]int{},
 		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
 	}
 	if err := r.register(ctx); err != nil {
@@ -84,10 +90,10 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
-	} else if err != nil {
+	} else if err != nil && !errors.Is(err, clickhouse.ErrOvertaken) {
 		return r.outcome, err
 	}
-	tidyErr := errors.Join(store.Publish(ctx, c.Scope, c.Job.Dictionary), r.batches.drop(ctx, store, true), store.DropIdleBatches(ctx))
+	tidyErr := errors.Join(tally.Publish(ctx), tally.Check(ctx), r.batches.drop(ctx, store, true), store.DropIdleBatches(ctx))
 	if err == nil {
 		err = tidyErr
 	}
@@ -113,7 +119,7 @@ func (r *run) register(ctx context.Context) error {
 	if err := r.store.SaveJob(ctx, r.Job); err != nil {
 		return err
 	}
-	return r.store.Record(ctx, r.Scope, clickhouse.Listed, added)
+	return r.tally.Record(ctx, clickhouse.Listed, added)
 }
 
 func (r *run) work(ctx context.Context) error {
@@ -155,7 +161,7 @@ func (r *run) work(ctx context.Context) error {
 func (r *run) publishNowAndThen(ctx context.Context) {
 	for pause := 10 * time.Second; wait.Sleep(ctx, pause) == nil; {
 		if started := time.Now(); r.dirty.Swap(false) {
-			if err := r.store.Publish(ctx, r.Scope, r.Job.Dictionary); err != nil && ctx.Err() == nil {
+			if err := r.tally.Publish(ctx); err != nil && ctx.Err() == nil {
 				slog.Warn("could not publish the totals so far", "cause", err)
 			}
 			pause = max(pause, 20*time.Since(started))

@@ -34,7 +34,7 @@ func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt,
 	if len(settled) == 0 {
 		return waiting, nil
 	}
-	if err := r.checkNotDropped(ctx); err != nil {
+	if err := r.tally.Check(ctx); err != nil {
 		return nil, err
 	}
 	// The shard goes first: the manifest must never name counts that are not there.
@@ -49,18 +49,6 @@ func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt,
 	return waiting, r.batches.drop(ctx, r.store, false)
 }
 
-// checkNotDropped stops a count from bringing part of a dropped corpus back.
-func (r *run) checkNotDropped(ctx context.Context) error {
-	if len(r.Listed) == 0 || r.Listed[0].Stream {
-		return nil
-	}
-	listed, err := r.store.IsListed(ctx, r.Scope, r.Listed[0].Name)
-	if err == nil && !listed {
-		return fmt.Errorf("the corpus %q was dropped while it was being counted", r.Scope.Corpus)
-	}
-	return err
-}
-
 var errBlocksLost = errors.New("ClickHouse lost some of its blocks before it was sealed")
 
 // seal sets the error of each attempt that must not be counted.
@@ -69,7 +57,7 @@ func (r *run) seal(ctx context.Context, attempts []*attempt) error {
 	for i, a := range attempts {
 		shards[i] = a.Shard
 	}
-	sealed, err := r.store.Seal(ctx, r.Scope.Corpus, r.Job.ID, shards)
+	sealed, err := r.tally.Seal(ctx, r.Job.ID, shards)
 	if err != nil {
 		return err
 	}
@@ -114,5 +102,5 @@ func (r *run) record(ctx context.Context, attempts []*attempt) error {
 		}
 	}
 	defer r.dirty.Store(true)
-	return errors.Join(r.store.Record(ctx, r.Scope, clickhouse.Counted, counted), r.store.Record(ctx, r.Scope, clickhouse.Failed, failed))
+	return errors.Join(r.tally.Record(ctx, clickhouse.Counted, counted), r.tally.Record(ctx, clickhouse.Failed, failed))
 }

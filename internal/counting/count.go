@@ -117,22 +117,40 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 		return plan, err
 	}
 	if baseLanguage(spec.Lang) == baseLanguage(plan.Scope.Lang) {
-		spec.Lang, plan.Scope.CorpusLang = plan.Scope.Lang, plan.Scope.Lang // The views take any other for another language.
+		plan.Scope.CorpusLang = plan.Scope.Lang // The views take any other for another language.
 	}
-	scopes, err := s.Store.Scopes(ctx, spec.Name)
+	if err := s.Store.CheckLanguage(ctx, plan.Scope); err != nil {
+		return plan, err
+	}
+	spellings, err := s.Store.Spellings(ctx, b, plan.Scope.Lang)
 	if err != nil {
 		return plan, err
 	}
-	for _, other := range scopes {
-		// entity_counts could not tell the two apart.
-		if other.Benchmark == b.Name && other.Lang == plan.Scope.Lang && other.CorpusLang != spec.Lang {
-			return plan, fmt.Errorf("the corpus %q already holds %s text counted for the %s spellings; give the %s text a name of its own, such as %s-%[4]s",
-				spec.Name, other.CorpusLang, other.Lang, spec.Lang, spec.Name)
+	plan.Version, plan.Job = b.Version, clickhouse.NewJob(spellings, plan.Scope.Normalization, plan.Options.String())
+	return plan, addLost(ctx, s, &plan)
+}
+
+// addLost adds the sources of earlier commands whose shards are gone from the store, if this one would read them the same way.
+func addLost(ctx context.Context, s *services.Services, plan *producers.Corpus) error {
+	lost, err := s.Store.LostSources(ctx, plan.Scope)
+	if len(lost) == 0 {
+		return err
+	}
+	slog.Warn("the store has lost the counts of some shards, so they are to be read again", "shards", len(lost))
+	listed := map[string]bool{}
+	for _, source := range plan.Listed {
+		listed[source.Name] = true
+	}
+	for _, source := range lost {
+		if listed[source.Name] || source.Job != plan.Job.ID || (source.BadLines > 0 && !plan.Options.SkipBadLines) {
+			continue
+		}
+		// A stream, or a file that has been moved, stays pending.
+		if found, err := corpus.Expand(ctx, []string{source.Name}, plan.Scope.CorpusLang, corpus.HubFromEnvironment(s.Patience)); err == nil {
+			plan.Sources = append(plan.Sources, found...)
 		}
 	}
-	spellings, err := s.Store.Spellings(ctx, b, plan.Scope.Lang)
-	plan.Job = clickhouse.NewJob(spellings, plan.Scope.Normalization, plan.Options.String())
-	return plan, err
+	return nil
 }
 
 // spellingLanguage returns the language whose spellings a corpus is matched against.
@@ -148,7 +166,7 @@ func spellingLanguage(b clickhouse.BenchmarkInfo, spec config.CorpusSpec) (strin
 		return "", fmt.Errorf("--spelling takes %s, not %q", strings.Join(b.Languages, " or "), spec.Spelling)
 	case slices.Contains(b.Languages, baseLanguage(spec.Lang)):
 		return baseLanguage(spec.Lang), nil
-	case b.Languages[1] == benchmark.English:
+	case len(b.Languages) == 2 && b.Languages[1] == benchmark.English:
 		slog.Info("the benchmark has no spellings in this language, so its non-English ones are counted", "lang", spec.Lang, "spellings", b.Languages[0])
 		return b.Languages[0], nil
 	}

@@ -36,8 +36,12 @@ func DropSources(ctx context.Context, s *services.Services, corpus string, names
 		return nil, err
 	}
 	removed := make([][]clickhouse.Source, len(scopes))
+	tallies := make([]*clickhouse.Tally, len(scopes))
 	found := map[string]bool{}
 	for i, scope := range scopes {
+		if tallies[i], err = s.Store.Tally(ctx, scope, "", ""); err != nil {
+			return nil, err
+		}
 		manifest, err := s.Store.Manifest(ctx, scope)
 		if err != nil {
 			return nil, err
@@ -53,10 +57,10 @@ func DropSources(ctx context.Context, s *services.Services, corpus string, names
 		return nil, fmt.Errorf("the corpus has no source %s; the manifest view lists them", names[i])
 	}
 	for i, scope := range scopes {
-		if err := s.Store.Record(ctx, scope, clickhouse.Removed, removed[i]); err != nil {
+		if err := tallies[i].Record(ctx, clickhouse.Removed, removed[i]); err != nil {
 			return nil, err
 		}
-		if err := s.Store.Publish(ctx, scope, ""); err != nil {
+		if err := tallies[i].Publish(ctx); err != nil {
 			return nil, err
 		}
 		c, err := coverageOf(ctx, s, scope)

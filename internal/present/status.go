@@ -34,12 +34,12 @@ func (t Terminal) Status(now status.Status) error {
 		writeTable(out, "Benchmarks", "benchmark version entities", now.Benchmarks, func(b clickhouse.BenchmarkStatus) []any {
 			return []any{b.Benchmark, b.Version, b.Entities}
 		}),
-		writeTable(out, "Corpora", "corpus lang spellings normalization shards_done shards_failed shards_expected documents words time_left", now.Corpora,
+		writeTable(out, "Corpora", "corpus benchmark lang spellings normalization shards_done shards_failed shards_expected documents words time_left", now.Corpora,
 			func(c clickhouse.CorpusStatus) []any {
-				return []any{c.Corpus, c.Lang, c.Spellings, c.Normalization, c.Done, c.Failed, c.Expected, c.Documents, c.Words, timeLeft(c.SecondsLeft)}
+				return []any{c.Corpus, c.Benchmark, c.Lang, c.Spellings, c.Normalization, c.Done, c.Failed, c.Expected, c.Documents, c.Words, timeLeft(c.SecondsLeft)}
 			}),
-		writeTable(out, "Probes", "model task prompt_set prompts answered failed pending time_left selection seed", now.Probes, func(p clickhouse.ProbeStatus) []any {
-			return []any{p.Model, p.Task, p.Set, p.Prompts, p.Answered, p.Failed, p.Pending, timeLeft(p.SecondsLeft), p.Selection, p.Seed}
+		writeTable(out, "Probes", "model benchmark task prompt_set prompts answered failed pending time_left selection seed", now.Probes, func(p clickhouse.ProbeStatus) []any {
+			return []any{p.Model, p.Benchmark, p.Task, p.Set, p.Prompts, p.Answered, p.Failed, p.Pending, timeLeft(p.SecondsLeft), p.Selection, p.Seed}
 		}),
 		writeTable(out, "Consumer groups", "group members lag hosts", now.Groups, func(g status.Group) []any {
 			return []any{g.Group, len(g.Members), g.Lag, strings.Join(slices.Compact(slices.Clone(g.Members)), " ")}

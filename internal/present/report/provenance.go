@@ -28,7 +28,7 @@ func (s *scope) provenance() []*section {
 		{ID: "rules", Title: "Versions and rules", template: "SELECT rule.1 AS setting, rule.2 AS value FROM system.one ARRAY JOIN [('ClickHouse', version()), " + strings.Join(rules, ", ") + "] AS rule"},
 		{ID: "corpora", Title: "Corpora", template: `SELECT corpus, corpus_lang, lang, normalization, shards_done, shards_expected, documents, words, bytes, shard_digest AS content_hash
 FROM corpora
-LEFT JOIN (SELECT corpus, benchmark, lang, normalization, shard_digest FROM corpus_totals FINAL) AS totals USING (corpus, benchmark, lang, normalization)
+LEFT JOIN (SELECT corpus, benchmark, lang, normalization, shard_digest FROM current_totals) AS totals USING (corpus, benchmark, lang, normalization)
 WHERE benchmark = $benchmark ORDER BY ALL`},
 		{ID: "lexicons", Title: "Lexicons", template: `SELECT lang, source, entries, version AS content_hash
 FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark) ORDER BY ALL`},

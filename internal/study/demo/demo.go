@@ -124,7 +124,7 @@ var tables = []struct{ title, query string }{
 	{"The culture gap of %s (the paper's Table 3): QA accuracy in percent, and Western less Arab with its 95%% interval", `
 		SELECT lang, type, score, n AS arab_n, toInt32(round(accuracy)) AS arab, reference_n AS western_n, toInt32(round(reference_accuracy)) AS western,
 			toInt32(round(gap)) AS gap, toInt32(round(gap_low)) AS low, toInt32(round(gap_high)) AS high
-		FROM qa_gap WHERE %s ORDER BY lang, type, caravan_score(score)`},
+		FROM qa_gap WHERE %s ORDER BY lang, type, indexOf(['exact', 'lenient', 'contains'], score)`},
 	{"Accuracy of %s by how often an entity occurs in the sample text (the paper's Figure 3), in percent", `
 		SELECT lang, culture, frequency AS occurrences, sumIf(n, score = 1) AS prompts,
 			toInt32(round(sumIf(n * value, score = 1) / prompts)) AS exact,

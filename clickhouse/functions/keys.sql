@@ -1,0 +1,9 @@
+-- Joins on this are several times as fast as on its parts.
+CREATE OR REPLACE FUNCTION caravan_spelling_id AS (benchmark, lang, text) -> sipHash64(CAST(benchmark AS String), CAST(lang AS String), text);
+
+-- White space is left out because training files split "St. John's" into words in their own ways.
+CREATE OR REPLACE FUNCTION caravan_seen_key AS (s) -> replaceRegexpAll(caravan_fold(caravan_typeset(s)), '[\\s\\p{Z}]+', '');
+
+-- Go's digest.Of, for parts shorter than 128 bytes.
+CREATE OR REPLACE FUNCTION caravan_digest AS (parts) ->
+    lower(substring(hex(SHA256(arrayStringConcat(arrayMap(part -> concat(char(length(part)), part), parts)))), 1, 32));

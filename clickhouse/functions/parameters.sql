@@ -1,0 +1,11 @@
+-- Each of these three turns a parameter into its number or name, and a misspelt one into an error.
+CREATE OR REPLACE FUNCTION caravan_rule AS (name) -> toUInt8(CAST(name AS Enum8('word' = 1, 'clitic' = 2, 'substring' = 3)));
+
+CREATE OR REPLACE FUNCTION caravan_polysemy AS (name) -> toUInt8(CAST(name AS Enum8('default' = 1, 'exact' = 2, 'any' = 3)));
+
+CREATE OR REPLACE FUNCTION caravan_normalization AS (name) -> toString(CAST(name AS Enum8('none' = 1, 'fold' = 2)));
+
+-- A score parameter is TASK.SCORE. These give its two parts.
+CREATE OR REPLACE FUNCTION caravan_task AS (name) -> splitByChar('.', caravan_qualified(name))[1];
+
+CREATE OR REPLACE FUNCTION caravan_score AS (name) -> splitByChar('.', caravan_qualified(name))[2];

@@ -1,0 +1,22 @@
+-- Which entities fail most, with their counts, tokens and actual replies? The top worst of each model, prompt set and language, worst first.
+-- value is hits over trials as a percentage: a record of these prompts, not an estimate. occurrences is by corpus, and has
+-- none that the spelling was not looked for in. Parameters: score, rule, normalization, polysemy, top.
+SELECT
+    model, prompt_set, s.benchmark AS benchmark, entity_id, s.type AS type, culture, country, s.lang AS lang, s.text AS text, n, value, occurrences,
+    if(empty(p.polysemous), NULL, p.polysemous[caravan_polysemy({polysemy:String})]) AS polysemous, nullIf(t.n_tokens, 0) AS n_tokens, pieces, replies
+FROM
+(
+    SELECT *, 100 * hits / trials AS value, if((SELECT better FROM chosen_score(score = {score:String})) = 'lower', -value, value) AS ease
+    FROM entity_scores(score = {score:String})
+    ORDER BY ease, n DESC, entity_id
+    LIMIT {top:UInt32} BY model, prompt_set, lang
+) AS s
+LEFT JOIN
+(
+    SELECT spelling_id, CAST(arraySort(groupArray((toString(corpus), counts[caravan_rule({rule:String})]))) AS Map(String, UInt64)) AS occurrences
+    FROM frequencies(normalization = {normalization:String})
+    GROUP BY spelling_id
+) AS f ON f.spelling_id = s.spelling_id
+LEFT JOIN spelling_polysemy AS p ON p.spelling_id = s.spelling_id AND p.type = s.type
+LEFT ANY JOIN spelling_tokens(task = caravan_task({score:String})) AS t ON t.key = sipHash64(CAST(s.model AS String), s.spelling_id)
+ORDER BY ease, n DESC, model, prompt_set, lang, entity_id

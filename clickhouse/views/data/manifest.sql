@@ -1,0 +1,10 @@
+-- Which sources make up each corpus, with what content, and what went wrong with any?
+-- A source whose latest read failed keeps the counts of an earlier one. A source counted for
+-- other spellings than the corpus's totals is pending: it takes no part in them.
+SELECT
+    corpus, benchmark, corpus_lang, lang, normalization, source,
+    multiIf(error != '', 'failed', counted, 'counted', 'pending') AS status,
+    toUInt8(content_hash != '' AND (t.dictionary = '' OR t.dictionary = s.dictionary)) AS counted,
+    content_hash, bad_lines, error, job, s.dictionary AS dictionary, fingerprint
+FROM source_states AS s
+LEFT JOIN (SELECT corpus, benchmark, lang, normalization, dictionary FROM current_totals) AS t USING (corpus, benchmark, lang, normalization)

@@ -1,0 +1,2 @@
+-- rankings, without its first two columns.
+SELECT * EXCEPT (basis, task) FROM rankings

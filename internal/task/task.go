@@ -1,0 +1,116 @@
+// Package task reads the files that say what a model is asked and how its answers are scored.
+// Go knows five ways to ask. What a question means is in its file alone.
+package task
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"caravan/internal/base/digest"
+)
+
+// Ask is a way to ask a model.
+type Ask string
+
+// The ways to ask.
+const (
+	Generate   Ask = "generate"   // For its reply to a prompt.
+	Choose     Ask = "choose"     // For one of several choices.
+	Likelihood Ask = "likelihood" // For the probability of the entity's tokens.
+	Tag        Ask = "tag"        // For a label on each word.
+	Tokenize   Ask = "tokenize"   // For the entity's tokens.
+)
+
+var asks = []Ask{Generate, Choose, Likelihood, Tag, Tokenize}
+
+// IsAnswered reports whether the model replies in words. Otherwise it is the entity's place in the prompt that is measured.
+func (a Ask) IsAnswered() bool { return a == Generate || a == Choose }
+
+// The contexts that are not the benchmark's.
+const (
+	NoContexts = "none"    // Each entity is asked about once.
+	Sampled    = "sampled" // The sentences that `caravan sample` drew.
+)
+
+// Task is one task file.
+type Task struct {
+	Name string
+	Wording
+	Sample   int      // Entities per type and culture, unless a probe says; 0 for all.
+	Labels   []string // A tagger must have one of these.
+	Scores   []Score  // The first is the headline.
+	Variants []string // Scores that are other rules for the same thing.
+	File     string   // As it was written.
+}
+
+// Wording is all that decides a task's prompts and their answers. Its JSON names prompt sets, so a new field must be left out when empty.
+type Wording struct {
+	Ask             Ask    `json:"ask"`
+	Contexts        string `json:"contexts"`
+	CausalContexts  string `json:"causal_contexts,omitempty"` // In place of Contexts for a causal model, if the benchmark has them.
+	Prompt          Texts  `json:"prompt"`                    // Each is a paraphrase.
+	Question        Texts  `json:"question,omitempty"`        // For an extractive model, which reads the context apart from it.
+	Choices         Texts  `json:"choices,omitempty"`
+	Answer          Texts  `json:"answer,omitempty"`           // With none, it is the entity, or a tagger's label for its type.
+	SplitProclitics bool   `json:"split_proclitics,omitempty"` // A tagger gets them as words of their own, as in treebanks.
+}
+
+// Score is a column of numbers that SQL works out from each answer.
+type Score struct {
+	Name          string
+	Value         string // From 0 to 1, or NULL where it does not apply.
+	Weight        string // Of the answer in an average.
+	LowerIsBetter bool
+	Title         string
+}
+
+// Aggregates are the ways to make one likelihood of several tokens', with the default first. Each gives a Cultural Bias Score.
+var Aggregates = []string{"mean_logprob", "mean_prob", "sum"}
+
+// CBS names the score that ranks a likelihood task's entities under an aggregate.
+func CBS(aggregate string) string { return "cbs_" + aggregate }
+
+// Digest is equal for tasks that ask the same.
+func (w Wording) Digest() string {
+	text, _ := json.Marshal(w) // It holds only strings.
+	return digest.Short(string(text))
+}
+
+// NeedsTypeLabels reports whether the right answer is the label that a tagger has for the entity's type.
+func (t *Task) NeedsTypeLabels() bool { return t.Ask == Tag && len(t.Scores) > 0 && t.Answer == nil }
+
+// Score returns the score of a name, or nil.
+func (t *Task) Score(name string) *Score {
+	if i := slices.IndexFunc(t.Scores, func(s Score) bool { return s.Name == name }); i >= 0 {
+		return &t.Scores[i]
+	}
+	return nil
+}
+
+// Title is what a report calls one of the task's scores.
+func (t *Task) Title(s Score) string { return cmp.Or(s.Title, t.Name+"."+s.Name) }
+
+// Texts is templates by language. Those under "" serve every language.
+type Texts map[string][]Template
+
+// In returns those of a language.
+func (t Texts) In(lang string) []Template {
+	if own, ok := t[lang]; ok {
+		return own
+	}
+	return t[""]
+}
+
+// Placeholders lists those of all the task's texts, each once.
+func (w Wording) Placeholders() (names []string) {
+	for _, texts := range []Texts{w.Prompt, w.Question, w.Choices, w.Answer} {
+		for _, templates := range texts {
+			for _, template := range templates {
+				names = append(names, template.Placeholders()...)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
