@@ -153,14 +153,18 @@ func (r *blockReader) trim(ctx context.Context, committed map[int32]int64) {
 
 func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result worked, err error) {
 	blocks, records := map[string][]topics.Block{}, map[string][]*kgo.Record{} // By job.
-	fetches.EachPartition(func(p kgo.FetchTopicPartition) {
-		for _, record := range p.Records {
-			if block, err := topics.DecodeBlock(record.Value); err != nil {
-				result.rejections = append(result.rejections, reject(record, err))
-			} else {
-				blocks[block.Job], records[block.Job] = append(blocks[block.Job], block), append(records[block.Job], record)
-			}
+	for record := range fetches.RecordsAll() {
+		block, err := topics.DecodeBlock(record.Value)
+		if err == nil {
+			blocks[block.Job], records[block.Job] = append(blocks[block.Job], block), append(records[block.Job], record)
+			continue
 		}
+		if err := outdated(r.cluster, record, err); err != nil {
+			return result, err
+		}
+		result.rejections = append(result.rejections, reject(record, err))
+	}
+	fetches.EachPartition(func(p kgo.FetchTopicPartition) {
 		if n := len(p.Records); n > 0 {
 			result.last = append(result.last, p.Records[n-1])
 		}

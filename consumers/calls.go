@@ -85,6 +85,9 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 		e := w.ledger.add(record)
 		question, err := w.library.question(ctx, record.Value, &e.answer)
 		if bad, ok := errors.AsType[unusable](err); ok {
+			if err := outdated(w.cluster, record, bad.error); err != nil {
+				return err
+			}
 			rejections, rejected = append(rejections, reject(record, bad)), append(rejected, e)
 			continue
 		} else if err != nil {

@@ -41,12 +41,12 @@ func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 	return runSessions(ctx, cluster, m.topics(store, cluster), func(ctx context.Context, subscribe <-chan string) error {
 		size := max(4*promptsPerPoll, 8*m.Concurrency)
 		w := &modelWorker{
-			Model: m, store: store, library: library, size: size, ledger: ledger{}, calls: map[string]*call{},
+			Model: m, store: store, cluster: cluster, library: library, size: size, ledger: ledger{}, calls: map[string]*call{},
 			trials: map[string]*trial{}, claimed: map[clickhouse.Origin]bool{},
 			polled: make(chan []*kgo.Record), room: make(chan struct{}, 1), revoked: make(chan *revocation),
 			queue: newCallQueue(), results: make(chan *call, size+promptsPerPoll), stopped: make(chan struct{}),
 		}
-		return w.stay(ctx, cluster, subscribe)
+		return w.stay(ctx, subscribe)
 	})
 }
 
@@ -55,6 +55,7 @@ func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 type modelWorker struct {
 	Model
 	store   *clickhouse.Store
+	cluster *topics.Cluster
 	library *library
 	client  *kgo.Client
 	size    int // The most records taken but not yet stored.
@@ -82,8 +83,8 @@ type revocation struct {
 	done       chan struct{}
 }
 
-func (w *modelWorker) stay(ctx context.Context, cluster *topics.Cluster, subscribe <-chan string) error {
-	client, leave, err := join(ctx, cluster, cluster.ModelGroup(w.Name), subscribe,
+func (w *modelWorker) stay(ctx context.Context, subscribe <-chan string) error {
+	client, leave, err := join(ctx, w.cluster, w.cluster.ModelGroup(w.Name), subscribe,
 		kgo.FetchMaxPartitionBytes(256<<10), kgo.FetchMaxWait(500*time.Millisecond),
 		kgo.OnPartitionsRevoked(w.onRevoke(revokeGrace)), kgo.OnPartitionsLost(w.onRevoke(0)))
 	if err != nil {

@@ -7,6 +7,7 @@ package consumers
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -151,6 +152,16 @@ func withGrace(ctx context.Context, grace time.Duration) (context.Context, conte
 	extended, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
 	return extended, cancel
+}
+
+// outdated returns the error with which a worker stops at a record that it cannot decode, or nil if it should
+// reject the record. A newer producer's record is left in its place, for a worker that can do it.
+func outdated(cluster *topics.Cluster, record *kgo.Record, cause error) error {
+	if !errors.Is(cause, topics.ErrUnknownSchema) || cluster.RejectsUnknownSchemas() {
+		return nil
+	}
+	return fmt.Errorf("this worker needs an upgrade: offset %d of partition %d of %s has %w. If no newer caravan wrote it, "+
+		"run a worker with CARAVAN_KAFKA_REJECT_UNKNOWN_SCHEMAS=true to step over it", record.Offset, record.Partition, record.Topic, cause)
 }
 
 func reject(record *kgo.Record, cause error) clickhouse.Rejection {

@@ -1,41 +1,6 @@
 package topics
 
-import (
-	_ "embed"
-	"fmt"
-
-	"github.com/linkedin/goavro/v2"
-)
-
-// Records use Avro's single-object encoding: each starts with its schema's
-// fingerprint, so no registry is needed.
-var (
-	//go:embed block.avsc
-	blockSchema string
-	//go:embed prompt.avsc
-	promptSchema string
-
-	blockCodec, promptCodec = mustCodec(blockSchema), mustCodec(promptSchema)
-)
-
-func mustCodec(schema string) *goavro.Codec {
-	codec, err := goavro.NewCodec(schema)
-	if err != nil {
-		panic(err) // The schemas are part of the binary.
-	}
-	return codec
-}
-
-func decode(codec *goavro.Codec, value []byte) (map[string]any, error) {
-	native, rest, err := codec.NativeFromSingle(value)
-	if err != nil {
-		return nil, fmt.Errorf("not a record of this topic: %w", err)
-	}
-	if len(rest) > 0 {
-		return nil, fmt.Errorf("%d bytes follow the record", len(rest))
-	}
-	return native.(map[string]any), nil
-}
+import "fmt"
 
 // MaxBlockText is the most text in a Block. With the other fields it fits a default broker's 1 MB.
 const MaxBlockText = 960 << 10
@@ -51,7 +16,7 @@ type Block struct {
 
 // Append appends the encoded block to dst.
 func (b Block) Append(dst []byte) ([]byte, error) {
-	return blockCodec.SingleFromNative(dst, map[string]any{
+	return blockKind.codec.SingleFromNative(dst, map[string]any{
 		"job": b.Job, "batch": int64(b.Batch), "attempt": int64(b.Attempt), "number": int32(b.Number),
 		"from": int32(b.From), "to": int32(b.To), "text": b.Text,
 	})
@@ -59,7 +24,7 @@ func (b Block) Append(dst []byte) ([]byte, error) {
 
 // DecodeBlock returns a block whose Text points into value.
 func DecodeBlock(value []byte) (Block, error) {
-	fields, err := decode(blockCodec, value)
+	fields, err := blockKind.decode(value)
 	if err != nil {
 		return Block{}, err
 	}
@@ -79,14 +44,14 @@ type Prompt struct{ Set, Task, ContextID, EntityID, Lang string }
 
 // Append appends the encoded prompt to dst.
 func (p Prompt) Append(dst []byte) ([]byte, error) {
-	return promptCodec.SingleFromNative(dst, map[string]any{
+	return promptKind.codec.SingleFromNative(dst, map[string]any{
 		"prompt_set": p.Set, "task": p.Task, "context_id": p.ContextID, "entity_id": p.EntityID, "lang": p.Lang,
 	})
 }
 
 // DecodePrompt is the inverse of Append.
 func DecodePrompt(value []byte) (Prompt, error) {
-	fields, err := decode(promptCodec, value)
+	fields, err := promptKind.decode(value)
 	if err != nil {
 		return Prompt{}, err
 	}

@@ -1,6 +1,7 @@
 package topics
 
 import (
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
@@ -26,8 +27,8 @@ func TestUnusableRecords(t *testing.T) {
 	good, err := Block{Text: []byte("abc")}.Append(nil)
 	testenv.Must(t, err)
 	for _, value := range [][]byte{nil, []byte("junk"), prompt, outOfRange, good[:len(good)-1], append(good, 0)} {
-		if _, err := DecodeBlock(value); err == nil {
-			t.Errorf("%q decoded", value)
+		if _, err := DecodeBlock(value); err == nil || errors.Is(err, ErrUnknownSchema) {
+			t.Errorf("%q gave %v", value, err)
 		}
 	}
 }
