@@ -5,7 +5,7 @@ import os
 import socket
 import subprocess
 import time
-import urllib.request
+from contextlib import contextmanager
 
 import gguf
 import pytest
@@ -63,23 +63,39 @@ def write_gguf(path):
     out.close()
 
 
-@pytest.fixture
-def llama_server(tmp_path):
-    write_gguf(tmp_path / "model.gguf")
+@pytest.fixture(scope="module")
+def weights(tmp_path_factory):
+    path = tmp_path_factory.mktemp("gguf") / "model.gguf"
+    write_gguf(path)
+    return path
+
+
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [os.environ["LLAMA_SERVER"], "-m", tmp_path / "model.gguf", "--port", str(port), "-c", "2048"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+        return free.getsockname()[1]
+
+
+@contextmanager
+def serving(command, port, env=None):
+    """Yields a server's base as soon as it listens. If it is still loading then, caravan must wait."""
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, env=env, stdout=quiet, stderr=quiet) as server:
         try:
-            for _ in range(600):
-                try:
-                    urllib.request.urlopen(f"http://127.0.0.1:{port}/health")
-                    break
-                except OSError:
-                    time.sleep(0.1)
+            while server.poll() is None:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
-            server.kill()
+            server.terminate()
+
+
+@pytest.fixture
+def llama_server(weights):
+    port = free_port()
+    with serving([os.environ["LLAMA_SERVER"], "-m", weights, "--port", str(port), "-c", "2048"], port) as base:
+        yield base
 
 
 def test_llama_server(caravan, llama_server):
@@ -96,3 +112,45 @@ def test_llama_server(caravan, llama_server):
         "SELECT count() FROM qa_results WHERE model = '{}'",
     ):
         assert caravan.sql(query.format("llama")) == caravan.sql(query.format("ours")) != []
+
+
+CHATML = """<|im_start|>system
+{system}<|im_end|>
+<|im_start|>user
+{{{{ .Prompt }}}}<|im_end|>
+<|im_start|>assistant
+"""
+SMOL_SYSTEM = "You are a helpful AI assistant named SmolLM, trained by Hugging Face"
+
+
+@pytest.fixture
+def ollama(weights, tmp_path):
+    """Yields its base, and a function that makes the model smol with a system prompt."""
+    port = free_port()
+    env = os.environ | {"HOME": str(tmp_path), "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
+
+    def create(system):
+        template = CHATML.format(system=system)
+        (tmp_path / "Modelfile").write_text(f'FROM {weights}\nTEMPLATE """{template}"""\nPARAMETER repeat_penalty 1\n')
+        subprocess.run([os.environ["OLLAMA"], "create", "smol"], cwd=tmp_path, env=env, check=True, capture_output=True)
+
+    with serving([os.environ["OLLAMA"], "serve"], port, env) as base:
+        yield base, create
+
+
+def test_ollama(caravan, ollama):
+    base, create = ollama
+    create(SMOL_SYSTEM)
+    caravan.load()
+    (caravan.folder / "caravan.yaml").write_text("models: [{name: smol, extra_body: {reasoning_effort: none}}]")
+    probe = ["probe", "--model", "smol", "--url", base]
+    assert "this server cannot tokenize" in caravan.run(*probe, "--task", "qa,tokens", status=1)
+    assert caravan.sql("SELECT * FROM probes") == []
+    caravan.run(*probe, "--lang", "en")
+    caravan.run("probe", "--model", "ours", "--served-as", CHAT, "--lang", "en")
+    query = "SELECT text, reply, finish_reason FROM answers FINAL WHERE model = '{}' ORDER BY ALL"
+    assert caravan.sql(query.format("smol")) == caravan.sql(query.format("ours")) != []
+    assert caravan.sql("SELECT DISTINCT reply_model FROM replies WHERE model = 'smol'") == [{"reply_model": "smol"}]
+
+    create("You are another model")
+    assert "has answers from smol:latest at revision" in caravan.run(*probe, status=1)

@@ -1,0 +1,23 @@
+# Against lm-evaluation-harness, a real llama-server and Ollama, and the request models of vLLM, SGLang and openai.
+.PHONY: interop-models
+interop-models: $(TOOLS)/python $(TOOLS)/interop $(TOOLS)/makers $(TOOLS)/llama $(TOOLS)/ollama
+	LLAMA_SERVER=$(abspath $(TOOLS)/llama/bin/llama-server) OLLAMA=$(abspath $(TOOLS)/ollama/bin/ollama) \
+		PYTHONPATH=$(TOOLS)/python:$(TOOLS)/makers $(TOOLS)/interop/bin/python -m pytest -qs \
+		e2e/oracles/interop.py e2e/oracles/interop_requests.py $(INTEROPFLAGS)
+
+# It borrows torch and transformers from the model server's environment.
+$(TOOLS)/interop: e2e/oracles/requirements-interop.txt modelserver/requirements.txt | $(TOOLS)/caravan
+	python3 -m venv --clear $@
+	$(PYTHON) -c 'import site; print(site.getsitepackages()[0])' > "$$(echo $@/lib/*/site-packages)/modelserver.pth"
+	$@/bin/pip install --quiet --no-compile -r $< || { rm -rf $@; exit 1; }
+
+$(TOOLS)/makers: e2e/oracles/requirements-makers.txt | $(TOOLS)/interop
+	rm -rf $@ $@.part
+	$(TOOLS)/interop/bin/pip install --quiet --no-compile --no-deps --only-binary :all: --target $@.part -r $<
+	mv $@.part $@
+
+$(TOOLS)/llama:
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge 'llama.cpp=*=cpu*'
+
+$(TOOLS)/ollama:
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge 'ollama=0.24.0=cpu*'
