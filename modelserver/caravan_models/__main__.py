@@ -3,14 +3,14 @@
 import argparse
 import os
 import socket
-import sys
 
-from .lifetime import EXIT_UNAVAILABLE, exit_with_stdin
+from .lifetime import exit_if_unavailable, exit_with_stdin
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="caravan_models", epilog="If CARAVAN_API_KEY is set, requests must carry it.")
     parser.add_argument("model", help="a name on Hugging Face, or a folder")
+    parser.add_argument("--revision", help="a branch, tag or commit on Hugging Face; it is served as MODEL@REVISION")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000, help="0 takes a free one; it is printed once the model is up")
     parser.add_argument("--exit-with-stdin", action="store_true", help="exit when standard input closes")
@@ -23,13 +23,11 @@ def main() -> None:
     import uvicorn
 
     from .app import create_app
-    from .loading import UnavailableError, load
+    from .loading import load
 
-    try:
-        model = load(args.model, trust_remote_code=args.trust_remote_code)
-    except UnavailableError as error:
-        print(error, file=sys.stderr)
-        sys.exit(EXIT_UNAVAILABLE)
+    name = f"{args.model}@{args.revision}" if args.revision else args.model
+    with exit_if_unavailable():
+        model = load(name, trust_remote_code=args.trust_remote_code)
     app = create_app(model, os.environ.get("CARAVAN_API_KEY", ""))
     listener = socket.create_server((args.host, args.port), backlog=2048)
     print(f"listening {listener.getsockname()[1]} {model.network.device}", flush=True)

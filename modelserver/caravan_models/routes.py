@@ -91,9 +91,11 @@ class Routes:
 
     def check(self, name: str, *kinds: Kind) -> None:
         if name != self.model.name:
-            raise RefusalError(404, f"the model {name} is not served here")
+            raise RefusalError(404, f"the model {name} is not served here, only {self.model.name}")
         if kinds and self.model.kind not in kinds:
-            raise RefusalError(501, f"{name} is a model of the kind {self.model.kind.name.lower()}, which cannot do this")
+            raise RefusalError(
+                501, f"{name} is a model of the kind {self.model.kind.name.lower()}, which cannot do this"
+            )
 
     def check_length(self, tokens: int) -> None:
         if tokens > self.model.max_length:

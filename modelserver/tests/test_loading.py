@@ -5,7 +5,8 @@ import math
 import pytest
 import sentencepiece
 import transformers
-from caravan_models.loading import UnavailableError, load, load_tokenizer
+from caravan_models.lifetime import UnavailableError
+from caravan_models.loading import load, load_tokenizer
 from caravan_models.routes import finite
 
 OWN_CODE = """
@@ -35,7 +36,9 @@ def test_a_tokenizer_that_is_only_a_sentencepiece_model(tmp_path):
     """As mDeBERTa's is."""
     trained = io.BytesIO()
     lines = iter(["we saw Beirut", "we saw Paris"])
-    sentencepiece.SentencePieceTrainer.train(sentence_iterator=lines, model_writer=trained, vocab_size=15, minloglevel=2)
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=lines, model_writer=trained, vocab_size=14, minloglevel=2
+    )
     (tmp_path / "spm.model").write_bytes(trained.getvalue())
     transformers.DebertaV2Config().save_pretrained(tmp_path)
     assert "".join(load_tokenizer(str(tmp_path), for_words=True).tokenize("we saw")) == "▁we▁saw"
