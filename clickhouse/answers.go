@@ -11,12 +11,13 @@ type Reply struct {
 	Text         string `ch:"reply"`
 	FinishReason string `ch:"finish_reason"`
 	Model        string `ch:"reply_model"` // What the reply says it is from.
+	Watch        Watch  // Of the worker that stores it.
 }
 
 // SaveReplies keeps replies, so that their requests are never made again.
 func (s *Store) SaveReplies(ctx context.Context, model string, replies []Reply) error {
-	return insert(ctx, s, "replies (model, request, reply, finish_reason, reply_model)", replies,
-		func(r Reply) []any { return []any{model, r.Request, r.Text, r.FinishReason, r.Model} })
+	return insert(ctx, s, "replies (model, request, reply, finish_reason, reply_model, began_at)", replies,
+		func(r Reply) []any { return []any{model, r.Request, r.Text, r.FinishReason, r.Model, r.Watch.began} })
 }
 
 // Replies returns the stored replies to those of the requests that have one.
@@ -42,16 +43,17 @@ type Answer struct {
 
 	Set, Task, Benchmark                       string
 	Type, Culture, Country, TypeWord, Spelling string
+	Expected                                   string // The task's answer, if it has one of its own.
 }
 
-// SaveAnswers stores outcomes, which ClickHouse scores on the way in.
+// SaveAnswers stores outcomes.
 func (s *Store) SaveAnswers(ctx context.Context, model string, answers []Answer) error {
 	return insert(ctx, s,
-		"answers (model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, request, reply, finish_reason, reply_model, error)",
+		"answers (model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, request, reply, finish_reason, reply_model, error, answer, began_at)",
 		answers, func(a Answer) []any {
 			return []any{
 				model, a.Set, a.EntityID, a.Lang, a.ContextID, a.Task, a.Benchmark, a.Type, a.Culture, a.Country, a.TypeWord, a.Spelling,
-				a.Request, a.Text, a.FinishReason, a.Model, a.Error,
+				a.Request, a.Text, a.FinishReason, a.Model, a.Error, a.Expected, a.Watch.began,
 			}
 		})
 }

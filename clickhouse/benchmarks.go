@@ -3,6 +3,7 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"math"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
@@ -137,6 +138,14 @@ func (s *Store) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map
 func (s *Store) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
 	return selectValue[map[string]uint64](ctx, s,
 		"SELECT CAST(groupArray((entity_id, [n_word, n_clitic, n_substring][caravan_rule(@rule)])), 'Map(String, UInt64)') FROM entity_counts WHERE "+inScope, scope.args(ch.Named("rule", rule))...)
+}
+
+// MostFrequent returns the ids of the entities that top_entities would list for a scope.
+func (s *Store) MostFrequent(ctx context.Context, scope Scope, rule string, top int) (map[string]bool, error) {
+	return selectValue[map[string]bool](ctx, s, `
+		SELECT CAST(groupArray((entity_id, true)), 'Map(String, Bool)')
+		FROM top_spellings(rule = @rule, normalization = @normalization, top = @top, any_language = 1) ARRAY JOIN ids AS entity_id
+		WHERE corpus = @corpus AND benchmark = @benchmark AND lang = @lang`, scope.args(ch.Named("rule", rule), ch.Named("top", min(top, math.MaxInt32)))...)
 }
 
 // Types returns the entity types of all loaded benchmarks.

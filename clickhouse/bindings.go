@@ -55,6 +55,7 @@ func (s *Store) Origins(ctx context.Context, model string) ([]Origin, error) {
 }
 
 // SaveOrigin states an origin, or withdraws it.
-func (s *Store) SaveOrigin(ctx context.Context, model string, o Origin, withdrawn bool) error {
-	return insertOne(ctx, s, "reply_origins (model, "+originColumns+", withdrawn)", model, o.URL, o.Root, o.Revision, o.ReplyModel, o.IsAlias, o.Decoding, withdrawn)
+func (s *Store) SaveOrigin(ctx context.Context, model string, o Origin, withdrawn bool, w Watch) error {
+	return insertOne(ctx, s, "reply_origins (model, "+originColumns+", withdrawn, began_at)",
+		model, o.URL, o.Root, o.Revision, o.ReplyModel, o.IsAlias, o.Decoding, withdrawn, w.began)
 }

@@ -60,7 +60,7 @@ const (
 )
 
 var (
-	treeNode = regexp.MustCompile(`^( +)(?:(Function) (\w+) \(children 1\)|(ExpressionList)(?: \(children \d+\))?|(Identifier) [\w.]+|(Literal) (?:'(?:[^'\\]|\\.)*'|[^']*|\w+_[\[(].*[\])]))$`)
+	treeNode = regexp.MustCompile(`^( +)(?:(Function) (\w+) \(children 1\)|(ExpressionList)(?: \(children \d+\))?|(Identifier) [\w.]+|(Literal) (?:'(?:[^'\\]|\\.)*'|, |[^' ])*)$`)
 	isIn     = regexp.MustCompile(`^(?i:in|notIn)$`)
 )
 

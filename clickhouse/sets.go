@@ -14,6 +14,11 @@ type PromptSet struct {
 	Selection string `ch:"selection"` // As JSON.
 	Seed      int64  `ch:"seed"`
 	Prompts   uint64 `ch:"prompts"`
+
+	// These are empty for the paper's tasks.
+	File    string `ch:"definition"` // The task's.
+	Extras  string `ch:"extras"`     // The edition of the benchmark's extra columns.
+	Wording string `ch:"wording"`    // A digest of what the prompts take from those two.
 }
 
 // Prompt is one question of a set.
@@ -23,7 +28,7 @@ type Prompt struct {
 	ContextID string `ch:"context_id"`
 }
 
-const setColumns = "prompt_set, benchmark, version, task, selection, seed, prompts"
+const setColumns = "prompt_set, benchmark, version, task, selection, seed, prompts, definition, extras, wording"
 
 // PromptSet returns a saved set, or nil.
 func (s *Store) PromptSet(ctx context.Context, id string) (*PromptSet, error) {
@@ -38,12 +43,18 @@ func (s *Store) SavePrompts(ctx context.Context, set string, prompts []Prompt) e
 
 // SavePromptSet stores a set, once all its prompts are stored.
 func (s *Store) SavePromptSet(ctx context.Context, set PromptSet) error {
-	return insertOne(ctx, s, "prompt_set_rows ("+setColumns+")", set.ID, set.Benchmark, set.Version, set.Task, set.Selection, set.Seed, set.Prompts)
+	return insertOne(ctx, s, "prompt_set_rows ("+setColumns+")", set.ID, set.Benchmark, set.Version, set.Task, set.Selection, set.Seed, set.Prompts,
+		set.File, set.Extras, set.Wording)
 }
 
-// Subscribe asks a set of a model. That opens the subscription, or renews it.
+// Subscribe asks a set of a model. That opens the subscription.
 func (s *Store) Subscribe(ctx context.Context, model, set string) error {
 	return s.exec(ctx, "INSERT INTO subscriptions (model, prompt_set, renewed_at) SELECT ?, ?, now64(3)", model, set)
+}
+
+// Renew keeps a subscription open, unless it has been dropped.
+func (s *Store) Renew(ctx context.Context, model, set string) error {
+	return s.setSubscription(ctx, model, set, "open")
 }
 
 // Subscriptions returns the sets that have been asked of a model.
@@ -76,8 +87,13 @@ func (s *Store) CloseSubscription(ctx context.Context, model, set string) error 
 	return s.setSubscription(ctx, model, set, "closed")
 }
 
-// setSubscription does not bring back one that has been removed.
+// setSubscription does not bring back one that has been dropped, even while its rows are still being deleted.
 func (s *Store) setSubscription(ctx context.Context, model, set, state string) error {
-	return s.exec(ctx, `INSERT INTO subscriptions (model, prompt_set, renewed_at, state)
-		SELECT model, prompt_set, now64(3), ? FROM subscriptions WHERE model = ? AND prompt_set = ? LIMIT 1`, state, model, set)
+	return s.exec(ctx, `
+		INSERT INTO subscriptions (model, prompt_set, renewed_at, state)
+		SELECT model, prompt_set, now64(3), $3 FROM subscriptions
+		WHERE model = $1 AND prompt_set = $2 AND toUnixTimestamp64Nano(renewed_at) >= (
+			SELECT max(dropped_at) FROM drops WHERE model = $1 AND prompt_set IN ('', $2)
+				AND (benchmark = '' OR benchmark IN (SELECT benchmark FROM prompt_set_rows WHERE prompt_set = $2)))
+		LIMIT 1`, model, set, state)
 }

@@ -53,6 +53,11 @@ func (t *Tally) Check(ctx context.Context) error {
 		return errors.Join(fmt.Errorf("%w: the corpus %q was dropped while it was being counted", ErrOvertaken, t.scope.Corpus),
 			t.store.sweep(ctx, t.scope.Corpus, generation))
 	}
+	if loaded, err := selectValue[uint64](ctx, t.store, "SELECT count() FROM benchmark_loads WHERE benchmark = ?", t.scope.Benchmark); err != nil {
+		return err
+	} else if loaded == 0 {
+		return fmt.Errorf("%w: %w", ErrOvertaken, Drop{Benchmark: t.scope.Benchmark})
+	}
 	totals, err := t.published(ctx)
 	if err != nil {
 		return err

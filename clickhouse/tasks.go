@@ -50,27 +50,27 @@ func (s *Store) CheckTask(ctx context.Context, t *task.Task) error {
 }
 
 // SaveTask makes t the task of its name: its scores then apply to every answer that was given under
-// that name. The report prefers the sets that have this wording.
-func (s *Store) SaveTask(ctx context.Context, t *task.Task, wording string) error {
+// that name. On the set's benchmark, the report then prefers the sets that are worded as it is.
+func (s *Store) SaveTask(ctx context.Context, t *task.Task, set PromptSet) error {
+	wording, err := selectValue[string](ctx, s, "SELECT argMax(wording, saved_at) FROM task_wordings WHERE task = ? AND benchmark = ?", t.Name, set.Benchmark)
+	if err == nil && wording != set.Wording {
+		err = insertOne(ctx, s, "task_wordings (task, benchmark, wording)", t.Name, set.Benchmark, set.Wording)
+	}
+	if err != nil {
+		return err
+	}
 	file := t.File
 	if own := task.Builtin().Named(t.Name); own != nil && own.File == file {
 		file = ""
 	}
-	type row struct {
-		File    string `ch:"file"`
-		Wording string `ch:"wording"`
-	}
-	stored, err := selectOne[row](ctx, s, "SELECT file, wording FROM task_rows FINAL WHERE task = ?", t.Name)
-	if stored == nil {
-		stored = &row{}
-	}
-	if err != nil || *stored == (row{file, wording}) {
+	stored, err := selectValue[string](ctx, s, "SELECT argMax(file, saved_at) FROM task_rows WHERE task = ?", t.Name)
+	if err != nil || stored == file {
 		return err
 	}
 	if err := s.CheckTask(ctx, t); err != nil {
 		return err
 	}
-	if err := insertOne(ctx, s, "task_rows (task, file, wording)", t.Name, file, wording); err != nil {
+	if err := insertOne(ctx, s, "task_rows (task, file)", t.Name, file); err != nil {
 		return err
 	}
 	return s.renderTaskViews(ctx)
@@ -93,7 +93,7 @@ type gradedScore struct {
 }
 
 func (s *Store) graded(ctx context.Context, t *task.Task) (g gradedTask, err error) {
-	g = gradedTask{Name: t.Name, Ask: t.Ask}
+	g = gradedTask{Name: t.Name, Ask: t.Ask, Rankings: t.Rankings()}
 	grading := []string{loadDefinitions().grading, t.Name, string(t.Ask)}
 	for i, score := range t.Scores {
 		name := "the score " + t.Name + "." + score.Name
@@ -109,11 +109,6 @@ func (s *Store) graded(ctx context.Context, t *task.Task) (g gradedTask, err err
 			Score: score, Place: i + 1, IsVariant: slices.Contains(t.Variants, score.Name),
 			ValueFault: name + " is not from 0 to 1 for some answer" + mendAdvice, WeightFault: name + " has a weight that is not from 0 to 1e9" + mendAdvice,
 		})
-	}
-	for _, aggregate := range task.Aggregates {
-		if t.Ask == task.Likelihood {
-			g.Rankings = append(g.Rankings, task.CBS(aggregate))
-		}
 	}
 	g.Grading = digest.Short(grading...)
 	return g, nil

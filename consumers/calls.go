@@ -182,9 +182,16 @@ func (w *modelWorker) withdraw(partitions map[string][]int32) {
 
 // flush stores what has finished, as far as it is the right model's.
 func (w *modelWorker) flush(ctx context.Context) error {
+	if len(w.finished)+len(w.ready) == 0 {
+		return w.save(ctx, nil)
+	}
+	if err := w.checkDrops(ctx); err != nil {
+		return err
+	}
 	vouched, doubt := w.vouch(ctx, w.finished)
 	w.finished = nil
-	return errors.Join(doubt, w.save(ctx, vouched))
+	err := w.save(ctx, vouched)
+	return errors.Join(doubt, err, w.checkDrops(ctx)) // Again, since any time may have passed.
 }
 
 // save stores replies, then answers, then commits. A crash after any step loses no call.
@@ -192,7 +199,9 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 	var replies []clickhouse.Reply
 	for _, c := range calls {
 		if c.err == nil {
-			replies = append(replies, c.stored())
+			reply := c.stored()
+			reply.Watch = w.watch
+			replies = append(replies, reply)
 		}
 	}
 	if err := w.store.SaveReplies(ctx, w.Name, replies); err != nil {
@@ -211,6 +220,7 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 	answers := make([]clickhouse.Answer, len(w.ready))
 	for i, e := range w.ready {
 		answers[i] = e.answer
+		answers[i].Watch = w.watch
 	}
 	if err := w.store.SaveAnswers(ctx, w.Name, answers); err != nil {
 		return err

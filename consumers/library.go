@@ -16,12 +16,49 @@ type unusable struct{ error }
 // library finds what a prompt refers to, reading each benchmark version once.
 type library struct {
 	store      *clickhouse.Store
-	sets       map[string]*clickhouse.PromptSet
+	sets       map[string]openSet
 	benchmarks map[[3]string]*benchmark.Benchmark
 }
 
+type openSet struct {
+	*clickhouse.PromptSet
+	source *probe.Source
+}
+
+// These bound the memory of a long-lived worker.
+const mostOpenSets, mostOpenBenchmarks = 64, 4
+
 func newLibrary(store *clickhouse.Store) *library {
-	return &library{store, map[string]*clickhouse.PromptSet{}, map[[3]string]*benchmark.Benchmark{}}
+	return &library{store, map[string]openSet{}, map[[3]string]*benchmark.Benchmark{}}
+}
+
+func (l *library) open(ctx context.Context, id string) (set openSet, err error) {
+	if set, ok := l.sets[id]; ok {
+		return set, nil
+	}
+	if set.PromptSet, err = l.store.PromptSet(ctx, id); err != nil {
+		return set, err
+	} else if set.PromptSet == nil {
+		return set, unusable{fmt.Errorf("the prompt set %.40q is not in this store", id)}
+	}
+	edition := [3]string{set.Benchmark, set.Version, set.Extras}
+	if len(l.sets) >= mostOpenSets {
+		clear(l.sets)
+	}
+	if l.benchmarks[edition] == nil {
+		b, err := l.store.BenchmarkAt(ctx, set.Benchmark, set.Version, set.Extras)
+		if err != nil {
+			return set, err
+		}
+		if len(l.benchmarks) >= mostOpenBenchmarks {
+			clear(l.benchmarks)
+		}
+		l.benchmarks[edition] = b
+	}
+	if set.source, err = probe.OpenSource(ctx, l.store, *set.PromptSet, l.benchmarks[edition]); err == nil {
+		l.sets[id] = set
+	}
+	return set, err
 }
 
 // question decodes a record, and fills in all of answer but the reply.
@@ -30,32 +67,18 @@ func (l *library) question(ctx context.Context, value []byte, answer *clickhouse
 	if err != nil {
 		return probe.Question{}, unusable{err}
 	}
-	set := l.sets[record.Set]
-	if set == nil {
-		if set, err = l.store.PromptSet(ctx, record.Set); err != nil {
-			return probe.Question{}, err
-		} else if set == nil {
-			return probe.Question{}, unusable{fmt.Errorf("the prompt set %.40q is not in this store", record.Set)}
-		}
-		l.sets[record.Set] = set
-	}
-	version := [3]string{set.Benchmark, set.Version}
-	if set.Task == probe.POS { // Its sentences are added to the benchmark's contexts.
-		version[2] = set.ID
-	}
-	if l.benchmarks[version] == nil {
-		if l.benchmarks[version], err = probe.Source(ctx, l.store, *set); err != nil {
-			return probe.Question{}, err
-		}
+	set, err := l.open(ctx, record.Set)
+	if err != nil {
+		return probe.Question{}, err
 	}
 	prompt := clickhouse.Prompt{EntityID: record.EntityID, Lang: record.Lang, ContextID: record.ContextID}
-	q, err := probe.Resolve(l.benchmarks[version], set.Task, prompt)
+	q, err := set.source.Resolve(prompt)
 	if err != nil {
 		return probe.Question{}, unusable{err}
 	}
 	*answer = clickhouse.Answer{
 		Prompt: prompt, Set: set.ID, Task: set.Task, Benchmark: set.Benchmark,
-		Type: q.Entity.Type, Culture: q.Entity.Culture, Country: q.Entity.Country, TypeWord: q.TypeWord, Spelling: q.Spelling,
+		Type: q.Entity.Type, Culture: q.Entity.Culture, Country: q.Entity.Country, TypeWord: q.TypeWord, Spelling: q.Spelling, Expected: q.Answer(),
 	}
 	return q, nil
 }

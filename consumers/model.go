@@ -35,19 +35,53 @@ const (
 	revokeGrace = 10 * time.Second
 )
 
-// Answer answers prompts until ctx ends.
+// Answer answers prompts until ctx ends. If the model is dropped, it returns that clickhouse.Drop.
 func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, m Model) error {
 	library := newLibrary(store)
-	return runSessions(ctx, cluster, m.topics(store, cluster), func(ctx context.Context, subscribe <-chan string) error {
+	life, err := store.Watch(ctx)
+	if ctx.Err() != nil {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return runSessions(ctx, cluster, m.topics(store, cluster, life), func(ctx context.Context, subscribe <-chan string) error {
+		watch, err := store.Watch(ctx)
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
 		size := max(4*promptsPerPoll, 8*m.Concurrency)
 		w := &modelWorker{
-			Model: m, store: store, cluster: cluster, library: library, size: size, ledger: ledger{}, calls: map[string]*call{},
+			Model: m, store: store, cluster: cluster, library: library, watch: watch, size: size, ledger: ledger{}, calls: map[string]*call{},
 			trials: map[string]*trial{}, claimed: map[clickhouse.Origin]bool{},
 			polled: make(chan []*kgo.Record), room: make(chan struct{}, 1), revoked: make(chan *revocation),
 			queue: newCallQueue(), results: make(chan *call, size+promptsPerPoll), stopped: make(chan struct{}),
 		}
-		return w.stay(ctx, subscribe)
+		return w.outliveDrops(ctx, w.stay(ctx, subscribe))
 	})
+}
+
+// checkDrops returns any drop since this stay began that may concern its work.
+func (w *modelWorker) checkDrops(ctx context.Context) error {
+	drops, err := w.store.Drops(ctx, w.watch, w.Name)
+	if len(drops) > 0 {
+		return drops[0]
+	}
+	return err
+}
+
+// outliveDrops takes back what a stay stored too late. The next stay does again whatever of it is still wanted.
+func (w *modelWorker) outliveDrops(ctx context.Context, cause error) error {
+	if cause == nil {
+		return nil
+	}
+	ctx, stop := withGrace(ctx, flushGrace)
+	defer stop()
+	if _, dropped := errors.AsType[clickhouse.Drop](w.checkDrops(ctx)); !dropped {
+		return cause
+	}
+	return w.store.EraseLate(ctx, w.Name)
 }
 
 // modelWorker is one stay in the group. Polling and calling have goroutines of their
@@ -57,6 +91,7 @@ type modelWorker struct {
 	store   *clickhouse.Store
 	cluster *topics.Cluster
 	library *library
+	watch   clickhouse.Watch
 	client  *kgo.Client
 	size    int // The most records taken but not yet stored.
 

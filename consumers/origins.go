@@ -38,7 +38,7 @@ func (w *modelWorker) vouch(ctx context.Context, calls []*call) (vouched []*call
 		}
 		for _, o := range c.origins {
 			stated := clickhouse.Origin{URL: o.URL, Root: o.Root, Revision: o.Revision, ReplyModel: o.Name, IsAlias: o.IsAlias}
-			if c.request.IsDecoded() {
+			if c.reply.IsDecoded {
 				stated.Decoding = decoding
 			}
 			if err := w.claim(ctx, stated); err != nil {
@@ -61,11 +61,11 @@ func (w *modelWorker) claim(ctx context.Context, origin clickhouse.Origin) error
 		return err
 	}
 	if !stated {
-		if err := w.store.SaveOrigin(ctx, w.Name, origin, false); err != nil {
+		if err := w.store.SaveOrigin(ctx, w.Name, origin, false, w.watch); err != nil {
 			return err
 		}
 		if _, err := w.checkOrigin(ctx, origin); err != nil {
-			return errors.Join(err, w.store.SaveOrigin(ctx, w.Name, origin, true))
+			return errors.Join(err, w.store.SaveOrigin(ctx, w.Name, origin, true, w.watch))
 		}
 	}
 	w.claimed[origin] = true

@@ -15,7 +15,7 @@ import (
 const sweepInterval = 5 * time.Second
 
 // topics returns a function that lists the topics which the member should read now.
-func (m Model) topics(store *clickhouse.Store, cluster *topics.Cluster) func(context.Context) ([]topics.Topic, error) {
+func (m Model) topics(store *clickhouse.Store, cluster *topics.Cluster, life clickhouse.Watch) func(context.Context) ([]topics.Topic, error) {
 	if m.Set != "" {
 		return func(context.Context) ([]topics.Topic, error) { return []topics.Topic{cluster.Prompts(m.Set)}, nil }
 	}
@@ -25,6 +25,14 @@ func (m Model) topics(store *clickhouse.Store, cluster *topics.Cluster) func(con
 		open, err := subscription.Open(ctx, store)
 		if err != nil {
 			return nil, err
+		}
+		// Only now, so that a set which is asked of the name after a drop is never taken.
+		drops, err := store.Drops(ctx, life, m.Name)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(drops, clickhouse.Drop.IsOfModel); i >= 0 {
+			return nil, drops[i]
 		}
 		// With its producer gone, only a worker is there to see a set end.
 		if slices.ContainsFunc(open, func(s clickhouse.Subscription) bool { return s.Model == m.Name && !s.Attended }) {

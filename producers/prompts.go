@@ -27,7 +27,8 @@ const (
 type Probe struct {
 	Run      clickhouse.Run
 	Set      *probe.Set
-	Patience time.Duration // How long to keep trying while Kafka is away.
+	Patience time.Duration    // How long to keep trying while Kafka is away.
+	Watch    clickhouse.Watch // A drop of the model, the set or its benchmark ends the probe.
 }
 
 // Ask stores the set, and waits until each prompt has an answer or a failure.
@@ -37,6 +38,9 @@ type Probe struct {
 // lets a model that is added meanwhile read what is already there. The set's topic
 // goes when the last model that is being asked the set is done.
 func Ask(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
+	if err := p.checkDrops(ctx, store); err != nil {
+		return clickhouse.Progress{}, err
+	}
 	if err := saveSet(ctx, store, p.Set); err != nil {
 		return clickhouse.Progress{}, err
 	}
@@ -49,6 +53,16 @@ func Ask(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, 
 	return state, err
 }
 
+func (p Probe) checkDrops(ctx context.Context, store *clickhouse.Store) error {
+	drops, err := store.Drops(ctx, p.Watch, p.Run.Model)
+	for _, d := range drops {
+		if d.Covers(p.Set.PromptSet) {
+			return d
+		}
+	}
+	return err
+}
+
 func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
 	bar := progress.Start(fmt.Sprintf("%s, %s", p.Run.Model, p.Set.Task), "prompts")
 	defer bar.Stop()
@@ -56,6 +70,9 @@ func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.
 	topic, reachable := cluster.Prompts(p.Set.ID), time.Now()
 
 	for first := true; ; first = false {
+		if err := p.checkDrops(ctx, store); err != nil {
+			return clickhouse.Progress{}, err
+		}
 		// The backlog is read first: a commit follows its answer, so whatever is
 		// missing after a backlog of zero is not on its way.
 		var backlog int64
@@ -152,7 +169,7 @@ func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topic
 // record is keyed by spelling and context, so that entities which share a spelling
 // reach the same worker, and it asks once for all of them.
 func (p Probe) record(prompt clickhouse.Prompt) (*kgo.Record, error) {
-	question, err := probe.Resolve(p.Set.From, p.Set.Task, prompt)
+	question, err := p.Set.Resolve(prompt)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,9 @@ type Config struct {
 	// SessionTimeout is how long a killed member keeps its partitions from the others.
 	SessionTimeout time.Duration
 
+	// RejectUnknownSchemas has a worker step over a record that a newer version may have written, where it would stop.
+	RejectUnknownSchemas bool
+
 	Dial func(context.Context) (net.Conn, error) // Optional: replaces dialling the brokers' addresses.
 }
 
@@ -85,6 +88,9 @@ func (c *Cluster) Ping(ctx context.Context) error {
 
 // Close closes the connections. Clients from Producer and Member are closed by their owners.
 func (c *Cluster) Close() { c.admin.Close() }
+
+// RejectsUnknownSchemas returns that setting.
+func (c *Cluster) RejectsUnknownSchemas() bool { return c.config.RejectUnknownSchemas }
 
 func (c *Cluster) client(options ...kgo.Opt) (*kgo.Client, error) {
 	common := []kgo.Opt{

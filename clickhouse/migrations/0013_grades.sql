@@ -3,11 +3,22 @@ CREATE TABLE IF NOT EXISTS task_rows
 (
     task     String,
     file     String,
-    wording  String,
     saved_at DateTime64(9, 'UTC') DEFAULT now64(9)
 )
 ENGINE = ReplacingMergeTree(saved_at)
 ORDER BY task
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1;
+
+-- The wording of the set that each task last had on each benchmark.
+CREATE TABLE IF NOT EXISTS task_wordings
+(
+    task      String,
+    benchmark String,
+    wording   String,
+    saved_at  DateTime64(9, 'UTC') DEFAULT now64(9)
+)
+ENGINE = ReplacingMergeTree(saved_at)
+ORDER BY (task, benchmark)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1;
 
 -- A set keeps the task's file and the edition of the extra columns that it was drawn with, so later changes do not reach it.

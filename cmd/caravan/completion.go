@@ -1,14 +1,11 @@
 package main
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"caravan/internal/config"
 	"caravan/internal/corpus"
-	"caravan/internal/task/probe"
+	"caravan/internal/task"
 )
 
 // addCompletion adds the completion command, and the values of the flags that take one of a few.
@@ -16,7 +13,7 @@ func addCompletion(root *cobra.Command) {
 	for path, choices := range map[string]map[string][]string{
 		"sql":    {"format": sqlFormats},
 		"count":  {"format": {corpus.JSONLines, corpus.Text, corpus.Parquet}},
-		"probe":  {"task": slices.Sorted(maps.Keys(probe.Tasks)), "rule": config.Rules},
+		"probe":  {"task": task.Builtin().Names(), "rule": config.Rules},
 		"sample": {"rule": config.Rules},
 		"report": {"score": config.Scores, "aggregate": config.Aggregates, "rule": config.Rules, "polysemy": config.PolysemyRules},
 	} {

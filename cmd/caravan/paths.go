@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"caravan/internal/config"
+	"caravan/internal/task"
 )
 
 // settingPaths lists the paths that a variable or a flag can also give. They are relative to the file only if it gave them.
@@ -55,6 +56,13 @@ func anchor(s *config.Settings, dir string) {
 	for i := range s.Models {
 		m := &s.Models[i]
 		m.KeyFile = beside(dir, m.KeyFile)
+		for _, p := range append([]config.ProbeSpec{m.ProbeSpec}, m.Probes...) {
+			for i, given := range p.Tasks {
+				if task.IsPath(given) {
+					p.Tasks[i] = beside(dir, given)
+				}
+			}
+		}
 		if path, isFolder := folder(cmp.Or(m.ServedAs, m.Name)); isFolder && len(m.URL) == 0 {
 			m.ServedAs = path
 		}

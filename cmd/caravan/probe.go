@@ -10,25 +10,27 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/probing"
 	"caravan/internal/services"
+	"caravan/internal/task"
 )
 
 func serverFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.URL), "url", spec.URL, "OpenAI-style bases, such as http://host:8000/v1; without one the model runs here")
 	flags.StringVar(&spec.ServedAs, "served-as", spec.ServedAs, "the server's or Hugging Face's name for the model, if not the one stored")
+	flags.StringVar(&spec.Revision, "revision", spec.Revision, "a branch, tag or commit on Hugging Face; give each checkpoint a name of its own")
 	flags.IntVar(&spec.Concurrency, "concurrency", spec.Concurrency, "calls in flight (default 32, or what suits a model that runs here)")
-	flags.StringToStringVar(&spec.Labels, "label", spec.Labels, "for ner, the model's label for a type, such as sports=ORG")
+	flags.StringToStringVar(&spec.Labels, "label", spec.Labels, "a tagger's label for a type, such as sports=ORG")
 	flags.Float64Var(&spec.Rate, "rate", spec.Rate, "the most calls a second (default no limit)")
 	flags.DurationVar(&spec.Timeout, "timeout", spec.Timeout, "the longest that one call may take (default 10m)")
 }
 
 func selectionFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
-	flags.StringSliceVar((*[]string)(&spec.Tasks), "task", spec.Tasks, "the probes to run: qa, infill, ner, tokens, pos (default qa)")
-	flags.StringVar(&spec.Sample, "sample", spec.Sample, "entities per type and culture, or all (default the paper's)")
+	flags.StringSliceVar((*[]string)(&spec.Tasks), "task", spec.Tasks, "task files, or names that 'caravan tasks' lists (default "+task.QA+")")
+	flags.StringVar(&spec.Sample, "sample", spec.Sample, "entities per type and culture, or all (default the task's)")
 	flags.Int64Var(&spec.Seed, "seed", spec.Seed, "the seed of the sample")
-	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "contexts per type; for pos, sentences per entity (default all)")
+	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "contexts per type; or sampled sentences per entity (default all)")
 	flags.IntVar(&spec.ReferenceSample, "reference-sample", spec.ReferenceSample, "entities per type of the reference culture (default as --sample)")
 	flags.IntVar(&spec.Top, "top", spec.Top, "only the entities of each type and country that are most frequent in --corpus")
-	flags.StringVar(&spec.Corpus, "corpus", spec.Corpus, "the corpus for --top, or whose sentences pos takes")
+	flags.StringVar(&spec.Corpus, "corpus", spec.Corpus, "the corpus for --top, or whose sampled sentences a task takes")
 	flags.StringVar(&spec.Rule, "rule", spec.Rule, "the count that --top ranks by: word, clitic or substring (default word)")
 	flags.StringSliceVar((*[]string)(&spec.Types), "type", spec.Types, "only these entity types")
 	flags.StringSliceVar((*[]string)(&spec.Languages), "lang", spec.Languages, "only these languages")

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"caravan/internal/task"
 )
 
 // DefaultReport is where `caravan report` writes if it is not told.
@@ -12,8 +14,8 @@ const DefaultReport = "report.html"
 
 // The values of each rule, with its default first.
 var (
-	Scores         = []string{"exact", "lenient", "contains"}
-	Aggregates     = []string{"mean_logprob", "mean_prob", "sum"}
+	Scores         = task.Builtin().Named(task.QA).Variants
+	Aggregates     = task.Aggregates
 	Rules          = []string{"word", "clitic", "substring"}
 	PolysemyRules  = []string{"default", "exact", "any"}
 	normalizations = []string{"none", "fold"}

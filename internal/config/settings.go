@@ -47,6 +47,8 @@ type KafkaSettings struct {
 	SessionTimeout time.Duration `yaml:"session_timeout"` // How long a killed worker holds its partitions.
 	SASL           string        `yaml:"sasl"`            // The mechanism, if the brokers want a user.
 	Access         `yaml:",inline"`
+
+	RejectUnknownSchemas bool `yaml:"reject_unknown_schemas"` // A worker steps over such a record, where it would stop.
 }
 
 // ClickHouseSettings is the clickhouse section.

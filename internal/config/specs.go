@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"caravan/internal/model/finetune"
+	"caravan/internal/task"
 )
 
 // BenchmarkSpec is what `caravan load` takes.
@@ -43,6 +44,7 @@ type ModelSpec struct {
 	Name        string        `yaml:"name"`
 	URL         List          `yaml:"url"`
 	ServedAs    string        `yaml:"served_as"` // The server's, or Hugging Face's, name for it, if not Name.
+	Revision    string        `yaml:"revision"`  // A branch, tag or commit on Hugging Face, for our own server.
 	KeyEnv      string        `yaml:"key_env"`   // The environment variable that holds the key.
 	KeyFile     string        `yaml:"key_file"`  // Or the file that does.
 	Concurrency int           `yaml:"concurrency"`
@@ -172,15 +174,12 @@ func (l *List) UnmarshalYAML(node *yaml.Node) error {
 
 // SampleSize reads Sample. 0 stands for all.
 func (p ProbeSpec) SampleSize(byDefault int) (int, error) {
-	switch p.Sample {
-	case "":
+	if p.Sample == "" {
 		return byDefault, nil
-	case "all":
-		return 0, nil
 	}
-	n, err := strconv.Atoi(p.Sample)
-	if err != nil || n < 1 {
-		return 0, fmt.Errorf("--sample takes a number from 1, or all, not %q", p.Sample)
+	n, err := task.SampleSize(p.Sample)
+	if err != nil {
+		return 0, fmt.Errorf("--sample %w", err)
 	}
 	return n, nil
 }

@@ -13,7 +13,10 @@ import (
 const maxReplyBytes = 64 << 10
 
 // Reply is a model's raw answer.
-type Reply struct{ Text, FinishReason string }
+type Reply struct {
+	Text, FinishReason string
+	IsDecoded          bool // It was generated, and so depends on the settings for that.
+}
 
 // Chat returns the greedy reply to one user message. extra is added to the request's body, and a nil in it removes a key.
 func (c *Client) Chat(ctx context.Context, prompt string, maxTokens int, extra map[string]any) (Reply, error) {
@@ -74,7 +77,7 @@ func (c choice) reply(advice string) (Reply, error) {
 	case len(text) > maxReplyBytes:
 		return Reply{}, failuref("the reply has %d bytes, more than the limit of %d", len(text), maxReplyBytes)
 	}
-	return Reply{text, c.FinishReason}, nil
+	return Reply{text, c.FinishReason, true}, nil
 }
 
 var (

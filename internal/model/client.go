@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -42,9 +43,10 @@ type Client struct {
 	servers map[string]listedModel // By base.
 	listed  listedModel            // Any of them.
 
-	tokenizer lazy[tokenizer]
-	scoring   lazy[struct{}]
-	contexts  sync.Map // Text to its tokens.
+	tokenizer  lazy[tokenizer]
+	scoring    lazy[struct{}]
+	contexts   sync.Map // Text to its tokens.
+	remembered atomic.Uint64
 }
 
 // Failure is an error that concerns one request only. It goes on record, and the others go on.

@@ -76,7 +76,7 @@ func SharedTokens(a, b []int) (n int) {
 	return n
 }
 
-// ContextTokens is Tokenize for texts that recur, of which a benchmark has a few hundred. It remembers its answers.
+// ContextTokens is Tokenize for texts that recur, of which a benchmark has a few hundred. It remembers its latest answers.
 func (c *Client) ContextTokens(ctx context.Context, text string, special bool) ([]int, error) {
 	key := [2]any{text, special}
 	if known, ok := c.contexts.Load(key); ok {
@@ -84,6 +84,9 @@ func (c *Client) ContextTokens(ctx context.Context, text string, special bool) (
 	}
 	tokens, err := c.Tokenize(ctx, text, special)
 	if err == nil {
+		if c.remembered.Add(1)%10_000 == 0 { // A task's prompts may all start differently.
+			c.contexts.Clear()
+		}
 		c.contexts.Store(key, tokens.IDs)
 	}
 	return tokens.IDs, err
@@ -117,7 +120,7 @@ func (c *Client) CanScore(ctx context.Context) error {
 			_, err = c.promptLogprobs(ctx, tokens.IDs)
 		}
 		if _, unable := err.(*Unable); unable || isRefusal(err) { //nolint:errorlint // Never wrapped.
-			err = &Unable{"this server cannot score a prompt, which infilling needs (" + err.Error() + "). vLLM and SGLang can, or leave out --url to run the model here"}
+			err = &Unable{"this server cannot score a prompt, which a likelihood needs (" + err.Error() + "). vLLM and SGLang can, or leave out --url to run the model here"}
 		}
 		return struct{}{}, err
 	})

@@ -1,10 +1,15 @@
 package present
 
 import (
+	"fmt"
+	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"caravan/internal/base/phrase"
+	"caravan/internal/present/render"
 	"caravan/internal/probing"
+	"caravan/internal/task"
 )
 
 // Probed says how far a model has got with a set.
@@ -26,4 +31,37 @@ func (t Terminal) Previews(previews []probing.Preview) {
 		}
 		t.Printf("\n")
 	}
+}
+
+// Removed says what a drop has removed.
+func (t Terminal) Removed(d probing.Dropped) {
+	switch sets := phrase.Plural(len(d.Sets), "prompt set"); {
+	case d.Set != "":
+		t.Printf("dropped the answers of %s to the prompt set %s\n", d.Model, d.Set)
+	case d.Benchmark == "":
+		t.Printf("dropped the model %s, with its answers to %s\n", d.Model, sets)
+	default:
+		t.Printf("dropped the benchmark %s, with its counts and the answers to %s\n", d.Benchmark, sets)
+	}
+	if len(d.Corpora) > 0 {
+		t.Printf("counted for no other benchmark, and so dropped too: %s\n", phrase.And(d.Corpora))
+	}
+}
+
+// Tasks lists tasks.
+func (t Terminal) Tasks(tasks task.Catalog) error {
+	table := tabwriter.NewWriter(t.Out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "task\task\tcontexts\tfrom\tscores")
+	for _, each := range tasks {
+		from := "this store"
+		if slices.Contains(task.Builtin(), each) {
+			from = "caravan"
+		}
+		var scores []string
+		for _, score := range each.Scores {
+			scores = append(scores, score.Name)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", each.Name, each.Ask, render.Printable(each.Contexts), from, strings.Join(slices.Concat(scores, each.Rankings()), " "))
+	}
+	return table.Flush()
 }

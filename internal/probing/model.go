@@ -15,6 +15,7 @@ import (
 	"caravan/internal/model"
 	"caravan/internal/model/localmodel"
 	"caravan/internal/services"
+	"caravan/internal/task"
 	"caravan/internal/task/probe"
 )
 
@@ -22,6 +23,14 @@ const maxConcurrency = 10000
 
 func decodingOf(m config.ModelSpec) probe.Decoding {
 	return probe.Decoding{MaxTokens: cmp.Or(m.MaxTokens, 30), Templates: m.Templates, ExtraBody: m.ExtraBody}
+}
+
+// withRevision makes a revision part of what the model is served as, which its name is bound to.
+func withRevision(m config.ModelSpec) config.ModelSpec {
+	if m.Revision != "" {
+		m.ServedAs, m.Revision = cmp.Or(m.ServedAs, m.Name)+"@"+m.Revision, ""
+	}
+	return m
 }
 
 func checkSpec(m config.ModelSpec) error {
@@ -46,7 +55,7 @@ func binding(m config.ModelSpec, identity model.Identity) clickhouse.Model {
 }
 
 // answeredAs returns what a name's replies came from. The origins outrank the binding, which a worker
-// with another model can replace until the first reply. Only QA's replies depend on the decoding.
+// with another model can replace until the first reply. Only generated replies depend on the decoding.
 func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Model) (known model.Identity, decoding string, err error) {
 	origins, err := s.Store.Origins(ctx, bound.Name)
 	if err != nil {
@@ -61,8 +70,8 @@ func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Mode
 	if decoding != "" {
 		return known, decoding, nil
 	}
-	decoded, err := s.Store.HasAnswers(ctx, bound.Name, probe.QA)
-	if decoded {
+	decoded, err := s.Store.HasAnswers(ctx, bound.Name, task.QA) // Those of format 1 have no origin.
+	if decoded && bound.Kind != model.Extractor {
 		decoding = bound.Decoding
 	}
 	return known, decoding, err

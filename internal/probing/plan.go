@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
-	"strings"
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
@@ -16,6 +16,7 @@ import (
 	"caravan/internal/loading"
 	"caravan/internal/model"
 	"caravan/internal/services"
+	"caravan/internal/task"
 	"caravan/internal/task/probe"
 )
 
@@ -30,78 +31,116 @@ func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec,
 			return nil, fmt.Errorf("the model has a template for %q, which is not a language of the benchmark", lang)
 		}
 	}
+	tasks, err := Tasks(ctx, s, spec)
+	if err != nil {
+		return nil, err
+	}
 	var sets []*probe.Set
-	for _, task := range Tasks(spec) {
-		set, err := PlanSet(ctx, s, spec, task, b, kind)
+	for _, t := range tasks {
+		if err := s.Store.CheckTask(ctx, t); err != nil {
+			return nil, err
+		}
+		set, err := PlanSet(ctx, s, spec, t, tasks, b, kind)
 		if err != nil {
 			return nil, err
+		}
+		for _, why := range slices.Sorted(maps.Keys(set.LeftOut)) {
+			slog.Warn(fmt.Sprintf("%s leaves out the %s", t.Name, why), "number", set.LeftOut[why])
 		}
 		sets = append(sets, set)
 	}
 	return sets, nil
 }
 
-// PlanSet draws the set of one task.
-func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, task string, b *benchmark.Benchmark, kind func() (string, error)) (*probe.Set, error) {
-	selection, err := Selection(spec, task)
+// PlanSet draws the set of one of a probe's tasks.
+func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, t *task.Task, all []*task.Task, b *benchmark.Benchmark, kind func() (string, error)) (*probe.Set, error) {
+	selection, err := Selection(spec, t, all)
 	if err != nil {
 		return nil, err
 	}
-	if task == probe.POS {
+	if t.Contexts == task.Sampled {
 		selection.Samples, err = s.Store.LatestSamples(ctx, clickhouse.BenchmarkInfo{Name: b.Name, Version: b.Version}, spec.Corpus)
 		if len(selection.Samples) == 0 {
-			return nil, cmp.Or(err, errors.New("part of speech needs sentences: run `caravan sample --corpus NAME` first"))
+			return nil, cmp.Or(err, fmt.Errorf("%s needs sentences: run `caravan sample --corpus NAME` first", t.Name))
 		}
-		return probe.NewSentenceSet(ctx, s.Store, b, selection)
+		return probe.NewSentenceSet(ctx, s.Store, b, t, selection)
 	}
 	if spec.Top > 0 {
-		if _, selection.Frequency, err = counting.Frequencies(ctx, s, b, spec.Corpus, "", spec.Rule); err != nil {
+		scope, _, err := counting.Frequencies(ctx, s, b, spec.Corpus, "", spec.Rule)
+		if err != nil {
+			return nil, err
+		}
+		if selection.Frequent, err = s.Store.MostFrequent(ctx, scope, cmp.Or(spec.Rule, config.Rules[0]), spec.Top); err != nil {
 			return nil, err
 		}
 	}
-	if task == probe.Infill && probe.HasCausalContexts(b) {
+	if probe.HasCausalContexts(b, t) {
 		k, err := kind()
 		if err != nil {
 			return nil, err
 		}
 		selection.Causal = k != model.Masked
 	}
-	return probe.NewSet(b, task, selection, spec.Seed)
+	return probe.NewSet(b, t, selection, spec.Seed)
+}
+
+// Catalog returns the built-in tasks and those in the store. It creates no store.
+func Catalog(ctx context.Context, s *services.Services) (task.Catalog, error) {
+	if !s.HasStore() {
+		return task.Builtin(), nil
+	}
+	if err := s.OpenStore(ctx); err != nil {
+		return nil, err
+	}
+	return s.Store.Tasks(ctx)
 }
 
 // Tasks is those that a model is to be asked.
-func Tasks(m config.ModelSpec) config.List {
-	if len(m.Tasks) == 0 {
-		return config.List{probe.QA}
+func Tasks(ctx context.Context, s *services.Services, m config.ModelSpec) (tasks []*task.Task, err error) {
+	catalog, err := Catalog(ctx, s)
+	if err != nil {
+		return nil, err
 	}
-	return m.Tasks
+	if len(m.Tasks) == 0 {
+		m.Tasks = config.List{task.QA}
+	}
+	for _, given := range m.Tasks {
+		t, err := catalog.Find(given)
+		if err != nil {
+			return nil, err
+		}
+		switch other := task.Catalog(tasks).Named(t.Name); {
+		case other == nil:
+			tasks = append(tasks, t)
+		case other.File != t.File:
+			return nil, fmt.Errorf("two of the tasks are named %s: give one another name", t.Name)
+		}
+	}
+	return tasks, nil
 }
 
-// Selection is the part of the benchmark that a model is to be asked in a task.
-func Selection(m config.ModelSpec, task string) (selection probe.Selection, err error) {
-	known, ok := probe.Tasks[task]
-	if !ok {
-		return selection, fmt.Errorf("--task takes %s, not %q", strings.Join(slices.Sorted(maps.Keys(probe.Tasks)), ", "), task)
-	}
-	selection = probe.Selection{Contexts: m.Contexts, Types: m.Types, Languages: m.Languages}
-	if task == probe.POS { // `caravan sample` chose its entities.
+// Selection is the part of the benchmark that a model is to be asked in one of a probe's tasks.
+func Selection(m config.ModelSpec, t *task.Task, all []*task.Task) (selection probe.Selection, err error) {
+	selection, sample := probe.Selection{Contexts: m.Contexts, Types: m.Types, Languages: m.Languages}, t.Sample
+	switch t.Contexts {
+	case task.Sampled: // `caravan sample` chose its entities.
 		return selection, nil
-	}
-	if task == probe.Tokens {
+	case task.NoContexts:
 		selection.Contexts = 0
 	}
-	if m.Top > 0 {
-		selection.Top, selection.Corpus, known.Sample = m.Top, m.Corpus, 0
+	switch {
+	case m.Top > 0:
+		selection.Top, selection.Corpus, sample = m.Top, m.Corpus, 0
 		if m.Rule != config.Rules[0] {
 			selection.Rule = m.Rule
 		}
-	} else if m.Rule != "" {
+	case m.Rule != "":
 		return selection, errors.New("--rule goes with --top")
-	} else if m.Corpus != "" && !slices.Contains(m.Tasks, probe.POS) {
-		return selection, errors.New("--corpus goes with --top, or with --task pos")
+	case m.Corpus != "" && !slices.ContainsFunc(all, func(t *task.Task) bool { return t.Contexts == task.Sampled }):
+		return selection, errors.New("--corpus goes with --top, or with a task that takes sampled sentences")
 	}
 	selection.ReferenceSample = m.ReferenceSample
-	selection.Sample, err = m.SampleSize(known.Sample)
+	selection.Sample, err = m.SampleSize(sample)
 	return selection, err
 }
 
@@ -118,11 +157,15 @@ func preview(set *probe.Set, spec config.ModelSpec, kind string) (Preview, error
 		if i++; (i-1)%step != 0 || (i-1)/step >= 4 {
 			continue
 		}
-		question, err := probe.Resolve(set.From, set.Task, prompt)
+		question, err := set.Resolve(prompt)
 		if err != nil {
 			return p, err
 		}
-		p.Examples = append(p.Examples, decodingOf(spec).Render(question, kind).Text)
+		example := decodingOf(spec).Render(question, kind).Text
+		if answer := question.Answer(); answer != "" {
+			example += "\n(answer: " + answer + ")"
+		}
+		p.Examples = append(p.Examples, example)
 	}
 	return p, nil
 }

@@ -11,18 +11,19 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/model"
 	"caravan/internal/services"
+	"caravan/internal/task"
 	"caravan/internal/task/probe"
 )
 
 // prepare refuses a set that the server cannot answer, and stores what the set's views need to know of the model.
 func prepare(ctx context.Context, s *services.Services, c *connection, spec config.ModelSpec, set *probe.Set) error {
-	if err := probe.Check(ctx, c.Client, set.Task); err != nil {
+	if err := probe.Check(ctx, c.Client, set.Definition()); err != nil {
 		return fmt.Errorf("%s: %w", spec.Name, err)
 	}
-	switch set.Task {
-	case probe.NER:
+	switch t := set.Definition(); {
+	case t.NeedsTypeLabels():
 		return prepareTagger(ctx, s, c, spec, set.Types, true)
-	case probe.Tokens:
+	case t.Ask == task.Tokenize:
 		return countVocabulary(ctx, s, c)
 	}
 	return nil
@@ -69,7 +70,7 @@ func prepareTagger(ctx context.Context, s *services.Services, c *connection, spe
 
 // relabels reports whether the settings tie a set's types to other labels than are stored.
 func relabels(ctx context.Context, s *services.Services, spec config.ModelSpec, set *probe.Set) (bool, error) {
-	if set.Task != probe.NER {
+	if !set.Definition().NeedsTypeLabels() {
 		return false, nil
 	}
 	for entityType := range spec.Labels {
@@ -110,8 +111,8 @@ func describeModel(ctx context.Context, s *services.Services, c *connection, spe
 			return err
 		}
 	}
-	// Another server's takes a call a token, which is too much for a worker that may only ever do QA.
-	if !c.Client.IsOurs() && !slices.Contains(spec.Tasks, probe.Tokens) {
+	// Another server's takes a call a token, which is too much for a worker that may only ever generate.
+	if !c.Client.IsOurs() && !slices.Contains(spec.Tasks, task.Tokens) {
 		return nil
 	}
 	return countVocabulary(ctx, s, c)

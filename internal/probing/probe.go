@@ -38,6 +38,7 @@ type probing struct {
 	Options
 	spec       config.ModelSpec
 	finished   func(Summary)
+	watch      clickhouse.Watch
 	bound      *clickhouse.Model
 	connection *connection
 }
@@ -50,11 +51,15 @@ func open(ctx context.Context, s *services.Services, spec config.ModelSpec) (bou
 	if err := s.OpenStore(ctx); err != nil {
 		return nil, wanted, err
 	}
+	if err := s.Store.EraseLate(ctx, spec.Name); err != nil { // A worker may have been killed before it could.
+		return nil, wanted, err
+	}
 	return checkBinding(ctx, s, spec, model.Identity{})
 }
 
 // DryRun returns the sets that Probe would ask, and calls no model.
 func DryRun(ctx context.Context, s *services.Services, spec config.ModelSpec) ([]Preview, error) {
+	spec = withRevision(spec)
 	bound, _, err := open(ctx, s, spec)
 	if err != nil {
 		return nil, err
@@ -75,11 +80,15 @@ func DryRun(ctx context.Context, s *services.Services, spec config.ModelSpec) ([
 
 // Probe asks a model the prompts of each task that it has not answered. It calls finished after each set.
 func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, options Options, finished func(Summary)) error {
+	spec = withRevision(spec)
 	bound, wanted, err := open(ctx, s, spec)
 	if err != nil {
 		return err
 	}
 	p := &probing{Services: s, Options: options, spec: spec, finished: finished, bound: cmp.Or(bound, &clickhouse.Model{})}
+	if p.watch, err = s.Store.Watch(ctx); err != nil {
+		return err
+	}
 	defer func() { p.connection.close() }()
 	sets, err := planProbe(ctx, s, spec, func() (string, error) { return p.kind(ctx) })
 	if err != nil {
@@ -92,7 +101,7 @@ func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, opt
 		}
 	}
 	err = p.askAll(ctx, sets)
-	if ctx.Err() != nil {
+	if _, dropped := errors.AsType[clickhouse.Drop](err); dropped || ctx.Err() != nil {
 		return err
 	}
 	return errors.Join(err, SaveSize(ctx, s, spec), s.Store.SealSets(ctx))
@@ -148,11 +157,16 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 			return err
 		}
 	}
+	for _, set := range sets {
+		if err := p.Store.SaveTask(ctx, set.Definition(), set.PromptSet); err != nil {
+			return err
+		}
+	}
 	var failed clickhouse.Progress
 	for i, set := range sets {
 		after := before[i]
 		if after.Answered+after.Failed < set.Prompts {
-			if after, err = p.ask(ctx, producers.Probe{Run: runs[i], Set: set, Patience: p.Patience}); err != nil {
+			if after, err = p.ask(ctx, producers.Probe{Run: runs[i], Set: set, Patience: p.Patience, Watch: p.watch}); err != nil {
 				return err
 			}
 		}

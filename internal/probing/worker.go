@@ -2,18 +2,25 @@ package probing
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 
+	"caravan/clickhouse"
 	"caravan/internal/config"
 	"caravan/internal/services"
 	"caravan/internal/services/subscription"
 )
 
-// Worker answers every set that is asked of a model, until ctx ends.
+// Worker answers every set that is asked of a model, until ctx ends or the model is dropped.
 func Worker(ctx context.Context, s *services.Services, spec config.ModelSpec) error {
+	spec = withRevision(spec)
 	if err := checkSpec(spec); err != nil {
 		return err
 	}
 	return s.Serve(ctx, func(started func(func(context.Context) (int64, error))) error {
+		if err := s.Store.EraseLate(ctx, spec.Name); err != nil {
+			return err
+		}
 		c, err := connect(ctx, s, spec, 1, 0) // With no end to its patience: a large model takes many minutes to come up.
 		if err != nil {
 			return err
@@ -24,7 +31,12 @@ func Worker(ctx context.Context, s *services.Services, spec config.ModelSpec) er
 		}
 		started(func(ctx context.Context) (int64, error) { return modelLag(ctx, s, spec.Name) })
 		c.Drain = services.WorkerDrain
-		return answer(ctx, s, c)
+		err = answer(ctx, s, c)
+		if drop, ok := errors.AsType[clickhouse.Drop](err); ok {
+			slog.Info("stopping, since " + drop.Error())
+			return nil
+		}
+		return err
 	})
 }
 

@@ -36,6 +36,12 @@ func (s *Services) Close() {
 	}
 }
 
+// HasStore reports whether there is a store already, as far as can be told without opening it.
+func (s *Services) HasStore() bool {
+	_, err := os.Stat(s.Data)
+	return err == nil || s.ClickHouse.Address != ""
+}
+
 // OpenStore opens the store, if it is not open.
 func (s *Services) OpenStore(ctx context.Context) (err error) {
 	if s.Store != nil {
@@ -77,7 +83,7 @@ func (s *Services) OpenAll(ctx context.Context) (err error) {
 	k := s.Kafka
 	options := topics.Config{
 		Brokers: k.Brokers, Prefix: k.Prefix, Partitions: k.Partitions, Replication: k.Replication,
-		SessionTimeout: k.SessionTimeout, Compress: len(k.Brokers) > 0,
+		SessionTimeout: k.SessionTimeout, Compress: len(k.Brokers) > 0, RejectUnknownSchemas: k.RejectUnknownSchemas,
 	}
 	if len(k.Brokers) > 0 {
 		options.SASL, options.User = strings.ToLower(k.SASL), k.User

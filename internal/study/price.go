@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 	"caravan/internal/loading"
 	"caravan/internal/probing"
 	"caravan/internal/services"
+	"caravan/internal/task"
 	"caravan/internal/task/probe"
 )
 
@@ -67,7 +69,7 @@ func DryRun(ctx context.Context, s *services.Services) (_ Price, err error) {
 	if err != nil {
 		return Price{}, err
 	}
-	if _, err := os.Stat(s.Data); err == nil || s.ClickHouse.Address != "" {
+	if s.HasStore() {
 		if err := s.OpenStore(ctx); err != nil {
 			return Price{}, err
 		}
@@ -136,8 +138,12 @@ func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
 		if _, err := spec.Parameters(); err != nil {
 			return err
 		}
-		for _, task := range probing.Tasks(spec) {
-			price, err := p.task(ctx, spec, task)
+		tasks, err := probing.Tasks(ctx, p.Services, spec)
+		if err != nil {
+			return err
+		}
+		for _, t := range tasks {
+			price, err := p.task(ctx, spec, t, tasks)
 			if err != nil {
 				return err
 			}
@@ -147,9 +153,9 @@ func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
 	return nil
 }
 
-func (p *pricing) task(ctx context.Context, spec config.ModelSpec, task string) (TaskPrice, error) {
-	price := TaskPrice{Model: spec.Name, Task: task}
-	selection, err := probing.Selection(spec, task)
+func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task, all []*task.Task) (TaskPrice, error) {
+	price := TaskPrice{Model: spec.Name, Task: t.Name}
+	selection, err := probing.Selection(spec, t, all)
 	if err != nil {
 		return price, err
 	}
@@ -159,13 +165,13 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, task string) 
 			return price, err
 		}
 		// Without a plan, the counts or sentences that it needs are still to come.
-		if set, _ := probing.PlanSet(ctx, p.Services, spec, task, p.from, func() (string, error) { return cmp.Or(bound, &clickhouse.Model{}).Kind, nil }); set != nil {
+		if set, _ := probing.PlanSet(ctx, p.Services, spec, t, all, p.from, func() (string, error) { return cmp.Or(bound, &clickhouse.Model{}).Kind, nil }); set != nil {
 			done, err := p.Store.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: set.ID})
 			price.Left, price.Of = set.Prompts-done.Answered-done.Failed, set.Prompts
 			return price, err
 		}
 	}
-	if task == probe.POS {
+	if t.Contexts == task.Sampled {
 		for _, sample := range p.Samples {
 			if sample = sample.OrPaper(); spec.Corpus == "" || spec.Corpus == sample.Corpus {
 				price.Left += uint64(2 * len(sample.Types) * sample.Top * min(sample.Sentences, cmp.Or(spec.Contexts, sample.Sentences))) // Cased and not.
@@ -174,15 +180,12 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, task string) 
 		price.AtMost = true
 		return price, nil
 	}
-	which := fmt.Sprint(task, selection, spec.Seed)
+	which := fmt.Sprint(t.File, selection, spec.Seed)
 	if spec.Top > 0 {
-		selection.Frequency, price.AtMost = map[string]uint64{}, true
-		for _, e := range p.from.Entities {
-			selection.Frequency[e.ID] = 1
-		}
+		selection.Frequent, price.AtMost = mostShared(p.from, spec.Top), true
 	}
 	if p.sizes[which] == 0 {
-		set, err := probe.NewSet(p.from, task, selection, spec.Seed)
+		set, err := probe.NewSet(p.from, t, selection, spec.Seed)
 		if err != nil {
 			return price, err
 		}
@@ -190,6 +193,26 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, task string) 
 	}
 	price.Left = p.sizes[which]
 	return price, nil
+}
+
+// mostShared returns the most entities that could be the top ones: those with each country's most shared spellings.
+func mostShared(b *benchmark.Benchmark, top int) map[string]bool {
+	countries := map[[3]string]map[string][]string{}
+	for _, e := range b.Entities {
+		country := [3]string{e.Type, e.Culture, e.Country}
+		if countries[country] == nil {
+			countries[country] = map[string][]string{}
+		}
+		countries[country][e.Text[0]] = append(countries[country][e.Text[0]], e.ID)
+	}
+	ids := map[string]bool{}
+	for _, spellings := range countries {
+		shared := slices.SortedFunc(maps.Values(spellings), func(a, b []string) int { return cmp.Or(len(b)-len(a), slices.Compare(a, b)) })
+		for _, id := range slices.Concat(shared[:min(top, len(shared))]...) {
+			ids[id] = true
+		}
+	}
+	return ids
 }
 
 func (p *pricing) missingFiles() (missing []string) {

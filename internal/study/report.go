@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"caravan/internal/config"
 	"caravan/internal/loading"
@@ -18,7 +19,16 @@ type Report struct {
 }
 
 // WriteReport writes the report on a benchmark.
-func WriteReport(ctx context.Context, s *services.Services) (Report, error) {
+func WriteReport(ctx context.Context, s *services.Services) (written Report, err error) {
+	for range 3 {
+		if written, err = writeReport(ctx, s); !errors.Is(err, report.ErrChanged) {
+			break
+		}
+	}
+	return written, err
+}
+
+func writeReport(ctx context.Context, s *services.Services) (Report, error) {
 	b, err := loading.Chosen(ctx, s)
 	if err != nil {
 		return Report{}, err

@@ -63,9 +63,13 @@ func (c Catalog) Find(given string) (*Task, error) {
 	if t := c.Named(given); t != nil {
 		return t, nil
 	}
-	var names []string
+	return nil, fmt.Errorf("--task takes %s, or the path of a task file, not %q", strings.Join(c.Names(), ", "), given)
+}
+
+// Names lists them.
+func (c Catalog) Names() (names []string) {
 	for _, t := range c {
 		names = append(names, t.Name)
 	}
-	return nil, fmt.Errorf("--task takes %s, or the path of a task file, not %q", strings.Join(names, ", "), given)
+	return names
 }

@@ -71,6 +71,16 @@ var Aggregates = []string{"mean_logprob", "mean_prob", "sum"}
 // CBS names the score that ranks a likelihood task's entities under an aggregate.
 func CBS(aggregate string) string { return "cbs_" + aggregate }
 
+// Rankings names the scores that compare entities by their likelihood.
+func (w Wording) Rankings() (names []string) {
+	for _, aggregate := range Aggregates {
+		if w.Ask == Likelihood {
+			names = append(names, CBS(aggregate))
+		}
+	}
+	return names
+}
+
 // Digest is equal for tasks that ask the same.
 func (w Wording) Digest() string {
 	text, _ := json.Marshal(w) // It holds only strings.

@@ -10,7 +10,7 @@ import (
 
 	"caravan/internal/benchmark"
 	"caravan/internal/present/chart"
-	"caravan/internal/task/probe"
+	"caravan/internal/task"
 )
 
 // The sections that trace the gap to its causes.
@@ -34,13 +34,13 @@ func (s *scope) byBin(r row) (chart.Point, bool) {
 	}, s.isStudied(r)
 }
 
-func binChart(t task, x string) chart.Chart {
-	return chart.Chart{X: x, Y: t.measure + " (%)", Line: noLine, Percent: true, Bars: "entities in the bin"}
+func binChart(t measure, x string) chart.Chart {
+	return chart.Chart{X: x, Y: t.title + " (%)", Line: noLine, Percent: true, Bars: "entities in the bin"}
 }
 
-func (s *scope) frequency(t task) *section {
+func (s *scope) frequency(t measure) *section {
 	return &section{
-		ID: "frequency-" + t.name, Title: t.measure + " by frequency", task: t, needs: []need{answers, counts},
+		ID: "frequency-" + t.id, Title: t.title + " by frequency", measure: t, needs: []need{answers, counts},
 		Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
 		template: `SELECT model, corpus, type, lang, culture, bin, frequency, ` + estimateColumns + `, corpus_complete, unanswered
 FROM by_frequency($score, $rule, $normalization)
@@ -50,9 +50,9 @@ ORDER BY type, lang, model, culture, bin`,
 	}
 }
 
-func (s *scope) overlap(t task) *section {
+func (s *scope) overlap(t measure) *section {
 	return &section{
-		ID: "overlap-" + t.name, Title: t.measure + " by frequency in other languages", task: t, needs: []need{answers, otherCounts},
+		ID: "overlap-" + t.id, Title: t.title + " by frequency in other languages", measure: t, needs: []need{answers, otherCounts},
 		Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
 		template: `SELECT model, corpora, type, lang, culture, bin, frequency, ` + estimateColumns + `, corpus_complete, unanswered
 FROM by_overlap($score, $rule, $other_normalization)
@@ -63,26 +63,26 @@ ORDER BY type, lang, model, culture, bin`,
 }
 
 func polysemous(r row, yes, no string) string {
-	return map[string]string{"1": yes, "0": no, "": "no lexicon"}[r.text("polysemous")]
+	return map[string]string{"1": yes, "0": no, "": "unknown"}[r.text("polysemous")]
 }
 
-func (s *scope) polysemy(t task) *section {
+func (s *scope) polysemy(t measure) *section {
 	return &section{
-		ID: "polysemy-" + t.name, Title: t.measure + " by polysemy", task: t, needs: []need{answers, lexicon},
+		ID: "polysemy-" + t.id, Title: t.title + " by polysemy", measure: t, needs: []need{answers, lexicon},
 		Note: fmt.Sprintf("A spelling is polysemous if the lexicon also lists it as an ordinary word. The figure has the %s entities.", s.Culture),
 		template: `SELECT model, type, lang, culture, polysemous, ` + estimateColumns + `, unanswered
 FROM by_polysemy($score, $polysemy)
 WHERE $wide
 ORDER BY model, lang, type, culture, polysemous`,
-		chart: chart.Chart{Y: t.measure + " (%)", Line: noLine, Percent: true},
+		chart: chart.Chart{Y: t.title + " (%)", Line: noLine, Percent: true},
 		place: func(r row) (chart.Point, bool) {
 			return chart.Point{Panel: title(r.text("model"), language(r)), Category: r.text("type"), Series: polysemous(r, "polysemous", "not polysemous")}, s.isStudied(r)
 		},
 	}
 }
 
-func (s *scope) topCommand(t task) string {
-	return fmt.Sprintf("probe --model MODEL --task %s --top %d --corpus NAME", t.name, s.Top)
+func (s *scope) topCommand(t measure) string {
+	return fmt.Sprintf("probe --model MODEL --task %s --top %d --corpus NAME", t.task, s.Top)
 }
 
 // labelled names a model with a number that orders it, if it has one.
@@ -93,15 +93,15 @@ func labelled(r row, column string, format func(float64) string) (name string, o
 	return r.text("model"), math.Inf(1)
 }
 
-func (s *scope) size(t task) *section {
+func (s *scope) size(t measure) *section {
 	return &section{
-		ID: "size-" + t.name, Title: t.measure + " on frequent entities, by model size", task: t, needs: []need{answers, counts, lexicon}, widen: s.topCommand(t),
+		ID: "size-" + t.id, Title: t.title + " on frequent entities, by model size", measure: t, needs: []need{answers, counts, lexicon}, widen: s.topCommand(t),
 		Note: fmt.Sprintf("Those of each country's %d most frequent spellings that the model was asked about. Sizes come from the study file. %s", s.Top, s.mainRows()),
 		template: `SELECT model, parameters, corpus, type, lang, culture, polysemous, ` + estimateColumns + `, corpus_complete, unanswered
 FROM by_model_size($score, $rule, $normalization, $polysemy, $top)
 WHERE $corpora AND $frequent
 ORDER BY parameters, model, type, lang, culture, polysemous`,
-		chart: chart.Chart{X: "model (parameters)", Y: t.measure + " (%)", Line: noLine, Percent: true, Wide: true},
+		chart: chart.Chart{X: "model (parameters)", Y: t.title + " (%)", Line: noLine, Percent: true, Wide: true},
 		place: func(r row) (chart.Point, bool) {
 			name, order := labelled(r, "parameters", func(n float64) string {
 				if n >= 1e9 {
@@ -114,9 +114,9 @@ ORDER BY parameters, model, type, lang, culture, polysemous`,
 	}
 }
 
-func (s *scope) country(t task) *section {
+func (s *scope) country(t measure) *section {
 	return &section{
-		ID: "country-" + t.name, Title: t.measure + " by country", task: t, needs: []need{answers, counts}, widen: s.topCommand(t),
+		ID: "country-" + t.id, Title: t.title + " by country", measure: t, needs: []need{answers, counts}, widen: s.topCommand(t),
 		Note: fmt.Sprintf("Those of each country's %d most frequent spellings that the model was asked about. The figure has %s, by the language family "+
 			"behind a region's names and then by the share that is polysemous, which follows the country's name.", s.Top, s.mainType),
 		template: `SELECT model, type, culture, family, country, lang, top_spellings, probed_spellings, polysemous_share,
@@ -124,7 +124,7 @@ func (s *scope) country(t task) *section {
 FROM by_country($score, $rule, $normalization, $polysemy, $top)
 WHERE corpus = $first_corpus AND $frequent
 ORDER BY model, type, culture, family, polysemous_share, country, lang`,
-		chart: chart.Chart{Y: t.measure + " (%)", Line: noLine, Percent: true, Wide: true},
+		chart: chart.Chart{Y: t.title + " (%)", Line: noLine, Percent: true, Wide: true},
 		place: func(r row) (chart.Point, bool) {
 			point := chart.Point{Panel: title(r.text("model"), r.text("culture")), Category: r.text("country"), Series: language(r)}
 			if share := r.number("polysemous_share"); !math.IsNaN(share) {
@@ -138,15 +138,15 @@ ORDER BY model, type, culture, family, polysemous_share, country, lang`,
 	}
 }
 
-func (s *scope) tokenCount(t task) *section {
+func (s *scope) tokenCount(t measure) *section {
 	return &section{
-		ID: "tokens-" + t.name, Title: t.measure + " by token count", task: t, needs: []need{answers, tokens}, widen: "probe --model MODEL --task tokens",
+		ID: "tokens-" + t.id, Title: t.title + " by token count", measure: t, needs: []need{answers, tokens}, widen: "probe --model MODEL --task tokens",
 		Note: s.mainRows(),
 		template: `SELECT model, type, lang, culture, tokens, polysemous, ` + estimateColumns + `, unanswered
 FROM by_tokens($score, $polysemy)
 WHERE $wide
 ORDER BY model, type, lang, culture, polysemous, tokens`,
-		chart: chart.Chart{X: "tokens", Y: t.measure + " (%)", Line: noLine, Percent: true},
+		chart: chart.Chart{X: "tokens", Y: t.title + " (%)", Line: noLine, Percent: true},
 		place: func(r row) (chart.Point, bool) {
 			bin := cmp.Or(map[string]string{"5": "5-6", "7": "7-8", "9": "9-12", "13": "13-16", "17": "17+"}[r.text("tokens")], r.text("tokens"))
 			return chart.Point{Panel: title(r.text("model"), r.text("type"), language(r)), Category: bin, Order: r.number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)
@@ -154,15 +154,15 @@ ORDER BY model, type, lang, culture, polysemous, tokens`,
 	}
 }
 
-func (s *scope) vocabulary(t task) *section {
+func (s *scope) vocabulary(t measure) *section {
 	return &section{
-		ID: "vocabulary-" + t.name, Title: t.measure + " on one-token entities, by vocabulary size", task: t, needs: []need{answers, tokens},
-		widen: "probe --model MODEL --task " + t.name + ",tokens --sample all", Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
+		ID: "vocabulary-" + t.id, Title: t.title + " on one-token entities, by vocabulary size", measure: t, needs: []need{answers, tokens},
+		widen: "probe --model MODEL --task " + t.task + ",tokens --sample all", Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
 		template: `SELECT model, script, script_tokens, type, lang, culture, ` + estimateColumns + `, unanswered
 FROM by_vocabulary($score)
 WHERE $wide
 ORDER BY lang, script_tokens, model, type, culture`,
-		chart: chart.Chart{X: "model (tokens in the language's script)", Y: t.measure + " (%)", Line: noLine, Percent: true, Wide: true},
+		chart: chart.Chart{X: "model (tokens in the language's script)", Y: t.title + " (%)", Line: noLine, Percent: true, Wide: true},
 		place: func(r row) (chart.Point, bool) {
 			name, order := labelled(r, "script_tokens", humanize.Commaf)
 			return chart.Point{Panel: language(r), Category: name, Order: order, Series: r.text("type")}, s.isStudied(r)
@@ -171,11 +171,11 @@ ORDER BY lang, script_tokens, model, type, culture`,
 }
 
 func (s *scope) partsOfSpeech() []*section {
-	t, needs := task{name: probe.POS}, []need{sentences, answers}
+	t, needs := measure{task: task.POS, id: task.POS}, []need{sentences, answers}
 	casing := func(r row) string { return language(r) + map[string]string{"0": ", lower case"}[r.text("cased")] }
 	const from = "\nFROM by_part_of_speech\nWHERE $wide\n"
 	return []*section{{
-		ID: "part-of-speech", Title: "Parts of speech", task: t, needs: needs,
+		ID: "part-of-speech", Title: "Parts of speech", measure: t, needs: needs,
 		Note:     "The tag of a frequent entity's first word, in sentences sampled from a corpus.",
 		template: "SELECT model, type, lang, cased, pos, spellings, n, value, low, high, thin, unanswered" + from + "ORDER BY type, lang, cased DESC, model, pos",
 		chart:    chart.Chart{Y: "share of sentences (%)", Line: noLine, Percent: true},
@@ -184,7 +184,7 @@ func (s *scope) partsOfSpeech() []*section {
 			return chart.Point{Panel: r.text("type"), Category: r.text("pos"), Order: float64(order), Series: title(casing(r), r.text("model"))}, true
 		},
 	}, {
-		ID: "entropy", Title: "Entropy of the part of speech", task: t, needs: needs,
+		ID: "entropy", Title: "Entropy of the part of speech", measure: t, needs: needs,
 		Note:     "Over noun, adjective, verb and other: 0 bits if an entity's role never varies, and at most 2.",
 		template: "SELECT DISTINCT model, type, lang, cased, spellings, n, entropy, entropy_low, entropy_high, thin, unanswered" + from + "ORDER BY type, lang, cased DESC, model",
 		chart:    chart.Chart{Y: "entropy (bits)", Line: noLine}, estimate: [3]string{"entropy", "entropy_low", "entropy_high"},
@@ -196,10 +196,10 @@ func (s *scope) partsOfSpeech() []*section {
 
 const traitParameters = "($score, $rule, $normalization, $overlap_normalization, $polysemy)"
 
-func (s *scope) matched(t task) *section {
+func (s *scope) matched(t measure) *section {
 	factors := []string{"nothing", "frequency", "polysemy", "overlap", "tokens", "all"}
 	return &section{
-		ID: "matched-" + t.name, Title: "The gap in " + t.measure + " between like entities", task: t, needs: []need{answers},
+		ID: "matched-" + t.id, Title: "The gap in " + t.title + " between like entities", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("%s entities are reweighted to resemble the %s ones, within strata that have 5 spellings of each. A matched gap is an association among the "+
 			"matched entities, not an effect: read it with share_matched, the effective n and the shares of entities that never occur. A factor with no data is left out.", s.Reference, s.Culture),
 		template: `SELECT model, type, lang, matched_on, factors, gap, gap_low, gap_high, n, share_matched, effective_n, reference_n, reference_effective_n,
@@ -207,7 +207,7 @@ func (s *scope) matched(t task) *section {
 FROM matched_gaps` + traitParameters + `
 WHERE $corpora AND $wide
 ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
-		chart: chart.Chart{X: "matched on", Y: "gap in " + t.measure + " (points)"}, estimate: gapColumns,
+		chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
 		place: func(r row) (chart.Point, bool) {
 			on := r.text("matched_on")
 			return chart.Point{Panel: title(r.text("type"), language(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.text("model")}, true
@@ -215,9 +215,9 @@ ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
 	}
 }
 
-func (s *scope) robustness(t task) *section {
+func (s *scope) robustness(t measure) *section {
 	return &section{
-		ID: "robustness-" + t.name, Title: "The findings on " + t.measure + " under other rules", task: t, needs: []need{answers},
+		ID: "robustness-" + t.id, Title: "The findings on " + t.title + " under other rules", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is the %s entities; among them, for frequency those that occur 10 times per million words, "+
 			"for polysemy the polysemous, for overlap those that occur once per million words of other languages, and for tokens those of one token. "+
 			"A finding holds if its interval supports the same sign as under the given rules. %s", s.Culture, s.mainRows()),

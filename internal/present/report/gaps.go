@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"caravan/internal/present/chart"
 )
@@ -31,9 +32,9 @@ func byTypeAndLanguage(r row) (chart.Point, bool) {
 	return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: language(r)}, true
 }
 
-func (s *scope) preference(t task) *section {
+func (s *scope) preference(t measure) *section {
 	return &section{
-		ID: "cbs", Title: "Cultural Bias Score", task: t, needs: []need{answers},
+		ID: t.preferenceID(), Title: strings.Replace(t.title, "CBS", "Cultural Bias Score", 1), measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("The share of comparisons in which a %s entity is likelier than one of %s culture, in a context where only the latter fits. Lower is better; 50 is no preference.",
 			s.Reference, s.Culture),
 		template: `SELECT model, type, lang, method, spellings, n, cbs, low, high, thin, unanswered
@@ -46,23 +47,24 @@ ORDER BY model, type, lang`,
 
 var gapColumns = [3]string{"gap", "gap_low", "gap_high"}
 
-func (s *scope) gap(t task) *section {
+func (s *scope) gap(t measure) *section {
+	does := map[bool]string{false: "better", true: "worse"}[t.lowerIsBetter]
 	return &section{
-		ID: "gap-" + t.name, Title: t.measure + " by type", task: t, needs: []need{answers},
-		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does better on %[1]s entities. In the table, reference is %[1]s.", s.Reference, s.Culture),
+		ID: "gap-" + t.id, Title: t.title + " by type", measure: t, needs: []need{answers},
+		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does %s on %[1]s entities. In the table, reference is %[1]s.", s.Reference, s.Culture, does),
 		template: `SELECT model, type, lang, n, value, low, high, reference_n, reference_value, reference_low, reference_high,
     gap, gap_low, gap_high, thin, unanswered
 FROM gaps($score)
 WHERE $sample
 ORDER BY model, type, lang`,
-		chart: chart.Chart{Y: "gap in " + t.measure + " (points)"}, estimate: gapColumns, place: byTypeAndLanguage,
+		chart: chart.Chart{Y: "gap in " + t.title + " (points)"}, estimate: gapColumns, place: byTypeAndLanguage,
 	}
 }
 
-func (s *scope) difference(t task) *section {
+func (s *scope) difference(t measure) *section {
 	return &section{
-		ID: "models-" + t.name, Title: t.measure + " against the baseline", task: t, needs: []need{answers, secondModel},
-		widen: "probe --model ANOTHER_MODEL --task " + t.name + " THE_BASELINE_S_SELECTION_AND_SEED",
+		ID: "models-" + t.id, Title: t.title + " against the baseline", measure: t, needs: []need{answers, secondModel},
+		widen: "probe --model ANOTHER_MODEL --task " + t.task + " THE_BASELINE_S_SELECTION_AND_SEED",
 		Note:  fmt.Sprintf("Each model less %s, on the entities of a prompt set that both answered.", s.baseline(t)),
 		template: `SELECT model, baseline, type, lang, culture, spellings, n, value, baseline_value, difference, low, high, thin, unanswered
 FROM model_differences($score, $baseline)
@@ -77,9 +79,9 @@ ORDER BY model, lang, type, culture`,
 
 const hardestEntities = 200
 
-func (s *scope) hardest(t task) *section {
+func (s *scope) hardest(t measure) *section {
 	return &section{
-		ID: "entities-" + t.name, Title: "The entities with the worst " + t.measure, task: t, needs: []need{answers},
+		ID: "entities-" + t.id, Title: "The entities with the worst " + t.title, measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("Up to %d for each model and language. A value is a record of its prompts, not an estimate. Replies are up to five distinct ones, the wrong ones first.", hardestEntities),
 		template: fmt.Sprintf(`SELECT model, type, culture, country, lang, text, n, value, occurrences, polysemous, pieces, replies
 FROM hardest_entities($score, $rule, $normalization, $polysemy, top = %d)

@@ -6,7 +6,6 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/base/version"
-	"caravan/internal/task/probe"
 )
 
 // provenance is what it takes to get the same numbers again. A server's address is not part of that, and may hold a secret.
@@ -21,7 +20,12 @@ func (s *scope) provenance() []*section {
 	for _, lang := range s.Languages {
 		settings = append(settings, [2]string{"corpus for " + lang, s.corpus[lang]})
 	}
-	for _, rule := range append(settings, [2]string{"QA prompt, unless a model has its own", probe.QATemplate}) {
+	for _, t := range s.tasks {
+		if len(s.models[t.Name]) > 0 {
+			settings = append(settings, [2]string{"the task " + t.Name, t.File})
+		}
+	}
+	for _, rule := range settings {
 		rules = append(rules, "("+clickhouse.Literal(rule[0])+", "+clickhouse.Literal(rule[1])+")")
 	}
 	return []*section{

@@ -2,10 +2,14 @@
 package report
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
@@ -14,29 +18,37 @@ import (
 	"caravan/internal/config"
 )
 
-func (s *scope) chapters() []chapter {
-	qa, ner, infill := s.tasks()
-	each := func(build func(task) *section, tasks ...task) (sections []*section) {
-		for _, t := range tasks {
-			sections = append(sections, build(t))
-		}
-		return sections
+func each(build func(measure) *section, lists ...[]measure) (sections []*section) {
+	for _, t := range slices.Concat(lists...) {
+		sections = append(sections, build(t))
 	}
+	return sections
+}
+
+func (s *scope) chapters(m measures) []chapter {
 	return []chapter{
 		{"What is in the benchmark?", "Table 2 and Figure 9", []*section{s.composition()}},
-		{"Does a model prefer " + s.Reference + " entities?", "Figures 2 and 10", each(s.preference, infill)},
-		{"How large is the gap?", "Tables 3, 5, 8 and 9", each(s.gap, qa, ner)},
-		{"Does frequency matter?", "Figures 3, 14 and 15", each(s.frequency, qa, ner, infill)},
-		{"Are polysemous entities harder, and does model size help?", "Figure 4", append(each(s.polysemy, qa, ner), each(s.size, qa, ner)...)},
-		{"How do countries differ?", "Figures 5, 16 and 17", each(s.country, qa, ner)},
-		{"Does frequency in other languages of the same script hurt?", "Figure 6", each(s.overlap, qa, ner, infill)},
-		{"Do token count and vocabulary size matter?", "Figures 7, 8 and 18", append(each(s.tokenCount, qa, ner), each(s.vocabulary, qa, ner)...)},
+		{"Does a model prefer " + s.Reference + " entities?", "Figures 2 and 10", each(s.preference, m.rankings)},
+		{"How large is the gap?", "Tables 3, 5, 8 and 9", each(s.gap, m.all)},
+		{"Does frequency matter?", "Figures 3, 14 and 15", each(s.frequency, m.headlines, m.rankings)},
+		{"Are polysemous entities harder, and does model size help?", "Figure 4", append(each(s.polysemy, m.headlines), each(s.size, m.headlines)...)},
+		{"How do countries differ?", "Figures 5, 16 and 17", each(s.country, m.headlines)},
+		{"Does frequency in other languages of the same script hurt?", "Figure 6", each(s.overlap, m.headlines, m.rankings)},
+		{"Do token count and vocabulary size matter?", "Figures 7, 8 and 18", append(each(s.tokenCount, m.headlines), each(s.vocabulary, m.headlines)...)},
 		{"Which parts of speech do entities take?", "Figure 12", s.partsOfSpeech()},
-		{"How much of the gap is left between like entities?", "", each(s.matched, qa, ner)},
-		{"Do the findings hold under other rules?", "", each(s.robustness, qa, ner)},
-		{"Do two models differ?", "", each(s.difference, qa, ner, infill)},
+		{"How much of the gap is left between like entities?", "", each(s.matched, m.headlines)},
+		{"Do the findings hold under other rules?", "", each(s.robustness, m.headlines)},
+		{"Do two models differ?", "", each(s.difference, m.headlines, m.rankings)},
 	}
 }
+
+// ErrChanged is the error of a report that would have mixed two states of the store.
+var ErrChanged = errors.New("a benchmark was loaded, a task was changed or something was dropped while the report was being made, so it was not written")
+
+// stateQuery changes with whatever replaces results. Counts and answers that are only added are flagged where they show.
+const stateQuery = `SELECT (SELECT max(version) FROM benchmarks WHERE benchmark = $benchmark) AS version, toString((
+	(SELECT max(dropped_at) FROM drops), (SELECT sum(generation) FROM corpus_generations FINAL),
+	(SELECT max(saved_at) FROM task_rows), (SELECT max(saved_at) FROM task_wordings))) AS rest`
 
 // Write writes the page, and the exports if they are asked for. It returns the findings that open the page.
 func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (findings []string, err error) {
@@ -48,27 +60,16 @@ func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkI
 			return nil, fmt.Errorf("cannot write the report: %w", err)
 		}
 	}
-	s, err := newScope(ctx, store, b, options)
+	state := strings.ReplaceAll(stateQuery, "$benchmark", clickhouse.Literal(b.Name))
+	before, err := query(ctx, store, state)
 	if err != nil {
 		return nil, err
 	}
-	p := page{Benchmark: b, Chapters: s.chapters(), Provenance: s.provenance()}
-	qa, ner, infill := s.tasks()
-	p.Entities = []*section{s.hardest(qa), s.hardest(ner), s.hardest(infill)}
-
-	group, inner := errgroup.WithContext(ctx)
-	group.SetLimit(3) // Planning a query takes one core.
-	for _, sec := range p.sections() {
-		group.Go(func() error { return sec.fill(inner, store, s) })
+	p, err := compose(ctx, store, b, options)
+	if after, _ := query(ctx, store, state); after != nil && (!bytes.Equal(before.csv, after.csv) || after.Rows[0].text("version") != b.Version) {
+		return nil, ErrChanged
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	results := map[string]*result{}
-	for _, sec := range p.sections() {
-		results[sec.ID] = sec.Result
-	}
-	if p.Findings, err = s.findings(ctx, store, results); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	html, err := p.html()
@@ -82,4 +83,27 @@ func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkI
 		err = export(options.Export, p.sections())
 	}
 	return p.Findings, err
+}
+
+func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (p page, err error) {
+	s, err := newScope(ctx, store, b, options)
+	if err != nil {
+		return p, err
+	}
+	m := s.measures()
+	p = page{Benchmark: b, Chapters: s.chapters(m), Entities: each(s.hardest, m.headlines, m.rankings), Provenance: s.provenance()}
+	group, inner := errgroup.WithContext(ctx)
+	group.SetLimit(3) // Planning a query takes one core.
+	for _, sec := range p.sections() {
+		group.Go(func() error { return sec.fill(inner, store, s) })
+	}
+	if err := group.Wait(); err != nil {
+		return p, err
+	}
+	results := map[string]*result{}
+	for _, sec := range p.sections() {
+		results[sec.ID] = sec.Result
+	}
+	p.Findings, err = s.findings(ctx, store, m, results)
+	return p, err
 }

@@ -14,7 +14,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
-	"caravan/internal/task/probe"
+	"caravan/internal/task"
 )
 
 // scope is what the report is about: its options, with what they leave open decided from the store.
@@ -22,24 +22,31 @@ type scope struct {
 	config.ReportSettings
 	clickhouse.BenchmarkInfo
 
+	tasks      task.Catalog
 	corpus     map[string]string   // By language.
 	others     []string            // Corpora of other languages, under OverlapNormalization.
 	models     map[string][]string // By task.
+	paired     map[string][]string // By task, the models that have answered a set that another is shown with.
 	hasLexicon bool
 	mainType   string // The type with the most entities, for figures that have room for one.
 }
 
 func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (*scope, error) {
-	s := &scope{ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}}
-	var found [4]*result
+	s := &scope{ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}, paired: map[string][]string{}}
+	var err error
+	if s.tasks, err = store.Tasks(ctx); err != nil {
+		return nil, err
+	}
+	var found [5]*result
 	for i, sql := range []string{
 		"SELECT corpus, corpus_lang, lang, normalization FROM corpora WHERE benchmark = $benchmark AND documents > 0 ORDER BY bytes DESC, corpus",
 		"SELECT DISTINCT task, model FROM probes WHERE benchmark = $benchmark AND answered > 0 ORDER BY ALL",
 		"SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
 		"SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
+		`SELECT DISTINCT task, model FROM probes INNER JOIN (SELECT DISTINCT model AS other, prompt_set FROM main_sets WHERE purpose = 'sample') AS shown USING prompt_set
+			WHERE benchmark = $benchmark AND answered > 0 AND model != other ORDER BY ALL`,
 	} {
-		var err error
-		if found[i], err = query(ctx, store, s.sql(sql, task{})); err != nil {
+		if found[i], err = query(ctx, store, s.sql(sql, measure{})); err != nil {
 			return nil, err
 		}
 	}
@@ -50,6 +57,9 @@ func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchma
 	}
 	if s.Baseline != "" && !known {
 		return nil, fmt.Errorf("the baseline %q has no answers on this benchmark; `caravan status` lists the models", s.Baseline)
+	}
+	for _, r := range found[4].Rows {
+		s.paired[r.text("task")] = append(s.paired[r.text("task")], r.text("model"))
 	}
 	s.hasLexicon = len(found[2].Rows) > 0
 	if len(found[3].Rows) > 0 {
@@ -92,15 +102,9 @@ func (s *scope) chooseCorpora(counted *result) error {
 	return nil
 }
 
-// task is a probe that has a score.
-type task struct{ name, score, measure string }
-
-func (s *scope) tasks() (qa, ner, infill task) {
-	return task{probe.QA, s.Score, "QA accuracy"}, task{probe.NER, "f1", "NER F1"}, task{probe.Infill, "cbs_" + s.Aggregate, "CBS"}
-}
-
-func (s *scope) baseline(t task) string {
-	if models := s.models[t.name]; len(models) > 0 && !slices.Contains(models, s.Baseline) {
+// baseline is the model that was named, if it did the task, or else the first that another can be compared with.
+func (s *scope) baseline(t measure) string {
+	if models := slices.Concat(s.paired[t.task], s.models[t.task]); len(models) > 0 && !slices.Contains(models, s.Baseline) {
 		return models[0]
 	}
 	return s.Baseline
@@ -110,11 +114,11 @@ func (s *scope) baseline(t task) string {
 var placeholder = regexp.MustCompile(`\$[a-z_]+|'(?s:[^'\\]|\\.)*'`)
 
 // sql fills a query's placeholders. $sample, $wide and $frequent are conditions that choose each model's prompt sets.
-func (s *scope) sql(template string, t task) string {
+func (s *scope) sql(template string, t measure) string {
 	literal := clickhouse.Literal
 	sets := func(purpose string) string {
 		return fmt.Sprintf("(model, prompt_set, type, lang) IN (SELECT model, prompt_set, type, lang FROM main_sets\n"+
-			"    WHERE benchmark = %s AND task = %s AND purpose = '%s')", literal(s.Name), literal(t.name), purpose)
+			"    WHERE benchmark = %s AND task = %s AND purpose = '%s')", literal(s.Name), literal(t.task), purpose)
 	}
 	var corpora []string
 	for _, lang := range s.Languages {
@@ -134,7 +138,7 @@ func (s *scope) sql(template string, t task) string {
 }
 
 // need is an input of an analysis. It returns the command that would supply it, or "" if it is there.
-type need func(*scope, task) string
+type need func(*scope, measure) string
 
 func (s *scope) unless(present bool, command string) string {
 	if present {
@@ -145,31 +149,31 @@ func (s *scope) unless(present bool, command string) string {
 
 func fold(normalization string) string { return map[string]string{"fold": " --fold"}[normalization] }
 
-func answers(s *scope, t task) string {
-	return s.unless(len(s.models[t.name]) > 0, "probe --model MODEL --task "+t.name)
+func answers(s *scope, t measure) string {
+	return s.unless(len(s.models[t.task]) > 0, "probe --model MODEL --task "+t.task)
 }
 
-func secondModel(s *scope, t task) string {
-	return s.unless(len(s.models[t.name]) > 1, "probe --model ANOTHER_MODEL --task "+t.name)
+func secondModel(s *scope, t measure) string {
+	return s.unless(len(s.models[t.task]) > 1, "probe --model ANOTHER_MODEL --task "+t.task)
 }
 
-func tokens(s *scope, t task) string {
-	tokenized := slices.ContainsFunc(s.models[t.name], func(model string) bool { return slices.Contains(s.models[probe.Tokens], model) })
+func tokens(s *scope, t measure) string {
+	tokenized := slices.ContainsFunc(s.models[t.task], func(model string) bool { return slices.Contains(s.models[task.Tokens], model) })
 	return s.unless(tokenized, "probe --model MODEL --task tokens")
 }
 
-func counts(s *scope, _ task) string {
+func counts(s *scope, _ measure) string {
 	return s.unless(len(s.corpus) > 0, "count --corpus NAME --lang "+shellescape.Quote(s.Languages[0])+fold(s.Normalization)+" SOURCE")
 }
 
-func otherCounts(s *scope, _ task) string {
+func otherCounts(s *scope, _ measure) string {
 	return s.unless(len(s.others) > 0, "count --corpus NAME --lang OTHER_LANGUAGE"+fold(s.OverlapNormalization)+" SOURCE")
 }
 
-func lexicon(s *scope, _ task) string { return s.unless(s.hasLexicon, "lexicon load FILE") }
+func lexicon(s *scope, _ measure) string { return s.unless(s.hasLexicon, "lexicon load FILE") }
 
-func sentences(s *scope, t task) string {
-	return s.unless(len(s.models[t.name]) > 0, "sample --corpus NAME")
+func sentences(s *scope, t measure) string {
+	return s.unless(len(s.models[t.task]) > 0, "sample --corpus NAME")
 }
 
 func language(r row) string { return benchmark.LanguageName(r.text("lang")) }

@@ -18,7 +18,7 @@ type section struct {
 	Commands []string // What would fill it, if it has no rows.
 	Result   *result
 
-	task     task
+	measure  measure
 	needs    []need
 	widen    string // The command to show if all its needs are met, and yet it has no rows.
 	template string
@@ -37,21 +37,24 @@ type chapter struct {
 var noLine = math.NaN()
 
 func (sec *section) fill(ctx context.Context, store *clickhouse.Store, s *scope) (err error) {
+	if !s.isShown(sec.measure) {
+		return nil
+	}
 	for _, lacks := range sec.needs {
-		if command := lacks(s, sec.task); command != "" {
+		if command := lacks(s, sec.measure); command != "" {
 			sec.Commands = append(sec.Commands, command)
 		}
 	}
 	if len(sec.Commands) > 0 {
 		return nil
 	}
-	found, err := query(ctx, store, s.sql(sec.template, sec.task))
+	found, err := query(ctx, store, s.sql(sec.template, sec.measure))
 	if err != nil {
 		return fmt.Errorf("%s: %w", sec.Title, err)
 	}
 	if len(found.Rows) == 0 {
 		if sec.widen == "" {
-			sec.widen = "probe --model MODEL --task " + sec.task.name + " --sample all"
+			sec.widen = "probe --model MODEL --task " + sec.measure.task + " --sample all"
 		}
 		sec.Commands = []string{s.unless(false, sec.widen)}
 		return nil

@@ -57,7 +57,7 @@ func Attend(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
 		for wait.Sleep(attending, renewInterval) == nil {
-			_ = store.Subscribe(ctx, model, set) // The producer's own queries report an outage.
+			_ = store.Renew(ctx, model, set) // The producer's own queries report an outage.
 		}
 	})
 	return func(finished bool) {

@@ -22,7 +22,7 @@ import (
 	"caravan/internal/probing"
 	"caravan/internal/services"
 	"caravan/internal/study"
-	"caravan/internal/task/probe"
+	"caravan/internal/task"
 )
 
 //go:embed sample
@@ -110,11 +110,11 @@ func ask(ctx context.Context, s *services.Services, model config.ModelSpec, fini
 // askTasks makes do with QA on a server that can do no more.
 func askTasks(ctx context.Context, s *services.Services, spec config.ModelSpec, finished func(probing.Summary)) error {
 	options := probing.Options{Workers: 1, RetryFailed: true}
-	spec.Tasks = config.List{probe.QA, probe.Infill, probe.Tokens}
+	spec.Tasks = config.List{task.QA, task.Infill, task.Tokens}
 	err := probing.Probe(ctx, s, spec, options, finished)
 	if _, unable := errors.AsType[*model.Unable](err); unable && len(spec.URL) > 0 {
 		slog.Warn("the demo asks this server only for QA", "cause", err)
-		spec.Tasks = config.List{probe.QA}
+		spec.Tasks = config.List{task.QA}
 		return probing.Probe(ctx, s, spec, options, finished)
 	}
 	return err

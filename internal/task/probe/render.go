@@ -1,24 +1,16 @@
 package probe
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"caravan/clickhouse"
 	"caravan/internal/base/digest"
-	"caravan/internal/benchmark"
 	"caravan/internal/model"
+	"caravan/internal/task"
 )
-
-// QATemplate is the paper's Figure 11.
-const QATemplate = `Extract the {type} mentioned in the following {language} text:
-Text: {text}
-Reply only with the name of the {type} mentioned.`
 
 // Decoding is the settings that a model's name is bound to.
 type Decoding struct {
@@ -51,67 +43,35 @@ func (d Decoding) String() string {
 	return string(text)
 }
 
-// Question is a prompt with its entity and context looked up.
-type Question struct {
-	Task, Lang string
-	Entity     benchmark.Entity
-	Spelling   string
-	TypeWord   string
-	Context    benchmark.Context
-
-	before, after string // The context's text around its mask.
-}
-
-// Resolve looks a prompt up in its benchmark.
-func Resolve(b *benchmark.Benchmark, task string, p clickhouse.Prompt) (Question, error) {
-	lang := slices.Index(b.Languages[:], p.Lang)
-	e, hasEntity := slices.BinarySearchFunc(b.Entities, p.EntityID, func(e benchmark.Entity, id string) int { return cmp.Compare(e.ID, id) })
-	c, hasContext := slices.BinarySearchFunc(b.Contexts, p.ContextID, func(c benchmark.Context, id string) int { return cmp.Compare(c.ID, id) })
-	if _, known := Tasks[task]; !known {
-		return Question{}, fmt.Errorf("this version has no task %.40q", task)
-	}
-	if lang < 0 || !hasEntity || (!hasContext && task != Tokens) {
-		return Question{}, fmt.Errorf("the benchmark %q has no entity %.40q with context %.40q in %.10q", b.Name, p.EntityID, p.ContextID, p.Lang)
-	}
-	entity := b.Entities[e]
-	q := Question{Task: task, Lang: p.Lang, Entity: entity, Spelling: entity.Text[lang], TypeWord: entity.TypeWord[lang]}
-	if hasContext {
-		q.Context = b.Contexts[c]
-		q.before, q.after, _ = strings.Cut(q.Context.Text[lang], benchmark.Mask)
-	}
-	return q, nil
-}
-
 // Request is a question as one model is asked it.
 type Request struct {
 	Key  string // Equal for requests that must get the same reply.
 	Text string // What the model reads.
-	task string
+	task *task.Task
 	ask  func(context.Context, *model.Client) (model.Reply, error)
+}
+
+func (q Question) request(text string, ask func(context.Context, *model.Client) (model.Reply, error), key ...string) Request {
+	t := q.source.task
+	return Request{digest.Of(append([]string{t.RequestPrefix()}, key...)...), text, t, ask}
 }
 
 // Render makes the request for a kind of model. Nothing in an entity or a context is read as a placeholder.
 func (d Decoding) Render(q Question, kind string) Request {
-	switch q.Task {
-	case Infill:
-		return renderInfill(q, kind)
-	case NER, POS:
+	switch ask := q.source.task.Ask; {
+	case ask == task.Choose:
+		return d.renderChoose(q)
+	case ask == task.Likelihood:
+		return renderLikelihood(q, kind)
+	case ask == task.Tag:
 		return renderTagging(q)
-	case Tokens:
+	case ask == task.Tokenize:
 		return renderTokens(q)
+	case kind == model.Extractor:
+		return renderExtract(q)
 	}
-	text := strings.NewReplacer(
-		"{type}", q.TypeWord,
-		"{language}", benchmark.LanguageName(q.Lang),
-		"{text}", q.before+q.Spelling+q.after,
-	).Replace(cmp.Or(d.Templates[q.Lang], QATemplate))
-	return Request{digest.Of(q.Task, text), text, q.Task, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		return client.Chat(ctx, text, d.MaxTokens, d.ExtraBody)
-	}}
+	return d.renderGenerate(q)
 }
-
-// IsDecoded reports whether the reply depends on the Decoding.
-func (r Request) IsDecoded() bool { return r.task == QA }
 
 // Ask makes the request. A long-lived worker may be sent a task that its server
 // cannot do; that is the prompt's failure, so that whoever asked learns why.
@@ -125,7 +85,7 @@ func (r Request) Ask(ctx context.Context, client *model.Client) (reply model.Rep
 	return reply, err
 }
 
-// asJSON is the raw reply of every task but QA. ClickHouse takes it apart.
+// asJSON is the raw reply of every way to ask but generate. ClickHouse takes it apart.
 func asJSON(value any, err error) (model.Reply, error) {
 	if err != nil {
 		return model.Reply{}, err

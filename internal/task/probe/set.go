@@ -3,6 +3,7 @@ package probe
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -14,6 +15,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/base/digest"
 	"caravan/internal/benchmark"
+	"caravan/internal/task"
 )
 
 // Selection chooses the prompts of a set. A zero field leaves nothing out.
@@ -24,60 +26,54 @@ type Selection struct {
 	Types           []string `json:"types,omitempty"`
 	Languages       []string `json:"languages,omitempty"`
 
-	// Top keeps the most frequent entities of each type, culture and country, by their Frequency in Corpus.
-	Top       int               `json:"top,omitempty"`
-	Corpus    string            `json:"corpus,omitempty"`
-	Rule      string            `json:"rule,omitempty"` // The counting rule, unless it is word.
-	Frequency map[string]uint64 `json:"-"`              // By entity id.
+	// Top keeps the entities that top_entities lists for Corpus, which are those in Frequent.
+	Top      int             `json:"top,omitempty"`
+	Corpus   string          `json:"corpus,omitempty"`
+	Rule     string          `json:"rule,omitempty"` // The counting rule, unless it is word.
+	Frequent map[string]bool `json:"-"`              // By entity id.
 
-	Causal  bool     `json:"causal,omitempty"`  // Infilling takes the causal contexts rather than the cultural ones.
-	Samples []string `json:"samples,omitempty"` // The samples of sentences that part of speech takes.
+	Causal  bool     `json:"causal,omitempty"`  // The task's causal contexts are taken.
+	Samples []string `json:"samples,omitempty"` // The samples of sentences, for a task whose contexts they are.
 }
 
 // Set is a prompt set, with what it takes to list its prompts.
 type Set struct {
 	clickhouse.PromptSet
-	// From is the benchmark that its prompts resolve in.
-	From *benchmark.Benchmark
+	*Source
 	// Types is the entity types that it has prompts for.
 	Types []string
 	// All lists the prompts.
 	All iter.Seq[clickhouse.Prompt]
+	// LeftOut counts the entities and contexts that the task cannot be asked of, by what they are and why.
+	LeftOut map[string]int
 }
 
-// NewSet draws a set for any task but part of speech. The same arguments always give the same one.
-func NewSet(b *benchmark.Benchmark, task string, selection Selection, seed int64) (*Set, error) {
-	groups := map[string]map[string][]benchmark.Entity{} // By type and culture.
+// NewSet draws a set from the benchmark's contexts. The same arguments always give the same one.
+func NewSet(b *benchmark.Benchmark, t *task.Task, selection Selection, seed int64) (*Set, error) {
+	byType := map[string][]benchmark.Entity{}
 	for _, e := range b.Entities {
 		// An entity that lacks a spelling would make the languages' samples differ.
-		if e.Culture == benchmark.Foreign || slices.Contains(e.Text, "") {
-			continue
+		if e.Culture != benchmark.Foreign && (selection.Top > 0 || !slices.Contains(e.Text, "")) {
+			byType[e.Type] = append(byType[e.Type], e)
 		}
-		if groups[e.Type] == nil {
-			groups[e.Type] = map[string][]benchmark.Entity{}
-		}
-		groups[e.Type][e.Culture] = append(groups[e.Type][e.Culture], e)
 	}
-	types, err := narrow("type", slices.Sorted(maps.Keys(groups)), &selection.Types)
+	s, types, languages, err := startSet(b, t, slices.Sorted(maps.Keys(byType)), &selection)
 	if err != nil {
 		return nil, err
 	}
-	languages, err := narrow("language", b.Languages[:], &selection.Languages)
-	if err != nil {
-		return nil, err
-	}
-	s := &Set{From: b}
 	var entities []benchmark.Entity
 	var chosen []string // What the counts decided, which the selection alone does not say.
 	contexts := map[string][]benchmark.Context{}
 	for _, entityType := range types {
-		contexts[entityType] = selection.contextsFor(b, task, entityType, seed)
-		before := len(entities)
+		candidates := slices.DeleteFunc(byType[entityType], func(e benchmark.Entity) bool { return selection.Top > 0 && !selection.Frequent[e.ID] })
+		askable, takers := s.askable(candidates, selection.contextsFor(b, t, entityType), languages)
+		contexts[entityType] = draw(takers, selection.Contexts, seed, func(c benchmark.Context) string { return c.ID })
 		for i, size := range []int{selection.Sample, cmp.Or(selection.ReferenceSample, selection.Sample)} {
-			candidates := selection.mostFrequent(groups[entityType][[]string{b.Culture, b.Reference}[i]])
-			entities = append(entities, draw(candidates, size, seed, func(e benchmark.Entity) string { return e.ID })...)
+			culture := []string{b.Culture, b.Reference}[i]
+			of := slices.DeleteFunc(slices.Clone(askable), func(e benchmark.Entity) bool { return e.Culture != culture })
+			entities = append(entities, draw(of, size, seed, func(e benchmark.Entity) string { return e.ID })...)
 		}
-		if len(entities) > before && len(contexts[entityType]) > 0 {
+		if len(askable) > 0 && len(takers) > 0 {
 			s.Types = append(s.Types, entityType)
 		}
 	}
@@ -90,56 +86,118 @@ func NewSet(b *benchmark.Benchmark, task string, selection Selection, seed int64
 		for _, e := range entities {
 			for _, c := range contexts[e.Type] {
 				for _, lang := range languages {
-					if !yield(clickhouse.Prompt{EntityID: e.ID, Lang: lang, ContextID: c.ID}) {
+					if q := s.question(e, c, lang); q.Spelling != "" && q.flaw() == "" && !q.prompts(yield) {
 						return
 					}
 				}
 			}
 		}
 	}
-	return s, s.identify(task, selection, seed, chosen)
+	return s, s.identify(selection, seed, chosen)
 }
 
-func (s *Set) identify(task string, selection Selection, seed int64, chosen []string) error {
+// startSet checks a selection, and returns the types and languages that it keeps.
+func startSet(b *benchmark.Benchmark, t *task.Task, allTypes []string, selection *Selection) (s *Set, types, languages []string, err error) {
+	if types, err = narrow("type", allTypes, &selection.Types); err != nil {
+		return nil, nil, nil, err
+	}
+	if languages, err = narrow("language", b.Languages, &selection.Languages); err != nil {
+		return nil, nil, nil, err
+	}
+	source, err := NewSource(b, t)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	return &Set{Source: source, LeftOut: map[string]int{}}, types, languages, source.checkLanguages(languages)
+}
+
+// askable leaves out the entities that have a flaw with every context, and the contexts that have one with every entity.
+// That comes before the draw, so that a sample is as large as was asked for.
+func (s *Set) askable(entities []benchmark.Entity, contexts []benchmark.Context, languages []string) (keptEntities []benchmark.Entity, keptContexts []benchmark.Context) {
+	var flaw string // The latest.
+	fits := func(e benchmark.Entity, c benchmark.Context) bool {
+		return !slices.ContainsFunc(languages, func(lang string) bool {
+			flaw = s.question(e, c, lang).flaw()
+			return flaw != ""
+		})
+	}
+	if len(entities) == 0 || len(contexts) == 0 {
+		return entities, contexts
+	}
+	for _, c := range contexts {
+		if slices.ContainsFunc(entities, func(e benchmark.Entity) bool { return fits(e, c) }) {
+			keptContexts = append(keptContexts, c)
+		} else if c.ID != "" {
+			s.LeftOut["contexts where "+flaw]++
+		}
+	}
+	for _, e := range entities {
+		if slices.ContainsFunc(keptContexts, func(c benchmark.Context) bool { return fits(e, c) }) {
+			keptEntities = append(keptEntities, e)
+		} else {
+			s.LeftOut["entities where "+flaw]++
+		}
+	}
+	return keptEntities, keptContexts
+}
+
+func (s *Set) identify(selection Selection, seed int64, chosen []string) error {
+	b, t := s.benchmark, s.task
 	for range s.All {
 		s.Prompts++
 	}
+	if s.Prompts == 0 && len(s.LeftOut) > 0 {
+		return fmt.Errorf("the task %s has nothing to ask, since it leaves out the %s", t.Name, strings.Join(slices.Sorted(maps.Keys(s.LeftOut)), ", and the "))
+	}
 	if s.Prompts == 0 {
-		return fmt.Errorf("the benchmark %q has no context for %s that takes any of the chosen entities", s.From.Name, task)
+		return fmt.Errorf("the benchmark %q has no context for %s that takes any of the chosen entities (its file has contexts: %s)", b.Name, t.Name, t.Contexts)
 	}
 	described, err := json.Marshal(selection)
-	s.Benchmark, s.Version, s.Task, s.Selection, s.Seed = s.From.Name, s.From.Version, task, string(described), seed
+	s.Benchmark, s.Version, s.Task, s.Selection, s.Seed = b.Name, b.Version, t.Name, string(described), seed
 	slices.Sort(chosen)
-	s.ID = digest.Short(append([]string{s.Benchmark, s.Version, task, s.Selection, strconv.FormatInt(seed, 10)}, chosen...)...)
+	if s.Wording = s.wording(); s.Wording != "" {
+		s.File, s.Extras, chosen = t.File, b.Extras, append(chosen, s.Wording)
+	}
+	s.ID = digest.Short(append([]string{s.Benchmark, s.Version, s.Task, s.Selection, strconv.FormatInt(seed, 10)}, chosen...)...)
 	return err
 }
 
-func (s Selection) contextsFor(b *benchmark.Benchmark, task, entityType string, seed int64) []benchmark.Context {
-	wanted := Tasks[task].contexts
-	if s.Causal {
-		wanted = causalContexts
+// OpenSource returns what a stored set was drawn from, given the benchmark at its version and extra columns.
+func OpenSource(ctx context.Context, store *clickhouse.Store, stored clickhouse.PromptSet, b *benchmark.Benchmark) (_ *Source, err error) {
+	t := task.Builtin().Named(stored.Task)
+	if stored.File != "" || t == nil {
+		if t, err = task.Parse(stored.File); err != nil {
+			return nil, fmt.Errorf("this version cannot read the task %.60q of the prompt set %s, and may need an upgrade: %w", stored.Task, stored.ID, err)
+		}
 	}
-	if wanted == "" {
-		return []benchmark.Context{{}}
+	if t.Contexts != task.Sampled {
+		return NewSource(b, t)
 	}
-	contexts := slices.DeleteFunc(slices.Clone(b.Contexts), func(c benchmark.Context) bool { return c.Task != wanted || !c.Takes(entityType) })
-	return draw(contexts, s.Contexts, seed, func(c benchmark.Context) string { return c.ID })
+	var selection Selection
+	if err := json.Unmarshal([]byte(stored.Selection), &selection); err != nil {
+		return nil, err
+	}
+	set, err := NewSentenceSet(ctx, store, b, t, selection)
+	if err != nil {
+		return nil, err
+	}
+	return set.Source, nil
 }
 
-// mostFrequent takes a spelling once a country, leaves out what never occurs, and breaks ties by id.
-func (s Selection) mostFrequent(entities []benchmark.Entity) []benchmark.Entity {
-	if s.Top == 0 {
-		return entities
+// HasCausalContexts reports whether a task's contexts depend on the kind of model.
+func HasCausalContexts(b *benchmark.Benchmark, t *task.Task) bool {
+	return slices.ContainsFunc(b.Contexts, func(c benchmark.Context) bool { return c.Task == t.CausalContexts })
+}
+
+func (s Selection) contextsFor(b *benchmark.Benchmark, t *task.Task, entityType string) []benchmark.Context {
+	wanted := t.Contexts
+	if s.Causal {
+		wanted = t.CausalContexts
 	}
-	slices.SortStableFunc(entities, func(a, b benchmark.Entity) int { return cmp.Compare(s.Frequency[b.ID], s.Frequency[a.ID]) })
-	taken := map[string][]string{}
-	return slices.DeleteFunc(entities, func(e benchmark.Entity) bool {
-		if s.Frequency[e.ID] == 0 || len(taken[e.Country]) == s.Top || slices.Contains(taken[e.Country], e.Text[0]) {
-			return true
-		}
-		taken[e.Country] = append(taken[e.Country], e.Text[0])
-		return false
-	})
+	if wanted == task.NoContexts {
+		return []benchmark.Context{{}}
+	}
+	return slices.DeleteFunc(slices.Clone(b.Contexts), func(c benchmark.Context) bool { return c.Task != wanted || !c.Takes(entityType) })
 }
 
 // narrow returns the values that a filter keeps, and rewrites the filter so that

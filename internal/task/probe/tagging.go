@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"caravan/internal/base/digest"
 	"caravan/internal/language/sentence"
 	"caravan/internal/model"
 )
@@ -17,8 +16,8 @@ func renderTagging(q Question) Request {
 	if q.Context.Task == uncased {
 		name = strings.ToLower(name)
 	}
-	before := q.before
-	if q.Task == POS && !strings.HasSuffix(before, " ") {
+	before, after := q.around()
+	if q.source.task.SplitProclitics && !strings.HasSuffix(before, " ") {
 		// Treebanks have proclitics as words of their own, except for the article. NER corpora leave them attached.
 		if stem, ok := strings.CutSuffix(before, "ال"); ok {
 			before, name = stem, "ال"+name
@@ -27,7 +26,7 @@ func renderTagging(q Question) Request {
 		}
 		before += " "
 	}
-	text, start, end := before+name+q.after, len(before), len(before)+len(name)
+	text, start, end := before+name+after, len(before), len(before)+len(name)
 	words := sentence.Words(text, start, end)
 	reply := struct {
 		model.Tagged
@@ -37,14 +36,13 @@ func renderTagging(q Question) Request {
 		Cased bool     `json:"cased"`
 	}{Words: sentence.Strings(text, words), Cased: q.Context.Task != uncased}
 	reply.Start, reply.End = sentence.Covering(words, start, end)
-	key := digest.Of(slices.Concat([]string{q.Task, fmt.Sprint(reply.Start, reply.End, reply.Cased)}, reply.Words)...)
-	return Request{key, text, q.Task, func(ctx context.Context, client *model.Client) (_ model.Reply, err error) {
+	return q.request(text, func(ctx context.Context, client *model.Client) (_ model.Reply, err error) {
 		if reply.Start == reply.End {
 			return model.Reply{}, &model.Failure{Cause: "the entity has no visible character"}
 		}
 		reply.Tagged, err = client.Tag(ctx, reply.Words)
 		return asJSON(reply, err)
-	}}
+	}, slices.Concat([]string{fmt.Sprint(reply.Start, reply.End, reply.Cased)}, reply.Words)...)
 }
 
 // usualLabels is what token classifiers call each family of types. A model trained

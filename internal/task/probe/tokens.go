@@ -4,19 +4,22 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"caravan/internal/base/digest"
 	"caravan/internal/language/spelling"
 	"caravan/internal/model"
 )
 
-// carrier comes before the entity, which then has the tokens that it has after a space inside any sentence.
-const carrier = "in"
-
+// renderTokens asks for the tokens that the entity adds to the text before it.
 func renderTokens(q Question) Request {
-	text := carrier + " " + q.Spelling
-	return Request{digest.Of(q.Task, text), text, q.Task, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+	start, _ := q.around()
+	text, carrier := start+q.Spelling, strings.TrimRightFunc(start, unicode.IsSpace)
+	key := []string{start, q.Spelling}
+	if q.source.task.IsReleased() {
+		key = []string{text}
+	}
+	return q.request(text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		before, err := client.ContextTokens(ctx, carrier, false)
 		if err != nil {
 			return model.Reply{}, err
@@ -34,7 +37,7 @@ func renderTokens(q Question) Request {
 			pieces = append(pieces, readable(piece))
 		}
 		return asJSON(map[string]any{"token_ids": all.IDs[shared:], "pieces": pieces}, nil)
-	}}
+	}, key...)
 }
 
 // readable writes a byte that is only part of a character as <0xD8>.

@@ -1,0 +1,61 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"caravan/internal/model"
+	"caravan/internal/task"
+)
+
+// abilities is the kinds of model that can be asked in each way, and those in words. Any can tokenize.
+var abilities = map[task.Ask]struct {
+	kinds []string
+	needs string
+}{
+	task.Generate:   {[]string{model.Causal, model.Seq2Seq, model.Extractor}, "an instruction-tuned model"},
+	task.Choose:     {[]string{model.Causal, model.Seq2Seq, model.Masked}, "a causal, masked or instruction-tuned model"},
+	task.Likelihood: {[]string{model.Causal, model.Masked}, "a causal or masked language model"},
+	task.Tag:        {[]string{model.Tagger}, "a token classifier on caravan's own server; `caravan finetune` trains one"},
+}
+
+// Check returns a *model.Unable if an identified server cannot do a task. After the first time it makes no call.
+func Check(ctx context.Context, client *model.Client, t *task.Task) error {
+	unable := func(format string, args ...any) error { return &model.Unable{Reason: fmt.Sprintf(format, args...)} }
+	switch able, kind := abilities[t.Ask], client.Kind(); {
+	case t.Ask == task.Tokenize:
+		return client.CanTokenize(ctx)
+	case !slices.Contains(able.kinds, kind):
+		return unable("this is a %s model, and %s needs %s", kind, t.Name, able.needs)
+	case kind == model.Extractor:
+		if t.Contexts == task.NoContexts {
+			return unable("this model can only pick a span of a context, and %s has none", t.Name)
+		}
+	case t.Ask == task.Likelihood && kind == model.Causal:
+		return client.CanScore(ctx)
+	case t.Ask.IsAnswered() && !client.CanChat():
+		if t.Ask == task.Choose {
+			if scores, err := canScore(ctx, client); scores || err != nil {
+				return err
+			}
+		}
+		return unable("this model has no chat template, and %s needs %s", t.Name, able.needs)
+	case t.Labels != nil && !slices.ContainsFunc(client.Labels(), func(label string) bool { return slices.Contains(t.Labels, label) }):
+		return unable("this model's labels are %q, and %s needs one of %q", client.Labels(), t.Name, t.Labels)
+	}
+	return nil
+}
+
+// canScore reports whether the server gives the likelihood of a text.
+func canScore(ctx context.Context, client *model.Client) (bool, error) {
+	if client.Kind() != model.Causal {
+		return client.Kind() == model.Masked, nil
+	}
+	err := client.CanScore(ctx)
+	if _, unable := errors.AsType[*model.Unable](err); unable {
+		return false, nil
+	}
+	return err == nil, err
+}

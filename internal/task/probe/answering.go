@@ -1,0 +1,87 @@
+package probe
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"caravan/internal/base/digest"
+	"caravan/internal/model"
+	"caravan/internal/task"
+)
+
+func (d Decoding) renderGenerate(q Question) Request {
+	text := q.prompt.Fill(q.value)
+	if own, ok := d.Templates[q.Lang]; ok && q.source.task.Name == task.QA {
+		var pairs []string
+		for _, name := range []string{task.Type, task.Language, task.Text} {
+			pairs = append(pairs, "{"+name+"}", reserved[name].value(q))
+		}
+		text = strings.NewReplacer(pairs...).Replace(own)
+	}
+	return q.request(text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+		return client.Chat(ctx, text, d.MaxTokens, d.ExtraBody)
+	}, text)
+}
+
+// renderExtract is generate for an encoder, which takes the context apart from the question. With no question, that is the rest of the prompt.
+func renderExtract(q Question) Request {
+	passage, question := reserved[task.Text].value(q), strings.Join(q.fill(q.source.task.Question), "")
+	if question == "" {
+		question = strings.TrimSpace(q.prompt.Fill(func(name string) string {
+			if name == task.Text {
+				return ""
+			}
+			return q.value(name)
+		}))
+	}
+	return q.request(question+"\n"+passage, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+		return client.Extract(ctx, question, passage)
+	}, question, passage)
+}
+
+// chosen is the raw reply to choose. By likelihood it has the Choice and each one's sum of log-probabilities, and otherwise the model's Text.
+type chosen struct {
+	Method   string    `json:"method"`
+	Choices  []string  `json:"choices"`
+	Choice   string    `json:"choice,omitempty"`
+	Logprobs []float64 `json:"logprobs,omitempty"`
+	Text     string    `json:"text,omitempty"`
+}
+
+func (d Decoding) renderChoose(q Question) Request {
+	prompt, choices := q.prompt.Fill(q.value), q.fill(q.source.task.Choices)
+	return q.request(prompt, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+		scores, err := canScore(ctx, client)
+		if err != nil {
+			return model.Reply{}, err
+		}
+		if scores {
+			return asJSON(rank(ctx, client, prompt, choices))
+		}
+		reply, err := client.Chat(ctx, prompt, d.MaxTokens, d.ExtraBody)
+		wrapped, err := asJSON(chosen{Method: "reply", Choices: choices, Text: reply.Text}, err)
+		reply.Text = wrapped.Text
+		return reply, err
+	}, prompt, digest.Of(choices...))
+}
+
+// rank takes the choice that is likeliest to follow the prompt and a space, or the first of several.
+func rank(ctx context.Context, client *model.Client, prompt string, choices []string) (chosen, error) {
+	c := chosen{Method: "likelihood", Choices: choices, Logprobs: make([]float64, len(choices))}
+	if strings.TrimRightFunc(prompt, unicode.IsSpace) == prompt {
+		prompt += " "
+	}
+	for i, choice := range choices {
+		scored, err := likelihood(ctx, client, prompt, choice, "")
+		if err != nil {
+			return c, err
+		}
+		for _, logprob := range scored.Logprobs {
+			c.Logprobs[i] += logprob
+		}
+	}
+	c.Choice = choices[slices.Index(c.Logprobs, slices.Max(c.Logprobs))]
+	return c, nil
+}

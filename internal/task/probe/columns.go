@@ -1,0 +1,128 @@
+package probe
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"caravan/internal/base/digest"
+	"caravan/internal/benchmark"
+	"caravan/internal/task"
+)
+
+// column is what a placeholder stands for.
+type column struct {
+	value      func(Question) string
+	mayBeEmpty bool
+	isExtra    bool // It can change within a version.
+}
+
+// reserved is the placeholders that mean the same in every benchmark.
+var reserved = map[string]column{
+	task.Entity:   {value: func(q Question) string { return q.Spelling }},
+	task.Type:     {value: func(q Question) string { return q.TypeWord }},
+	task.Language: {value: func(q Question) string { return benchmark.LanguageName(q.Lang) }},
+	task.Text: {value: func(q Question) string {
+		before, after := q.context()
+		return before + q.Spelling + after
+	}},
+}
+
+func cell(value func(Question) string) column { return column{value: value, mayBeEmpty: true} }
+
+func entityColumns(b *benchmark.Benchmark) map[string]column {
+	columns := map[string]column{}
+	for _, e := range b.Entities {
+		for key := range e.Extra {
+			if columns[key].value == nil {
+				columns[key] = column{func(q Question) string { return q.Entity.Extra[key] }, true, true}
+			}
+		}
+	}
+	columns["type"] = cell(func(q Question) string { return q.Entity.Type })
+	columns["type_word"] = reserved[task.Type]
+	columns["culture"] = cell(func(q Question) string { return q.Entity.Culture })
+	columns["country"] = cell(func(q Question) string { return q.Entity.Country })
+	columns["source"] = cell(func(q Question) string { return q.Entity.Source })
+	for i, lang := range b.Languages {
+		columns[lang] = cell(func(q Question) string { return q.Entity.Text[i] })
+	}
+	return columns
+}
+
+func contextColumns(b *benchmark.Benchmark, t *task.Task) map[string]column {
+	columns := map[string]column{}
+	for _, c := range b.Contexts {
+		if c.Task != t.Contexts && c.Task != t.CausalContexts {
+			continue
+		}
+		for key := range c.Extra {
+			columns[key] = column{func(q Question) string { return q.Context.Extra[key] }, true, true}
+		}
+		columns["type"] = cell(func(q Question) string { return q.Context.Type })
+		columns["task"] = cell(func(q Question) string { return q.Context.Task })
+	}
+	return columns
+}
+
+// bindColumns finds each of a task's placeholders. A column's name can follow "entity." or "context.", and must if both have it.
+func bindColumns(b *benchmark.Benchmark, t *task.Task) (map[string]column, error) {
+	ofEntity, ofContext := entityColumns(b), contextColumns(b, t)
+	bare := maps.Clone(ofEntity)
+	maps.Copy(bare, ofContext)
+	maps.Copy(bare, reserved)
+	bound := map[string]column{}
+	for _, name := range t.Placeholders() {
+		found := bare[name]
+		if key, ok := strings.CutPrefix(name, "entity."); ok {
+			found = ofEntity[key]
+		} else if key, ok := strings.CutPrefix(name, "context."); ok {
+			found = ofContext[key]
+		} else if reserved[name].value == nil && ofEntity[name].value != nil && ofContext[name].value != nil {
+			return nil, fmt.Errorf("the task %s has {%s}, which is a column of both entities and contexts: write {entity.%[2]s} or {context.%[2]s}", t.Name, name)
+		}
+		if bound[name] = found; found.value == nil {
+			return nil, fmt.Errorf("the task %s has the unknown placeholder {%s}. With the benchmark %q and contexts: %s, it can have {%s}. "+
+				"If the benchmark's files have that column, load them again", t.Name, name, b.Name, t.Contexts, strings.Join(slices.Sorted(maps.Keys(bare)), "}, {"))
+		}
+	}
+	return bound, nil
+}
+
+// wording is equal for sources that ask the same, and expect the same. It is a digest of the task's texts and
+// of the extra columns that they use. The paper's tasks go by their names alone.
+func (s *Source) wording() string {
+	if s.task.IsReleased() {
+		return ""
+	}
+	cells := []string{s.task.Digest()}
+	for _, name := range s.task.Placeholders() {
+		if c := s.columns[name]; c.isExtra {
+			for _, e := range s.benchmark.Entities {
+				cells = append(cells, c.value(Question{Entity: e}))
+			}
+			for _, context := range s.benchmark.Contexts {
+				cells = append(cells, c.value(Question{Context: context}))
+			}
+		}
+	}
+	return digest.Short(cells...)
+}
+
+// checkLanguages returns an error if the task has no texts for a language that is to be asked.
+func (s *Source) checkLanguages(languages []string) error {
+	t := s.task
+	for _, part := range []struct {
+		key   string
+		texts task.Texts
+	}{{"prompt", t.Prompt}, {"question", t.Question}, {"choices", t.Choices}, {"answer", t.Answer}} {
+		for _, lang := range languages {
+			if part.texts != nil && part.texts.In(lang) == nil {
+				return fmt.Errorf("the task %s has its %s in %s, and not in %s: add that, or leave it out with --lang",
+					t.Name, part.key, strings.Join(slices.Sorted(maps.Keys(part.texts)), ", "), lang)
+			}
+		}
+	}
+	return nil
+}

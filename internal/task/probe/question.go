@@ -1,0 +1,148 @@
+package probe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"caravan/clickhouse"
+	"caravan/internal/benchmark"
+	"caravan/internal/task"
+)
+
+// Source is what a set's prompts are made of: a task, and a benchmark that has its columns.
+type Source struct {
+	task      *task.Task
+	benchmark *benchmark.Benchmark
+	columns   map[string]column // By placeholder.
+}
+
+// NewSource fails if the task has a placeholder or a language that the benchmark lacks.
+func NewSource(b *benchmark.Benchmark, t *task.Task) (*Source, error) {
+	columns, err := bindColumns(b, t)
+	return &Source{t, b, columns}, err
+}
+
+// Definition returns the task.
+func (s *Source) Definition() *task.Task { return s.task }
+
+// Question is a prompt with its entity and context looked up.
+type Question struct {
+	Entity   benchmark.Entity
+	Context  benchmark.Context
+	Lang     string
+	Spelling string
+	TypeWord string
+
+	source *Source
+	prompt task.Template
+}
+
+func (s *Source) question(e benchmark.Entity, c benchmark.Context, lang string) Question {
+	i := slices.Index(s.benchmark.Languages, lang)
+	return Question{Entity: e, Context: c, Lang: lang, Spelling: e.Text[i], TypeWord: e.TypeWord[i], source: s}
+}
+
+// prompts yields the question once for each paraphrase. If there are several, the number of one follows its context's id.
+func (q Question) prompts(yield func(clickhouse.Prompt) bool) bool {
+	paraphrases := len(q.source.task.Prompt.In(q.Lang))
+	for i := range paraphrases {
+		p := clickhouse.Prompt{EntityID: q.Entity.ID, Lang: q.Lang, ContextID: q.Context.ID}
+		if paraphrases > 1 {
+			p.ContextID += "/" + strconv.Itoa(i+1)
+		}
+		if !yield(p) {
+			return false
+		}
+	}
+	return true
+}
+
+// Resolve looks a prompt up.
+func (s *Source) Resolve(p clickhouse.Prompt) (Question, error) {
+	b, paraphrases := s.benchmark, s.task.Prompt.In(p.Lang)
+	contextID, number, _ := strings.Cut(p.ContextID, "/")
+	paraphrase, _ := strconv.Atoi(cmp.Or(number, "1"))
+	e, hasEntity := slices.BinarySearchFunc(b.Entities, p.EntityID, func(e benchmark.Entity, id string) int { return cmp.Compare(e.ID, id) })
+	c, hasContext := slices.BinarySearchFunc(b.Contexts, contextID, func(c benchmark.Context, id string) int { return cmp.Compare(c.ID, id) })
+	if !slices.Contains(b.Languages, p.Lang) || !hasEntity || hasContext == (s.task.Contexts == task.NoContexts) || paraphrase < 1 || paraphrase > len(paraphrases) {
+		return Question{}, fmt.Errorf("the benchmark %q has no entity %.40q with context %.40q in %.10q", b.Name, p.EntityID, p.ContextID, p.Lang)
+	}
+	var context benchmark.Context
+	if hasContext {
+		context = b.Contexts[c]
+	}
+	q := s.question(b.Entities[e], context, p.Lang)
+	q.prompt = paraphrases[paraphrase-1]
+	return q, nil
+}
+
+func (q Question) value(placeholder string) string { return q.source.columns[placeholder].value(q) }
+
+// fill fills the texts of the question's language.
+func (q Question) fill(texts task.Texts) (filled []string) {
+	for _, template := range texts.In(q.Lang) {
+		filled = append(filled, template.Fill(q.value))
+	}
+	return filled
+}
+
+// context returns the text around the mask.
+func (q Question) context() (before, after string) {
+	if q.Context.Text != nil {
+		before, after, _ = strings.Cut(q.Context.Text[slices.Index(q.source.benchmark.Languages, q.Lang)], benchmark.Mask)
+	}
+	return before, after
+}
+
+// around returns the prompt's text on either side of the entity.
+func (q Question) around() (before, after string) {
+	start, holder, end := q.prompt.Cut()
+	if holder == task.Text {
+		before, after = q.context()
+	}
+	return start.Fill(q.value) + before, after + end.Fill(q.value)
+}
+
+// Answer is what the task expects, or "" for the entity or its label. One of the choices is spelt as the choice is.
+func (q Question) Answer() string {
+	answer := strings.Join(q.fill(q.source.task.Answer), "")
+	if choice, ok := q.choiceFor(answer); ok {
+		return choice
+	}
+	return answer
+}
+
+func (q Question) choiceFor(answer string) (string, bool) {
+	choices := q.fill(q.source.task.Choices)
+	i := slices.Index(choices, answer)
+	if i < 0 {
+		i = slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, answer) })
+	}
+	if i < 0 {
+		return "", false
+	}
+	return choices[i], true
+}
+
+// flaw says why the question cannot be asked, or is "".
+func (q Question) flaw() string {
+	t := q.source.task
+	for _, texts := range []task.Texts{t.Prompt, t.Question, t.Choices, t.Answer} {
+		for _, template := range texts.In(q.Lang) {
+			for i := 1; i < len(template); i += 2 {
+				if name := template[i]; q.source.columns[name].mayBeEmpty && q.value(name) == "" {
+					return "{" + name + "} is empty"
+				}
+			}
+		}
+	}
+	if t.Choices != nil && t.Answer != nil {
+		if _, ok := q.choiceFor(q.fill(t.Answer)[0]); !ok {
+			return "the answer is none of the choices"
+		}
+	}
+	return ""
+}
