@@ -1,23 +1,31 @@
 TOOLS := .tools
 GOLANGCI_LINT := v2.15.0
+GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: test test-go test-python lint lint-go lint-python dist faults interop fuzz bench $(TOOLS)/caravan
+.PHONY: check test test-go test-python race lint lint-go lint-python dist faults limits fuzz bench $(TOOLS)/caravan
 
 # The tests look here for helm and docker-compose, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
 # The two run side by side. torch is slow when its threads have to share cores, so each model gets one.
-test: $(TOOLS)/python
-	OMP_NUM_THREADS=1 $(MAKE) -j2 test-go test-python
+test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
+	rm -f $(TOOLS)/tests-*.xml
+	OMP_NUM_THREADS=1 $(MAKE) -j2 test-go test-python; status=$$?; python3 e2e/skipped.py $(TOOLS)/tests-*.xml; exit $$status
 
 # Go's test cache cannot see the sources of the command that e2e builds.
-test-go:
-	go test -count=1 -timeout 30m ./...
+test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
+	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -timeout 40m ./...
 
 test-python: $(TOOLS)/python
-	$(PYTHON) -m pytest -q modelserver e2e/oracles
+	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver e2e/oracles
+
+check:
+	go test -short -count=1 ./...
+
+race:
+	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/... ./internal/model ./internal/services/... ./internal/present/progress
 
 lint: lint-python lint-go
 
@@ -44,13 +52,13 @@ dist:
 	done
 	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
-# The long form of the fault test that `make test` runs.
 faults:
-	CI=true go test ./e2e -v -count=1 -timeout 60m -run TestFaults -faults 54 -seed $(or $(SEED),1)
+	CI=true go test ./e2e -v -count=1 -timeout 3h -run 'TestFaults|TestRaces|TestPowerCuts' -faults 216 -races 72 -cuts 12 -seed $(or $(SEED),1)
 
-# Against lm-evaluation-harness and a real llama-server.
-interop: $(TOOLS)/python $(TOOLS)/interop $(TOOLS)/llama
-	LLAMA_SERVER=$(abspath $(TOOLS)/llama/bin/llama-server) PYTHONPATH=$(TOOLS)/python $(TOOLS)/interop/bin/python -m pytest -qs e2e/oracles/interop.py
+limits:
+	CI=true go test ./e2e -v -count=1 -timeout 2h -run TestFewOpenFiles -full
+
+include e2e/oracles/interop.mk
 
 fuzz:
 	@set -e; for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
@@ -81,14 +89,8 @@ $(TOOLS)/peers-venv: bench/peers/requirements.txt
 	python3 -m venv --clear $@
 	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
 
-# It borrows torch and transformers from the model server's environment.
-$(TOOLS)/interop: e2e/oracles/requirements-interop.txt | $(TOOLS)/caravan
-	python3 -m venv --clear $@
-	$(PYTHON) -c 'import site; print(site.getsitepackages()[0])' > "$$(echo $@/lib/*/site-packages)/modelserver.pth"
-	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+$(TOOLS)/gotestsum-$(GOTESTSUM):
+	GOBIN=$(abspath $@) go install gotest.tools/gotestsum@$(GOTESTSUM)
 
 $(TOOLS)/deploy:
 	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge kubernetes-helm=4.2.0 docker-compose=5.5.1
-
-$(TOOLS)/llama:
-	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge 'llama.cpp=*=cpu*'

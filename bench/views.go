@@ -25,7 +25,7 @@ var (
 	viewParameter   = regexp.MustCompile(`\{(\w+):\w+\}`)
 	parameterValues = map[string]string{
 		"score": "'exact'", "rule": "'word'", "normalization": "'none'", "overlap_normalization": "'fold'", "polysemy": "'default'",
-		"top": "100", "baseline": "'causal-0'", "task": "'qa'", "folded": "1",
+		"top": "100", "baseline": "'causal-0'", "task": "'qa'", "folded": "1", "any_language": "0",
 	}
 )
 

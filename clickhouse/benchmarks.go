@@ -37,20 +37,20 @@ func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error
 		scripts = append(scripts, b.Script(i))
 		for _, e := range b.Entities {
 			if e.Text[i] != "" {
-				entities = append(entities, []any{b.Name, b.Version, e.ID, lang, e.Type, e.Culture, e.Country, e.Source, e.TypeWord[i], e.Text[i], e.Extra})
+				entities = append(entities, []any{b.Name, b.Version, e.ID, lang, e.Type, e.Culture, e.Country, e.Source, e.TypeWord[i], e.Text[i]})
 			}
 			if e.Article[i] != "" {
 				articles = append(articles, []any{b.Name, b.Version, e.ID, lang, e.Article[i]})
 			}
 		}
 		for _, c := range b.Contexts {
-			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Text[i], c.Extra})
+			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Text[i]})
 		}
 	}
-	if err := insert(ctx, s, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text, extra)", entities, asIs); err != nil {
+	if err := insert(ctx, s, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text)", entities, asIs); err != nil {
 		return err
 	}
-	if err := insert(ctx, s, "context_rows (benchmark, version, context_id, lang, task, type, text, extra)", contexts, asIs); err != nil {
+	if err := insert(ctx, s, "context_rows (benchmark, version, context_id, lang, task, type, text)", contexts, asIs); err != nil {
 		return err
 	}
 	if err := insert(ctx, s, "article_rows (benchmark, version, entity_id, lang, text)", articles, asIs); err != nil {

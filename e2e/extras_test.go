@@ -31,6 +31,7 @@ func TestExtraColumnsChangeWithinAVersion(t *testing.T) {
 	if cells(first)["writer's_mood"] != "glad" || cells(second)["writer's_mood"] != "<b>'sad'" {
 		t.Errorf("got %q and %q", cells(first), cells(second))
 	}
+	s.expect("SELECT DISTINCT text, mapValues(extra)[1] FROM contexts JOIN extra_columns ON id = context_id WHERE lang = 'en'", "I saw <[MASK]> yesterday | <b>'sad'")
 	s.says("nothing changed", "load", "cities")
 	s.says("kept as extra columns of the contexts: writer's_mood", "load", "cities")
 	if bare := loadWith(""); bare.Extras != "" || len(cells(bare)) > 0 {

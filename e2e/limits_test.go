@@ -122,7 +122,7 @@ func TestFewOpenFilesDropManyParts(t *testing.T) {
 
 func TestFewOpenFilesCountALargeShard(t *testing.T) {
 	if !*fullSize {
-		t.Skip("needs -full")
+		t.Skip("`make limits` runs this")
 	}
 	s := confinedSite(t)
 	s.run("load", testenv.Shared(t, "camel2"))

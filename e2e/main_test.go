@@ -231,14 +231,16 @@ func value(s *site, store *clickhouse.Store, query string) (text string) {
 	return text
 }
 
-// store holds the site's ClickHouse for the rest of the test, which also makes commands start sooner.
-func (s *site) store() *clickhouse.Store {
+// storeConfig holds the site's ClickHouse for the rest of the test, which also makes commands start sooner.
+func (s *site) storeConfig() clickhouse.Config {
 	service, err := embedded.ClickHouse(s.Context(), s.data, s.engine())
 	testenv.Must(s, err)
 	s.Cleanup(service.Close)
-	store, err := clickhouse.Open(s.Context(), clickhouse.Config{
-		Address: "embedded:0", Database: "caravan", User: embedded.User, Password: service.Password, Patience: giveUp, Dial: service.Dial,
-	})
+	return clickhouse.Config{Address: "embedded:0", Database: "caravan", User: embedded.User, Password: service.Password, Patience: giveUp, Dial: service.Dial}
+}
+
+func (s *site) store() *clickhouse.Store {
+	store, err := clickhouse.Open(s.Context(), s.storeConfig())
 	testenv.Must(s, err)
 	s.Cleanup(store.Close)
 	return store

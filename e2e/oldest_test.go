@@ -55,6 +55,8 @@ func TestOldestClickHouse(t *testing.T) {
 	w.copyTables(old)
 
 	s.run(sealing...)
+	server = newScripted(t, "m", echo)
+	s.run(server.probe("--sample", "2", "--task", s.write("own.yaml", strings.Replace(riverTask, "{river}", "{entity}", 1)))...)
 	s.run("status")
 	s.run("report")
 	old.replay(sent.take())
@@ -156,7 +158,7 @@ var (
 	parameterValues = map[string][]string{
 		"score": {"'exact'", "'f1'", "'cbs_sum'"}, "task": {"'qa'", "'ner'", "'infill'"}, "baseline": {"'large'"},
 		"rule": {"'word'", "'clitic'", "'substring'"}, "polysemy": {"'default'", "'exact'", "'any'"},
-		"normalization": {"'none'", "'fold'", "'none'"}, "overlap_normalization": {"'fold'"}, "folded": {"0", "1"}, "top": {"12"},
+		"normalization": {"'none'", "'fold'", "'none'"}, "overlap_normalization": {"'fold'"}, "folded": {"0", "1"}, "any_language": {"0", "1"}, "top": {"12"},
 	}
 )
 

@@ -13,8 +13,3 @@ ORDER BY (benchmark, version, extras, id)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
 
 ALTER TABLE benchmark_loads ADD COLUMN IF NOT EXISTS extras String;
-
--- A copy of the latest edition. A join would slow every view that reads entities or contexts.
-ALTER TABLE entity_rows ADD COLUMN IF NOT EXISTS extra Map(String, String);
-
-ALTER TABLE context_rows ADD COLUMN IF NOT EXISTS extra Map(String, String);

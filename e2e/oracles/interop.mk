@@ -1,5 +1,14 @@
+.PHONY: interop interop-clickhouse interop-models
+interop: interop-clickhouse interop-models
+
+interop-clickhouse: $(TOOLS)/chdb
+	go test ./e2e -v -count=1 -timeout 60m -run TestOldestClickHouse -oldest $(abspath $(TOOLS)/chdb/bin/python)
+
+$(TOOLS)/chdb: e2e/oracles/requirements-clickhouse.txt
+	python3 -m venv --clear $@
+	$@/bin/pip install --quiet --no-compile -r $< || { rm -rf $@; exit 1; }
+
 # Against lm-evaluation-harness, a real llama-server and Ollama, and the request models of vLLM, SGLang and openai.
-.PHONY: interop-models
 interop-models: $(TOOLS)/python $(TOOLS)/interop $(TOOLS)/makers $(TOOLS)/llama $(TOOLS)/ollama
 	LLAMA_SERVER=$(abspath $(TOOLS)/llama/bin/llama-server) OLLAMA=$(abspath $(TOOLS)/ollama/bin/ollama) \
 		PYTHONPATH=$(TOOLS)/python:$(TOOLS)/makers $(TOOLS)/interop/bin/python -m pytest -qs \

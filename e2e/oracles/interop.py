@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 import gguf
 import pytest
+from datasets import Dataset, DatasetDict
+from lm_eval import simple_evaluate
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -28,6 +30,39 @@ def test_causal_scores_agree_with_lm_evaluation_harness(caravan, request):
     ours = [sum(row["token_logprobs"]) for row, _, _ in pairs]
     print(len(pairs), "pairs; largest difference", max(abs(a - b) for a, b in zip(ours, theirs, strict=True)))
     assert ours == pytest.approx(theirs, abs=1e-3)
+
+
+def test_choose_agrees_with_lm_evaluation_harness(caravan, request):
+    caravan.run("load", request.config.rootpath / ".." / "shared" / "data" / "camel2")
+    caravan.run("probe", "--model", CHAT, "--task", "sentiment", "--sample", 1, "--contexts", 3)
+    rows = caravan.sql("""SELECT a.lang AS lang, replaceOne(c.text, '[MASK]', a.text) AS text, a.reply AS raw,
+        r.reply AS reply, r.answer AS answer, value, r.method AS method FROM answers AS a FINAL
+        JOIN contexts AS c USING (context_id, lang) JOIN task_results AS r USING (entity_id, context_id, lang)
+        WHERE score = 'right'""")
+    assert len(rows) >= 50
+    assert {row["method"] for row in rows} == {"likelihood"}
+    choices, language = ["positive", "negative", "neutral"], {"ar": "Arabic", "en": "English"}
+    prompt = "Is the sentiment of the following {} text positive, negative or neutral?\nText: {}\nSentiment:"
+    docs = [{"q": prompt.format(language[r["lang"]], r["text"]), "gold": choices.index(r["answer"])} for r in rows]
+    task = {
+        "task": "sentiment",
+        "custom_dataset": lambda **_: DatasetDict(test=Dataset.from_list(docs)),
+        "test_split": "test",
+        "output_type": "multiple_choice",
+        "doc_to_text": "q",
+        "doc_to_target": "gold",
+        "doc_to_choice": choices,
+        "metric_list": [{"metric": "acc"}],
+    }
+    result = simple_evaluate(HFLM(CHAT, device="cpu", dtype="float32"), tasks=[task], log_samples=True)
+    largest = 0
+    for sample in result["samples"]["sentiment"]:
+        row, theirs = rows[sample["doc_id"]], [score for score, _ in sample["filtered_resps"]]
+        assert (row["reply"], row["value"]) == (choices[theirs.index(max(theirs))], sample["acc"])
+        largest = max(largest, *(abs(a - b) for a, b in zip(json.loads(row["raw"])["logprobs"], theirs, strict=True)))
+    print(len(rows), "prompts; largest difference", largest, "choices", {row["reply"] for row in rows})
+    assert len(result["samples"]["sentiment"]) == len(rows)
+    assert largest < 1e-3
 
 
 def write_gguf(path):

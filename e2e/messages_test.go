@@ -1,0 +1,60 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+
+	"caravan/clickhouse"
+)
+
+func TestALostInsertIsAnError(t *testing.T) {
+	s := newSite(t)
+	store := s.store()
+	insert := s.start("sql", "INSERT INTO country_aliases (alias, country) SELECT toString(sleepEachRow(1)), 'lost' FROM numbers(200) SETTINGS max_block_size = 1")
+	s.until("it runs", func() bool {
+		return value(s, store, "SELECT count() FROM system.processes WHERE query LIKE 'INSERT INTO country_aliases%'") == "1"
+	})
+	s.killService("clickhouse")
+	if insert.wait() != 1 {
+		t.Errorf("it said %q", &insert.errOut)
+	}
+}
+
+func TestSQLPrintsWhatTheDriverCannotRead(t *testing.T) {
+	s := newSite(t)
+	s.store()
+	for query, want := range map[string]string{"SELECT (SELECT (1, 2))": "1,2", "SELECT (SELECT 'a', 2), 7": "\t7", "SELECT sumState(1) IS NULL, [(SELECT (1, 'b'))]": "b"} {
+		s.says(want, "sql", query)
+	}
+}
+
+func TestStatusTellsBenchmarksApart(t *testing.T) {
+	s := loaded(t)
+	s.run("load", "cities", "--name", "other")
+	for _, name := range []string{"cities", "other"} {
+		s.run(countEnglish("--benchmark", name, s.write("a.txt", "Paris"))...)
+	}
+	_, corpora, _ := strings.Cut(s.run("status"), "Corpora")
+	s.has("the corpora", corpora, "cities", "other")
+}
+
+func TestTheBaselineIsAModelThatCanBeCompared(t *testing.T) {
+	w := planted(t)
+	w.plant("a", "tokens", w.entities, 1, func(*thing, int) any { return object{"token_ids": []int{1}} })
+	server := newScripted(t, "one", echo)
+	for model, sample := range map[string]string{"b": "1", "c": "2", "d": "2"} {
+		w.run("probe", "--model", model, "--served-as", "m", "--url", server.base, "--sample", sample)
+	}
+	w.run("report")
+	w.has("the report", w.read("report.html"), `<section id="models-qa">`, "Each model less c,")
+}
+
+func TestClickHouseCloudIsRefusedByName(t *testing.T) {
+	s := newSite(t)
+	_, err := clickhouse.Open(ch.Context(t.Context(), ch.WithSettings(ch.Settings{"cloud_mode": 1})), s.storeConfig())
+	if err == nil || !strings.Contains(err.Error(), "ClickHouse Cloud is not supported") {
+		t.Errorf("got %v", err)
+	}
+}
