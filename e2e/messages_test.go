@@ -11,13 +11,13 @@ import (
 
 func TestALostInsertIsAnError(t *testing.T) {
 	s := newSite(t)
-	store := s.store()
-	insert := s.start("sql", "INSERT INTO country_aliases (alias, country) SELECT toString(sleepEachRow(1)), 'lost' FROM numbers(200) SETTINGS max_block_size = 1")
+	store, proxy := s.store(), s.recordStatements()
+	insert := s.start("sql", "INSERT INTO country_aliases (alias, country) SELECT toString(sleepEachRow(1)), 'lost' FROM numbers(5) SETTINGS max_block_size = 1")
 	s.until("it runs", func() bool {
 		return value(s, store, "SELECT count() FROM system.processes WHERE query LIKE 'INSERT INTO country_aliases%'") == "1"
 	})
-	s.killService("clickhouse")
-	if insert.wait() != 1 {
+	proxy.hangUp()
+	if insert.wait() != 1 || !strings.Contains(insert.errOut.String(), "connection to ClickHouse was lost") {
 		t.Errorf("it said %q", &insert.errOut)
 	}
 }

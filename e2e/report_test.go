@@ -161,6 +161,20 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 	}
 }
 
+// The other corpus's totals are made such that any query which unfolds them fails.
+func TestAReportReadsOnlyTheCorporaThatItShows(t *testing.T) {
+	s := loaded(t)
+	s.run(newScripted(t, "one", echo).probe()...)
+	s.run("lexicon", "load", s.write("words.csv", "word,pos\nعمان,noun\n"))
+	for _, name := range []string{"shown", "other"} {
+		s.run("count", "--corpus", name, "--lang", "ar", s.write("a.txt", "عمان باريس"))
+	}
+	s.sql("ALTER TABLE corpus_totals UPDATE n_word = [] WHERE corpus = 'other' SETTINGS mutations_sync = 1")
+	s.run("report", "--corpus", "shown")
+	s.has("the report", s.read("report.html"), `<section id="frequency-qa">`, `<section id="size-qa">`, `<section id="matched-qa">`)
+	s.fails("ARRAY JOIN", "report", "--corpus", "other")
+}
+
 func TestLexicon(t *testing.T) {
 	s := loaded(t)
 	const flagged = "SELECT DISTINCT text FROM entity_polysemy WHERE polysemous AND polysemy = 'default'"

@@ -16,8 +16,9 @@ import (
 // recorder stands between a site's commands and its ClickHouse, and keeps what they send.
 type recorder struct {
 	*site
-	mu    sync.Mutex
-	turns []*bytes.Buffer // Each is what a client said before the server answered.
+	mu      sync.Mutex
+	turns   []*bytes.Buffer // Each is what a client said before the server answered.
+	clients []net.Conn
 }
 
 func (s *site) recordStatements() *recorder {
@@ -36,12 +37,24 @@ func (s *site) recordStatements() *recorder {
 				client.Close()
 				continue
 			}
+			r.mu.Lock()
+			r.clients = append(r.clients, client)
+			r.mu.Unlock()
 			c := &conversation{recorder: r, Conn: server}
 			go func() { _, _ = io.Copy(c, client); server.Close() }()
 			go func() { _, _ = io.Copy(client, c); client.Close() }()
 		}
 	}()
 	return r
+}
+
+// hangUp ends every connection so far, and goes on taking new ones.
+func (r *recorder) hangUp() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, client := range r.clients {
+		client.Close()
+	}
 }
 
 // conversation is a connection to the server.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -135,6 +136,17 @@ func (s *scope) sql(template string, t measure) string {
 		"$other_normalization":   "normalization = " + literal(s.OverlapNormalization),
 	}
 	return placeholder.ReplaceAllStringFunc(template, func(name string) string { return cmp.Or(values[name], name) })
+}
+
+// narrowed keeps a query from reading the counts of corpora that the report does not show. A condition
+// would not do: the views join every corpus to every spelling before it applies.
+func (s *scope) narrowed(sql string) string {
+	var shown []string
+	for _, name := range slices.Concat([]string{""}, slices.Sorted(maps.Values(s.corpus)), s.others) {
+		shown = append(shown, clickhouse.Literal(name))
+	}
+	filter := fmt.Sprintf("benchmark = %s AND corpus IN (%s)", clickhouse.Literal(s.Name), strings.Join(shown, ", "))
+	return sql + "\nSETTINGS additional_table_filters = {'corpus_totals': " + clickhouse.Literal(filter) + "}"
 }
 
 // need is an input of an analysis. It returns the command that would supply it, or "" if it is there.

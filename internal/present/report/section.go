@@ -48,7 +48,11 @@ func (sec *section) fill(ctx context.Context, store *clickhouse.Store, s *scope)
 	if len(sec.Commands) > 0 {
 		return nil
 	}
-	found, err := query(ctx, store, s.sql(sec.template, sec.measure))
+	sql := s.sql(sec.template, sec.measure)
+	if strings.Contains(sec.template, "$rule") { // Only what reads counts takes one.
+		sql = s.narrowed(sql)
+	}
+	found, err := query(ctx, store, sql)
 	if err != nil {
 		return fmt.Errorf("%s: %w", sec.Title, err)
 	}
