@@ -34,14 +34,16 @@ func Schema() int { return len(migrations) }
 type schemaState struct {
 	Version     uint32 `ch:"latest"`
 	Definitions string `ch:"latest_views"` // The digest of the functions and views.
-	Functions   uint64 `ch:"functions"`    // They belong to the server, so a database that was moved has none.
 }
 
 func (s *Store) schemaState(ctx context.Context) (*schemaState, error) {
-	return selectOne[schemaState](ctx, s, `
-		SELECT max(version) AS latest, argMax(views, applied_at) AS latest_views,
-			ifNull((SELECT count() FROM system.functions WHERE name = 'caravan_fold'), 0) AS functions
-		FROM schema_migrations`)
+	return selectOne[schemaState](ctx, s, "SELECT max(version) AS latest, argMax(views, applied_at) AS latest_views FROM schema_migrations")
+}
+
+// hasFunctions is false for a database that was moved, since functions belong to the server.
+func (s *Store) hasFunctions(ctx context.Context) bool {
+	_, err := selectValue[uint8](ctx, s, "SELECT caravan_rule('word')")
+	return err == nil
 }
 
 // migrate brings the tables up to date. Functions and views hold no data, so they are all replaced whenever one of them changes.
@@ -59,7 +61,7 @@ func (s *Store) migrate(ctx context.Context) error {
 			stored.Version, latest)
 	}
 	all := loadDefinitions()
-	if stored.Definitions == all.digest && stored.Functions > 0 {
+	if stored.Definitions == all.digest && s.hasFunctions(ctx) {
 		return s.renderTaskViews(ctx)
 	}
 

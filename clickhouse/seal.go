@@ -9,8 +9,14 @@ import (
 )
 
 // sealSteps is the tables that spare the views their work, each with the view that it stores. The first is for open sets too.
-var sealSteps = []struct{ table, view string }{
-	{"grade_rows", "live_grades"}, {"score_rows", "open_scores"}, {"summary_rows", "open_summaries"}, {"ranking_rows", "open_rankings"},
+var sealSteps = []struct {
+	table, view string
+	applies     func(openSet) bool // Planning a view takes longer than a small set's work.
+}{
+	{"grade_rows", "live_grades", func(set openSet) bool { return set.Scored }},
+	{"score_rows", "open_scores", func(set openSet) bool { return set.Complete && set.Scored }},
+	{"summary_rows", "open_summaries", func(set openSet) bool { return set.Complete }},
+	{"ranking_rows", "open_rankings", func(set openSet) bool { return set.Complete && set.Ranked }},
 }
 
 type openSet struct {
@@ -18,13 +24,16 @@ type openSet struct {
 	ID       string `ch:"prompt_set"`
 	Basis    uint64 `ch:"basis"`
 	Complete bool   `ch:"complete"`
+	Scored   bool   `ch:"scored"`
+	Ranked   bool   `ch:"ranked"`
 }
 
 // SealSets stores the grade of every answer, and the summaries of every set that a model has answered in
 // full. That changes no result, and spares the views from reading those answers again.
 func (s *Store) SealSets(ctx context.Context) error {
 	open, err := selectAll[openSet](ctx, s, `
-		SELECT model, prompt_set, basis, toBool(answered = prompts) AS complete
+		SELECT model, prompt_set, basis, toBool(answered = prompts) AS complete,
+			toBool(task IN (SELECT task FROM tasks WHERE notEmpty(scores))) AS scored, toBool(ask = 'likelihood') AS ranked
 		FROM probes INNER JOIN bases USING (model, task) WHERE NOT sealed AND answered > 0`)
 	if err != nil || len(open) == 0 {
 		return err
@@ -43,13 +52,16 @@ func (s *Store) SealSets(ctx context.Context) error {
 func (s *Store) seal(ctx context.Context, set openSet) error {
 	args := []any{ch.Named("model", set.Model), ch.Named("set", set.ID), ch.Named("basis", set.Basis)}
 	for _, step := range sealSteps {
+		if !step.applies(set) {
+			continue
+		}
 		err := s.exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT * FROM %s WHERE model = @model AND prompt_set = @set", step.table, step.view), args...)
 		if err != nil {
 			return scoreFault(err)
 		}
-		if !set.Complete {
-			return nil
-		}
+	}
+	if !set.Complete {
+		return nil
 	}
 	return s.exec(ctx, `
 		INSERT INTO seals (basis, model, prompt_set) SELECT basis, model, @set FROM bases

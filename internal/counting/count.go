@@ -166,8 +166,8 @@ func spellingLanguage(b clickhouse.BenchmarkInfo, spec config.CorpusSpec) (strin
 		return "", fmt.Errorf("--spelling takes %s, not %q", strings.Join(b.Languages, " or "), spec.Spelling)
 	case slices.Contains(b.Languages, baseLanguage(spec.Lang)):
 		return baseLanguage(spec.Lang), nil
-	case len(b.Languages) == 2 && b.Languages[1] == benchmark.English:
-		slog.Info("the benchmark has no spellings in this language, so its non-English ones are counted", "lang", spec.Lang, "spellings", b.Languages[0])
+	case len(b.Languages) == 1, len(b.Languages) == 2 && b.Languages[1] == benchmark.English:
+		slog.Info("the benchmark has no spellings in this language, so those of another are counted", "lang", spec.Lang, "spellings", b.Languages[0])
 		return b.Languages[0], nil
 	}
 	return "", fmt.Errorf("the benchmark has no %s spellings; choose %s with --spelling", spec.Lang, strings.Join(b.Languages, " or "))
