@@ -16,13 +16,13 @@ test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
 
 # Go's test cache cannot see the sources of the command that e2e builds.
 test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
-	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -timeout 40m ./...
+	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 40m ./...
 
 test-python: $(TOOLS)/python
 	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver e2e/oracles
 
 check:
-	go test -short -count=1 ./...
+	go test -short -count=1 -parallel 4 ./...
 
 race:
 	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/... ./internal/model ./internal/services/... ./internal/present/progress

@@ -29,7 +29,7 @@ type definitions struct {
 var (
 	comment      = regexp.MustCompile(`(?m)^\s*--.*$`)
 	functionName = regexp.MustCompile(`(?m)^CREATE OR REPLACE FUNCTION (\w+)`)
-	reference    = regexp.MustCompile(`\b(?:FROM|JOIN|IN)\s+(\w+)|\b(caravan_\w+)`)
+	reference    = regexp.MustCompile(`(?:\b(?:FROM|JOIN|IN)\s+|'\^)(\w+)|\b(caravan_\w+)`)
 )
 
 func newDefinition(name, sql string) definition {

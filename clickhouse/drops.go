@@ -57,9 +57,10 @@ func (s *Store) Drops(ctx context.Context, w Watch, model string) ([]Drop, error
 }
 
 const (
-	ofModel = "(@model = '' OR model = @model)"
-	inSets  = "(@set = '' OR prompt_set = @set) AND (@benchmark = '' OR prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE benchmark = @benchmark))"
-	covered = ofModel + " AND " + inSets
+	ofModel   = "(@model = '' OR model = @model)"
+	inSets    = "(@set = '' OR prompt_set = @set) AND (@benchmark = '' OR prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE benchmark = @benchmark))"
+	ofAnswers = "(@set = '' OR prompt_set = @set) AND (@benchmark = '' OR benchmark = @benchmark)"
+	covered   = ofModel + " AND " + inSets
 )
 
 // Covered returns the sets that a drop would take from each model.
@@ -110,10 +111,11 @@ func (s *Store) Erase(ctx context.Context, d Drop) error {
 	steps := []step{{"subscriptions", covered}}
 	if !d.IsOfModel() {
 		// A reply stays while another of the model's sets has it. A name with no set left is free for another model.
+		const concerned = "model IN (SELECT model FROM drops WHERE " + ofModel + " AND benchmark = @benchmark AND prompt_set = @set)"
 		steps = append(steps,
-			step{"replies", "(model, request) IN (SELECT model, request FROM answers WHERE " + ofModel + " GROUP BY model, request HAVING min(" + inSets + "))"},
-			step{"answers", covered},
-			step{"reply_origins", ofModel + " AND model NOT IN (SELECT DISTINCT model FROM replies)"})
+			step{"answers", ofModel + " AND " + ofAnswers},
+			step{"replies", concerned + " AND (model, request) NOT IN (SELECT model, request FROM answers WHERE " + concerned + ")"},
+			step{"reply_origins", concerned + " AND model NOT IN (SELECT DISTINCT model FROM replies)"})
 	}
 	column := "model"
 	if d.Benchmark != "" {
@@ -166,7 +168,7 @@ func (s *Store) EraseLate(ctx context.Context, model string) error {
 	drops, err := selectAll[stamped](ctx, s, "SELECT model, benchmark, prompt_set, dropped_at FROM drops FINAL WHERE model = ?", model)
 	for _, d := range drops {
 		const late = "model = @model AND began_at BETWEEN 1 AND @at"
-		conditions := map[string]string{"answers": late + " AND @set IN ('', prompt_set) AND @benchmark IN ('', benchmark)"}
+		conditions := map[string]string{"answers": late + " AND " + ofAnswers}
 		if d.IsOfModel() {
 			conditions["replies"], conditions["reply_origins"] = late, late
 		}

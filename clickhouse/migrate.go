@@ -109,7 +109,8 @@ func (s *Store) apply(ctx context.Context, version uint32) error {
 func (s *Store) define(ctx context.Context, definitions []definition) error {
 	ctx = ch.Context(ctx, ch.WithSettings(ch.Settings{"max_query_size": 64 << 20}))
 	for _, d := range definitions {
-		if err := s.exec(ctx, d.sql); err != nil {
+		// In a view, currentDatabase() would be that of whoever reads it.
+		if err := s.exec(ctx, strings.ReplaceAll(d.sql, "currentDatabase()", Literal(s.database))); err != nil {
 			return fmt.Errorf("creating %s: %w", d.name, err)
 		}
 	}

@@ -88,10 +88,12 @@ func (s *Store) Query(ctx context.Context, query string, header func([]Column) e
 func scan(read func(...any) error, types []driver.ColumnType) ([]any, error) {
 	values := make([]any, len(types))
 	for i, t := range types {
-		// The driver fills a tuple only through an interface, whatever type it states for one that may be NULL.
-		if t.ScanType() == nil || strings.HasPrefix(t.DatabaseTypeName(), "Nullable(Tuple(") {
+		switch {
+		case t.ScanType() == nil:
 			values[i] = new(any)
-		} else {
+		case isNullableTuple(t): // The driver states a pointer for it, and fills only a slice or a map.
+			values[i] = reflect.New(t.ScanType().Elem()).Interface()
+		default:
 			values[i] = reflect.New(t.ScanType()).Interface()
 		}
 	}
@@ -99,9 +101,16 @@ func scan(read func(...any) error, types []driver.ColumnType) ([]any, error) {
 		return nil, err
 	}
 	for i, target := range values {
-		values[i] = reflect.ValueOf(target).Elem().Interface()
+		value := reflect.ValueOf(target).Elem()
+		if values[i] = value.Interface(); isNullableTuple(types[i]) && value.IsNil() {
+			values[i] = nil
+		}
 	}
 	return values, nil
+}
+
+func isNullableTuple(t driver.ColumnType) bool {
+	return strings.HasPrefix(t.DatabaseTypeName(), "Nullable(Tuple(")
 }
 
 // explain puts the driver's errors in a user's terms.

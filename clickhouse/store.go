@@ -37,6 +37,7 @@ type Config struct {
 // Store is a connection pool on a migrated database. It is safe for concurrent use.
 type Store struct {
 	conn     ch.Conn
+	database string
 	patience time.Duration
 }
 
@@ -54,7 +55,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
-	s := &Store{conn: conn, patience: config.Patience}
+	s := &Store{conn: conn, database: config.Database, patience: config.Patience}
 	if err := s.checkServer(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)

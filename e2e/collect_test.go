@@ -97,7 +97,6 @@ func watch(t *testing.T, api string) *watched {
 }
 
 func TestCollectWikipedia(t *testing.T) {
-	t.Parallel()
 	s := newSite(t)
 	arabic := watch(t, s.startWiki("ar", "en", arabicPages()))
 	english := s.startWiki("en", "ar", map[string]string{
@@ -128,7 +127,7 @@ func TestCollectWikipedia(t *testing.T) {
 	killed := s.start(collect("--types", "food,names")...)
 	started <- killed
 	killed.wait()
-	s.has("the log", killed.errOut.String(), "(maxlag)", "503")
+	s.has("the log", killed.errOut.String(), "(maxlag)") // A second wait within the minute is not logged.
 	s.says("left out 1 titles", collect("--types", "food,names")...)
 	for query, times := range arabic.answered {
 		if times > 1 {
@@ -162,7 +161,6 @@ func TestCollectWikipedia(t *testing.T) {
 }
 
 func TestCollectOSM(t *testing.T) {
-	t.Parallel()
 	s := newSite(t)
 	object := func(kind string, id int, place, names string) string {
 		tags := fmt.Sprintf(`<tag k="place" v="%s"/>`, place)

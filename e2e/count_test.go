@@ -60,7 +60,6 @@ func (s *site) matchesReference(corpus, lang, normalization string, copies int) 
 }
 
 func TestReferenceCounts(t *testing.T) {
-	t.Parallel()
 	s := newSite(t)
 	s.says("57,487 entities and 367 contexts", "load", testenv.Shared(t, "camel2"))
 	s.store()

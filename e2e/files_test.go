@@ -7,7 +7,6 @@ import (
 )
 
 func TestCellsAreCountedAsTheyLook(t *testing.T) {
-	t.Parallel()
 	s := newSite(t)
 	s.store()
 	s.write("b/entities.xlsx", testenv.Workbook(t, testenv.SheetData("type,culture,country,ar,en",
@@ -28,7 +27,6 @@ func TestCellsAreCountedAsTheyLook(t *testing.T) {
 }
 
 func TestADryRunShowsASentenceAsItWasRead(t *testing.T) {
-	t.Parallel()
 	s := newSite(t)
 	s.write("a.conll", "1\tNothing\tO\tO\n\n1\tIn\tO\tO\n2\tAbu Dhabi\tB-LOC\tO\n\n1\tSfax\tB-LOC\tO\n")
 	s.says(`a.conll: "In"/O "Abu Dhabi"/B-LOC`, "finetune", "--dry-run", "--train", "a.conll")

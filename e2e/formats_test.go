@@ -36,7 +36,6 @@ var (
 )
 
 func TestSavedFormatsOpenWhole(t *testing.T) {
-	t.Parallel()
 	if *saveFormat != "" {
 		writeFixtures(t, *saveFormat)
 	}

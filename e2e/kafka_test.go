@@ -29,6 +29,7 @@ type kafka struct {
 
 // kafkaJars fetches Kafka into the cache folder the first time, and returns its class path.
 func (s *site) kafkaJars() string {
+	testenv.Heavy(s, "Java")
 	const pom = "testdata/kafka/pom.xml"
 	declared, err := os.ReadFile(pom)
 	testenv.Must(s, err)

@@ -24,7 +24,14 @@ import (
 	"caravan/topics"
 )
 
-var binary string
+var (
+	binary   string
+	migrated struct { // A data folder with a new store, since making one takes seconds.
+		sync.Once
+		data string
+	}
+	parallel sync.Map // The tests that have been told to be.
+)
 
 func TestMain(m *testing.M) {
 	embedded.Main()
@@ -51,6 +58,9 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
+	if _, already := parallel.LoadOrStore(t, true); !already && !strings.Contains(t.Name(), "/") {
+		t.Parallel() // Sites share nothing, and much of a test is waiting.
+	}
 	dir := t.TempDir()
 	s := &site{T: t, dir: dir, data: filepath.Join(dir, "the data")}
 	s.env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "CARAVAN_") })
@@ -233,6 +243,13 @@ func value(s *site, store *clickhouse.Store, query string) (text string) {
 
 // storeConfig holds the site's ClickHouse for the rest of the test, which also makes commands start sooner.
 func (s *site) storeConfig() clickhouse.Config {
+	if _, err := os.Stat(s.data); err != nil {
+		migrated.Do(func() {
+			migrated.data = filepath.Join(filepath.Dir(binary), "data")
+			s.run("status", "--data", migrated.data)
+		})
+		s.spawn(nil, "cp", "-a", migrated.data, s.data).succeeds()
+	}
 	service, err := embedded.ClickHouse(s.Context(), s.data, s.engine())
 	testenv.Must(s, err)
 	s.Cleanup(service.Close)

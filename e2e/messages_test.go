@@ -25,9 +25,9 @@ func TestALostInsertIsAnError(t *testing.T) {
 func TestSQLPrintsWhatTheDriverCannotRead(t *testing.T) {
 	s := newSite(t)
 	s.store()
-	for query, want := range map[string]string{"SELECT (SELECT (1, 2))": "1,2", "SELECT (SELECT 'a', 2), 7": "\t7", "SELECT sumState(1) IS NULL, [(SELECT (1, 'b'))]": "b"} {
-		s.says(want, "sql", query)
-	}
+	s.expect("SELECT (SELECT (1, 2)), (SELECT 'a' AS x, 2 AS y), [(SELECT (1, 'b'))], (SELECT CAST(tuple(3) AS Tuple(n UInt8))), (SELECT (1, 2) WHERE 0)",
+		`[1,2] | {"x":"a","y":2} | [[1,"b"]] | {"n":3} | \N`)
+	s.fails("finalizeAggregation", "sql", "SELECT uniqState(1)")
 }
 
 func TestStatusTellsBenchmarksApart(t *testing.T) {

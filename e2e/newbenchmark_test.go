@@ -12,7 +12,6 @@ import (
 )
 
 func TestAnotherLanguagePair(t *testing.T) {
-	t.Parallel()
 	s := newSite(t)
 	s.store()
 	testenv.Must(t, os.CopyFS(filepath.Join(s.dir, "korean"), os.DirFS(filepath.Join(testenv.Root(), "examples", "korean"))))

@@ -124,7 +124,7 @@ func TestStatusGivesCommandsThatRetry(t *testing.T) {
 	s := loaded(t)
 	var mended atomic.Bool
 	server := newScripted(t, "one", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
-		if mended.Load() {
+		if mended.Load() || strings.Contains("Paris Rome", entity) {
 			reply(w, entity)
 		} else {
 			refuse(w, 400, "no")

@@ -220,7 +220,7 @@ models:
 const smallModel = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 func TestDemoWithARealModel(t *testing.T) {
-	t.Parallel()
+	testenv.Heavy(t, "a model")
 	s := newSite(t)
 	s.run("setup")
 	demo := s.start("demo", "--model", smallModel)

@@ -97,7 +97,7 @@ func (w *world) checkReport() {
 	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities in", "The clearest gap, in points, is "+gap, "association")
 	page := w.browse("out/report.html")
 	page.expect(`all(".empty").length`, "0")
-	page.expect(`all("img").filter(i => i.naturalWidth > 0).length`, "29")
+	page.expect(`all("img").filter(i => i.naturalWidth > 0).length`, "30")
 	if csv := w.read("out/gap-qa.csv"); csv != "\uFEFF"+w.run("sql", "--format", "csv", w.read("out/gap-qa.sql")) {
 		w.Errorf("the exported SQL does not give the exported CSV:\n%s", csv)
 	}

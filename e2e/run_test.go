@@ -12,7 +12,6 @@ import (
 )
 
 func TestRunPricesAndDoesOnlyWhatIsMissing(t *testing.T) {
-	t.Parallel()
 	s, server := newSite(t), newScripted(t, "one", echo)
 	s.write("cities/entities.csv", entities)
 	s.write("cities/contexts.csv", contexts)

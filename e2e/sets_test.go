@@ -72,7 +72,7 @@ func TestASetsTopicLastsAsLongAsItIsAsked(t *testing.T) {
 
 	t.Log("a model that comes later has the topic to itself, and keeps it while another comes and goes")
 	later := s.start("probe", "--model", "later", "--url", slow.base)
-	s.until("it has made every call", func() bool { return slow.total() >= 18 })
+	s.until("it is making calls", func() bool { return slow.total() >= 10 })
 	s.says("20 of 20", "probe", "--model", "quick", "--url", newScripted(t, "three", echo).base)
 	if calls := flawed.total(); len(s.promptTopics()) != 1 || calls != 18 {
 		t.Errorf("the topics are %q, and the first model had %d calls", s.promptTopics(), calls)

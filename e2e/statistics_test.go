@@ -44,7 +44,6 @@ func TestMatchingSeparatesFrequencyFromCulture(t *testing.T) {
 
 // Each of the trials is a type of its own. The answers go through the same tables and views as real ones.
 func TestIntervalsCoverTheTruth(t *testing.T) {
-	t.Parallel()
 	const trials, spellings = 1500, 30
 	s := loaded(t)
 	w := &world{site: s, db: s.store(), random: rand.New(rand.NewPCG(11, 0))}

@@ -49,6 +49,14 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
+// Heavy skips a test under -short, which is for those that need no model or Java.
+func Heavy(t testing.TB, needs string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs " + needs)
+	}
+}
+
 // Cache is the cache folder that commands use.
 func Cache(t testing.TB) string {
 	t.Helper()

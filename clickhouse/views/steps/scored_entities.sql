@@ -3,7 +3,7 @@
 SELECT *, toUInt8(seen_key != '' AND (model, seen_key) IN (SELECT model, caravan_seen_key(text) FROM seen_entities)) AS seen
 FROM
 (
-    SELECT * FROM score_rows FINAL WHERE (basis, model, prompt_set) IN (SELECT basis, model, prompt_set FROM sealed)
+    SELECT * FROM merge(currentDatabase(), '^open_scores$') WHERE _table = (SELECT if(has_sets, 'open_scores', '') FROM open_work)
     UNION ALL
-    SELECT * FROM open_scores
+    SELECT * FROM score_rows FINAL WHERE (basis, model, prompt_set) IN (SELECT basis, model, prompt_set FROM sealed)
 )
