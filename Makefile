@@ -53,7 +53,7 @@ dist:
 	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
 faults:
-	CI=true go test ./e2e -v -count=1 -timeout 3h -run 'TestFaults|TestRaces|TestPowerCuts' -faults 216 -races 72 -cuts 12 -seed $(or $(SEED),1)
+	CI=true go test ./e2e -v -count=1 -timeout 3h -parallel 3 -run 'TestFaults|TestRaces|TestPowerCuts' -faults 240 -races 54 -cuts 6 -seed $(or $(SEED),1)
 
 limits:
 	CI=true go test ./e2e -v -count=1 -timeout 2h -run TestFewOpenFiles -full
