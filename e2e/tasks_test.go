@@ -120,6 +120,7 @@ func TestATaskIsRefusedBeforeAnyCall(t *testing.T) {
 		s.fails(c[2], server.probe("--task", "qa,"+s.write("t.yaml", strings.Replace(riverTask, c[0], c[1], 1)))...)
 	}
 	s.fails("unknown placeholder {sentiment}", server.probe("--task", "sentiment")...)
+	s.fails("a revision is for caravan's own server", server.probe("--revision", "step1")...)
 	s.fails("or the path of a task file", server.probe("--task", "river")...)
 	if s.expect("SELECT count() FROM tasks WHERE task = 'river'", "0"); server.total() > 0 {
 		t.Errorf("%d calls", server.total())

@@ -42,7 +42,8 @@ func Drop(ctx context.Context, s *services.Services, drop clickhouse.Drop) (d Dr
 	for _, set := range d.Sets {
 		models = append(models, set.Model)
 	}
-	for _, model := range slices.Compact(models) {
+	models = slices.Compact(models)
+	for _, model := range models {
 		if err := releaseGroup(ctx, s, model); err != nil {
 			return d, err
 		}
@@ -55,6 +56,11 @@ func Drop(ctx context.Context, s *services.Services, drop clickhouse.Drop) (d Dr
 	}
 	if err := s.Store.Erase(ctx, drop); err != nil {
 		return d, err
+	}
+	for _, model := range models {
+		if err := s.Store.EraseLate(ctx, model); err != nil {
+			return d, err
+		}
 	}
 	if err := s.Store.SealSets(ctx); err != nil && ctx.Err() == nil {
 		slog.Warn("could not sum up the remaining sets again", "cause", err)

@@ -28,7 +28,7 @@ func decodingOf(m config.ModelSpec) probe.Decoding {
 // withRevision makes a revision part of what the model is served as, which its name is bound to.
 func withRevision(m config.ModelSpec) config.ModelSpec {
 	if m.Revision != "" {
-		m.ServedAs, m.Revision = cmp.Or(m.ServedAs, m.Name)+"@"+m.Revision, ""
+		m.ServedAs = cmp.Or(m.ServedAs, m.Name) + "@" + m.Revision
 	}
 	return m
 }
@@ -155,6 +155,9 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 	identity, err := c.Client.Identify(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if spec.Revision != "" && !c.Client.IsOurs() { // Some servers answer to any name.
+		return nil, errors.New("a revision is for caravan's own server: start this one at the revision that you want, and leave --revision out")
 	}
 	bound, wanted, err := checkBinding(ctx, s, spec, identity)
 	if wanted.Kind = c.Client.Kind(); err == nil && (bound == nil || *bound != wanted) {
