@@ -73,6 +73,14 @@ func TestFaults(t *testing.T) {
 	st.addWorker()
 	st.addWorker()
 	st.startRound()
+	defer func() {
+		for _, p := range slices.Concat(st.producers[:], st.workers) {
+			if t.Failed() {
+				p.signal(syscall.SIGQUIT)
+				t.Logf("%q said:\n%s", p.cmd.Args[1:], &p.errOut)
+			}
+		}
+	}()
 	for i := range *faultCount {
 		if i%len(faults) == 0 {
 			order.Shuffle(len(faults), func(a, b int) { faults[a], faults[b] = faults[b], faults[a] })
@@ -113,6 +121,8 @@ func (st *storm) counting() bool {
 	for i, worker := range st.workers {
 		if refused(worker) {
 			st.workers[i] = st.start(worker.cmd.Args[1:]...)
+		} else if !worker.running() && !refused(worker) {
+			st.Fatalf("a worker gave up:\n%s", &worker.errOut)
 		}
 	}
 	atWork := false

@@ -246,7 +246,7 @@ func (s *site) storeConfig() clickhouse.Config {
 	if _, err := os.Stat(s.data); err != nil {
 		migrated.Do(func() {
 			migrated.data = filepath.Join(filepath.Dir(binary), "data")
-			s.run("status", "--data", migrated.data)
+			s.run("sql", "--data", migrated.data, "SELECT 1")
 		})
 		s.spawn(nil, "cp", "-a", migrated.data, s.data).succeeds()
 	}
