@@ -112,7 +112,7 @@ func (st *storm) startRound() {
 	st.startProducer(1)
 }
 
-var failedToStart = regexp.MustCompile(`^caravan: (cannot use (Kafka|ClickHouse)|Kafka topic)`)
+var failedToStart = regexp.MustCompile(`(?m)^caravan: (cannot use (Kafka|ClickHouse)|Kafka topic)`)
 
 // counting reports whether a producer is at work. A command refuses to start while a service
 // is down, so like an orchestrator it starts those again. Any other exit fails the test.
