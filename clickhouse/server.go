@@ -15,7 +15,7 @@ func (s *Store) checkServer(ctx context.Context) error {
 	}](ctx, s, `
 		SELECT
 			version() AS version,
-			arrayMap(toUInt32OrZero, splitByChar('.', version)) < [25, 8] AS old,
+			arrayMap(part -> toUInt32OrZero(part), splitByChar('.', version)) < [25, 8] AS old,
 			toUInt8(getSettingOrDefault('cloud_mode', false)) AS cloud,
 			ifNull((SELECT any(engine) FROM (
 				SELECT engine FROM system.databases WHERE name = currentDatabase()

@@ -88,6 +88,9 @@ func (r *recorder) take() (statements []proto.Query) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, turn := range r.turns {
+		if bytes.HasPrefix(turn.Bytes(), []byte{0, driver.ClientQuery}) {
+			turn.Next(1) // The end of a greeting, which gets no answer.
+		}
 		if packet, _ := turn.ReadByte(); packet == driver.ClientQuery {
 			var statement proto.Query
 			testenv.Must(r, statement.DecodeAware(proto.NewReader(turn), driver.DBMS_TCP_PROTOCOL_VERSION))

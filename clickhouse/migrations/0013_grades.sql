@@ -51,11 +51,11 @@ ALTER TABLE answers DELETE WHERE task = 'infill' AND arrayExists(x -> x <= -9999
 
 -- The rest is worked out from the answers, and spares the views that work. Each row has the basis that it was made on: a hash of
 -- the task's scores, the SQL, and a tagger's labels. The views pass over a row on any other basis, and work it out afresh.
-DROP TABLE IF EXISTS sealed_sets SYNC;
+DROP TABLE IF EXISTS sealed_sets;
 
-DROP TABLE IF EXISTS sealed_summaries SYNC;
+DROP TABLE IF EXISTS sealed_summaries;
 
-DROP TABLE IF EXISTS sealed_rankings SYNC;
+DROP TABLE IF EXISTS sealed_rankings;
 
 -- The columns of live_grades.
 CREATE TABLE IF NOT EXISTS grade_rows
