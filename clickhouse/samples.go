@@ -63,7 +63,7 @@ func (s *Store) HasSample(ctx context.Context, id string) (bool, error) {
 // LatestSamples returns the latest sample in each language for a benchmark's version, from one corpus or, given "", from any.
 func (s *Store) LatestSamples(ctx context.Context, b BenchmarkInfo, corpus string) ([]string, error) {
 	return selectValue[[]string](ctx, s, `SELECT arraySort(groupArray(latest)) FROM (
-		SELECT argMax(sample, chosen_at) AS latest FROM sample_rows WHERE benchmark = $1 AND version = $2 AND $3 IN ('', corpus) GROUP BY lang)`,
+		SELECT argMax(sample, chosen_at) AS latest FROM sample_rows WHERE benchmark = $1 AND version = $2 AND has(['', corpus], $3) GROUP BY lang)`,
 		b.Name, b.Version, corpus)
 }
 

@@ -36,7 +36,7 @@ func (s *Store) Tally(ctx context.Context, scope Scope, version, dictionary stri
 		return t, err
 	}
 	t.edition, err = selectValue[int64](ctx, s,
-		"SELECT toUnixTimestamp64Nano(max(loaded_at)) FROM benchmark_loads WHERE benchmark = ? AND ? IN ('', version)", scope.Benchmark, version)
+		"SELECT toUnixTimestamp64Nano(max(loaded_at)) FROM benchmark_loads WHERE benchmark = ? AND has(['', version], ?)", scope.Benchmark, version)
 	return t, err
 }
 

@@ -192,8 +192,14 @@ func (st *storm) moveOffsets(list func(*kadm.Client, context.Context, ...string)
 	for len(st.workers) > 0 {
 		st.takeWorker(0, syscall.SIGKILL)
 	}
+	var refusal error
+	deadline := time.Now().Add(time.Minute)
 	st.until("the offsets are moved", func() bool {
-		return nil == st.admin(func(ctx context.Context, admin *kadm.Client) error {
+		if time.Now().After(deadline) { // The loss of every worker is then the whole fault.
+			st.Logf("Kafka would not move the offsets: %v", refusal)
+			return true
+		}
+		refusal = st.admin(func(ctx context.Context, admin *kadm.Client) error {
 			offsets, err := list(admin, ctx, blocksTopic)
 			if err := errors.Join(err, offsets.Error()); err != nil {
 				st.ensureTopic(ctx, admin)
@@ -201,6 +207,7 @@ func (st *storm) moveOffsets(list func(*kadm.Client, context.Context, ...string)
 			}
 			return admin.CommitAllOffsets(ctx, countersGroup, offsets.Offsets())
 		})
+		return refusal == nil
 	})
 	st.addWorker()
 	st.addWorker()

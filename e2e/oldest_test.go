@@ -121,7 +121,9 @@ func (o *oldest) replay(statements []proto.Query) {
 			o.must("USE caravan")
 		}
 	}
-	testenv.Must(o, errors.Join(problems...))
+	if len(problems) > 0 {
+		o.Error(errors.Join(problems...))
+	}
 	o.Logf("replayed %d statements", len(statements))
 }
 
