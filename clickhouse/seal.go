@@ -19,22 +19,24 @@ var sealSteps = []struct {
 	{"ranking_rows", "open_rankings", func(set openSet) bool { return set.Complete && set.Ranked }},
 }
 
+// openSet is a set, or several small ones of a model and task, which then share the cost of planning.
 type openSet struct {
-	Model    string `ch:"model"`
-	ID       string `ch:"prompt_set"`
-	Basis    uint64 `ch:"basis"`
-	Complete bool   `ch:"complete"`
-	Scored   bool   `ch:"scored"`
-	Ranked   bool   `ch:"ranked"`
+	Model    string   `ch:"model"`
+	IDs      []string `ch:"ids"`
+	Basis    uint64   `ch:"basis"`
+	Complete bool     `ch:"complete"`
+	Scored   bool     `ch:"scored"`
+	Ranked   bool     `ch:"ranked"`
 }
 
 // SealSets stores the grade of every answer, and the summaries of every set that a model has answered in
 // full. That changes no result, and spares the views from reading those answers again.
 func (s *Store) SealSets(ctx context.Context) error {
 	open, err := selectAll[openSet](ctx, s, `
-		SELECT model, prompt_set, basis, toBool(answered = prompts) AS complete,
+		SELECT model, groupArray(prompt_set) AS ids, basis, toBool(answered = prompts) AS complete,
 			toBool(task IN (SELECT task FROM tasks WHERE notEmpty(scores))) AS scored, toBool(ask = 'likelihood') AS ranked
-		FROM probes INNER JOIN bases USING (model, task) WHERE NOT sealed AND answered > 0`)
+		FROM probes INNER JOIN bases USING (model, task) WHERE NOT sealed AND answered > 0
+		GROUP BY model, basis, complete, scored, ranked, if(prompts > 1000, prompt_set, ''), intDiv(rowNumberInAllBlocks(), 200)`)
 	if err != nil || len(open) == 0 {
 		return err
 	}
@@ -50,12 +52,12 @@ func (s *Store) SealSets(ctx context.Context) error {
 
 // seal names the set last, so one that is named is whole. If its basis changes meanwhile, it is not named.
 func (s *Store) seal(ctx context.Context, set openSet) error {
-	args := []any{ch.Named("model", set.Model), ch.Named("set", set.ID), ch.Named("basis", set.Basis)}
+	args := []any{ch.Named("model", set.Model), ch.Named("sets", set.IDs), ch.Named("basis", set.Basis)}
 	for _, step := range sealSteps {
 		if !step.applies(set) {
 			continue
 		}
-		err := s.exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT * FROM %s WHERE model = @model AND prompt_set = @set", step.table, step.view), args...)
+		err := s.exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT * FROM %s WHERE model = @model AND prompt_set IN @sets", step.table, step.view), args...)
 		if err != nil {
 			return scoreFault(err)
 		}
@@ -64,9 +66,9 @@ func (s *Store) seal(ctx context.Context, set openSet) error {
 		return nil
 	}
 	return s.exec(ctx, `
-		INSERT INTO seals (basis, model, prompt_set) SELECT basis, model, @set FROM bases
-		WHERE basis = @basis AND (SELECT sum(n) FROM summary_rows FINAL WHERE basis = @basis AND prompt_set = @set)
-			= (SELECT max(prompts) FROM prompt_set_rows WHERE prompt_set = @set)`, args...)
+		INSERT INTO seals (basis, model, prompt_set) SELECT @basis, @model, prompt_set
+		FROM summary_rows FINAL WHERE basis = @basis AND basis IN (SELECT basis FROM bases) AND prompt_set IN @sets
+		GROUP BY prompt_set HAVING (prompt_set, sum(n)) IN (SELECT prompt_set, prompts FROM prompt_set_rows)`, args...)
 }
 
 // sweepGrades deletes what was stored on a basis that no longer holds. The seals go first, since they vouch for the rest.

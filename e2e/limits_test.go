@@ -82,7 +82,7 @@ func TestFewOpenFilesServeManyPromptSets(t *testing.T) {
 	s.run("load", "cities")
 	// This worker follows every set of its model, beside those that the commands bring.
 	worker := s.confined("worker", "model", "m", "--url", server.base)
-	const setsInACommand = 100
+	const setsInACommand = 50
 	for first := 0; first < sets; first += setsInACommand {
 		study := fmt.Sprintf("models:\n  - name: m\n    url: %s\n    probes:\n", server.base)
 		for seed := first; seed < min(sets, first+setsInACommand); seed++ {
@@ -96,7 +96,7 @@ func TestFewOpenFilesServeManyPromptSets(t *testing.T) {
 		}
 		run.succeeds()
 	}
-	s.expect("SELECT count(), sum(answered) FROM probes", fmt.Sprint(sets, " | ", 16*sets))
+	s.expect("SELECT count(), sum(answered), sum(sealed) FROM probes", fmt.Sprint(sets, " | ", 16*sets, " | ", sets))
 	if left := s.promptTopics(); len(left) > 0 || !worker.running() {
 		t.Errorf("the broker still has %q; the worker says:\n%s", left, &worker.errOut)
 	}
