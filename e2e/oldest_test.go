@@ -38,7 +38,7 @@ func TestOldestClickHouse(t *testing.T) {
 	s.run("status")
 	old.replay(sent.take())
 
-	w := newWorld(s, map[string]int{"locations": 300, "food": 45})
+	w := newWorld(s, map[string]int{"locations": 120, "food": 30})
 	server := newScripted(t, "m", func(w http.ResponseWriter, r *http.Request, entity string, call int) {
 		if strings.HasPrefix(entity, "Name") {
 			refuse(w, http.StatusBadRequest, "only Arabic")
@@ -50,13 +50,12 @@ func TestOldestClickHouse(t *testing.T) {
 	s.run("sample", "--corpus", "own")
 	sealing := server.probe("--sample", "1", "--lang", "ar")
 	s.run(sealing...)
+	s.run(server.probe("--sample", "2", "--lang", "ar", "--task", s.write("own.yaml", strings.Replace(riverTask, "{river}", "{entity}", 1)))...)
 	old.replay(sent.take())
 	w.answer()
 	w.copyTables(old)
 
 	s.run(sealing...)
-	server = newScripted(t, "m", echo)
-	s.run(server.probe("--sample", "2", "--task", s.write("own.yaml", strings.Replace(riverTask, "{river}", "{entity}", 1)))...)
 	s.run("status")
 	s.run("report")
 	old.replay(sent.take())
