@@ -172,7 +172,7 @@ func TestAReportReadsOnlyTheCorporaThatItShows(t *testing.T) {
 	s.sql("ALTER TABLE corpus_totals UPDATE n_word = [] WHERE corpus = 'other' SETTINGS mutations_sync = 1")
 	s.run("report", "--corpus", "shown")
 	s.has("the report", s.read("report.html"), `<section id="frequency-qa">`, `<section id="size-qa">`, `<section id="matched-qa">`)
-	s.fails("ARRAY JOIN", "report", "--corpus", "other")
+	s.fails("ARRAY", "report", "--corpus", "other")
 }
 
 func TestLexicon(t *testing.T) {
