@@ -4,6 +4,7 @@ import signal
 import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import accumulate
 
 import pytest
 from caravan_models.tagging import spans_of
@@ -44,16 +45,19 @@ class RandomTagger(BaseHTTPRequestHandler):
         pass
 
 
-def seqeval_f1(rows, label):
+def seqeval_f1(rows, label, counts=lambda word: any(c.isalnum() for c in word)):
+    """The words that do not count are taken out of every span."""
     gold, predicted = [], []
     for row in rows:
-        start, end, size = row["slot_start"], row["slot_end"], len(row["tags"])
-        assert "".join(row["words"][start:end]).endswith(row["text"].replace(" ", ""))
+        assert "".join(row["words"][row["slot_start"] : row["slot_end"]]).endswith(row["text"].replace(" ", ""))
+        place = [0, *accumulate(map(counts, row["words"]))]
+        start, end, size = place[row["slot_start"]], place[row["slot_end"]], place[-1]
         gold.append(["O"] * start + [f"B-{label}"] + [f"I-{label}"] * (end - start - 1) + ["O"] * (size - end))
         predicted.append(["O"] * size)
         for name, first, last in get_entities(row["tags"]):
-            if first < end and last >= start:
-                predicted[-1][first : last + 1] = [f"B-{name}"] + [f"I-{name}"] * (last - first)
+            opens, closes = place[first], place[last + 1]
+            if max(opens, start) < min(closes, end):
+                predicted[-1][opens:closes] = [f"B-{name}"] + [f"I-{name}"] * (closes - opens - 1)
     return 100 * f1_score(gold, predicted)
 
 
@@ -77,6 +81,8 @@ def test_f1_is_seqevals_on_the_spans_that_overlap_the_slot(caravan):
                 arab, western = (seqeval_f1(cells[r["lang"], culture], label) for culture in ("Arab", "Western"))
                 assert (r["f1"], r["reference_f1"], r["gap"]) == pytest.approx((arab, western, western - arab))
                 assert western > 0
+            for r in caravan.sql("SELECT * FROM gaps(score = 'f1_strict')"):
+                assert r["value"] == pytest.approx(seqeval_f1(cells[r["lang"], "Arab"], label, counts=bool))
         server.shutdown()
 
 
