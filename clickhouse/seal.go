@@ -17,6 +17,7 @@ var sealSteps = []struct {
 	{"score_rows", "open_scores", func(set openSet) bool { return set.Complete && set.Scored }},
 	{"summary_rows", "open_summaries", func(set openSet) bool { return set.Complete }},
 	{"ranking_rows", "open_rankings", func(set openSet) bool { return set.Complete && set.Ranked }},
+	{"outcome_rows", "open_outcomes", func(set openSet) bool { return set.Complete && (set.Scored || set.Ranked) }},
 }
 
 // openSet is a set, or several small ones of a model and task, which then share the cost of planning.

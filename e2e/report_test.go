@@ -92,18 +92,19 @@ func (b browser) expect(expression, want string) {
 
 // checkReport takes a world that has every kind of data, so that every figure is drawn.
 func (w *world) checkReport() {
-	output := w.run("report", "--out", "out/report.html", "--export", "out", "--aggregate", "sum")
-	gap := w.sql("SELECT concat(toDecimalString(gap, 1), ' (95% interval ', toDecimalString(gap_low, 1)) FROM gaps(score = 'exact') ORDER BY gap_low DESC LIMIT 1")
-	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities in", "The clearest gap, in points, is "+gap, "association")
+	output := w.run("report", "--out", "out/report.html", "--export", "out", "--aggregate", "sum", "--pool")
+	gap := w.sql(`SELECT concat(model, ' on ', type, ', ', toDecimalString(gap, 1), ' (95% interval ', toDecimalString(gap_low, 1))
+		FROM gaps(score = 'exact') ORDER BY gap_low DESC LIMIT 1`)
+	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities: ", gap, "in these 3 contexts only", "divides by association")
 	page := w.browse("out/report.html")
-	page.expect(`all(".empty").length`, "0")
-	page.expect(`all("img").filter(i => i.naturalWidth > 0).length`, "30")
+	page.expect(`all(".empty").map(e => e.id)`, "languages-qa,languages-ner,languages-infill")
+	page.expect(`all("img").filter(i => i.naturalWidth > 0).length`, "34")
 	if csv := w.read("out/gap-qa.csv"); csv != "\uFEFF"+w.run("sql", "--format", "csv", w.read("out/gap-qa.sql")) {
 		w.Errorf("the exported SQL does not give the exported CSV:\n%s", csv)
 	}
 	w.has("the PDF", w.read("out/country-qa.pdf"), "%PDF-")
 	w.has("the SVG", w.read("out/country-qa.svg"), "Côte", "Arabic: North Arabian")
-	w.has("the SVG", w.read("out/frequency-qa.svg"), "entities in the bin", "100-999")
+	w.has("the SVG", w.read("out/frequency-qa.svg"), "entities in the bin", "100-999", "food and beverage")
 	w.has("the LaTeX", w.read("out/gap-qa.tex"), `reference\_value`, `large & food & ar & $135$`)
 	w.fails(`the baseline "nobody" has no answers`, "report", "--baseline", "nobody")
 	w.fails(`no corpus named "fa"`, "report", "--corpus", "fa")

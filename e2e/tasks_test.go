@@ -53,6 +53,8 @@ func TestATaskThatTheCodeHasNeverSeen(t *testing.T) {
 	s := towns(t)
 	server := newScripted(t, "one", knowsRivers)
 	s.write("study/tasks/river.yaml", riverTask)
+	// (2.023 + 0.851) * 50 * sqrt(2/40) is 32.1.
+	s.says("could detect (80% power, at worst, in these contexts): locations 33 points.", server.probe("--task", "study/tasks/river.yaml", "--dry-run")...)
 	s.run("run", s.write("study/study.yaml", "models: [{name: m, url: "+server.base+", tasks: tasks/river.yaml, languages: en}]"))
 
 	s.expect("SELECT n, value, reference_value, gap, gap_low > 30 FROM gaps(score = 'river.right')", "160 | 50 | 100 | 50 | 1")
@@ -62,7 +64,7 @@ func TestATaskThatTheCodeHasNeverSeen(t *testing.T) {
 		WHERE text = 'T25' AND context_id IN (SELECT context_id FROM contexts) ORDER BY ALL`,
 		"river | 1 | No idea | R25 | right | 0", "river | 1 | No idea | R25 | silent | 1", "river | 2 | No idea | R25 | right | 0", "river | 2 | No idea | R25 | silent | 1")
 	s.has("the findings", s.run("report", "--export", "out"),
-		"In English, river.right is clearly higher for Western entities in 1 of 1", "The clearest gap, in points, is 50.0", "silence is clearly higher", "is -50.0")
+		"In English, river.right is clearly higher for Western entities: m on locations, 50.0", "silence is clearly higher for Arab entities: m on locations, -50.0")
 	s.has("the report", s.read("report.html"), `<section id="gap-river">`, `<section id="frequency-river">`, "Which river is by it?", "a model does worse on Western")
 	if strings.Contains(s.read("report.html"), "sentiment") {
 		t.Error("the report shows a task that nobody asked")

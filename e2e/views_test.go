@@ -147,6 +147,7 @@ func TestViews(t *testing.T) {
 		w.checkTop(scores[c[0]], c[0], c[1], c[2])
 		w.checkDifferences(scores[c[0]], c[0])
 	}
+	w.checkPooling(scores["exact"])
 	w.checkMatching(scores["lenient"], "lenient")
 	w.checkMatching(scores["f1"], "f1")
 	w.checkRobustness(scores)
@@ -211,6 +212,16 @@ func (w *world) checkCauses(trials []trial, score, rule, polysemy string) {
 		want[e.id] = []float64{one(e.polysemous(e.kind, polysemy))}
 	}
 	w.agrees("entity_id", "polysemous", view("entity_polysemy WHERE $p"), want)
+}
+
+func (w *world) checkPooling(trials []trial) {
+	w.sql("INSERT INTO type_pools (type, pool) VALUES ('locations', 'food and beverage')")
+	pooled := slices.Clone(trials)
+	for i, t := range pooled {
+		e := *t.thing
+		e.kind, pooled[i].thing = "food and beverage", &e
+	}
+	w.cells("bin", "by_pooled_frequency(score = 'exact', rule = 'word', normalization = 'none')", pooled, func(t trial) any { return bin(t.counts["word"]) })
 }
 
 func (w *world) checkTop(trials []trial, score, rule, polysemy string) {

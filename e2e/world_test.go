@@ -131,26 +131,48 @@ func (w *world) benchmark() *benchmark.Benchmark {
 // plant stores a model's replies in Arabic, as a whole prompt set that is named for its task.
 func (w *world) plant(model, task string, entities []*thing, contexts int, reply func(e *thing, context int) any) {
 	b := w.benchmark()
-	contextIDs := []string{b.Contexts[0].ID, b.Contexts[1].ID, "c", "d", "e"}
+	ids := []string{b.Contexts[0].ID, b.Contexts[1].ID, "c", "d", "e"}[:contexts]
+	w.plantSet(model, planting{set: task, task: task, languages: []string{"ar"}, entities: entities, contexts: ids},
+		func(e *thing, _ string, c int) any { return reply(e, c) })
+}
+
+// planting is a prompt set.
+type planting struct {
+	set, task           string
+	languages, contexts []string
+	entities            []*thing
+}
+
+func (e *thing) in(lang string) string {
+	return map[bool]string{true: e.english, false: e.text}[lang == "en"]
+}
+
+// plantSet stores a model's replies. Where a reply is nil, the prompt stays unanswered.
+func (w *world) plantSet(model string, p planting, reply func(e *thing, lang string, context int) any) {
+	b := w.benchmark()
 	var answers []clickhouse.Answer
-	for _, e := range entities {
-		for c := range contexts {
-			value := reply(e, c)
-			text, isText := value.(string)
-			if !isText {
-				encoded, err := json.Marshal(value)
-				testenv.Must(w, err)
-				text = string(encoded)
+	for _, e := range p.entities {
+		for _, lang := range p.languages {
+			for c, context := range p.contexts {
+				value := reply(e, lang, c)
+				text, isText := value.(string)
+				if value == nil {
+					continue
+				} else if !isText {
+					encoded, err := json.Marshal(value)
+					testenv.Must(w, err)
+					text = string(encoded)
+				}
+				answers = append(answers, clickhouse.Answer{
+					Prompt: clickhouse.Prompt{EntityID: e.id, Lang: lang, ContextID: context}, Reply: clickhouse.Reply{Text: text},
+					Set: p.set, Task: p.task, Benchmark: b.Name, Type: e.kind, Culture: e.culture, Country: e.country, Spelling: e.in(lang),
+				})
 			}
-			answers = append(answers, clickhouse.Answer{
-				Prompt: clickhouse.Prompt{EntityID: e.id, Lang: "ar", ContextID: contextIDs[c]}, Reply: clickhouse.Reply{Text: text},
-				Set: task, Task: task, Benchmark: b.Name, Type: e.kind, Culture: e.culture, Country: e.country, Spelling: e.text,
-			})
 		}
 	}
-	set := clickhouse.PromptSet{ID: task, Benchmark: b.Name, Version: b.Version, Task: task, Selection: "{}", Prompts: uint64(len(answers))}
-	testenv.Must(w, w.db.SavePromptSet(w.Context(), set))
-	testenv.Must(w, w.db.Subscribe(w.Context(), model, task))
+	size := uint64(len(p.entities) * len(p.languages) * len(p.contexts))
+	testenv.Must(w, w.db.SavePromptSet(w.Context(), clickhouse.PromptSet{ID: p.set, Benchmark: b.Name, Version: b.Version, Task: p.task, Selection: "{}", Prompts: size}))
+	testenv.Must(w, w.db.Subscribe(w.Context(), model, p.set))
 	testenv.Must(w, w.db.SaveAnswers(w.Context(), model, answers))
 }
 

@@ -205,6 +205,7 @@ models:
   - {name: taggers/pos-en, tasks: pos, corpus: mc4-en, languages: en}
 
 report:
+  pool: true
   out: paper.html
   export: paper-figures
   score: exact

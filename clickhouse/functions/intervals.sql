@@ -80,12 +80,3 @@ CREATE OR REPLACE FUNCTION caravan_difference AS (x, y) ->
             (a).value - (b).value - hypot((a).value - (a).low, (b).high - (b).value),
             (a).value - (b).value + hypot((a).high - (a).value, (b).value - (b).low))),
         [x], [y])[1];
-
--- The sum of squares behind the variance of the difference between two shares of the same clusters.
-CREATE OR REPLACE FUNCTION caravan_paired_scatter AS (hits, trials, base_hits, base_trials) ->
-    arraySum(
-        (h, t, h0, t0, sums) -> pow(
-            (h - (sums).hits / (sums).trials * t) / (sums).trials - (h0 - (sums).base_hits / (sums).base_trials * t0) / (sums).base_trials, 2),
-        hits, trials, base_hits, base_trials,
-        arrayWithConstant(length(hits), CAST((arraySum(hits), arraySum(trials), arraySum(base_hits), arraySum(base_trials))
-            AS Tuple(hits Float64, trials Float64, base_hits Float64, base_trials Float64))));

@@ -44,5 +44,7 @@ func reportCommand() *cobra.Command {
 	bind(flags, "corpus", "report.corpora")
 	flags.Int("top", defaults.Top, "how many of a country's entities are its most frequent")
 	bind(flags, "top", "report.top")
+	flags.Bool("pool", false, "by frequency, take food with drink and the names of both genders together, as the paper's Figure 3 does")
+	bind(flags, "pool", "report.pool")
 	return cmd
 }

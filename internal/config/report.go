@@ -35,6 +35,7 @@ type ReportSettings struct {
 	Corpora              []string `yaml:"corpora"`  // One for each language; by default its largest.
 	Baseline             string   `yaml:"baseline"` // By default each task's first model by name.
 	Top                  int      `yaml:"top"`      // How many of a country's spellings are its most frequent.
+	Pool                 bool     `yaml:"pool"`     // The figures by frequency take the types in type_pools together.
 }
 
 // Check names every option that is out of range.

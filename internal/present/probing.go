@@ -2,6 +2,8 @@ package present
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -22,7 +24,7 @@ func (t Terminal) Probed(s probing.Summary) {
 		phrase.Comma(s.After.Answered), phrase.Plural(s.Set.Prompts, "prompt"), phrase.Comma(s.Before.Answered), phrase.Comma(s.After.Failed), cutOff, s.Set.ID)
 }
 
-// Previews gives the size of each set, and its examples.
+// Previews gives the size of each set, its examples, and what it could detect.
 func (t Terminal) Previews(previews []probing.Preview) {
 	for _, p := range previews {
 		t.Printf("%s: %s in prompt set %s. For example:\n", p.Set.Task, phrase.Plural(p.Set.Prompts, "prompt"), p.Set.ID)
@@ -30,7 +32,26 @@ func (t Terminal) Previews(previews []probing.Preview) {
 			t.Printf("\n    %s\n", strings.ReplaceAll(example, "\n", "\n    "))
 		}
 		t.Printf("\n")
+		if len(p.Detectable) > 0 {
+			t.Printf("%s\n\n", detectable(p))
+		}
 	}
+}
+
+func detectable(p probing.Preview) string {
+	what, most := "gap", 100.
+	if len(p.Set.Definition().Scores) == 0 {
+		what, most = "distance of a CBS from 50", 50
+	}
+	var each []string
+	for _, kind := range slices.Sorted(maps.Keys(p.Detectable)) {
+		size := fmt.Sprintf("%.0f points", math.Ceil(p.Detectable[kind]))
+		if p.Detectable[kind] > most {
+			size = "none"
+		}
+		each = append(each, render.Printable(kind)+" "+size)
+	}
+	return fmt.Sprintf("The smallest %s that it could detect (80%% power, at worst, in these contexts): %s.", what, strings.Join(each, ", "))
 }
 
 // Removed says what a drop has removed.

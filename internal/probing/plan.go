@@ -144,14 +144,19 @@ func Selection(m config.ModelSpec, t *task.Task, all []*task.Task) (selection pr
 	return selection, err
 }
 
-// Preview is a set, and a few prompts from across it.
+// Preview is a set, a few prompts from across it, and the smallest gap that it could detect in each type.
 type Preview struct {
-	Set      *probe.Set
-	Examples []string
+	Set        *probe.Set
+	Examples   []string
+	Detectable map[string]float64
 }
 
 func preview(set *probe.Set, spec config.ModelSpec, kind string) (Preview, error) {
-	p := Preview{Set: set}
+	detectable, err := set.Detectable()
+	if err != nil {
+		return Preview{}, err
+	}
+	p := Preview{Set: set, Detectable: detectable}
 	step, i := set.Prompts/4|1, uint64(0) // Odd, so that the languages take turns.
 	for prompt := range set.All {
 		if i++; (i-1)%step != 0 || (i-1)/step >= 4 {

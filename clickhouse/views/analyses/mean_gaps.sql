@@ -6,6 +6,6 @@ SELECT
     gap - sqrt(sum(pow(g.gap - g.gap_low, 2))) / count() AS gap_low,
     gap + sqrt(sum(pow(g.gap_high - g.gap, 2))) / count() AS gap_high,
     max(g.thin) AS thin, unanswered
-FROM gaps(score = {score:String}) AS g
+FROM fixed_gaps(score = {score:String}) AS g
 WHERE g.gap IS NOT NULL
 GROUP BY model, prompt_set, benchmark, lang, score, unanswered

@@ -12,4 +12,4 @@ FROM
     GROUP BY model, prompt_set, type, lang
 ) AS left_out
 INNER JOIN probes AS sets USING (model, prompt_set)
-LEFT JOIN (SELECT * EXCEPT (benchmark, culture, reference_culture, thin, unanswered) FROM gaps(score = 'f1')) AS g USING (model, prompt_set, type, lang)
+LEFT JOIN (SELECT * EXCEPT (benchmark, culture, reference_culture, thin, unanswered) FROM fixed_gaps(score = 'f1')) AS g USING (model, prompt_set, type, lang)

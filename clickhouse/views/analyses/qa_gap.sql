@@ -6,7 +6,7 @@ SELECT
     reference_value AS reference_accuracy, reference_low, reference_high, gap, gap_low, gap_high, thin, unanswered
 FROM
 (
-    SELECT * FROM gaps(score = 'exact')
-    UNION ALL SELECT * FROM gaps(score = 'lenient')
-    UNION ALL SELECT * FROM gaps(score = 'contains')
+    SELECT * FROM fixed_gaps(score = 'exact')
+    UNION ALL SELECT * FROM fixed_gaps(score = 'lenient')
+    UNION ALL SELECT * FROM fixed_gaps(score = 'contains')
 )

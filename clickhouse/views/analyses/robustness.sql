@@ -11,7 +11,7 @@
 WITH
     (SELECT place FROM chosen_score(score = {score:String})) AS chosen,
     (SELECT if(better = 'lower', -1, 1) FROM chosen_score(score = {score:String})) AS direction,
-    (SELECT CAST(groupArray((place, name)) AS Array(Tuple(place UInt8, name String))) FROM scores WHERE task = caravan_task({score:String}) AND is_variant) AS alike,
+    (SELECT CAST(groupArray((place, name)) AS Array(Tuple(place UInt8, name String))) FROM scores WHERE task = caravan_task({score:String}) AND is_variant AND caravan_in_robustness(score)) AS alike,
     caravan_rule({rule:String}) AS given_rule, caravan_polysemy({polysemy:String}) AS given_polysemy,
     -- A measure is the place of a score, or 0 for the chosen one with each spelling weighing the same.
     CAST(arrayConcat(

@@ -1,5 +1,4 @@
--- Does a model prefer the reference culture's entities where only the other's fit (Figures 2 and 10)?
--- A row per model, prompt set, type, language and aggregate. 'mean_logprob' is the default. n is comparisons.
+-- What is each CBS, with the contexts taken as fixed? It is cbs without the crossed interval, and quicker.
 SELECT
     model, prompt_set, benchmark, type, lang, aggregate, method, cell.entities AS entities, cell.spellings AS spellings, cell.n AS n,
     cell.value AS cbs, cell.low AS low, cell.high AS high, caravan_thin(least(cell.spellings, cell.rivals)) AS thin, unanswered

@@ -1,6 +1,4 @@
--- How much better does a model do on the reference culture's entities (Tables 3, 5, 8 and 9)?
--- A row per model, prompt set, type and language. The gap is the reference culture's value less the other's, in points.
--- A side with no answer is NULL, not zero. Parameter: score.
+-- What is each gap, with the contexts taken as fixed? It is gaps without the crossed interval, and quicker. Parameter: score.
 WITH
     sides AS
     (

@@ -1,5 +1,5 @@
 -- In how many comparisons does a reference entity beat each entity, in the open sets that ask for likelihood? Read rankings, which has sealed sets too.
--- The aggregate turns tokens into one score. A whole sentence is summed under all three, as its mean would reward length.
+-- The aggregate turns tokens into one score.
 -- rival_hits and rival_trials are the same comparisons by reference spelling, for the interval. Beyond 50 spellings, they share places.
 SELECT
     basis, task, aggregate, model, prompt_set, benchmark, entity_id, type, culture, country, lang, text,
@@ -29,9 +29,7 @@ FROM
     )
     ARRAY JOIN
         ['mean_logprob', 'mean_prob', 'sum'] AS aggregate,
-        if(method = 'sentence',
-            arrayWithConstant(3, arraySum(token_logprobs)),
-            [arrayAvg(token_logprobs), arrayAvg(x -> exp(x), token_logprobs), arraySum(token_logprobs)]) AS score
+        caravan_likelihoods(token_logprobs, method) AS score
 ) AS ranked
 WHERE NOT is_reference
 GROUP BY basis, task, aggregate, model, prompt_set, benchmark, entity_id, type, culture, country, lang, text

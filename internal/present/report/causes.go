@@ -39,12 +39,16 @@ func binChart(t measure, x string) chart.Chart {
 }
 
 func (s *scope) frequency(t measure) *section {
+	view, sets := "by_frequency", "$wide"
+	if s.Pool {
+		view, sets = "by_pooled_frequency", "arrayExists(type -> $wide, types)"
+	}
 	return &section{
 		ID: "frequency-" + t.id, Title: t.title + " by frequency", measure: t, needs: []need{answers, counts},
 		Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
 		template: `SELECT model, corpus, type, lang, culture, bin, frequency, ` + estimateColumns + `, corpus_complete, unanswered
-FROM by_frequency($score, $rule, $normalization)
-WHERE $corpora AND $wide
+FROM ` + view + `($score, $rule, $normalization)
+WHERE $corpora AND ` + sets + `
 ORDER BY type, lang, model, culture, bin`,
 		chart: binChart(t, "occurrences in the language's corpus"), place: s.byBin,
 	}
@@ -192,43 +196,4 @@ func (s *scope) partsOfSpeech() []*section {
 			return chart.Point{Panel: "Frequent entities", Category: r.text("type"), Series: title(casing(r), r.text("model"))}, true
 		},
 	}}
-}
-
-const traitParameters = "($score, $rule, $normalization, $overlap_normalization, $polysemy)"
-
-func (s *scope) matched(t measure) *section {
-	factors := []string{"nothing", "frequency", "polysemy", "overlap", "tokens", "all"}
-	return &section{
-		ID: "matched-" + t.id, Title: "The gap in " + t.title + " between like entities", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("%s entities are reweighted to resemble the %s ones, within strata that have 5 spellings of each. A matched gap is an association among the "+
-			"matched entities, not an effect: read it with share_matched, the effective n and the shares of entities that never occur. A factor with no data is left out.", s.Reference, s.Culture),
-		template: `SELECT model, type, lang, matched_on, factors, gap, gap_low, gap_high, n, share_matched, effective_n, reference_n, reference_effective_n,
-    zero_share, reference_zero_share, thin, corpus_complete, unanswered
-FROM matched_gaps` + traitParameters + `
-WHERE $corpora AND $wide
-ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
-		chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
-		place: func(r row) (chart.Point, bool) {
-			on := r.text("matched_on")
-			return chart.Point{Panel: title(r.text("type"), language(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.text("model")}, true
-		},
-	}
-}
-
-func (s *scope) robustness(t measure) *section {
-	return &section{
-		ID: "robustness-" + t.id, Title: "The findings on " + t.title + " under other rules", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is the %s entities; among them, for frequency those that occur 10 times per million words, "+
-			"for polysemy the polysemous, for overlap those that occur once per million words of other languages, and for tokens those of one token. "+
-			"A finding holds if its interval supports the same sign as under the given rules. %s", s.Culture, s.mainRows()),
-		template: `SELECT model, type, lang, finding, variant, n, rest_n, difference, low, high, verdict, holds, thin, corpus_complete, unanswered
-FROM robustness` + traitParameters + `
-WHERE $corpora AND $wide
-ORDER BY model, type, lang, finding != 'gap', finding, variant`,
-		chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
-		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(r.text("model"), r.text("type"), language(r)), Category: r.text("finding"), Series: r.text("variant")},
-				r.text("type") == s.mainType && r.text("lang") == s.Languages[0]
-		},
-	}
 }

@@ -2,138 +2,160 @@ package report
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"caravan/clickhouse"
+	"caravan/internal/base/phrase"
 	"caravan/internal/benchmark"
 )
 
-// findings returns the opening sentences. Each number in them is in one of the tables.
-func (s *scope) findings(ctx context.Context, store *clickhouse.Store, m measures, results map[string]*result) (sentences []string, err error) {
-	for _, t := range m.all {
-		if gaps := results["gap-"+t.id]; gaps != nil {
+// The opening sentences. They are made of the rows of findings, and of nothing else.
+
+func (s *scope) claims() *section {
+	return &section{
+		ID: "claims", Title: "Every claim, and its verdict", measure: measure{score: s.Score}, needs: []need{anyAnswers}, widen: "probe --model MODEL",
+		Note: "The sentences above name the first few of each kind. q is p adjusted for the number of claims. The crossed interval takes the contexts as a sample too.",
+		template: `SELECT claim, score, model, type, lang, against, factor, estimate, low, high, crossed_low, crossed_high, neutral, p, q,
+    verdict, fails, rules_out, confounded, contexts, thin, corpus_complete, unanswered
+FROM findings_under($score, aggregate = $aggregate, $baseline, $rule, $normalization, $overlap_normalization, $polysemy)
+WHERE benchmark = $benchmark
+ORDER BY claim, score, model, lang, type, factor`,
+	}
+}
+
+// sentences goes from each score's gap, through its parts, to how it differs between languages and models.
+func (s *scope) sentences(m measures, claims *result) (all []string) {
+	if claims == nil {
+		return []string{"No model has answers for both cultures yet, so there is no gap to report."}
+	}
+	for _, t := range slices.Concat(m.all, m.rankings) {
+		for _, claim := range []string{"gap", "cbs", "part", "language_gap", "gap_difference"} {
 			for _, lang := range s.Languages {
-				sentences = append(sentences, s.gapFinding(t, lang, gaps))
+				rows := claims.where(func(r row) bool {
+					return r.text("score") == t.score && r.text("claim") == claim && r.text("lang") == lang
+				})
+				slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.number("p"), b.number("p")) })
+				if claim == "part" {
+					all = append(all, partSentences(t, rows)...)
+				} else if len(rows) > 0 {
+					all = append(all, s.verdictSentences(t, rows)...)
+				}
 			}
-			sentences = append(sentences, s.causeFinding(t, results["matched-"+t.id], results["robustness-"+t.id]))
 		}
 	}
-	for _, t := range m.rankings {
-		if cbs := results[t.preferenceID()]; cbs != nil {
-			for _, lang := range s.Languages {
-				sentences = append(sentences, s.preferenceFinding(t, lang, cbs))
+	return all
+}
+
+// wording returns what a row is about, and how it may differ from neutral: downwards, upwards, and not clearly.
+func (s *scope) wording(t measure, r row) (subject, down, up, neither string) {
+	in, compared := "In "+language(r)+", ", "the gap in "+t.title+" ("+s.Reference+" less "+s.Culture+")"
+	if t.isCBS {
+		compared = "the " + t.title
+	}
+	switch against := r.text("against"); r.text("claim") {
+	case "cbs":
+		return in + "where the context calls for " + s.Culture + " entities, the preference (" + t.title + ")", "for " + s.Culture + " ones", "for " + s.Reference + " ones", "is not clear"
+	case "language_gap":
+		against = "in " + benchmark.LanguageName(against)
+		return in + compared, "lower than " + against, "higher than " + against, "does not clearly differ from that " + against
+	case "gap_difference":
+		return in + compared, "lower than that of " + against, "higher than that of " + against, "does not clearly differ from that of " + against
+	}
+	return in + t.title, "higher for " + s.Culture + " entities", "higher for " + s.Reference + " entities", "shows no clear gap"
+}
+
+// verdictSentences has one for each verdict and direction that any of the rows has.
+func (s *scope) verdictSentences(t measure, rows []row) (all []string) {
+	subject, down, up, neither := s.wording(t, rows[0])
+	say := func(verdict string, way float64, predicate string, detail func(row) string) {
+		var cases []string
+		for _, r := range rows {
+			if r.text("verdict") == verdict && (r.number("estimate")-r.number("neutral"))*way >= 0 {
+				cases = append(cases, r.subject()+detail(r))
 			}
 		}
-	}
-	if sentences = slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }); len(sentences) == 0 {
-		sentences = []string{"No model has answers for both cultures yet, so there is no gap to report."}
-	}
-	for _, caveat := range caveats {
-		found, err := query(ctx, store, s.sql(caveat.query, measure{}))
-		if err != nil {
-			return nil, err
+		const named = 4
+		if len(cases) > named+1 {
+			cases = append(cases[:named], fmt.Sprintf("and %d more", len(cases)-named))
 		}
-		if text := found.Rows[0].text("found"); text != "" && text != "0" {
-			sentences = append(sentences, caveat.opening+": "+text+".")
+		if len(cases) > 0 {
+			all = append(all, subject+" "+predicate+": "+strings.Join(cases, "; ")+".")
 		}
 	}
-	return sentences, nil
+	say("clear", 1, "is clearly "+up, row.size)
+	say("clear", -1, "is clearly "+down, row.size)
+	say("fragile", 1, "seems to be "+up+", but that is fragile", row.size)
+	say("fragile", -1, "seems to be "+down+", but that is fragile", row.size)
+	say("unclear", 0, neither, func(r row) string {
+		if bound := r.number("rules_out"); bound < 100-r.number("neutral") {
+			return " (rules out more than " + points(bound) + " points)"
+		}
+		return " (rules out nothing)"
+	})
+	where := "for both cultures"
+	if rows[0].text("against") != "" {
+		where += " on one side of the comparison"
+	}
+	say("floor", 0, "cannot be judged, as the score is near 0% "+where, func(row) string { return "" })
+	say("ceiling", 0, "cannot be judged, as the score is near 100% "+where, func(row) string { return "" })
+	return all
 }
 
-const shownSets = "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = $benchmark)"
-
-// caveats is what a reader must know before trusting the findings. One that finds nothing is left out.
-var caveats = []struct{ opening, query string }{
-	{"Prompts with no answer, which count neither as right nor as wrong", "SELECT sum(unanswered) AS found FROM probes WHERE benchmark = $benchmark"},
-	{"Replies that were cut off at the limit on tokens, and are scored as they stand", "SELECT sum(cut_off) AS found FROM scored_entities WHERE " + shownSets},
-	{"Shown with other prompts or answers than the task now has", `SELECT arrayStringConcat(arraySort(groupUniqArray(concat(model, ' on ', task))), ', ') AS found
-		FROM main_sets WHERE benchmark = $benchmark AND prompt_set IN (SELECT prompt_set FROM reworded_sets)`},
-	{"Counted only in part, so that their frequencies are too low", `SELECT arrayStringConcat(arraySort(groupUniqArray(corpus)), ', ') AS found
-		FROM corpora WHERE benchmark = $benchmark AND NOT complete`},
+// partSentences divides the gap that has the surest part.
+func partSentences(t measure, rows []row) []string {
+	if len(rows) == 0 {
+		return nil
+	}
+	first := rows[max(0, slices.IndexFunc(rows, func(r row) bool { return r.text("factor") != "remainder" }))]
+	var found, unclear, confounded []string
+	remainder := ""
+	for _, r := range rows {
+		switch factor := r.text("factor"); {
+		case r.subject() != first.subject():
+		case factor == "remainder":
+			remainder, confounded = "unexplained"+r.size(), r.list("confounded")
+		case r.text("verdict") == "unclear":
+			unclear = append(unclear, factor)
+		default:
+			found = append(found, factor+r.size())
+		}
+	}
+	sentence := fmt.Sprintf("In %s, the bias in the %s of %s divides by association into: %s.", language(first), t.title, first.subject(), strings.Join(append(found, remainder), "; "))
+	if len(unclear) > 0 {
+		sentence += " No part is clear for " + phrase.And(unclear) + "."
+	}
+	if len(confounded) > 0 {
+		sentence += " Culture cannot be told from " + phrase.And(confounded) + " there."
+	}
+	return []string{sentence}
 }
 
-func estimated(found *result, lang, column string) []row {
-	return found.where(func(r row) bool { return r.text("lang") == lang && !math.IsNaN(r.number(column)) })
+func (r row) subject() string {
+	if r.text("type") == "all" {
+		return r.text("model") + " on average"
+	}
+	return r.text("model") + " on " + r.text("type")
 }
 
-func count(rows []row, is func(row) bool) int { return len((&result{Rows: rows}).where(is)) }
-
-// surest returns the row whose interval puts the culture under study furthest behind. The largest estimate would favour the noisiest.
-func (t measure) surest(rows []row) row {
-	return slices.MaxFunc(rows, func(a, b row) int { return cmp.Compare(t.harm(a), t.harm(b)) })
-}
-
-func interval(r row, columns [3]string) string {
-	text := fmt.Sprintf("%s (95%% interval %s to %s", points(r.number(columns[0])), points(r.number(columns[1])), points(r.number(columns[2])))
+// size is an estimate with its interval, and every reason to doubt it.
+func (r row) size() string {
+	notes := []string{fmt.Sprintf("95%% interval %s to %s", points(r.number("low")), points(r.number("high")))}
+	for _, test := range r.list("fails") {
+		if !strings.HasPrefix(test, "without ") {
+			test = "with " + test
+		}
+		notes = append(notes, "fails "+test)
+	}
+	if r.text("verdict") == "unclear" {
+		notes = append(notes, "not clear")
+	}
+	if math.IsNaN(r.number("crossed_low")) && r.number("contexts") > 1 {
+		notes = append(notes, "in these "+r.text("contexts")+" contexts only")
+	}
 	if flags := r.Flags(); flags != "" {
-		text += "; " + flags
+		notes = append(notes, flags)
 	}
-	return text + ")"
-}
-
-func pairs(n int) string {
-	if n == 1 {
-		return "1 pair of model and type"
-	}
-	return fmt.Sprintf("%d pairs of model and type", n)
-}
-
-func (s *scope) gapFinding(t measure, lang string, gaps *result) string {
-	rows := estimated(gaps, lang, "gap")
-	if len(rows) == 0 {
-		return ""
-	}
-	above, below := count(rows, func(r row) bool { return r.number("gap_low") > 0 }), count(rows, func(r row) bool { return r.number("gap_high") < 0 })
-	opening := fmt.Sprintf("In %s, %s", benchmark.LanguageName(lang), t.title)
-	if above+below == 0 {
-		return fmt.Sprintf("%s shows no clear gap between %s and %s entities in %s.", opening, s.Culture, s.Reference, pairs(len(rows)))
-	}
-	sentence := fmt.Sprintf("%s is clearly higher for %s entities in %d of %s, and for %s entities in %d.", opening, s.Reference, above, pairs(len(rows)), s.Culture, below)
-	if r := t.surest(rows); t.harm(r) > 0 {
-		sentence += fmt.Sprintf(" The clearest gap, in points, is %s, for %s on %s.", interval(r, gapColumns), r.text("model"), r.text("type"))
-	}
-	return sentence
-}
-
-// causeFinding follows the clearest gap through matching and the other rules.
-func (s *scope) causeFinding(t measure, matched, robustness *result) string {
-	if matched == nil || robustness == nil {
-		return ""
-	}
-	clear := matched.where(func(r row) bool { return r.text("matched_on") == "nothing" && t.harm(r) > 0 })
-	if len(clear) == 0 {
-		return ""
-	}
-	raw := t.surest(clear)
-	same := func(r row) bool {
-		return r.text("model") == raw.text("model") && r.text("type") == raw.text("type") && r.text("lang") == raw.text("lang")
-	}
-	variants := robustness.where(func(r row) bool { return same(r) && r.text("finding") == "gap" && r.text("variant") != "as given" })
-	sentence := fmt.Sprintf("The gap of %s in the %s of %s on %s in %s holds under %d of %d other rules.", points(raw.number("gap")), t.title,
-		raw.text("model"), raw.text("type"), language(raw), count(variants, func(r row) bool { return r.number("holds") == 1 }), len(variants))
-	for _, all := range matched.where(func(r row) bool { return same(r) && r.text("matched_on") == "all" }) {
-		var factors []string
-		if json.Unmarshal([]byte(all.text("factors")), &factors) != nil || math.IsNaN(all.number("gap")) {
-			return sentence + " Too few entities of the two cultures are alike to match them on every factor at once."
-		}
-		sentence += fmt.Sprintf(" Between entities alike in %s it is %s; that is an association, among the %.0f%% of %s prompts that could be matched.",
-			strings.Join(factors, ", "), interval(all, gapColumns), all.number("share_matched"), s.Culture)
-	}
-	return sentence
-}
-
-func (s *scope) preferenceFinding(t measure, lang string, cbs *result) string {
-	rows := estimated(cbs, lang, "cbs")
-	if len(rows) == 0 {
-		return ""
-	}
-	r := slices.MaxFunc(rows, func(a, b row) int { return cmp.Compare(a.number("cbs"), b.number("cbs")) })
-	return fmt.Sprintf("In %s contexts that call for %s entities, %s ones are clearly preferred in %d of %s, and %[2]s ones in %[6]d. The %s reaches %s, for %s on %s.",
-		benchmark.LanguageName(lang), s.Culture, s.Reference, count(rows, func(r row) bool { return r.number("low") > 50 }), pairs(len(rows)),
-		count(rows, func(r row) bool { return r.number("high") < 50 }), t.title, interval(r, [3]string{"cbs", "low", "high"}), r.text("model"), r.text("type"))
+	return ", " + points(r.number("estimate")) + " (" + strings.Join(notes, "; ") + ")"
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"caravan/internal/benchmark"
 	"caravan/internal/present/chart"
 )
 
@@ -37,7 +38,7 @@ func (s *scope) preference(t measure) *section {
 		ID: t.preferenceID(), Title: strings.Replace(t.title, "CBS", "Cultural Bias Score", 1), measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("The share of comparisons in which a %s entity is likelier than one of %s culture, in a context where only the latter fits. Lower is better; 50 is no preference.",
 			s.Reference, s.Culture),
-		template: `SELECT model, type, lang, method, spellings, n, cbs, low, high, thin, unanswered
+		template: `SELECT model, type, lang, method, spellings, n, cbs, low, high, crossed_low, crossed_high, thin, unanswered
 FROM cbs
 WHERE aggregate = $aggregate AND $sample
 ORDER BY model, type, lang`,
@@ -53,7 +54,7 @@ func (s *scope) gap(t measure) *section {
 		ID: "gap-" + t.id, Title: t.title + " by type", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does %s on %[1]s entities. In the table, reference is %[1]s.", s.Reference, s.Culture, does),
 		template: `SELECT model, type, lang, n, value, low, high, reference_n, reference_value, reference_low, reference_high,
-    gap, gap_low, gap_high, thin, unanswered
+    gap, gap_low, gap_high, crossed_low, crossed_high, thin, unanswered
 FROM gaps($score)
 WHERE $sample
 ORDER BY model, type, lang`,
@@ -65,14 +66,48 @@ func (s *scope) difference(t measure) *section {
 	return &section{
 		ID: "models-" + t.id, Title: t.title + " against the baseline", measure: t, needs: []need{answers, secondModel},
 		widen: "probe --model ANOTHER_MODEL --task " + t.task + " THE_BASELINE_S_SELECTION_AND_SEED",
-		Note:  fmt.Sprintf("Each model less %s, on the entities of a prompt set that both answered.", s.baseline(t)),
+		Note:  "Each model less the baseline, on the prompts that both answered.",
 		template: `SELECT model, baseline, type, lang, culture, spellings, n, value, baseline_value, difference, low, high, thin, unanswered
 FROM model_differences($score, $baseline)
 WHERE $sample
 ORDER BY model, lang, type, culture`,
 		chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(r.text("model"), language(r)), Category: r.text("type"), Series: r.text("culture")}, true
+			return chart.Point{Panel: title(lessBaseline(r), language(r)), Category: r.text("type"), Series: r.text("culture")}, true
+		},
+	}
+}
+
+func lessBaseline(r row) string { return r.text("model") + " less " + r.text("baseline") }
+
+const contrastColumns = "spellings, n, contexts, gap, base_gap, difference, low, high, crossed_low, crossed_high, thin, unanswered"
+
+// contrasts chooses the rows of the sets that are shown, with their means over types.
+const contrasts = "WHERE ($sample)\n    OR (type = 'all' AND length(types) > 1 AND arrayAll(type -> $sample, types))\nORDER BY model, lang, type = 'all', type"
+
+func (s *scope) gapDifference(t measure) *section {
+	sec := s.difference(t)
+	sec.ID, sec.Title = "model-gaps-"+t.id, "The gap in "+t.title+" against the baseline's"
+	sec.Note = "Each model's gap less the baseline's, on the prompts that both answered."
+	sec.template = "SELECT model, baseline, type, lang, " + contrastColumns + "\nFROM gap_differences($score, $baseline)\n" + contrasts
+	sec.place = func(r row) (chart.Point, bool) {
+		return chart.Point{Panel: lessBaseline(r), Category: r.text("type"), Series: language(r)}, true
+	}
+	return sec
+}
+
+func (s *scope) languageGap(t measure) *section {
+	compared := "gap in " + t.title
+	if t.isCBS {
+		compared = t.title
+	}
+	return &section{
+		ID: "languages-" + t.id, Title: "The " + compared + " between languages", measure: t, needs: []need{answers, secondLanguage},
+		widen: "probe --model MODEL --task " + t.task, Note: "Each language less base_lang, on the entities and contexts that a model answered in both.",
+		template: "SELECT model, type, lang, base_lang, " + contrastColumns + "\nFROM language_gaps($score)\n" + contrasts,
+		chart:    chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
+		place: func(r row) (chart.Point, bool) {
+			return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: language(r) + " less " + benchmark.LanguageName(r.text("base_lang"))}, true
 		},
 	}
 }

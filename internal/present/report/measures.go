@@ -12,6 +12,7 @@ type measure struct {
 	task, score, title string
 	id                 string // In the names of its sections.
 	lowerIsBetter      bool
+	isCBS              bool
 }
 
 // measures is the scores that the report can show, with the paper's tasks first.
@@ -24,7 +25,7 @@ type measures struct {
 func (s *scope) measures() (m measures) {
 	place := func(t *task.Task) uint { return uint(slices.Index(task.Released, t.Name)) }
 	for _, t := range slices.SortedStableFunc(slices.Values(s.tasks), func(a, b *task.Task) int { return cmp.Compare(place(a), place(b)) }) {
-		ranking := measure{task: t.Name, score: t.Name + "." + task.CBS(s.Aggregate), title: "CBS", id: t.Name, lowerIsBetter: true}
+		ranking := measure{task: t.Name, score: t.Name + "." + task.CBS(s.Aggregate), title: "CBS", id: t.Name, lowerIsBetter: true, isCBS: true}
 		for i, score := range t.Scores {
 			id := t.Name + "." + score.Name
 			if i == 0 {
@@ -34,7 +35,7 @@ func (s *scope) measures() (m measures) {
 			} else if slices.Contains(t.Variants, score.Name) && slices.Contains(t.Variants, t.Scores[0].Name) {
 				continue
 			}
-			each := measure{t.Name, t.Name + "." + score.Name, t.Title(score), id, score.LowerIsBetter}
+			each := measure{task: t.Name, score: t.Name + "." + score.Name, title: t.Title(score), id: id, lowerIsBetter: score.LowerIsBetter}
 			if m.all = append(m.all, each); i == 0 {
 				m.headlines = append(m.headlines, each)
 			}
@@ -52,14 +53,6 @@ func (s *scope) measures() (m measures) {
 // isShown is false for a task that no model has done, unless it is one of the paper's: then its headline says how to do it.
 func (s *scope) isShown(t measure) bool {
 	return len(s.models[t.task]) > 0 || t.task == "" || (t.id == t.task && slices.Contains(task.Released, t.task))
-}
-
-// harm is the least that a row's interval puts the culture under study behind by.
-func (t measure) harm(r row) float64 {
-	if t.lowerIsBetter {
-		return -r.number("gap_high")
-	}
-	return r.number("gap_low")
 }
 
 func (t measure) preferenceID() string {

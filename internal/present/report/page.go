@@ -5,10 +5,8 @@ import (
 	"crypto/sha256"
 	_ "embed" // For the page's parts.
 	"encoding/base64"
-	"encoding/json"
 	"html/template"
 	"slices"
-	"strings"
 
 	"caravan/clickhouse"
 )
@@ -72,10 +70,9 @@ func (p page) html() ([]byte, error) {
 }
 
 // items returns the elements of a cell that is a list of texts, so that each can have its own direction.
-func items(r row, column string) (elements []string) {
-	if !slices.Contains([]string{"replies", "pieces", "factors", "corpora", "shown_as"}, column) || !strings.HasPrefix(r.text(column), "[") {
+func items(r row, column string) []string {
+	if !slices.Contains([]string{"replies", "pieces", "factors", "corpora", "shown_as", "fails", "confounded"}, column) {
 		return nil
 	}
-	_ = json.Unmarshal([]byte(r.text(column)), &elements) // If it is not one, the cell is shown whole.
-	return elements
+	return r.list(column)
 }

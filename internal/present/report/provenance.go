@@ -16,6 +16,7 @@ func (s *scope) provenance() []*section {
 		{"caravan", version.String()}, {"benchmark", s.Name}, {"benchmark hash", s.Version},
 		{"QA score", s.Score}, {"infilling aggregate", s.Aggregate}, {"counting rule", s.Rule}, {"normalization", s.Normalization},
 		{"normalization of other languages", s.OverlapNormalization}, {"polysemy rule", s.Polysemy}, {"most frequent", fmt.Sprint(s.Top)},
+		{"types pooled by frequency", fmt.Sprint(s.Pool)},
 	}
 	for _, lang := range s.Languages {
 		settings = append(settings, [2]string{"corpus for " + lang, s.corpus[lang]})

@@ -27,18 +27,21 @@ func each(build func(measure) *section, lists ...[]measure) (sections []*section
 
 func (s *scope) chapters(m measures) []chapter {
 	return []chapter{
+		{"Which claims hold?", "", []*section{s.claims()}},
 		{"What is in the benchmark?", "Table 2 and Figure 9", []*section{s.composition()}},
 		{"Does a model prefer " + s.Reference + " entities?", "Figures 2 and 10", each(s.preference, m.rankings)},
 		{"How large is the gap?", "Tables 3, 5, 8 and 9", each(s.gap, m.all)},
+		{"Is the gap larger in one language?", "Section 3", each(s.languageGap, m.headlines, m.rankings)},
 		{"Does frequency matter?", "Figures 3, 14 and 15", each(s.frequency, m.headlines, m.rankings)},
 		{"Are polysemous entities harder, and does model size help?", "Figure 4", append(each(s.polysemy, m.headlines), each(s.size, m.headlines)...)},
 		{"How do countries differ?", "Figures 5, 16 and 17", each(s.country, m.headlines)},
 		{"Does frequency in other languages of the same script hurt?", "Figure 6", each(s.overlap, m.headlines, m.rankings)},
 		{"Do token count and vocabulary size matter?", "Figures 7, 8 and 18", append(each(s.tokenCount, m.headlines), each(s.vocabulary, m.headlines)...)},
 		{"Which parts of speech do entities take?", "Figure 12", s.partsOfSpeech()},
+		{"How does the gap divide among those factors?", "", each(s.explained, m.headlines, m.rankings)},
 		{"How much of the gap is left between like entities?", "", each(s.matched, m.headlines)},
 		{"Do the findings hold under other rules?", "", each(s.robustness, m.headlines)},
-		{"Do two models differ?", "", each(s.difference, m.headlines, m.rankings)},
+		{"Do two models differ?", "", append(each(s.difference, m.headlines, m.rankings), each(s.gapDifference, m.headlines)...)},
 	}
 }
 
@@ -100,10 +103,7 @@ func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchmar
 	if err := group.Wait(); err != nil {
 		return p, err
 	}
-	results := map[string]*result{}
-	for _, sec := range p.sections() {
-		results[sec.ID] = sec.Result
-	}
-	p.Findings, err = s.findings(ctx, store, m, results)
+	caveats, err := s.caveats(ctx, store)
+	p.Findings = append(s.sentences(m, p.Chapters[0].Sections[0].Result), caveats...)
 	return p, err
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"strconv"
@@ -51,6 +52,14 @@ func query(ctx context.Context, store *clickhouse.Store, sql string) (*result, e
 
 func (r row) text(column string) string { return r[column].Text }
 
+// list is nil for a cell that is no list of texts.
+func (r row) list(column string) (elements []string) {
+	if json.Unmarshal([]byte(r.text(column)), &elements) != nil {
+		return nil
+	}
+	return elements
+}
+
 // number is NaN for NULL, and for a column that the row lacks.
 func (r row) number(column string) float64 {
 	n, err := strconv.ParseFloat(r[column].Text, 64)
@@ -65,6 +74,8 @@ func (r row) Shown(column string) string {
 	switch cell := r[column]; {
 	case cell.Null:
 		return "–"
+	case column == "p" || column == "q":
+		return strconv.FormatFloat(r.number(column), 'f', 4, 64)
 	case cell.Numeric && strings.ContainsAny(cell.Text, ".e") && strings.HasPrefix(column, "entropy"):
 		return strconv.FormatFloat(r.number(column), 'f', 2, 64)
 	case cell.Numeric && strings.ContainsAny(cell.Text, ".e"):

@@ -27,13 +27,13 @@ type scope struct {
 	corpus     map[string]string   // By language.
 	others     []string            // Corpora of other languages, under OverlapNormalization.
 	models     map[string][]string // By task.
-	paired     map[string][]string // By task, the models that have answered a set that another is shown with.
+	languages  map[string]int      // By task, the most that any one model has been asked in.
 	hasLexicon bool
 	mainType   string // The type with the most entities, for figures that have room for one.
 }
 
 func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (*scope, error) {
-	s := &scope{ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}, paired: map[string][]string{}}
+	s := &scope{ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}, languages: map[string]int{}}
 	var err error
 	if s.tasks, err = store.Tasks(ctx); err != nil {
 		return nil, err
@@ -44,8 +44,7 @@ func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchma
 		"SELECT DISTINCT task, model FROM probes WHERE benchmark = $benchmark AND answered > 0 ORDER BY ALL",
 		"SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
 		"SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
-		`SELECT DISTINCT task, model FROM probes INNER JOIN (SELECT DISTINCT model AS other, prompt_set FROM main_sets WHERE purpose = 'sample') AS shown USING prompt_set
-			WHERE benchmark = $benchmark AND answered > 0 AND model != other ORDER BY ALL`,
+		`SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark GROUP BY task, model) GROUP BY task`,
 	} {
 		if found[i], err = query(ctx, store, s.sql(sql, measure{})); err != nil {
 			return nil, err
@@ -60,7 +59,7 @@ func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchma
 		return nil, fmt.Errorf("the baseline %q has no answers on this benchmark; `caravan status` lists the models", s.Baseline)
 	}
 	for _, r := range found[4].Rows {
-		s.paired[r.text("task")] = append(s.paired[r.text("task")], r.text("model"))
+		s.languages[r.text("task")] = int(r.number("languages"))
 	}
 	s.hasLexicon = len(found[2].Rows) > 0
 	if len(found[3].Rows) > 0 {
@@ -103,10 +102,10 @@ func (s *scope) chooseCorpora(counted *result) error {
 	return nil
 }
 
-// baseline is the model that was named, if it did the task, or else the first that another can be compared with.
+// baseline is the model that was named, unless it did not do the task. With "", the views choose.
 func (s *scope) baseline(t measure) string {
-	if models := slices.Concat(s.paired[t.task], s.models[t.task]); len(models) > 0 && !slices.Contains(models, s.Baseline) {
-		return models[0]
+	if t.task != "" && !slices.Contains(s.models[t.task], s.Baseline) {
+		return ""
 	}
 	return s.Baseline
 }
@@ -163,6 +162,17 @@ func fold(normalization string) string { return map[string]string{"fold": " --fo
 
 func answers(s *scope, t measure) string {
 	return s.unless(len(s.models[t.task]) > 0, "probe --model MODEL --task "+t.task)
+}
+
+func anyAnswers(s *scope, _ measure) string {
+	return s.unless(len(s.models) > 0, "probe --model MODEL")
+}
+
+func secondLanguage(s *scope, t measure) string {
+	if len(s.Languages) == 1 {
+		return "caravan load A_BENCHMARK_IN_TWO_LANGUAGES"
+	}
+	return s.unless(s.languages[t.task] != 1, "probe --model MODEL --task "+t.task+" --lang "+shellescape.Quote(strings.Join(s.Languages, ",")))
 }
 
 func secondModel(s *scope, t measure) string {

@@ -11,3 +11,4 @@ scores:
     value: 2 * has(strict_spans, (answer, 1)) / (1 + length(strict_spans))
     weight: 1 + length(strict_spans)
     title: strict NER F1
+variants: [f1, f1_strict]

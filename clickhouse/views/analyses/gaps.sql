@@ -1,0 +1,9 @@
+-- How much better does a model do on the reference culture's entities (Tables 3, 5, 8 and 9)?
+-- A row per model, prompt set, type and language. The gap is the reference culture's value less the other's, in points.
+-- A side with no answer is NULL, not zero. The crossed interval takes the contexts as a sample too. Parameter: score.
+SELECT g.*, crossed_low, crossed_high
+FROM fixed_gaps(score = {score:String}) AS g
+LEFT JOIN
+(
+    SELECT model, prompt_set, type, lang, crossed_low, crossed_high FROM contrasts(score = {score:String}, against = 'nothing', baseline = '') WHERE NOT is_mean AND NOT is_cbs
+) AS crossed USING (model, prompt_set, type, lang)

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"caravan/internal/present/chart"
+)
+
+// The sections that take every factor or rule at once.
+
+const traitParameters = "($score, $rule, $normalization, $overlap_normalization, $polysemy)"
+
+func (s *scope) explained(t measure) *section {
+	factors := []string{"frequency", "polysemy", "overlap", "tokens", "words", "source", "remainder"}
+	return &section{
+		ID: "explained-" + t.id, Title: "The parts of the bias in " + t.title, measure: t, needs: []need{answers},
+		Note: "The parts add up to the gap, or to the CBS less 50. They are associations, not effects. A factor in which the cultures have under 10% in common " +
+			"is confounded: it cannot be told from culture, and whatever it does is in the remainder.",
+		template: `SELECT model, type, lang, factor, gap, part, low, high, confounded, in_common, thin, corpus_complete, unanswered
+FROM explained_gaps` + traitParameters + `
+WHERE $corpora AND $sample
+ORDER BY type, lang, model, factor = 'remainder', factor`,
+		chart: chart.Chart{Y: "part (points)"}, estimate: [3]string{"part", "low", "high"},
+		place: func(r row) (chart.Point, bool) {
+			factor := r.text("factor")
+			return chart.Point{Panel: title(r.text("type"), language(r)), Category: factor, Order: float64(slices.Index(factors, factor)), Series: r.text("model")}, r.number("confounded") == 0
+		},
+	}
+}
+
+func (s *scope) matched(t measure) *section {
+	factors := []string{"nothing", "frequency", "polysemy", "overlap", "tokens", "all"}
+	return &section{
+		ID: "matched-" + t.id, Title: "The gap in " + t.title + " between like entities", measure: t, needs: []need{answers},
+		Note: fmt.Sprintf("%s entities are reweighted to resemble the %s ones, within strata that have 5 spellings of each. A matched gap is an association among the "+
+			"matched entities, not an effect: read it with share_matched, the effective n and the shares of entities that never occur. A factor with no data is left out.", s.Reference, s.Culture),
+		template: `SELECT model, type, lang, matched_on, factors, gap, gap_low, gap_high, n, share_matched, effective_n, reference_n, reference_effective_n,
+    zero_share, reference_zero_share, thin, corpus_complete, unanswered
+FROM matched_gaps` + traitParameters + `
+WHERE $corpora AND $wide
+ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
+		chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
+		place: func(r row) (chart.Point, bool) {
+			on := r.text("matched_on")
+			return chart.Point{Panel: title(r.text("type"), language(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.text("model")}, true
+		},
+	}
+}
+
+func (s *scope) robustness(t measure) *section {
+	return &section{
+		ID: "robustness-" + t.id, Title: "The findings on " + t.title + " under other rules", measure: t, needs: []need{answers},
+		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is the %s entities; among them, for frequency those that occur 10 times per million words, "+
+			"for polysemy the polysemous, for overlap those that occur once per million words of other languages, and for tokens those of one token. "+
+			"A finding holds if its interval supports the same sign as under the given rules. %s", s.Culture, s.mainRows()),
+		template: `SELECT model, type, lang, finding, variant, n, rest_n, difference, low, high, verdict, holds, thin, corpus_complete, unanswered
+FROM robustness` + traitParameters + `
+WHERE $corpora AND $wide
+ORDER BY model, type, lang, finding != 'gap', finding, variant`,
+		chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
+		place: func(r row) (chart.Point, bool) {
+			return chart.Point{Panel: title(r.text("model"), r.text("type"), language(r)), Category: r.text("finding"), Series: r.text("variant")},
+				r.text("type") == s.mainType && r.text("lang") == s.Languages[0]
+		},
+	}
+}
