@@ -26,7 +26,7 @@ var (
 	parameterValues = map[string]string{
 		"score": "'exact'", "rule": "'word'", "normalization": "'none'", "overlap_normalization": "'fold'", "polysemy": "'default'",
 		"top": "100", "baseline": "'causal-0'", "task": "'qa'", "folded": "1", "any_language": "0",
-		"against": "'model'", "aggregate": "'mean_logprob'", "vary": "0",
+		"against": "'model'", "aggregate": "'mean_logprob'", "vary": "0", "of_base": "0",
 	}
 )
 

@@ -1,19 +1,16 @@
 -- A cell is a context in one paraphrase, whose number is the lowest byte. An entity's arrays have every paraphrase of one context, then of the next.
 
--- The numbers that belong to the cells "own", laid out for the cells "wanted", with 0 for any that they lack.
-CREATE OR REPLACE FUNCTION caravan_aligned AS (numbers, own, wanted) ->
-    if(arraySlice(own, 1, length(wanted)) = wanted, arraySlice(numbers, 1, length(wanted)), arrayMap(cell -> numbers[indexOf(own, cell)], wanted));
-
-CREATE OR REPLACE FUNCTION caravan_context_rows AS (numbers, paraphrases) -> arraySplit((x, i) -> (i - 1) % paraphrases = 0, numbers, arrayEnumerate(numbers));
+CREATE OR REPLACE FUNCTION caravan_rows AS (numbers, width) ->
+    arraySplit((x, first) -> first, numbers, arrayFlatten(arrayWithConstant(intDiv(length(numbers), width), arrayResize([1], width))));
 
 CREATE OR REPLACE FUNCTION caravan_by_context AS (numbers, paraphrases) ->
-    if(paraphrases = 1, numbers, arrayMap(row -> arraySum(row), caravan_context_rows(numbers, paraphrases)));
+    if(paraphrases = 1, numbers, arrayMap(row -> arraySum(row), caravan_rows(numbers, paraphrases)));
 
 -- Empty if there is only one.
 CREATE OR REPLACE FUNCTION caravan_by_paraphrase AS (numbers, paraphrases) ->
-    if(paraphrases = 1, [], arrayReduce('sumForEach', caravan_context_rows(if(paraphrases = 1, [], numbers), paraphrases)));
+    arrayReduce('sumForEach', caravan_rows(arraySlice(numbers, 1, (paraphrases > 1) * length(numbers)), paraphrases));
 
-CREATE OR REPLACE FUNCTION caravan_squares AS (numbers) -> arraySum(x -> x * x, numbers);
+CREATE OR REPLACE FUNCTION caravan_squares AS (numbers) -> arrayDotProduct(numbers, numbers);
 
 -- Half the width of an interval, in points, for a variance from so many clusters. With no variance it is that of a share seen 0 times.
 CREATE OR REPLACE FUNCTION caravan_margin AS (variance, clusters) ->
@@ -26,8 +23,17 @@ CREATE OR REPLACE FUNCTION caravan_p AS (distance, margin, df) ->
         (ratio, q) -> ifNotFinite(erfc(1.959964 * sqrt(log1p(ratio * ratio * q) / log1p(q) / 2)), 1.),
         [assumeNotNull(distance / margin)], [pow(caravan_t(df), 2) / greatest(df, 0.05)])[1];
 
-CREATE OR REPLACE FUNCTION caravan_by_culture AS (numbers, is_reference) ->
-    [arraySum((x, theirs) -> x * (1 - theirs), numbers, is_reference), arraySum((x, theirs) -> x * theirs, numbers, is_reference)];
+CREATE OR REPLACE FUNCTION caravan_kept AS (numbers, kept) -> arrayMap((x, k) -> x * (k > 0), arraySlice(numbers, 1, length(kept)), kept);
+
+-- For each element, the least label in its group.
+CREATE OR REPLACE FUNCTION caravan_least_by AS (labels, groups) ->
+    arrayMap(
+        sorted -> arraySort((label, place) -> place, arrayFill((label, nth) -> nth = 1, sorted.2, arrayEnumerateUniq(sorted.1)), sorted.3),
+        [arraySort(arrayZip(groups, labels, arrayEnumerate(groups)))])[1];
+
+-- How much of the squares of "pooled", the moves of each context, is from clusters that fare differently from one context to another.
+CREATE OR REPLACE FUNCTION caravan_noise AS (own_squares, moves, pooled, contexts, concentration) ->
+    own_squares - caravan_squares(moves) / contexts - caravan_squares(pooled) * concentration;
 
 -- The squared moves of a sample of contexts or paraphrases, scaled to a variance: those that have any weight count towards its size.
 CREATE OR REPLACE FUNCTION caravan_unbiased AS (size) -> if(size > 1, size / (size - 1), 0.);

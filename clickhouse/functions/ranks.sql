@@ -27,9 +27,19 @@ CREATE OR REPLACE FUNCTION caravan_standing AS (likelihoods, sides) ->
 
 -- An aggregate over the entities of a CBS: an array of their sides for each cell.
 CREATE OR REPLACE FUNCTION caravan_sides AS (trials, is_reference, is_cbs) ->
-    groupArrayForEach(arrayMap(asked -> toInt8(asked * (1 + is_reference)), if(is_cbs, trials, [])));
+    groupArrayForEachIf(arrayMap(asked -> toInt8(asked * (1 + is_reference)), arraySlice(trials, 1, is_cbs * length(trials))), is_cbs);
 
 -- For each of them, how many comparisons it is in.
 CREATE OR REPLACE FUNCTION caravan_compared AS (sides) ->
     arrayMap((side, ours, theirs) -> toFloat64(if(side = 2, ours, side * theirs)),
         sides, arrayWithConstant(length(sides), countEqual(sides, 1)), arrayWithConstant(length(sides), countEqual(sides, 2)));
+
+-- Aggregates over entities, with each one's cells in turn: their hits, and their trials. For a CBS these are comparisons.
+-- groupArrayForEach turns rows of entities into rows of cells, and back.
+CREATE OR REPLACE FUNCTION caravan_all_hits AS (hits, trials, is_reference, is_cbs) ->
+    arrayConcat(groupArrayArrayIf(hits, NOT is_cbs), arrayFlatten(arrayReduce('groupArrayForEach',
+        arrayMap((likelihoods, sides) -> caravan_preferred(likelihoods, sides), groupArrayForEachIf(hits, is_cbs), caravan_sides(trials, is_reference, is_cbs)))));
+
+CREATE OR REPLACE FUNCTION caravan_all_trials AS (trials, is_reference, is_cbs) ->
+    arrayConcat(groupArrayArrayIf(trials, NOT is_cbs), arrayFlatten(arrayReduce('groupArrayForEach',
+        arrayMap(sides -> caravan_compared(sides), caravan_sides(trials, is_reference, is_cbs)))));

@@ -34,10 +34,9 @@ FROM
             caravan_thin(least(spellings, reference_spellings)), corpus_complete, 0, confounded
         FROM factor_parts(score = '*', rule = {rule:String}, normalization = {normalization:String},
             overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String}, vary = 1)
-        WHERE (model, prompt_set, CAST(type AS String), lang) IN shown
+        WHERE (model, prompt_set, CAST(type AS String), lang) IN shown AND score IN (SELECT headline FROM score_variants(score = {score:String}, aggregate = {aggregate:String}))
     ) AS tried
     INNER JOIN score_variants(score = {score:String}, aggregate = {aggregate:String}) AS v USING (score)
-    WHERE v.variant = '' OR tried.variant = ''
 )
 GROUP BY benchmark, claim, headline, model, prompt_set, type, is_mean, lang, base, factor
 HAVING min(rule) = ''

@@ -1,36 +1,28 @@
--- What is each culture's part in a contrast, with what uncertainty? A row per culture, or for a CBS one for both. estimate is the
--- culture's score, or with a base its paired difference from that. sign is how it enters a gap.
--- by_context is how far each context moves it. Some of that is the chance meeting of a spelling and a context, which estimate already
--- allows for: context_noise. The same goes for paraphrases. movers is the spellings at both ends of influence. Parameters: score, against, baseline.
+-- What is each culture's part in a contrast, with what uncertainty? A row per culture, or for a CBS one for both, whose variances then add.
+-- estimate is the score, or its paired difference from the base's. sign is how it enters a gap. Some of the spread of by_context is the chance
+-- meeting of a spelling and a context, which estimate already allows for: context_noise. The same goes for paraphrases.
+-- movers is the three clusters at each end of influence: their move, weight, spelling and culture. Parameters: score, against, baseline.
+WITH
+    arrayMap((culture, size) -> toFloat64(culture = side AND size > 0), cultures, sizes) AS kept,
+    arraySort(one -> one.1, arrayFilter(one -> one.3 % 2 = side, arrayZip(merged.3, merged.2, merged.1))) AS ranked,
+    ranked.1 AS moves, caravan_squares(ranked.2) AS concentration, if(length(ranked) > 1, 1 / (1 - concentration), 0.) AS correction,
+    arrayMap((k, times) -> k * times, kept, repeats) AS counted,
+    caravan_by_context(by_cell, moved.paraphrases) AS context_moves, caravan_by_paraphrase(by_cell, moved.paraphrases) AS paraphrase_moves
 SELECT
-    score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, is_cbs OR is_reference AS adds, 2 * adds - 1 AS sign,
-    sumIf(all_entities, leads) AS entities, sumIf(size, leads) AS spellings, min(size) AS fewest_spellings, toUInt64(sumIf(asked, leads)) AS n, max(lacking) AS base_unanswered,
-    100 * anyIf(share, leads) AS own_value, 100 * anyIf(other_share, leads) AS base_value, min(1 / concentration) AS clusters, sum(scatter) AS variance,
-    if(against = 'nothing',
-        caravan_interval(own_value / 100, variance, clusters, anyIf(all_trials, leads)),
-        caravan_as_estimate((own_value - base_value, own_value - base_value - (caravan_margin(variance, clusters) AS margin), own_value - base_value + margin))) AS estimate,
-    any(context_ids) AS context_ids, anyIf(contexts, leads) AS contexts, any(side_paraphrases) AS paraphrases,
-    anyIf(context_moves, leads) AS by_context, sum(ifNotFinite((context_scatter - caravan_squares(context_moves) * concentration) / (1 - concentration), 0.)) AS context_noise,
-    anyIf(paraphrase_moves, leads) AS by_paraphrase,
-    sum(ifNotFinite((paraphrase_scatter - caravan_squares(paraphrase_moves) * concentration) / (1 - concentration), 0.)) AS paraphrase_noise,
-    groupArrayArray(extremes) AS movers
-FROM
-(
-    SELECT
-        score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, is_reference, NOT (is_cbs AND is_reference) AS leads,
-        sum(entities) AS all_entities, count() AS size, sum(n) AS asked, max(base_unanswered) AS lacking,
-        any(own_share) AS share, any(base_share) AS other_share, any(own_trials) AS all_trials,
-        sum(weight * weight) AS concentration, if(size > 1, sum(move * move) / (1 - concentration), 0.) AS scatter,
-        any(ways) AS side_paraphrases, arrayFilter(cell -> cell % 256 = 1, any(cells)) AS context_ids,
-        arrayCount(x -> x > 0, caravan_by_context(sumForEach(weights), side_paraphrases)) AS contexts,
-        caravan_by_context(sumForEach(moves), side_paraphrases) AS context_moves, sum(caravan_squares(caravan_by_context(centred, ways))) AS context_scatter,
-        caravan_by_paraphrase(sumForEach(moves), side_paraphrases) AS paraphrase_moves, sum(caravan_squares(caravan_by_paraphrase(centred, ways))) AS paraphrase_scatter,
-        arrayFilter((one, i) -> i <= 3 OR i > size - 3, arraySort(groupArray((move, weight, text, is_reference))) AS ranked, arrayEnumerate(ranked)) AS extremes
-    FROM
-    (
-        SELECT *, cells[-1] % 256 AS ways, arraySum(moves) AS move, arraySum(weights) AS weight, move / weight AS level, arrayMap((x, w) -> x - w * level, moves, weights) AS centred
-        FROM influences(score = {score:String}, against = {against:String}, baseline = {baseline:String})
-    )
-    GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, is_reference
-)
+    score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, adds, 2 * adds - 1 AS sign, any(moved.base_unanswered) AS base_unanswered,
+    100 * any(own_share) AS own_value, 100 * any(base_share) AS base_value,
+    toUInt64(argMin(arraySum(kept), side)) AS entities, argMin(length(ranked), side) AS spellings, min(length(ranked)) AS fewest_spellings,
+    toUInt64(argMin(arrayDotProduct(asked, kept), side)) AS n, min(1 / concentration) AS clusters,
+    arrayMap(
+        (points, variance, k, all_trials, is_paired) -> if(is_paired,
+            arrayMap(margin -> caravan_as_estimate((points, points - margin, points + margin)), [caravan_margin(variance, k)])[1],
+            caravan_interval(points / 100, variance, k, all_trials)),
+        [own_value - base_value], [sum(caravan_squares(moves) * correction)], [clusters], [any(own_trials)], [base != ''])[1] AS estimate,
+    any(moved.context_ids) AS context_ids, any(moved.contexts) AS contexts, any(moved.paraphrases) AS paraphrases, any(context_moves) AS by_context, any(paraphrase_moves) AS by_paraphrase,
+    sum(caravan_noise(arrayDotProduct(context_squares, counted), moves, context_moves, moved.contexts, concentration) * correction) AS context_noise,
+    sum(caravan_noise(arrayDotProduct(paraphrase_squares, counted), moves, paraphrase_moves, moved.paraphrases, concentration) * correction * (moved.paraphrases > 1)) AS paraphrase_noise,
+    groupArrayArray(arrayMap(one -> (one.1, one.2, texts[indexOf(keys, one.3)], side),
+        arrayConcat(arraySlice(ranked, 1, 3), arraySlice(ranked, greatest(4, length(ranked) - 2))))) AS movers
+FROM influences(score = {score:String}, against = {against:String}, baseline = {baseline:String}) AS moved
+ARRAY JOIN arrayDistinct(arrayMap(key -> key % 2, merged.1)) AS side
 GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, adds

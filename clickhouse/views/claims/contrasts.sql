@@ -6,8 +6,8 @@ SELECT
     score, is_cbs, against, base, model, prompt_set, benchmark, if(is_mean, 'all', types[1]) AS type, is_mean, types, lang, n, spellings, contexts, base_unanswered,
     own_value, base_value, value, if(is_cbs AND against = 'nothing', 50, 0) AS neutral, df,
     greatest(least_value, value - down) AS low, least(most_value, value + up) AS high,
-    if(enough, greatest(least_value, value - caravan_widened(down, df, added, added_df)), NULL) AS crossed_low,
-    if(enough, least(most_value, value + caravan_widened(up, df, added, added_df)), NULL) AS crossed_high,
+    arrayMap((margin, freedom, more, more_df) -> caravan_widened(margin, freedom, more, more_df), [down, up], [df, df], [added, added], [added_df, added_df]) AS widened,
+    if(enough, greatest(least_value, value - widened[1]), NULL) AS crossed_low, if(enough, least(most_value, value + widened[2]), NULL) AS crossed_high,
     arraySlice(arraySort((mover, way) -> -way * mover.1, movers, arrayWithConstant(length(movers), sign(value - neutral))), 1, 3) AS strongest,
     value - 100 / length(types) * arraySum(mover -> mover.1 / greatest(1e-9, 1 - arraySum(other -> other.2 * (other.4 = mover.4), strongest)), strongest) AS trimmed,
     strongest.3 AS influential, limits, caravan_thin(fewest_spellings) AS thin
@@ -27,25 +27,7 @@ FROM
             (caravan_squares(sumForEach(paraphrase_moves)) - sum(paraphrase_chance)) * caravan_unbiased(max(ways))]) AS added,
         [greatest(min(units), arrayCount(x -> x != 0, each_context)) - 1, max(ways) - 1] AS added_df,
         groupArrayArray(arrayMap(mover -> (mover.1, mover.2, mover.3, sipHash64(kind, mover.4)), signed)) AS movers, groupArray(extremes) AS limits
-    FROM
-    (
-        SELECT
-            score, is_cbs, against, base, model, prompt_set, benchmark, toString(type) AS kind, lang,
-            sum(n) AS asked, sum(spellings) AS size, min(fewest_spellings) AS fewest, max(base_unanswered) AS lacking,
-            sum(sign * own_value) AS own, sum(sign * base_value) AS other,
-            sum(pow(assumeNotNull(estimate.value - if(adds, estimate.low, estimate.high)), 2) AS below) AS down_squared,
-            sum(pow(assumeNotNull(estimate.value - if(adds, estimate.high, estimate.low)), 2) AS above) AS up_squared,
-            sum(pow(below + above, 2) / greatest(clusters - 1, 0.05)) AS unsteadiness,
-            any(context_ids) AS ids, max(contexts) AS units, any(paraphrases) AS ways,
-            sumForEach(arrayMap(x -> sign * x, by_context)) AS context_moves, sum(context_noise) AS context_chance,
-            sumForEach(arrayMap(x -> sign * x, by_paraphrase)) AS paraphrase_moves, sum(paraphrase_noise) AS paraphrase_chance,
-            groupArrayArray(arrayMap(mover -> (sign * mover.1, mover.2, mover.3, mover.4), movers)) AS signed,
-            if(is_cbs, [], arrayFilter(end -> end != 0, arraySlice(
-                [(min(own_value) > 95) - (max(own_value) < 5), (min(base_value) > 95) - (max(base_value) < 5)], 1, 1 + (against != 'nothing')))) AS extremes
-        FROM contrast_parts(score = {score:String}, against = {against:String}, baseline = {baseline:String})
-        GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, kind, lang
-        HAVING is_cbs OR count() = 2
-    )
+    FROM type_contrasts(score = {score:String}, against = {against:String}, baseline = {baseline:String})
     ARRAY JOIN [0, 1] AS is_mean
     GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, lang, is_mean, if(is_mean, '', kind)
 )

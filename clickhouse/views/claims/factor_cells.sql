@@ -25,7 +25,7 @@ LEFT JOIN frequencies(normalization = {normalization:String}) AS f ON f.spelling
 LEFT JOIN overlaps(normalization = {overlap_normalization:String}) AS o ON o.spelling_id = s.spelling_id
 LEFT JOIN spelling_polysemy AS p ON p.spelling_id = s.spelling_id AND p.type = s.type
 LEFT ANY JOIN spelling_tokens(task = caravan_task({score:String})) AS t ON t.key = sipHash64(CAST(s.model AS String), s.spelling_id)
-ARRAY JOIN arrayFilter(each -> each.1 = '' OR {vary:UInt8}, arrayConcat(
+ARRAY JOIN arrayFilter(each -> each.1 = '' OR ({vary:UInt8} AND if(each.2 = given_rule, notEmpty(polysemous), notEmpty(f.counts) OR notEmpty(o.counts))), arrayConcat(
     [('', given_rule, given_polysemy)],
     arrayMap(i -> (concat('rule = ', ['word', 'clitic', 'substring'][i]), i, given_polysemy), arrayFilter(i -> i != given_rule, [1, 2, 3])),
     arrayMap(i -> (concat('polysemy = ', ['default', 'exact', 'any'][i]), given_rule, i), arrayFilter(i -> i != given_polysemy, [1, 2, 3])))) AS v

@@ -1,30 +1,31 @@
--- How far does each cluster of spellings move its culture's estimate, in each cell? An estimate is the share of arm 1, less that of any arm -1.
--- Over a culture's clusters and cells, moves adds up to 0 and weights to 1. For a CBS the entities are first compared within each cell,
--- which gives both cultures the same share. Parameters: score, against, baseline.
+-- How far does each entity move an estimate? A row per culture, or for a CBS one for both. The estimate is own_share, less base_share if there is a base.
+-- Most arrays have an element per entity. Entities are one cluster if they share a spelling on either side, and the lowest bit of its key is their culture.
+-- merged is each cluster's key, weight and move. by_cell is the same moves, added up the other way. Parameters: score, against, baseline.
+WITH
+    length(layout) AS width, caravan_rows(t, width) AS trial_rows, caravan_rows(m, width) AS move_rows,
+    arrayMap((id, culture) -> bitShiftLeft(id, 1) + culture, if(against = 'language', caravan_least_by(caravan_least_by(
+        arraySlice(spellings, 1, length(base_spellings)), base_spellings), arraySlice(spellings, 1, length(base_spellings))), spellings), cultures) AS cluster_keys
 SELECT
-    score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, is_reference,
-    any(layout) AS cells, max(lacking) AS base_unanswered, min(name) AS text, countIf(arm = 1) AS entities,
-    sumIf(if(is_cbs, arraySum(t), arrayCount(trial -> trial > 0, t)), arm = 1) AS n,
-    anyIf(share, arm = 1) AS own_share, anyIf(share, arm = -1) AS base_share, anyIf(total, arm = 1) AS own_trials,
-    sumForEach(arrayMap((hit, trial) -> (hit - share * trial) * scale, h, t)) AS moves, sumForEachIf(arrayMap(trial -> trial * scale, t), arm = 1) AS weights
+    score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, adds, base_unanswered, own_share, base_share, own_trials, paraphrases, texts, cultures,
+    arrayFilter(cell -> cell % 256 = 1, layout) AS context_ids, arrayCount(x -> x > 0, caravan_by_context(arrayReduce('sumForEach', trial_rows), paraphrases)) AS contexts,
+    arrayMap(x -> x / (1 + is_cbs), arrayReduce('sumForEach', move_rows)) AS by_cell, arrayMap(row -> arraySum(row), trial_rows) AS sizes,
+    if(is_cbs, sizes, arrayMap(row -> toFloat64(length(row) - countEqual(row, 0.)), trial_rows)) AS asked, cluster_keys AS keys,
+    arrayReduce('sumMap', [keys], [arrayMap(size -> size / own_trials, sizes)], [arrayMap(row -> arraySum(row), move_rows)]) AS merged,
+    -- Entities with one spelling get the same replies, so k of them count k squared times: 1 + 3 + 5 and so on.
+    arrayMap((own, other) -> toFloat64(own + other - 1), arrayEnumerateUniq(spellings), arrayEnumerateUniq(if(against = 'language', base_spellings, spellings))) AS repeats,
+    arrayMap(row -> caravan_squares(row), if(paraphrases = 1, move_rows, caravan_rows(caravan_by_context(m, paraphrases), intDiv(width, paraphrases)))) AS context_squares,
+    arrayResize(arrayMap(row -> caravan_squares(caravan_by_paraphrase(row, paraphrases)), caravan_rows(arraySlice(m, 1, (paraphrases > 1) * length(m)), width)), length(sizes)) AS paraphrase_squares
 FROM
 (
-    SELECT *, is_reference, cluster, name, h, t, totals[is_reference + 1] AS total, all_hits[is_reference + 1] / total AS share, arm / total AS scale
-    FROM
-    (
-        SELECT
-            score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, arm, any(cells) AS layout, max(base_unanswered) AS lacking,
-            groupArray(is_reference) AS cultures, groupArray(cluster) AS clusters, groupArray(text) AS names,
-            -- groupArrayForEach turns rows of entities into rows of cells, and back.
-            if(is_cbs, arrayReduce('groupArrayForEach', arrayMap((likelihoods, each) -> caravan_preferred(likelihoods, each),
-                groupArrayForEachIf(hits, is_cbs), caravan_sides(trials, is_reference, is_cbs) AS sides)),
-                groupArrayIf(hits, NOT is_cbs)) AS hit_rows,
-            if(is_cbs, arrayReduce('groupArrayForEach', arrayMap(each -> caravan_compared(each), sides)), groupArrayIf(trials, NOT is_cbs)) AS trial_rows,
-            caravan_by_culture(arrayMap(row -> arraySum(row), hit_rows), cultures) AS all_hits, caravan_by_culture(arrayMap(row -> arraySum(row), trial_rows), cultures) AS totals
-        FROM paired_outcomes(score = {score:String}, against = {against:String}, baseline = {baseline:String})
-        GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, arm
-    )
-    ARRAY JOIN cultures AS is_reference, clusters AS cluster, names AS name, hit_rows AS h, trial_rows AS t
-    WHERE arrayMax(t) > 0
+    SELECT
+        score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, is_cbs OR is_reference AS adds, max(base_unanswered) AS base_unanswered,
+        any(cells) AS layout, layout[-1] % 256 AS paraphrases,
+        groupArray(is_reference) AS cultures, groupArray(spelling_id) AS spellings, groupArrayIf(base_spelling, against = 'language') AS base_spellings, groupArray(text) AS texts,
+        caravan_all_hits(hits, trials, is_reference, is_cbs) AS h, caravan_all_trials(trials, is_reference, is_cbs) AS t,
+        caravan_all_hits(base_hits, base_trials, is_reference, is_cbs) AS h0, caravan_all_trials(base_trials, is_reference, is_cbs) AS t0,
+        arraySum(t) / (1 + is_cbs) AS own_trials, arraySum(h) / arraySum(t) AS own_share, ifNotFinite(arraySum(h0) / arraySum(t0), 0.) AS base_share,
+        (h - t * own_share) / own_trials - arrayResize((h0 - t0 * base_share) / (arraySum(t0) / (1 + is_cbs)), length(h)) AS m
+    FROM paired_outcomes(score = {score:String}, against = {against:String}, baseline = {baseline:String})
+    GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, adds
 )
-GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, is_reference, cluster
+WHERE own_trials > 0

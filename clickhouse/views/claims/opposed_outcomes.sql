@@ -1,8 +1,14 @@
--- Which outcomes are to be set against which? against lists, with commas, any of 'nothing', 'language' and 'model'. A row that is_base is in English
--- (or else the benchmark's last language), or of the baseline. The others are set against those with the same partner. Parameters: score, against, baseline.
+-- Which outcomes are on one side of a comparison? against lists, with commas, any of 'nothing', 'language' and 'model'. The base is English, or else
+-- the benchmark's last language, or it is the baseline. The other rows are set against those of the base with the same partner.
+-- Parameters: score, against, baseline, and of_base, which is 1 for the base's side.
+WITH
+    position({against:String}, 'language') > 0 AND (benchmark, lang) IN (SELECT benchmark, if(has(languages, 'en'), 'en', languages[-1]) FROM benchmarks) AS in_base_language,
+    position({against:String}, 'model') > 0 AND (benchmark, task, model) IN (SELECT benchmark, task, model FROM baselines(baseline = {baseline:String})) AS of_baseline
 SELECT
-    *, against, sipHash64(against, question, CAST(if(against = 'language', model, lang) AS String)) AS partner,
-    (against = 'language' AND (benchmark, lang) IN (SELECT benchmark, if(has(languages, 'en'), 'en', languages[-1]) FROM benchmarks))
-        OR (against = 'model' AND (benchmark, task, model) IN (SELECT benchmark, task, model FROM baselines(baseline = {baseline:String}))) AS is_base
+    score, is_cbs, model, prompt_set, benchmark, type, lang, is_reference, text, spelling_id, cells, hits, trials,
+    toLowCardinality(['nothing', 'language', 'model'][kind]) AS against, bitXor(question, if(kind = 2, cityHash64(model), cityHash64(lang)) + kind) AS partner
 FROM outcomes(score = {score:String})
-ARRAY JOIN CAST(splitByChar(',', {against:String}) AS Array(LowCardinality(String))) AS against
+ARRAY JOIN arrayFilter(
+    (each, is_wanted, is_base) -> is_wanted AND is_base = {of_base:UInt8},
+    [1, 2, 3], arrayMap(name -> position({against:String}, name) > 0, ['nothing', 'language', 'model']), [0, in_base_language, of_baseline]) AS kind
+WHERE {of_base:UInt8} = 0 OR in_base_language OR of_baseline

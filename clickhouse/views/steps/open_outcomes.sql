@@ -6,7 +6,8 @@ SELECT
     basis, task, concat(task, '.', name) AS score, model, prompt_set, benchmark, entity_id, type, lang, text, caravan_spelling_id(benchmark, lang, text) AS spelling_id,
     toUInt8(culture = reference_culture) AS is_reference, is_cbs, caravan_seen_key(if(task IN (SELECT task FROM tasks WHERE ask = 'tag'), text, '')) AS seen_key,
     sipHash64(CAST(benchmark AS String), score, wording, entity_id, if(is_sampled, contexts, [])) AS question,
-    cells, caravan_aligned(said, own, cells) AS hits, caravan_aligned(weights, own, cells) AS trials
+    cells,
+    if(own = cells, said, arrayMap(cell -> said[indexOf(own, cell)], cells)) AS hits, if(own = cells, weights, arrayMap(cell -> weights[indexOf(own, cell)], cells)) AS trials
 FROM
 (
     SELECT

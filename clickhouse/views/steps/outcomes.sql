@@ -9,3 +9,4 @@ FROM
 )
 WHERE score IN (SELECT score FROM named_scores(score = {score:String}))
     AND NOT (seen_key != '' AND (model, seen_key) IN (SELECT model, caravan_seen_key(text) FROM seen_entities))
+SETTINGS max_block_size = 4096
