@@ -1,32 +1,19 @@
--- How does a score depend on culture and on the bins of every factor at once? A least-squares fit, with each spelling weighing as its trials.
--- shift is how much more of the reference culture's trials than of the other's are in each bin. fits has the coefficients, and then, for each factor,
--- the same equations solved for its shift, which the intervals need. A factor that cannot be told from culture is left out. A slight ridge
--- shares out evenly what two factors have wholly in common. Parameters: as factor_cells.
+-- How does a score depend on culture and on every factor at once? fits has the least-squares coefficients, and then, for each factor, the same equations
+-- solved for its shift, which the intervals need. That is how much more of the reference culture than of the other is in each bin.
+-- common is how much of the two cultures' distributions over each factor is the same, and one that cannot be told from culture is left out.
+-- A slight ridge shares out evenly what two factors have wholly in common. Parameters: as factor_cells.
+WITH
+    arrayMap((factor, share) -> share > 0 AND (factor = 0 OR caravan_separable(common[factor])), caravan_factors(), ours + theirs) AS kept,
+    arrayFilter((row, used) -> used, arrayMap(
+        (row, i, mask, total, shift, factor, ridge) -> arrayConcat(
+            arrayFilter((x, used) -> used, arrayMap((x, j) -> x + (i = j AND factor > 0) * ridge, row, range(1, 38)), mask),
+            [total], arrayMap(each -> shift * (each = factor), [1, 2, 3, 4, 5])),
+        gram, range(1, 38), arrayWithConstant(37, kept), sums, theirs - ours, caravan_factors(), arrayWithConstant(37, 1e-9 * arraySum(totals))), kept) AS equations
 SELECT
-    * EXCEPT (gram, sums),
-    arrayMap(x -> x / our_trials, gram[1]) AS ours, arrayMap(x -> x / their_trials, gram[2]) AS theirs, gram[1][1] AS our_trials, gram[2][2] AS their_trials,
-    [sums[1] / our_trials, sums[2] / their_trials] AS shares,
-    caravan_by_factor(arrayMap((x, y) -> least(x, y), ours, theirs)) AS common,
-    arrayMap(i -> i = 0 OR ours[i] + theirs[i] < 2 - 1e-9, [3, 12, 15, 24, 0]) AS known,
-    arrayMap(factor -> factor = 0 OR caravan_separable(common[factor]), caravan_factors()) AS kept,
-    arrayMap((x, y, used) -> (y - x) * used, ours, theirs, kept) AS shift,
-    2 + arrayCount((x, y, used, factor) -> x + y > 0 AND used AND factor > 0, ours, theirs, kept, caravan_factors()) - arrayCount(x -> caravan_separable(x), common) AS unknowns,
-    arrayReduce('groupArrayForEach', caravan_solved(arrayMap(
-        (row, i, used, total, moved, factor, ridge) -> arrayConcat(
-            arrayMap((x, j, other) -> x * used * other + (i = j) * ridge, row, range(1, 38), kept), [total * used], arrayMap(each -> moved * (each = factor), [1, 2, 3, 4, 5])),
-        gram, range(1, 38), kept, sums, shift, caravan_factors(), arrayMap(factor -> (factor > 0) * 1e-9 * (our_trials + their_trials), caravan_factors())))) AS fits
-FROM
-(
-    SELECT
-        score, model, prompt_set, benchmark, corpus, type, lang, variant, min(complete) AS corpus_complete,
-        sumIf(length(cell_hits), bins[1] = 1) AS spellings, sumIf(length(cell_hits), bins[1] = 2) AS reference_spellings,
-        arraySplit((x, i) -> i % 37 = 0, sumResampleArray(0, 1369, 1)(
-            arrayWithConstant(36, arraySum(cell_trials)), arrayMap((i, j) -> toUInt16((i - 1) * 37 + j - 1),
-                arrayFlatten(arrayMap(i -> arrayWithConstant(6, i), bins)), arrayFlatten(arrayWithConstant(6, bins)))), range(1369)) AS gram,
-        sumResampleArray(1, 38, 1)(arrayWithConstant(6, arraySum(cell_hits)), bins) AS sums,
-        groupArray(bins) AS all_bins, groupArray(cell_hits) AS all_hits, groupArray(cell_trials) AS all_trials, groupArray(texts) AS all_texts
-    FROM factor_cells(score = {score:String}, rule = {rule:String}, normalization = {normalization:String},
-        overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String}, vary = {vary:UInt8})
-    GROUP BY score, model, prompt_set, benchmark, corpus, type, lang, variant
-    HAVING spellings > 0 AND reference_spellings > 0
-)
+    * EXCEPT (gram, sums), [sums[1] / totals[1], sums[2] / totals[2]] AS shares,
+    caravan_by_factor(arrayMap((x, y) -> least(x, y), ours, theirs)) AS common, arrayMap(i -> i = 0 OR ours[i] + theirs[i] < 2 - 1e-9, [3, 12, 15, 24, 0]) AS known,
+    arraySum(kept) - arrayCount(x -> caravan_separable(x), common) AS unknowns,
+    arrayMap((fit, mask) -> arrayMap((used, nth) -> used * fit[nth], mask, arrayCumSum(mask)),
+        arrayReduce('groupArrayForEach', arrayMap(rows -> caravan_solved(rows), [equations])[1]), arrayWithConstant(6, kept)) AS fits
+FROM factor_sums(score = {score:String}, rule = {rule:String}, normalization = {normalization:String},
+    overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String}, vary = {vary:UInt8})
