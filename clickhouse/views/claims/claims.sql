@@ -20,7 +20,7 @@ FROM
             score, '' AS variant, model, prompt_set, c.type AS type, is_mean, lang, base, '' AS factor, neutral AS zero,
             value AS estimate, ifNull(stated_low, c.low) AS low, ifNull(stated_high, c.high) AS high, crossed_low, crossed_high, df, trimmed, influential, limits, contexts,
             thin, 1 AS complete, base_unanswered AS lacking, 0 AS confounded
-        FROM contrasts(score = '*', against = 'nothing,language,model', baseline = {baseline:String}) AS c
+        FROM contrasts(score = concat('*:', {score:String}), against = 'nothing,language,model', baseline = {baseline:String}) AS c
         -- Beyond 50 reference spellings, cbs groups them, and a claim must have the interval that it shows.
         LEFT JOIN
         (
