@@ -136,6 +136,7 @@ func TestCountAndSampleWhileMembersComeAndGo(t *testing.T) {
 }
 
 func TestProbeWhileMembersComeAndGo(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	l, marked := newLab(t), regexp.MustCompile(`<(.*)>`)
 	var oneAtATime sync.Mutex // So that the set outlasts several rebalances.

@@ -44,6 +44,7 @@ func (w *world) rightAt(chance float64, e *thing, lang string) any {
 func (e *thing) western() float64 { return one(e.culture == "Western") }
 
 func TestVerdicts(t *testing.T) {
+	testenv.Slow(t)
 	w := bare(t, 1)
 	cities := invent("locations", 60)
 	qa := planting{set: "qa", task: "qa", languages: []string{"ar", "en"}, entities: cities, contexts: numbered(11)}
@@ -108,6 +109,7 @@ func TestVerdicts(t *testing.T) {
 
 // The baseline's answers are spread over two sets, and one is missing. Outside what both were asked, the models differ the other way.
 func TestModelsArePairedOnThePromptsThatBothAnswered(t *testing.T) {
+	testenv.Slow(t)
 	w := bare(t, 2)
 	all, contexts := invent("locations", 30), numbered(7)
 	some := slices.Concat(all[5:25], all[35:55])
@@ -152,6 +154,7 @@ func TestModelsArePairedOnThePromptsThatBothAnswered(t *testing.T) {
 
 // Frequency and tokens go together, and each has a cost of its own. The parts are those costs times how much more often the Arab names bear them.
 func TestAPlantedSplitAmongCorrelatedCausesIsRecovered(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(newSite(t), map[string]int{"locations": 1500})
 	var frequency, tokens float64
 	for _, e := range w.entities {
@@ -177,6 +180,7 @@ func TestAPlantedSplitAmongCorrelatedCausesIsRecovered(t *testing.T) {
 }
 
 func TestAFactorThatCannotBeToldFromCultureHasNoPart(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	w, table := &world{site: s, db: s.store(), random: rand.New(rand.NewPCG(3, 0)), entities: invent("locations", 100)}, "type,culture,source,ar,en\n"
 	for i, e := range w.entities {

@@ -97,6 +97,7 @@ func watch(t *testing.T, api string) *watched {
 }
 
 func TestCollectWikipedia(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	arabic := watch(t, s.startWiki("ar", "en", arabicPages()))
 	english := s.startWiki("en", "ar", map[string]string{
@@ -161,6 +162,7 @@ func TestCollectWikipedia(t *testing.T) {
 }
 
 func TestCollectOSM(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	object := func(kind string, id int, place, names string) string {
 		tags := fmt.Sprintf(`<tag k="place" v="%s"/>`, place)

@@ -45,6 +45,7 @@ func (s *site) renderCompose() map[string]service {
 }
 
 func TestWhatComposeWouldRun(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	database, password := s.outsideClickHouse(nil)
 	s.setenv("CLICKHOUSE_PASSWORD="+password, "MODEL=m", "SAMPLE=", "TASKS=")

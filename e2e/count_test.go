@@ -60,6 +60,7 @@ func (s *site) matchesReference(corpus, lang, normalization string, copies int) 
 }
 
 func TestReferenceCounts(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	s.says("57,487 entities and 367 contexts", "load", testenv.Shared(t, "camel2"))
 	s.store()
@@ -89,6 +90,7 @@ func countEnglish(args ...string) []string {
 }
 
 func TestManifest(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	one := testenv.Gzip(t, testenv.JSONLines(t, "Paris is far\nfrom Rome", "Parisian"))
 	s.write("a/one.json.gz", one)
@@ -137,6 +139,7 @@ func TestManifest(t *testing.T) {
 }
 
 func TestBadShardsAddNothing(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	s.write("bad/junk.json.gz", testenv.Gzip(t, "Paris is not JSON\n"))
 	s.fails("junk.json.gz: line 1: not JSON Lines", countEnglish("bad")...)
@@ -171,6 +174,7 @@ func TestOneHugeLine(t *testing.T) {
 }
 
 func TestPartOfAPublicCorpusBySeveralProducers(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	var downloads atomic.Int64
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -37,7 +37,7 @@ func (w *world) luck() func(key ...any) float64 {
 
 // Each study is a type, with contexts of its own. A context has a gap of its own, which models and languages share in part.
 func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
-	testenv.Heavy(t, "a thousand simulated studies")
+	testenv.Slow(t)
 	w := bare(t, 12)
 	for study := range studies {
 		w.entities = append(w.entities, invent(fmt.Sprint(study), 20)...)
@@ -89,7 +89,7 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 
 // Each study is a benchmark whose two cultures are one, split at random. It has two models, languages and types, and so 24 claims.
 func TestFewNullStudiesHaveAClearFinding(t *testing.T) {
-	testenv.Heavy(t, "a thousand simulated studies")
+	testenv.Slow(t)
 	w := bare(t, 0)
 	each := fmt.Sprintf("(SELECT toString(number) AS study FROM numbers(%d))", studies)
 	w.sql("INSERT INTO benchmark_loads SELECT b.* REPLACE (study AS benchmark) FROM benchmark_loads AS b CROSS JOIN " + each + " AS s")

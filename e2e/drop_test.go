@@ -29,6 +29,7 @@ func (s *site) isGone(column, name string) {
 }
 
 func TestDropAModelOrASet(t *testing.T) {
+	testenv.Slow(t)
 	s := towns(t)
 	wrong := newScripted(t, "wrong", func(w http.ResponseWriter, _ *http.Request, _ string, _ int) { reply(w, "no") })
 	right := newScripted(t, "right", echo)
@@ -67,6 +68,7 @@ func stalling(t *testing.T) (server *scripted, release func()) {
 }
 
 func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
+	testenv.Slow(t)
 	s := towns(t)
 	store, cluster := s.store(), s.cluster()
 	wrong, release := stalling(t)
@@ -92,6 +94,7 @@ func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
 }
 
 func TestDropABenchmarkWhileAWorkerRuns(t *testing.T) {
+	testenv.Slow(t)
 	s := towns(t)
 	store := s.store()
 	s.write("cities/entities.csv", entities)

@@ -36,6 +36,7 @@ var (
 )
 
 func TestSavedFormatsOpenWhole(t *testing.T) {
+	testenv.Slow(t)
 	if *saveFormat != "" {
 		writeFixtures(t, *saveFormat)
 	}

@@ -7,6 +7,7 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
 	"caravan/clickhouse"
+	"caravan/internal/testenv"
 )
 
 func TestALostInsertIsAnError(t *testing.T) {
@@ -41,6 +42,7 @@ func TestStatusTellsBenchmarksApart(t *testing.T) {
 }
 
 func TestTheBaselineIsAModelThatCanBeCompared(t *testing.T) {
+	testenv.Slow(t)
 	w := planted(t)
 	w.plant("a", "tokens", w.entities, 1, func(*thing, int) any { return object{"token_ids": []int{1}} })
 	server := newScripted(t, "one", echo)

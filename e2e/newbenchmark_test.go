@@ -12,6 +12,7 @@ import (
 )
 
 func TestAnotherLanguagePair(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	s.store()
 	testenv.Must(t, os.CopyFS(filepath.Join(s.dir, "korean"), os.DirFS(filepath.Join(testenv.Root(), "examples", "korean"))))
@@ -47,6 +48,7 @@ func TestAnotherLanguagePair(t *testing.T) {
 }
 
 func TestLintFindsTheFlawsOfCamel2(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	lint := s.start("lint", "--all", testenv.Shared(t, "camel2"))
 	if lint.wait() != 1 {

@@ -71,6 +71,7 @@ func (p *process) printed(pattern string) (group string) {
 }
 
 func TestWorkersReportAndFinishTheirBatch(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	counter := s.start("worker", "count")
 	s.run(countEnglish("--workers", "0", s.write("a.txt", "Paris Rome\n"))...)
@@ -121,6 +122,7 @@ func TestWorkersReportAndFinishTheirBatch(t *testing.T) {
 }
 
 func TestStatusGivesCommandsThatRetry(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	var mended atomic.Bool
 	server := newScripted(t, "one", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {

@@ -90,6 +90,7 @@ func TestADropOvertakesACount(t *testing.T) {
 }
 
 func TestAStaleCountLeavesNewerTotals(t *testing.T) {
+	testenv.Slow(t)
 	k := newTrack(t)
 	resume := k.pausedCount()
 	k.run(k.oneMoreTown()...)

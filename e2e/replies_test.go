@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"caravan/internal/testenv"
 )
 
 // say answers with a whole message, as from a model of this name.
@@ -39,6 +41,7 @@ func probeOf(name, url string, args ...string) []string {
 }
 
 func TestASwappedModelIsNotStored(t *testing.T) {
+	testenv.Slow(t)
 	s := manyEntities(t, 25)
 	s.cluster()
 	swapAt := func(n int64, first, second string) func() string {
@@ -77,6 +80,7 @@ func TestASwappedModelIsNotStored(t *testing.T) {
 }
 
 func TestHonestServersAreNotRefused(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	s.cluster()
 	var bases []string
@@ -141,6 +145,7 @@ func TestASetWhoseFirstCallsAllFailIsNotSent(t *testing.T) {
 }
 
 func TestAWorkerOutlivesASetThatItCannotAnswer(t *testing.T) {
+	testenv.Slow(t)
 	s := manyEntities(t, 50)
 	s.cluster() // It keeps the prompts that the probe leaves.
 	var mended atomic.Bool

@@ -124,6 +124,7 @@ func (w *world) checkManualsQueries() {
 }
 
 func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	s.says("No model has answers", "report")
 	s.has("the report", s.read("report.html"), "caravan probe --model MODEL --task qa --benchmark cities", "caravan lexicon load FILE")
@@ -164,6 +165,7 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 
 // The other corpus's totals are made such that any query which unfolds them fails.
 func TestAReportReadsOnlyTheCorporaThatItShows(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	s.run(newScripted(t, "one", echo).probe()...)
 	s.run("lexicon", "load", s.write("words.csv", "word,pos\nعمان,noun\n"))
@@ -177,6 +179,7 @@ func TestAReportReadsOnlyTheCorporaThatItShows(t *testing.T) {
 }
 
 func TestLexicon(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	const flagged = "SELECT DISTINCT text FROM entity_polysemy WHERE polysemous AND polysemy = 'default'"
 	s.expect("SELECT count() FROM entity_polysemy", "0")

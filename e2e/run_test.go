@@ -12,6 +12,7 @@ import (
 )
 
 func TestRunPricesAndDoesOnlyWhatIsMissing(t *testing.T) {
+	testenv.Slow(t)
 	s, server := newSite(t), newScripted(t, "one", echo)
 	s.write("cities/entities.csv", entities)
 	s.write("cities/contexts.csv", contexts)
@@ -48,6 +49,7 @@ models:
 }
 
 func TestThePapersStudyCanBePriced(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "1000") }))
 	defer hub.Close()

@@ -10,6 +10,7 @@ import (
 )
 
 func TestSentenceSample(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	var documents []string
 	for i := range 20000 { // Several blocks.

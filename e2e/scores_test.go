@@ -37,6 +37,7 @@ func planted(t *testing.T) *world {
 }
 
 func TestSpansAreComparedWithoutPunctuation(t *testing.T) {
+	testenv.Slow(t)
 	w := planted(t)
 	for i, c := range []struct {
 		spans      [][]int

@@ -5,9 +5,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"caravan/internal/testenv"
 )
 
 func TestServicesAreSharedAndOutliveNoCommand(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	var racing []*process
 	for range 4 { // All find the folder empty, and migrate it at once.

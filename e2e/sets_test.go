@@ -51,6 +51,7 @@ func held(release <-chan struct{}) script {
 }
 
 func TestASetsTopicLastsAsLongAsItIsAsked(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	cluster := s.cluster()
 	var mended atomic.Bool
@@ -94,6 +95,7 @@ func TestASetsTopicLastsAsLongAsItIsAsked(t *testing.T) {
 }
 
 func TestAbandonedSetsDoNotPileUp(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	cluster, store := s.cluster(), s.store()
 	for seed, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGKILL} {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"caravan/internal/testenv"
 )
 
 // signing serves "Paris" as often as the signature in force is long, or as the id says.
@@ -36,6 +38,7 @@ func (s *site) retryAsStatusSays() *process {
 }
 
 func TestASignedURLIsOneSource(t *testing.T) {
+	testenv.Slow(t)
 	s := loaded(t)
 	s.cluster()
 	var valid atomic.Value

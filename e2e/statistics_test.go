@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"caravan/internal/testenv"
 )
 
 func (s *site) number(query string) float64 {
@@ -20,6 +22,7 @@ func (s *site) number(query string) float64 {
 }
 
 func TestMatchingSeparatesFrequencyFromCulture(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(newSite(t), map[string]int{"locations": 1200})
 	for model, chance := range map[string]func(*thing) float64{
 		"through frequency": func(e *thing) float64 {
@@ -44,6 +47,7 @@ func TestMatchingSeparatesFrequencyFromCulture(t *testing.T) {
 
 // Each of the trials is a type of its own. The answers go through the same tables and views as real ones.
 func TestIntervalsCoverTheTruth(t *testing.T) {
+	testenv.Slow(t)
 	const trials, spellings = 1500, 30
 	s := loaded(t)
 	w := &world{site: s, db: s.store(), random: rand.New(rand.NewPCG(11, 0))}

@@ -50,6 +50,7 @@ func knowsRivers(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
 }
 
 func TestATaskThatTheCodeHasNeverSeen(t *testing.T) {
+	testenv.Slow(t)
 	s := towns(t)
 	server := newScripted(t, "one", knowsRivers)
 	s.write("study/tasks/river.yaml", riverTask)
@@ -162,6 +163,7 @@ func TestListingTasksMakesNoStore(t *testing.T) {
 }
 
 func TestTopIsWhatTopEntitiesLists(t *testing.T) {
+	testenv.Slow(t)
 	s := newSite(t)
 	s.store()
 	s.write("b/entities.csv", `type,culture,country,ar,en

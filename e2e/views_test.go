@@ -132,6 +132,7 @@ func tokenBin(t trial) int { return min(t.tokens, 5) }
 func (t trial) place() string { return strings.Replace(t.country, "UAE", "United Arab Emirates", 1) }
 
 func TestViews(t *testing.T) {
+	testenv.Slow(t)
 	w := newWorld(newSite(t), map[string]int{"locations": 300, "food": 45})
 	scores, tags := w.answer()
 	w.checkGaps(scores)

@@ -28,6 +28,7 @@ func manyEntities(t *testing.T, n int) *site {
 }
 
 func TestKilledWorkersAndFailingCalls(t *testing.T) {
+	testenv.Slow(t)
 	s := manyEntities(t, 250)
 	cluster := s.cluster()
 	var calls atomic.Int64
@@ -74,6 +75,7 @@ func TestKilledWorkersAndFailingCalls(t *testing.T) {
 }
 
 func TestASlowCallHoldsUpNeitherItsWorkerNorTheGroup(t *testing.T) {
+	testenv.Slow(t)
 	s := manyEntities(t, 50)
 	release := make(chan struct{})
 	first := newScripted(t, "one", func(w http.ResponseWriter, r *http.Request, entity string, _ int) {

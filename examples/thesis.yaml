@@ -1,4 +1,4 @@
-# Is the gap larger in Arabic than in English? Each model is asked in both, in enough contexts to treat them as a sample.
+# Is the gap larger in Arabic than in English? Two models are asked in both, in enough contexts to treat them as a sample.
 # docs/results.md has the answer. It reads the test data beside the repository.
 
 benchmark: {path: ../../shared/data/camel2}
@@ -21,6 +21,7 @@ finetunes:
 
 models:
   - {name: MiniLM-ner, served_as: taggers/ner-both, size: 118M, tasks: [ner, tokens], types: [locations, names], sample: 300, contexts: 11}
+  - {name: dslim/bert-base-NER, size: 108M, tasks: [ner, tokens], types: locations, languages: en, sample: 100, contexts: 11}
   - {name: google-bert/bert-base-multilingual-cased, size: 178M, tasks: [infill, tokens], types: [locations, names, food], sample: 50, contexts: 6}
 
 report:

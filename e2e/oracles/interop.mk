@@ -1,5 +1,5 @@
-.PHONY: interop interop-clickhouse interop-models
-interop: interop-clickhouse interop-models
+.PHONY: interop interop-clickhouse interop-models interop-claims
+interop: interop-clickhouse interop-models interop-claims
 
 interop-clickhouse: $(TOOLS)/chdb
 	go test ./e2e -v -count=1 -timeout 60m -run TestOldestClickHouse -oldest $(abspath $(TOOLS)/chdb/bin/python)
@@ -30,3 +30,13 @@ $(TOOLS)/llama:
 
 $(TOOLS)/ollama:
 	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge 'ollama=0.24.0=cpu*'
+
+# Against statsmodels and bootstraps, on a real study. It takes about an hour the first time.
+THESIS ?= $(abspath $(TOOLS)/thesis)
+interop-claims: $(TOOLS)/caravan $(TOOLS)/statsmodels
+	$(TOOLS)/caravan run examples/thesis.yaml --data $(THESIS)
+	THESIS=$(THESIS) $(TOOLS)/statsmodels/bin/python -m pytest -qs e2e/oracles/interop_claims.py
+
+$(TOOLS)/statsmodels: e2e/oracles/requirements-claims.txt
+	python3 -m venv --clear $@
+	$@/bin/pip install --quiet --no-compile -r $< || { rm -rf $@; exit 1; }

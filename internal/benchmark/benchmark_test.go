@@ -96,6 +96,7 @@ func TestTypeWords(t *testing.T) {
 }
 
 func TestDownloadedCamel2(t *testing.T) {
+	testenv.Slow(t)
 	release, downloads := testenv.Shared(t, "camel2"), 0
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		downloads++

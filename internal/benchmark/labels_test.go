@@ -52,6 +52,7 @@ func TestLoadAndLintListWhatIsInDoubt(t *testing.T) {
 
 // Stored counts and prompt sets belong to a version, so reading the same release must always give this one.
 func TestCamel2KeepsItsVersion(t *testing.T) {
+	testenv.Slow(t)
 	b, _, err := Load(testenv.Shared(t, "camel2"), Options{})
 	testenv.Must(t, err)
 	if b.Version != "c29558e6d58bb5e2" {

@@ -143,6 +143,7 @@ func (e *endless) Read(p []byte) (int, error) {
 }
 
 func TestDocumentLimit(t *testing.T) {
+	testenv.Slow(t)
 	largest := strings.Repeat("a", MaxDocument)
 	for name, content := range map[string]string{"a.txt": largest, "a.jsonl": `{"text":"` + largest + `"}`} {
 		if text, _, err := readFile(t, name, content, Options{}); err != nil || len(text) != MaxDocument+1 {

@@ -49,12 +49,18 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Heavy skips a test under -short, which is for those that need no model or Java.
+// Heavy skips a test under -short, which is for the quick ones that need no model or Java.
 func Heavy(t testing.TB, needs string) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("it needs " + needs)
 	}
+}
+
+// Slow skips a test under -short, since it takes more than a few seconds of a core.
+func Slow(t testing.TB) {
+	t.Helper()
+	Heavy(t, "more time")
 }
 
 // Cache is the cache folder that commands use.

@@ -8,7 +8,7 @@ SELECT
     greatest(least_value, value - down) AS low, least(most_value, value + up) AS high,
     arrayMap((margin, freedom, more, more_df) -> caravan_widened(margin, freedom, more, more_df), [down, up], [df, df], [added, added], [added_df, added_df]) AS widened,
     if(enough, greatest(least_value, value - widened[1]), NULL) AS crossed_low, if(enough, least(most_value, value + widened[2]), NULL) AS crossed_high,
-    arraySlice(arraySort((mover, way) -> -way * mover.1, movers, arrayWithConstant(length(movers), sign(value - neutral))), 1, 3) AS strongest,
+    arraySlice(arraySort((mover, way) -> (-way * mover.1, mover.3), movers, arrayWithConstant(length(movers), sign(value - neutral))), 1, 3) AS strongest,
     value - 100 / length(types) * arraySum(mover -> mover.1 / greatest(1e-9, 1 - arraySum(other -> other.2 * (other.4 = mover.4), strongest)), strongest) AS trimmed,
     strongest.3 AS influential, limits, caravan_thin(fewest_spellings) AS thin
 FROM

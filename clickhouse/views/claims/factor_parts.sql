@@ -6,7 +6,7 @@ SELECT
     if(confounded OR df < 10, NULL, 100 * any(size)) AS part,
     100 * caravan_t(df) * sqrt(sum(caravan_squares(cell_hits * of_hit + cell_trials * of_trial AS moves)) * (spellings + reference_spellings) / df) AS margin,
     part - margin AS low, part + margin AS high,
-    arraySlice(arrayPartialSort(mover -> mover.1, 3, groupArrayArray(arrayZip(arraySlice(moves, 1, length(texts)) * -sign(size), texts))), 1, 3) AS strongest,
+    arraySlice(arrayPartialSort(3, groupArrayArray(arrayZip(arraySlice(moves, 1, length(texts)) * -sign(size), texts))), 1, 3) AS strongest,
     part + 100 * sign(part) * arraySum(strongest.1) AS trimmed, strongest.2 AS influential
 FROM factor_moves(score = {score:String}, rule = {rule:String}, normalization = {normalization:String},
     overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String}, vary = {vary:UInt8})
