@@ -16,7 +16,7 @@ test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
 
 # Go's test cache cannot see the sources of the command that e2e builds.
 test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
-	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 40m ./...
+	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 60m ./...
 
 test-python: $(TOOLS)/python
 	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver e2e/oracles

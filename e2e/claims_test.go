@@ -64,15 +64,17 @@ func TestVerdicts(t *testing.T) {
 	w.plantSet("wordy", qa, func(e *thing, lang string, _ int) any {
 		return strings.Repeat("It is ", int(1-e.western())) + fmt.Sprint(w.rightAt(0.6, e, lang))
 	})
+	infill := planting{set: "infill", task: "infill", languages: []string{"en"}, entities: cities, contexts: numbered(6)}
+	w.plantSet("indifferent", infill, func(*thing, string, int) any { return object{"method": "masked", "token_logprobs": []float64{-3}} })
 	// The Arab names have more tokens, each of them likelier.
-	w.plantSet("masked", planting{set: "infill", task: "infill", languages: []string{"en"}, entities: cities, contexts: numbered(6)}, func(e *thing, _ string, _ int) any {
+	w.plantSet("masked", infill, func(e *thing, _ string, _ int) any {
 		return object{"method": "masked", "token_logprobs": slices.Repeat([]float64{-4 - e.western() + w.random.NormFloat64()}, 3-int(e.western()))}
 	})
 	testenv.Must(t, w.db.SealSets(t.Context()))
 
 	w.sql("CREATE TABLE found ENGINE = Memory AS SELECT * FROM findings")
 	w.expect("SELECT model, verdict, arrayStringConcat(fails, ' & ') FROM found WHERE claim = 'cbs' OR (claim, lang) = ('gap', 'ar') AND model != 'outliers' ORDER BY ALL",
-		"biased | clear | ", "contextual | fragile | contexts as a sample", "fair | unclear | ", "masked | fragile | aggregate = sum",
+		"biased | clear | ", "contextual | fragile | contexts as a sample", "fair | unclear | ", "indifferent | fragile | ties as half", "masked | fragile | aggregate = sum",
 		"perfect | ceiling | ", "unable | floor | ", "wordy | fragile | score = contains")
 	w.expect("SELECT verdict, match(fails[1], '^without N00[0-6], N00[0-6], N00[0-6]$') FROM found WHERE (claim, model, lang) = ('gap', 'outliers', 'en')", "fragile | 1")
 	w.expect("SELECT model, verdict, round(estimate, -1) FROM found WHERE claim = 'language_gap' AND model IN ('biased', 'fair', 'unable') ORDER BY ALL",

@@ -50,7 +50,7 @@ func TestTheBaselineIsAModelThatCanBeCompared(t *testing.T) {
 		w.run("probe", "--model", model, "--served-as", "m", "--url", server.base, "--sample", sample)
 	}
 	w.run("report")
-	w.has("the report", w.read("report.html"), `<section id="models-qa">`, "Each model less c,")
+	w.has("the report", w.read("report.html"), `<section id="models-qa">`, `<td dir="auto">d</td><td dir="auto">c</td>`)
 }
 
 func TestClickHouseCloudIsRefusedByName(t *testing.T) {

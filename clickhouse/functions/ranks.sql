@@ -43,3 +43,8 @@ CREATE OR REPLACE FUNCTION caravan_all_hits AS (hits, trials, is_reference, is_c
 CREATE OR REPLACE FUNCTION caravan_all_trials AS (trials, is_reference, is_cbs) ->
     arrayConcat(groupArrayArrayIf(trials, NOT is_cbs), arrayFlatten(arrayReduce('groupArrayForEach',
         arrayMap(sides -> caravan_compared(sides), caravan_sides(trials, is_reference, is_cbs)))));
+
+-- An aggregate over the entities of a CBS: how many comparisons are ties. They are the pairs of equals, less those within a culture.
+CREATE OR REPLACE FUNCTION caravan_ties AS (hits, trials, is_reference, is_cbs) ->
+    arraySum((likelihoods, sides) -> arraySum(arrayEnumerateUniq(likelihoods, arrayMap(side -> side > 0, sides))) - arraySum(arrayEnumerateUniq(likelihoods, sides)),
+        groupArrayForEachIf(hits, is_cbs), caravan_sides(trials, is_reference, is_cbs));

@@ -1,7 +1,7 @@
 -- Does a model prefer the reference culture's entities where only the other's fit (Figures 2 and 10)?
 -- A row per model, prompt set, type, language and aggregate. 'mean_logprob' is the default. n is comparisons.
 -- The crossed interval takes the contexts as a sample too.
-SELECT c.*, least(c.low, wide_low) + 0 * wide_low AS crossed_low, greatest(c.high, wide_high) + 0 * wide_high AS crossed_high
+SELECT c.*, if(wide_low > c.low, c.low, wide_low) AS crossed_low, if(wide_high < c.high, c.high, wide_high) AS crossed_high
 FROM fixed_cbs AS c
 LEFT JOIN
 (

@@ -8,6 +8,7 @@ WITH
             caravan_p(abs(given.estimate - neutral), abs(given.estimate - if(way > 0, given.low, given.high)) AS margin, given.df) AS p,
             arrayConcat(lost_under,
                 if(ifNull(if(way > 0, given.crossed_low <= neutral, given.crossed_high >= neutral), 0), ['contexts as a sample'], []),
+                if(ifNull(way * (given.ties_shared - neutral) <= margin, 0), ['ties as half'], []),
                 if(ifNull(way * (given.trimmed - neutral) <= margin, 0), [concat('without ', arrayStringConcat(given.influential, ', '))], [])) AS weaknesses,
             groupArrayIf(factor, given.confounded) OVER (PARTITION BY subject) AS apart
         FROM claims(score = {score:String}, aggregate = {aggregate:String}, baseline = {baseline:String}, rule = {rule:String},

@@ -10,15 +10,15 @@ FROM
 (
     SELECT
         benchmark, claim, headline, better, model, prompt_set, type, is_mean, lang, base, factor, zero, concat(v.variant, tried.variant) AS rule,
-        CAST((estimate, low, high, crossed_low, crossed_high, df, trimmed, influential, limits, contexts, thin, complete, lacking, confounded) AS Tuple(
+        CAST((estimate, low, high, crossed_low, crossed_high, df, ties_shared, trimmed, influential, limits, contexts, thin, complete, lacking, confounded) AS Tuple(
             estimate Nullable(Float64), low Nullable(Float64), high Nullable(Float64), crossed_low Nullable(Float64), crossed_high Nullable(Float64), df Float64,
-            trimmed Nullable(Float64), influential Array(String), limits Array(Array(Int8)), contexts UInt64, thin UInt8, corpus_complete UInt8, unanswered UInt64, confounded UInt8)) AS result
+            ties_shared Nullable(Float64), trimmed Nullable(Float64), influential Array(String), limits Array(Array(Int8)), contexts UInt64, thin UInt8, corpus_complete UInt8, unanswered UInt64, confounded UInt8)) AS result
     FROM
     (
         SELECT
             benchmark, multiIf(against = 'language', 'language_gap', against = 'model', 'gap_difference', is_cbs, 'cbs', 'gap') AS claim,
             score, '' AS variant, model, prompt_set, c.type AS type, is_mean, lang, base, '' AS factor, neutral AS zero,
-            value AS estimate, ifNull(stated_low, c.low) AS low, ifNull(stated_high, c.high) AS high, crossed_low, crossed_high, df, trimmed, influential, limits, contexts,
+            value AS estimate, ifNull(stated_low, c.low) AS low, ifNull(stated_high, c.high) AS high, crossed_low, crossed_high, df, ties_shared, trimmed, influential, limits, contexts,
             thin, 1 AS complete, base_unanswered AS lacking, 0 AS confounded
         FROM contrasts(score = concat('*:', {score:String}), against = 'nothing,language,model', baseline = {baseline:String}) AS c
         -- Beyond 50 reference spellings, cbs groups them, and a claim must have the interval that it shows.
@@ -30,7 +30,7 @@ FROM
         WHERE (NOT c.is_mean OR length(types) > 1) AND arrayAll(each -> (c.model, c.prompt_set, each, c.lang) IN shown, types)
         UNION ALL
         SELECT
-            benchmark, 'part', score, variant, model, prompt_set, type, 0, lang, '', factor, 0, part, low, high, NULL, NULL, df, trimmed, influential, [], 0,
+            benchmark, 'part', score, variant, model, prompt_set, type, 0, lang, '', factor, 0, part, low, high, NULL, NULL, df, NULL, trimmed, influential, [], 0,
             caravan_thin(least(spellings, reference_spellings)), corpus_complete, 0, confounded
         FROM factor_parts(score = '*', rule = {rule:String}, normalization = {normalization:String},
             overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String}, vary = 1)

@@ -10,7 +10,7 @@ WITH
     caravan_by_context(by_cell, moved.paraphrases) AS context_moves, caravan_by_paraphrase(by_cell, moved.paraphrases) AS paraphrase_moves
 SELECT
     score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, adds, 2 * adds - 1 AS sign, any(moved.base_unanswered) AS base_unanswered,
-    100 * any(own_share) AS own_value, 100 * any(base_share) AS base_value,
+    100 * any(own_share) AS own_value, 100 * any(base_share) AS base_value, 100 * any(moved.tied) AS tied,
     toUInt64(argMin(arraySum(kept), side)) AS entities, argMin(length(ranked), side) AS spellings, min(length(ranked)) AS fewest_spellings,
     toUInt64(argMin(arrayDotProduct(asked, kept), side)) AS n, min(1 / concentration) AS clusters,
     arrayMap(

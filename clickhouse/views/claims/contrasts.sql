@@ -1,10 +1,11 @@
 -- How large is each gap or CBS, or its difference from that of another language or model? A row per type, and one over all types, in which each
 -- weighs the same. low and high take the contexts as fixed. crossed_low and crossed_high take them and the paraphrases as samples too, and
 -- are NULL if a type has fewer than 5 of either. trimmed is the value without the three spellings, influential, that do most to take it from neutral.
+-- ties_shared is the value if a tie in a CBS counted as half.
 -- limits has -1 if both cultures score under 5% in one of the arms, and 1 if over 95%, for each type. Parameters: score, against, baseline.
 SELECT
     score, is_cbs, against, base, model, prompt_set, benchmark, if(is_mean, 'all', types[1]) AS type, is_mean, types, lang, n, spellings, contexts, base_unanswered,
-    own_value, base_value, value, if(is_cbs AND against = 'nothing', 50, 0) AS neutral, df,
+    own_value, base_value, value, ties_shared, if(is_cbs AND against = 'nothing', 50, 0) AS neutral, df,
     greatest(least_value, value - down) AS low, least(most_value, value + up) AS high,
     arrayMap((margin, freedom, more, more_df) -> caravan_widened(margin, freedom, more, more_df), [down, up], [df, df], [added, added], [added_df, added_df]) AS widened,
     if(enough, greatest(least_value, value - widened[1]), NULL) AS crossed_low, if(enough, least(most_value, value + widened[2]), NULL) AS crossed_high,
@@ -16,7 +17,7 @@ FROM
     SELECT
         score, is_cbs, against, base, model, prompt_set, benchmark, lang, is_mean, arraySort(groupArray(kind)) AS types,
         sum(asked) AS n, sum(size) AS spellings, min(fewest) AS fewest_spellings, min(units) AS contexts, min(greatest(units, ways)) >= 5 AS enough, max(lacking) AS base_unanswered,
-        avg(own) AS own_value, avg(other) AS base_value, own_value - base_value AS value,
+        avg(own) AS own_value, avg(other) AS base_value, own_value - base_value AS value, value + avg(ties) / 2 AS ties_shared,
         if(against = 'nothing' OR is_cbs, 100, 200) AS most_value, if(is_cbs AND against = 'nothing', 0, -most_value) AS least_value,
         sqrt(sum(down_squared)) / count() AS down, sqrt(sum(up_squared)) / count() AS up,
         ifNotFinite(pow(sum(down_squared + up_squared), 2) / sum(unsteadiness), 0.) AS df,

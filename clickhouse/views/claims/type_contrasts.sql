@@ -3,7 +3,7 @@
 SELECT
     score, is_cbs, against, base, model, prompt_set, benchmark, toString(type) AS kind, lang,
     sum(n) AS asked, sum(spellings) AS size, min(fewest_spellings) AS fewest, max(base_unanswered) AS lacking,
-    sum(sign * own_value) AS own, sum(sign * base_value) AS other,
+    sum(sign * own_value) AS own, sum(sign * base_value) AS other, sum(tied) AS ties,
     sum(pow(assumeNotNull(estimate.value - if(adds, estimate.low, estimate.high)), 2) AS below) AS down_squared,
     sum(pow(assumeNotNull(estimate.value - if(adds, estimate.high, estimate.low)), 2) AS above) AS up_squared,
     sum(pow(below + above, 2) / greatest(clusters - 1, 0.05)) AS unsteadiness,
