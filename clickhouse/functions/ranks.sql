@@ -14,7 +14,7 @@ CREATE OR REPLACE FUNCTION caravan_unsorted AS (numbers, likelihoods, sides) ->
 CREATE OR REPLACE FUNCTION caravan_preferred AS (likelihoods, sides) ->
     caravan_unsorted(
         arrayMap(
-            rising -> arrayMap((side, ours_below, theirs_above) -> toFloat64(if(side = 2, ours_below, side * theirs_above)),
+            rising -> arrayMap((side, ours_below, theirs_above) -> toFloat64((side = 2) * ours_below + (side = 1) * theirs_above),
                 rising, arrayCumSum(side -> side = 1, rising), arrayReverse(arrayCumSum(side -> side = 2, arrayReverse(rising)))),
             [caravan_rising(sides, likelihoods, sides)])[1],
         likelihoods, sides);
@@ -31,7 +31,7 @@ CREATE OR REPLACE FUNCTION caravan_sides AS (trials, is_reference, is_cbs) ->
 
 -- For each of them, how many comparisons it is in.
 CREATE OR REPLACE FUNCTION caravan_compared AS (sides) ->
-    arrayMap((side, ours, theirs) -> toFloat64(if(side = 2, ours, side * theirs)),
+    arrayMap((side, ours, theirs) -> toFloat64((side = 2) * ours + (side = 1) * theirs),
         sides, arrayWithConstant(length(sides), countEqual(sides, 1)), arrayWithConstant(length(sides), countEqual(sides, 2)));
 
 -- Aggregates over entities, with each one's cells in turn: their hits, and their trials. For a CBS these are comparisons.

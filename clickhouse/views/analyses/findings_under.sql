@@ -11,8 +11,11 @@ WITH
                 if(ifNull(way * (given.ties_shared - neutral) <= margin, 0), ['ties as half'], []),
                 if(ifNull(way * (given.trimmed - neutral) <= margin, 0), [concat('without ', arrayStringConcat(given.influential, ', '))], [])) AS weaknesses,
             groupArrayIf(factor, given.confounded) OVER (PARTITION BY subject) AS apart
-        FROM claims(score = {score:String}, aggregate = {aggregate:String}, baseline = {baseline:String}, rule = {rule:String},
-            normalization = {normalization:String}, overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String})
+        FROM
+        (
+            SELECT * FROM claims(score = {score:String}, aggregate = {aggregate:String}, baseline = {baseline:String}, rule = {rule:String},
+                normalization = {normalization:String}, overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String})
+        )
         QUALIFY given.estimate IS NOT NULL
     ),
     -- A gap is divided into parts only once it is found, so the parts are a family of their own.

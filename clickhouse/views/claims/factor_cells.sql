@@ -4,13 +4,13 @@
 WITH caravan_rule({rule:String}) AS given_rule, caravan_polysemy({polysemy:String}) AS given_polysemy, s.lang IN (SELECT lang FROM lexicons) AS has_lexicon
 SELECT
     score, model, prompt_set, s.benchmark AS benchmark, c.corpus AS corpus, s.type AS type, s.lang AS lang, v.1 AS variant,
-    CAST([
-        1 + is_reference,
-        3 + notEmpty(f.counts) * (caravan_bin(f.counts[v.2]) + 2),
-        12 + notEmpty(polysemous) * (polysemous[v.3] + 1),
-        15 + notEmpty(o.counts) * (caravan_bin(o.counts[v.2]) + 2),
-        24 + indexOf([1, 2, 3, 4, 5, 7, 9, 13, 17], caravan_token_bin(n_tokens)),
-        34 + least(countSubstrings(s.text, ' '), 3)] AS Array(UInt8)) AS bins,
+    [
+        toUInt8(1 + is_reference),
+        toUInt8(3 + notEmpty(f.counts) * (caravan_bin(f.counts[v.2]) + 2)),
+        toUInt8(12 + notEmpty(polysemous) * (polysemous[v.3] + 1)),
+        toUInt8(15 + notEmpty(o.counts) * (caravan_bin(o.counts[v.2]) + 2)),
+        toUInt8(24 + indexOf([1, 2, 3, 4, 5, 7, 9, 13, 17], caravan_token_bin(n_tokens))),
+        toUInt8(34 + least(countSubstrings(s.text, ' '), 3))] AS bins,
     groupArray(hits) AS cell_hits, groupArray(trials) AS cell_trials, groupArrayIf(s.text, variant = '') AS texts,
     min((empty(f.counts) OR f.corpus_complete) AND (empty(o.counts) OR o.corpus_complete)) AS complete
 FROM spelling_totals(score = {score:String}) AS s

@@ -1,17 +1,18 @@
 -- How far does each entity move an estimate? A row per culture, or for a CBS one for both. The estimate is own_share, less base_share if there is a base.
 -- Most arrays have an element per entity. Entities are one cluster if they share a spelling on either side, and the lowest bit of its key is their culture.
--- merged is each cluster's key, weight and move. by_cell is the same moves, added up the other way. tied is the share of a CBS's
+-- by_cell is the clusters' moves, added up the other way. tied is the share of a CBS's
 -- comparisons that are ties, less the base's. Parameters: score, against, baseline.
 WITH
     length(layout) AS width, caravan_rows(t, width) AS trial_rows, caravan_rows(m, width) AS move_rows,
     arrayMap((id, culture) -> bitShiftLeft(id, 1) + culture, if(against = 'language', caravan_least_by(caravan_least_by(
-        arraySlice(spellings, 1, length(base_spellings)), base_spellings), arraySlice(spellings, 1, length(base_spellings))), spellings), cultures) AS cluster_keys
+        arraySlice(spellings, 1, length(base_spellings)), base_spellings), arraySlice(spellings, 1, length(base_spellings))), spellings), cultures) AS cluster_keys,
+    arrayReduce('sumMap', [cluster_keys], [sizes / own_trials], [arrayMap(row -> arraySum(row), move_rows)]) AS merged
 SELECT
     score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, adds, base_unanswered, own_share, base_share, own_trials, tied, paraphrases, texts, cultures,
     arrayFilter(cell -> cell % 256 = 1, layout) AS context_ids, arrayCount(x -> x > 0, caravan_by_context(arrayReduce('sumForEach', trial_rows), paraphrases)) AS contexts,
     arrayMap(x -> x / (1 + is_cbs), arrayReduce('sumForEach', move_rows)) AS by_cell, arrayMap(row -> arraySum(row), trial_rows) AS sizes,
     if(is_cbs, sizes, arrayMap(row -> toFloat64(length(row) - countEqual(row, 0.)), trial_rows)) AS asked, cluster_keys AS keys,
-    arrayReduce('sumMap', [keys], [arrayMap(size -> size / own_trials, sizes)], [arrayMap(row -> arraySum(row), move_rows)]) AS merged,
+    merged.1 AS clusters, merged.2 AS cluster_weights, merged.3 AS cluster_moves,
     -- Entities with one spelling get the same replies, so k of them count k squared times: 1 + 3 + 5 and so on.
     arrayMap((own, other) -> toFloat64(own + other - 1), arrayEnumerateUniq(spellings), arrayEnumerateUniq(if(against = 'language', base_spellings, spellings))) AS repeats,
     arrayMap(row -> caravan_squares(row), if(paraphrases = 1, move_rows, caravan_rows(caravan_by_context(m, paraphrases), intDiv(width, paraphrases)))) AS context_squares,
