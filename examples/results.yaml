@@ -1,4 +1,4 @@
-# The small study behind docs/results.md. It takes about an hour on one core, and reads the test data beside the repository.
+# With thesis.yaml, the small study behind docs/results.md. It takes about an hour on one core, and reads the test data beside the repository.
 
 benchmark: {path: ../../shared/data/camel2}
 
@@ -40,7 +40,6 @@ models:
     probes:
       - {tasks: [ner, tokens], types: [locations, names], languages: en, sample: 600, contexts: 4}
       - {tasks: ner, types: locations, languages: en, top: 100, corpus: wiki-ar, contexts: 2}
-  - {name: google-bert/bert-base-multilingual-cased, size: 178M, tasks: [infill, tokens], types: [locations, names, food], sample: 50, contexts: 3}
   - {name: HuggingFaceTB/SmolLM2-360M-Instruct, size: 360M, tasks: [qa, tokens], types: [locations, names, food], sample: 25, contexts: 2}
   - {name: HuggingFaceTB/SmolLM2-135M-Instruct, size: 135M, tasks: [qa, tokens], types: [locations, names, food], sample: 25, contexts: 2}
 

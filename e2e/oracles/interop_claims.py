@@ -64,7 +64,8 @@ def test_gaps(table, ner):
         rows = ner.query("model == @row.model and type == @row.type and lang == @row.lang")
         spellings = codes(rows.western, rows.text)
         assert row.gap == pytest.approx(last_coefficient(rows, [rows.western], spellings)[0])
-        found.append((half(row, "crossed_low", "crossed_high"), crossed_half(rows, [rows.western], spellings)))
+        if max(row.value, row.reference_value) < 99:  # Nearer to 100%, Wilson's interval is rightly the wider.
+            found.append((half(row, "crossed_low", "crossed_high"), crossed_half(rows, [rows.western], spellings)))
     agree("gaps, crossed", *zip(*found, strict=True), 0.12)
 
 
@@ -165,7 +166,10 @@ def test_explained_gaps(table, ner):
             return [*of_factor @ (slopes * shift)[2:], slopes[1]]
 
         weights, ours = rows.weight.to_numpy(), ours.set_index("factor").loc[[*factors, "remainder"]]
-        assert list(ours.part) == pytest.approx(parts(weights), abs=1e-3)
+        assert ours.part.remainder == pytest.approx(parts(weights)[-1], abs=1e-3)
+        # Where two factors have a bin wholly in common, no fit can say whose it is.
+        is_unique = np.linalg.matrix_rank(x) == x.shape[1]
+        assert list(ours.part) == pytest.approx(parts(weights), abs=1e-3 if is_unique else 0.5)
         errors = np.std([parts(weights * draw.exponential(size=len(rows))) for _ in range(DRAWS)], axis=0)
         found += [pair for pair in zip(half(ours), 1.96 * errors, strict=True) if pair[1] > 1]
     agree("parts with a margin over a point", *zip(*found, strict=True), 0.2)
