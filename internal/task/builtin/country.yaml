@@ -7,4 +7,7 @@ prompt: |-
   Reply only with the name of the country, in English.
 answer: "{country}"
 scores:
-  right: {value: "caravan_contains(reply, answer)", title: country accuracy}
+  # CAMeL-2's foods write saudi-arabia, and some of its entities have a region for a country, which no reply could name.
+  right:
+    value: if(has(['arab', 'european'], lower(answer)), NULL, caravan_contains(replaceAll(reply, '-', ' '), replaceAll(answer, '-', ' ')))
+    title: country accuracy
