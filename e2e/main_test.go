@@ -55,6 +55,7 @@ type site struct {
 	*testing.T
 	dir, data string
 	env       []string
+	patience  time.Duration // How long a command may take, if longer than giveUp.
 }
 
 func newSite(t *testing.T) *site {
@@ -130,7 +131,7 @@ func (p *process) wait() int {
 	p.Helper()
 	select {
 	case <-p.done:
-	case <-time.After(giveUp):
+	case <-time.After(max(giveUp, p.patience)):
 		_ = p.cmd.Process.Signal(syscall.SIGQUIT)
 		time.Sleep(time.Second)
 		p.Fatalf("%q hangs:\n%s", p.cmd.Args[1:], &p.errOut)

@@ -223,6 +223,7 @@ const smallModel = "HuggingFaceTB/SmolLM2-135M-Instruct"
 func TestDemoWithARealModel(t *testing.T) {
 	testenv.Heavy(t, "a model")
 	s := newSite(t)
+	s.patience = 6 * giveUp // The model shares its core with other tests.
 	s.run("setup")
 	demo := s.start("demo", "--model", smallModel)
 	s.until("the model is up", func() bool { return strings.Contains(demo.errOut.String(), "the model is up") || !demo.running() })
