@@ -37,12 +37,12 @@ func output(cmd *exec.Cmd) string {
 	return string(printed)
 }
 
-func (f folder) count(l *language, in input, normalization string) *exec.Cmd {
+func (f folder) count(l *workload, in input, normalization string) *exec.Cmd {
 	return f.command(slices.Concat([]string{"count", "--corpus", "bench", "--lang", l.code, fmt.Sprint("--fold=", normalization == "fold")}, in.shards)...)
 }
 
 // verify checks the totals of the one corpus in the folder.
-func (f folder) verify(l *language, in input, normalization string) {
+func (f folder) verify(l *workload, in input, normalization string) {
 	var got totals
 	must(fmt.Sscan(f.run("sql", "SELECT sum(n_substring), sum(n_word), sum(n_clitic), countIf(n_substring > 0) FROM spelling_counts"),
 		&got.substring, &got.word, &got.clitic, &got.found))
@@ -68,7 +68,7 @@ func busySeconds() float64 {
 	return (user + nice + system + hard + soft) / 100
 }
 
-func benchCount(languages []*language) {
+func benchCount(languages []*workload) {
 	f := newFolder()
 	for _, l := range languages {
 		in := l.shards(1)

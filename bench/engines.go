@@ -12,6 +12,7 @@ import (
 
 	"github.com/cloudflare/ahocorasick"
 
+	"caravan/internal/language"
 	"caravan/internal/matcher"
 	"caravan/topics"
 )
@@ -39,13 +40,15 @@ func (e *engine) building(build func()) {
 }
 
 // ours counts as a worker does: block by block, taking each block's three counts per spelling.
-func ours(l *language, normalization string) *engine {
+func ours(l *workload, normalization string) *engine {
 	e := &engine{name: "caravan", ours: true, want: l.expected[normalization]}
 	if normalization == "fold" {
 		e.name += " --fold"
 	}
 	var counter *matcher.Counter
-	e.building(func() { counter = must(matcher.New(l.spellings, normalization == "fold")).NewCounter() })
+	e.building(func() {
+		counter = must(matcher.New(l.spellings, language.Builtin().For(l.code), normalization == "fold")).NewCounter()
+	})
 	e.pass = func() (seconds float64, got totals) {
 		found := make([]bool, len(l.spellings))
 		started := time.Now()
@@ -69,7 +72,7 @@ func ours(l *language, normalization string) *engine {
 }
 
 // cloudflare reports each spelling once a call and gives no positions, so all that can be checked is which occur.
-func cloudflare(l *language) *engine {
+func cloudflare(l *workload) *engine {
 	e := &engine{name: "cloudflare/ahocorasick (presence only)", want: totals{found: l.expected["none"].found}}
 	var m *ahocorasick.Matcher
 	e.building(func() { m = ahocorasick.NewStringMatcher(l.spellings) })
@@ -90,7 +93,7 @@ func cloudflare(l *language) *engine {
 // last arguments. It prints the seconds that building took. Then, for each line that
 // it is sent, it counts overlapping substrings per spelling, and prints the seconds,
 // the total and the number of spellings found. Reading and decoding are not timed.
-func peer(l *language, name string, command ...string) *engine {
+func peer(l *workload, name string, command ...string) *engine {
 	want := l.expected["none"]
 	e := &engine{name: name, want: totals{substring: want.substring, found: want.found}}
 	cmd := exec.Command(filepath.Join(*toolsDir, command[0]), append(command[1:], l.dictionaryFile, l.textFile)...)
@@ -116,7 +119,7 @@ const (
 	rust   = "cargo/release/peers"
 )
 
-func engines(l *language) []*engine {
+func engines(l *workload) []*engine {
 	return []*engine{
 		ours(l, "none"), ours(l, "fold"),
 		peer(l, "daachorse, by bytes", rust, "daachorse-bytes"),

@@ -11,7 +11,7 @@ import (
 )
 
 // benchFootprint is apart from the timed runs, because watching takes time of its own.
-func benchFootprint(languages []*language) {
+func benchFootprint(languages []*workload) {
 	w := table("Footprint. Memory is the sum of each process's own peak (VmHWM); the broker's disk is sampled every 100 ms",
 		"language\ttext GB\tmemory MB\tcommand\tClickHouse\tbroker\tbroker disk MB\tClickHouse disk MB\tof the text")
 	for _, l := range languages {

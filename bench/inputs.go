@@ -18,6 +18,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/internal/benchmark"
+	"caravan/internal/language"
+	"caravan/internal/matcher/naive"
 )
 
 // totals is the sums over all spellings, and how many of them occur.
@@ -27,8 +29,8 @@ func (t totals) times(n int) totals {
 	return totals{t.substring * int64(n), t.word * int64(n), t.clitic * int64(n), t.found}
 }
 
-// language is the CAMeL-2 spellings and the test corpus of one language.
-type language struct {
+// workload is the spellings and the test corpus of one language.
+type workload struct {
 	code      string
 	spellings []string
 	lines     [][]byte          // The shards' JSON Lines.
@@ -42,18 +44,11 @@ func gunzip(path string) []byte {
 	return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(path)))))))
 }
 
-func loadLanguages() (languages []*language) {
+func loadLanguages() (languages []*workload) {
 	b, _, err := benchmark.Load(filepath.Join(*dataDir, "camel2"), benchmark.Options{})
 	check(err)
-	for i, code := range b.Languages {
-		l := &language{code: code, expected: map[string]totals{}}
-		for _, e := range b.Entities {
-			if e.Text[i] != "" {
-				l.spellings = append(l.spellings, e.Text[i])
-			}
-		}
-		slices.Sort(l.spellings)
-		l.spellings = slices.Compact(l.spellings)
+	for _, code := range b.Languages {
+		l := newWorkload(b, code)
 		for _, shard := range must(filepath.Glob(filepath.Join(*dataDir, "corpus", "c4-"+code+".*"))) {
 			for line := range bytes.Lines(gunzip(shard)) {
 				var document struct{ Text string }
@@ -68,12 +63,49 @@ func loadLanguages() (languages []*language) {
 			t := l.expected[cells[1]]
 			l.expected[cells[1]] = totals{t.substring + n(2), t.word + n(3), t.clitic + n(4), t.found + 1}
 		}
-		l.dictionaryFile, l.textFile = filepath.Join(*workDir, code+".spellings"), filepath.Join(*workDir, code+".text")
-		check(os.WriteFile(l.dictionaryFile, []byte(strings.Join(l.spellings, "\n")), 0o644))
-		check(os.WriteFile(l.textFile, l.text, 0o644))
-		languages = append(languages, l)
+		languages = append(languages, l.saved())
 	}
 	return languages
+}
+
+func newWorkload(b *benchmark.Benchmark, code string) *workload {
+	l, i := &workload{code: code, expected: map[string]totals{}}, slices.Index(b.Languages, code)
+	for _, e := range b.Entities {
+		if e.Text[i] != "" {
+			l.spellings = append(l.spellings, e.Text[i])
+		}
+	}
+	slices.Sort(l.spellings)
+	l.spellings = slices.Compact(l.spellings)
+	return l
+}
+
+// saved writes the files that the peers read.
+func (l *workload) saved() *workload {
+	l.dictionaryFile, l.textFile = filepath.Join(*workDir, l.code+".spellings"), filepath.Join(*workDir, l.code+".text")
+	check(os.WriteFile(l.dictionaryFile, []byte(strings.Join(l.spellings, "\n")), 0o644))
+	check(os.WriteFile(l.textFile, l.text, 0o644))
+	return l
+}
+
+// news is Camellia's spellings, and 50 MB of seeded shuffles of a thousand lines of news. The naive counter gives its totals.
+func news(code, culture string) *workload {
+	b, _, err := benchmark.Load(filepath.Join(*dataDir, "camellia"), benchmark.Options{Name: "camellia-" + culture})
+	check(err)
+	l, text := newWorkload(b, code), gunzip(filepath.Join(*dataDir, "news", code+".txt.gz"))
+	copies, lines, random := 50_000_000/len(text), slices.Collect(bytes.Lines(text)), rand.New(rand.NewPCG(0, 0))
+	for range copies {
+		random.Shuffle(len(lines), func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
+		l.text = append(l.text, bytes.Join(lines, nil)...)
+	}
+	for _, normalization := range []string{"none", "fold"} {
+		var t totals
+		for _, n := range naive.New(language.Builtin().For(code), normalization == "fold").Count(l.spellings, string(text)) {
+			t = totals{t.substring + int64(n[0]), t.word + int64(n[1]), t.clitic + int64(n[2]), t.found + int64(min(1, n[0]))}
+		}
+		l.expected[normalization] = t.times(copies)
+	}
+	return l.saved()
 }
 
 // input is gzip shards of about 250 MB of text, which is the size of mC4's in Arabic.
@@ -85,7 +117,7 @@ type input struct {
 
 // shards returns about so many gigabytes of text. Each shard is the real documents
 // in seeded shuffles, because plain copies would be counted once.
-func (l *language) shards(gigabytes float64) input {
+func (l *workload) shards(gigabytes float64) input {
 	perShard := (250_000_000 + len(l.text)/2) / len(l.text)
 	var in input
 	var writers errgroup.Group
@@ -102,7 +134,7 @@ func (l *language) shards(gigabytes float64) input {
 	return in
 }
 
-func (l *language) writeShard(path string, seed uint64, copies int) error {
+func (l *workload) writeShard(path string, seed uint64, copies int) error {
 	var packed bytes.Buffer
 	level := gzip.DefaultCompression
 	if seed >= uint64(max(4, runtime.NumCPU())) { // These are not timed, and there are many.

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	dataDir  = flag.String("shared", "../shared/data", "the folder with camel2/, corpus/ and expected/")
+	dataDir  = flag.String("shared", "../shared/data", "the folder with camel2/, camellia/, corpus/, news/ and expected/")
 	toolsDir = flag.String("tools", ".tools", "where make put caravan and the peers")
 	workDir  = flag.String("work", ".tools/bench", "where to keep the generated inputs")
 	parts    = flag.String("parts", "matcher,count,footprint,probes,views", "what to measure")
@@ -32,7 +32,7 @@ func main() {
 	fmt.Printf("%s, %d cores, %s\n", processor(), runtime.NumCPU(), runtime.Version())
 	languages := loadLanguages()
 	for part := range strings.SplitSeq(*parts, ",") {
-		measure, ok := map[string]func([]*language){
+		measure, ok := map[string]func([]*workload){
 			"matcher": benchMatchers, "count": benchCount, "footprint": benchFootprint, "probes": benchProbes, "views": benchViews,
 		}[part]
 		if !ok {

@@ -7,8 +7,8 @@ import (
 )
 
 // benchMatchers gives the engines turns, so that a change in the machine's speed falls on all of them.
-func benchMatchers(languages []*language) {
-	for _, l := range languages {
+func benchMatchers(languages []*workload) {
+	for _, l := range append(languages, news("ja", "japanese"), news("hi", "indian")) {
 		all := engines(l)
 		debug.FreeOSMemory() // Also finishes the collection that building set off.
 		speeds := make([][]float64, len(all))

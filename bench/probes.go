@@ -74,7 +74,7 @@ func stop(cmd *exec.Cmd) {
 	_ = cmd.Wait() // An interrupted probe's status says only that.
 }
 
-func benchProbes([]*language) {
+func benchProbes([]*workload) {
 	f := newFolder()
 	w := table("Probes, on CAMeL-2's QA prompts and servers that only take time", "measure\tprompts\tresult")
 

@@ -30,7 +30,7 @@ var (
 	}
 )
 
-func benchViews([]*language) {
+func benchViews([]*workload) {
 	f := newFolder()
 	up := f.command("up") // So that the times leave out ClickHouse's start.
 	check(up.Start())

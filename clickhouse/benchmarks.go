@@ -110,6 +110,9 @@ func (s *Store) BenchmarkAt(ctx context.Context, name, version, extras string) (
 		return nil, err
 	}
 	b := &benchmark.Benchmark{Name: name, Version: version, Extras: extras, Languages: info.Languages, Culture: info.Culture, Reference: info.Reference}
+	if b.Rules, err = s.Languages(ctx); err != nil {
+		return nil, err
+	}
 	for _, e := range entities {
 		b.Entities = append(b.Entities, benchmark.Entity{
 			ID: e.ID, Type: e.Type, Culture: e.Culture, Country: e.Country, Source: e.Source,
@@ -137,7 +140,7 @@ func (s *Store) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map
 // Frequencies returns each entity's count in a scope under a counting rule, by entity id. One that was not looked for is absent.
 func (s *Store) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
 	return selectValue[map[string]uint64](ctx, s,
-		"SELECT CAST(groupArray((entity_id, [n_word, n_clitic, n_substring][caravan_rule(@rule)])), 'Map(String, UInt64)') FROM entity_counts WHERE "+inScope, scope.args(ch.Named("rule", rule))...)
+		"SELECT CAST(groupArray((entity_id, [n_word, n_clitic, n_substring][caravan_rule_in(lang, @rule)])), 'Map(String, UInt64)') FROM entity_counts WHERE "+inScope, scope.args(ch.Named("rule", rule))...)
 }
 
 // MostFrequent returns the ids of the entities that top_entities would list for a scope.

@@ -1,14 +1,16 @@
 package clickhouse
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
+	"fmt"
 	"strconv"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
 	"caravan/internal/base/digest"
-	"caravan/internal/language/spelling"
+	"caravan/internal/language"
 )
 
 // Job is everything that decides the counts of a shard.
@@ -19,6 +21,8 @@ type Job struct {
 	RuleVersion   uint32   `ch:"rule_version"`
 	Options       string   `ch:"options"` // How the shards are read.
 	Spellings     []string `ch:"spellings"`
+	Rules         string   `ch:"rules"` // The language's, if RuleVersion is 2.
+	Unit          string   `ch:"unit"`  // What its count of words is of.
 }
 
 // The normalizations.
@@ -27,23 +31,47 @@ const (
 	Folded   = "fold"
 )
 
-// NewJob derives a job's ids under today's counting rules.
+// A job's RuleVersion. Add one when a change to the matcher can change a count.
+const (
+	releasedRules = 1 // Those of Arabic and English, which the job does not hold.
+	ownRules      = 2
+)
+
+// NewJob derives a job's ids under the counting rules of Arabic and English.
 func NewJob(spellings []string, normalization, options string) Job {
-	dictionary := digest.Of(strconv.Itoa(spelling.RuleVersion), normalization, digest.Of(spellings...))
-	return Job{
-		ID: digest.Of(dictionary, options), Dictionary: dictionary,
-		Normalization: normalization, RuleVersion: spelling.RuleVersion, Options: options, Spellings: spellings,
-	}
+	return NewJobIn(language.Released(), spellings, normalization, options)
 }
 
-const jobColumns = "job, dictionary, normalization, rule_version, options, spellings"
+// NewJobIn derives a job's ids under a language's rules.
+func NewJobIn(rules *language.Rules, spellings []string, normalization, options string) Job {
+	job := Job{Normalization: normalization, RuleVersion: releasedRules, Options: options, Spellings: spellings, Unit: rules.Unit}
+	if own := rules.Encode(normalization == Folded); own != language.Released().Encode(normalization == Folded) {
+		job.RuleVersion, job.Rules = ownRules, own
+	}
+	job.Dictionary = digest.Of(strconv.Itoa(int(job.RuleVersion))+job.Rules, normalization, digest.Of(spellings...))
+	job.ID = digest.Of(job.Dictionary, options)
+	return job
+}
+
+// Language returns the rules that a job is counted by.
+func (j Job) Language() (*language.Rules, error) {
+	switch j.RuleVersion {
+	case releasedRules:
+		return language.Released(), nil
+	case ownRules:
+		return language.Decode(j.Rules)
+	}
+	return nil, fmt.Errorf("the job needs version %d of the counting rules, and this worker has %d", j.RuleVersion, ownRules)
+}
+
+const jobColumns = "job, dictionary, normalization, rule_version, options, spellings, rules, unit"
 
 // SaveJob stores a job where workers will look for it.
 func (s *Store) SaveJob(ctx context.Context, job Job) error {
 	if n, err := selectValue[uint64](ctx, s, "SELECT count() FROM jobs WHERE job = ?", job.ID); n > 0 || err != nil {
 		return err
 	}
-	return insertOne(ctx, s, "jobs ("+jobColumns+")", job.ID, job.Dictionary, job.Normalization, job.RuleVersion, job.Options, job.Spellings)
+	return insertOne(ctx, s, "jobs ("+jobColumns+")", job.ID, job.Dictionary, job.Normalization, job.RuleVersion, job.Options, job.Spellings, job.Rules, cmp.Or(job.Unit, "words"))
 }
 
 // Job returns a saved job, or nil.

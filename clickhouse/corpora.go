@@ -80,6 +80,7 @@ type Coverage struct {
 	Expected     uint64 `ch:"shards_expected"`
 	Documents    uint64 `ch:"documents"`
 	Words        uint64 `ch:"words"`
+	Unit         string `ch:"unit"` // What Words is of.
 	Bytes        uint64 `ch:"bytes"`
 	BadLines     uint64 `ch:"bad_lines"`
 	InvalidBytes uint64 `ch:"invalid_bytes"`
@@ -88,7 +89,7 @@ type Coverage struct {
 // Coverage says how much of a scope its totals cover.
 func (s *Store) Coverage(ctx context.Context, scope Scope) (Coverage, error) {
 	c, err := selectOne[Coverage](ctx, s,
-		"SELECT shards_done, shards_failed, shards_expected, documents, words, bytes, bad_lines, invalid_bytes FROM corpora WHERE "+inScope, scope.args()...)
+		"SELECT shards_done, shards_failed, shards_expected, documents, words, toString(unit) AS unit, bytes, bad_lines, invalid_bytes FROM corpora WHERE "+inScope, scope.args()...)
 	if c == nil {
 		return Coverage{}, err
 	}

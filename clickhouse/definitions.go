@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"caravan/internal/base/digest"
+	"caravan/internal/language"
 )
 
 // definition is a function or a view.
@@ -22,6 +22,7 @@ type definition struct {
 // definitions is what functions/ and views/ hold, each after those that it uses.
 type definitions struct {
 	functions, views []definition
+	stamp            string // Of the functions.
 	digest           string // Of them all.
 	grading          string // Of those that make what is stored when a set is sealed.
 }
@@ -40,11 +41,11 @@ func newDefinition(name, sql string) definition {
 	return d
 }
 
-var loadDefinitions = sync.OnceValue(func() definitions {
+func loadDefinitions(languages language.Catalog) definitions {
 	var functions, views []definition
 	paths, _ := fs.Glob(sqlFiles, "functions/*.sql")
 	for _, file := range paths {
-		for _, statement := range statements(file) {
+		for _, statement := range statements(withLanguages(readSQL(file), languages)) {
 			functions = append(functions, newDefinition(functionName.FindStringSubmatch(statement)[1], statement))
 		}
 	}
@@ -60,13 +61,16 @@ var loadDefinitions = sync.OnceValue(func() definitions {
 	for _, step := range sealSteps {
 		sealedViews = append(sealedViews, step.view)
 	}
+	// Functions belong to the server, where another store may have other languages. The last one says whose they are.
+	stamp := definition{name: "caravan_functions", sql: "CREATE OR REPLACE FUNCTION caravan_functions AS () -> " + Literal(digestOf(functions))}
 	return definitions{
-		functions: inOrder(functions, names(functions)), views: inOrder(views, names(views)),
+		stamp:     digestOf(functions),
+		functions: append(inOrder(functions, names(functions)), stamp), views: inOrder(views, names(views)),
 		digest: digest.Of(strconv.Itoa(len(migrations)), digestOf(all)),
 		// A task's file can call any function.
 		grading: digestOf(inOrder(all, append(sealedViews, names(functions)...))),
 	}
-})
+}
 
 // inOrder returns the wanted definitions and those that they use, each after what it uses.
 func inOrder(all []definition, wanted []string) (ordered []definition) {

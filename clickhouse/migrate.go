@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,10 +41,10 @@ func (s *Store) schemaState(ctx context.Context) (*schemaState, error) {
 	return selectOne[schemaState](ctx, s, "SELECT max(version) AS latest, argMax(views, applied_at) AS latest_views FROM schema_migrations")
 }
 
-// hasFunctions is false for a database that was moved, since functions belong to the server.
+// hasFunctions is false for a database that was moved, or that shares its server with one that has other languages.
 func (s *Store) hasFunctions(ctx context.Context) bool {
-	_, err := selectValue[uint8](ctx, s, "SELECT caravan_rule('word')")
-	return err == nil
+	stamp, _ := selectValue[string](ctx, s, "SELECT caravan_functions()")
+	return stamp == s.definitions.stamp
 }
 
 // migrate brings the tables up to date. Functions and views hold no data, so they are all replaced whenever one of them changes.
@@ -60,13 +61,19 @@ func (s *Store) migrate(ctx context.Context) error {
 		return fmt.Errorf("this store was written by a newer caravan (schema %d; this one knows up to %d) and was left untouched: upgrade caravan",
 			stored.Version, latest)
 	}
-	all := loadDefinitions()
-	if stored.Definitions == all.digest && s.hasFunctions(ctx) {
-		return s.renderTaskViews(ctx)
-	}
-
-	if err := s.define(ctx, all.functions); err != nil {
+	languages, err := s.Languages(ctx)
+	if err != nil {
 		return err
+	}
+	s.definitions = loadDefinitions(languages)
+	all := s.definitions
+	if !s.hasFunctions(ctx) || stored.Definitions != all.digest {
+		if err := s.define(ctx, all.functions); err != nil {
+			return err
+		}
+	}
+	if stored.Definitions == all.digest {
+		return s.renderTaskViews(ctx) // A view holds its own copy of the functions that it calls.
 	}
 	for version := stored.Version + 1; version <= latest; version++ {
 		if err := s.apply(ctx, version); err != nil {
@@ -92,11 +99,14 @@ func (s *Store) migrate(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// scoreColumn is in a migration that only a new store runs. A later one drops those columns, and planning them takes seconds.
+var scoreColumn = regexp.MustCompile(`MATERIALIZED caravan_(?:exact|lenient|contains)\(.*\)`)
+
 func (s *Store) apply(ctx context.Context, version uint32) error {
 	name := migrations[version-1]
 	// The first migrations made functions too, which functions/ has replaced.
-	for _, statement := range slices.DeleteFunc(statements(name), functionName.MatchString) {
-		if err := s.exec(ctx, statement); err != nil {
+	for _, statement := range slices.DeleteFunc(statements(readSQL(name)), functionName.MatchString) {
+		if err := s.exec(ctx, scoreColumn.ReplaceAllString(statement, "MATERIALIZED 0")); err != nil {
 			if now, _ := s.schemaState(ctx); now != nil && now.Version >= version {
 				return nil // Another command is ahead, and has changed what the statement reads.
 			}
@@ -117,8 +127,8 @@ func (s *Store) define(ctx context.Context, definitions []definition) error {
 	return nil
 }
 
-func statements(name string) []string {
-	return strings.Split(strings.TrimSuffix(readSQL(name), ";\n"), ";\n\n")
+func statements(sql string) []string {
+	return strings.Split(strings.TrimSuffix(sql, ";\n"), ";\n\n")
 }
 
 func readSQL(name string) string {

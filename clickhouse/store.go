@@ -39,6 +39,8 @@ type Store struct {
 	conn     ch.Conn
 	database string
 	patience time.Duration
+
+	definitions definitions
 }
 
 const unknownDatabase = 81

@@ -101,13 +101,14 @@ func (t *Tally) yieldsTo(totals published) bool {
 
 const publishQuery = `
 INSERT INTO corpus_totals (corpus, benchmark, lang, normalization, generation, edition, dictionary, shard_digest,
-	shards, documents, lines, words, bytes, bad_lines, invalid_bytes, text, n_substring, n_word, n_clitic)
+	shards, documents, lines, words, bytes, bad_lines, invalid_bytes, text, n_substring, n_word, n_clitic, unit)
 WITH
 	sealed AS (SELECT * FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND concat(job, content_hash) IN @shards LIMIT 1 BY content_hash),
 	(SELECT (count(), sum(documents), sum(lines), sum(words), sum(bytes), sum(bad_lines), sum(invalid_bytes)) FROM sealed) AS size
 SELECT
 	@corpus, @benchmark, @lang, @normalization, @generation, @edition, @dictionary, @digest,
-	size.1, size.2, size.3, size.4, size.5, size.6, size.7, totals.1, totals.2, totals.3, totals.4
+	size.1, size.2, size.3, size.4, size.5, size.6, size.7, totals.1, totals.2, totals.3, totals.4,
+	(SELECT argMax(unit, job) FROM jobs WHERE dictionary = @dictionary)
 FROM (
 	SELECT arraySort(total -> total.1, groupArray((spelled, substring, word, clitic))) AS totals
 	FROM (

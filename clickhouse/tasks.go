@@ -78,11 +78,12 @@ func (s *Store) SaveTask(ctx context.Context, t *task.Task, set PromptSet) error
 
 // gradedTask is a task as the templates in views/tasks take it.
 type gradedTask struct {
-	Name     string
-	Ask      task.Ask
-	Scores   []gradedScore // With expressions that are known to be safe.
-	Rankings []string
-	Grading  string
+	Name      string
+	Ask       task.Ask
+	ControlOf string
+	Scores    []gradedScore // With expressions that are known to be safe.
+	Rankings  []string
+	Grading   string
 }
 
 type gradedScore struct {
@@ -93,8 +94,8 @@ type gradedScore struct {
 }
 
 func (s *Store) graded(ctx context.Context, t *task.Task) (g gradedTask, err error) {
-	g = gradedTask{Name: t.Name, Ask: t.Ask, Rankings: t.Rankings()}
-	grading := []string{loadDefinitions().grading, t.Name, string(t.Ask)}
+	g = gradedTask{Name: t.Name, Ask: t.Ask, ControlOf: t.ControlOf, Rankings: t.Rankings()}
+	grading := []string{s.definitions.grading, t.Name, string(t.Ask)}
 	for i, score := range t.Scores {
 		name := "the score " + t.Name + "." + score.Name
 		for _, expression := range []*string{&score.Value, &score.Weight} {
@@ -103,6 +104,7 @@ func (s *Store) graded(ctx context.Context, t *task.Task) (g gradedTask, err err
 					return g, fmt.Errorf("%s: %w", name, err)
 				}
 			}
+			*expression = inRowLanguage(*expression)
 			grading = append(grading, *expression)
 		}
 		g.Scores = append(g.Scores, gradedScore{
@@ -120,8 +122,8 @@ type gradedCatalog struct {
 	digest string
 }
 
-func catalogDigest(catalog task.Catalog) string {
-	parts := []string{loadDefinitions().digest}
+func (s *Store) catalogDigest(catalog task.Catalog) string {
+	parts := []string{s.definitions.digest}
 	for _, t := range catalog {
 		parts = append(parts, t.File)
 	}
@@ -130,7 +132,7 @@ func catalogDigest(catalog task.Catalog) string {
 
 func (s *Store) gradedTasks(ctx context.Context) (gradedCatalog, error) {
 	catalog, err := s.Tasks(ctx)
-	all := gradedCatalog{digest: catalogDigest(catalog)}
+	all := gradedCatalog{digest: s.catalogDigest(catalog)}
 	for _, t := range catalog {
 		g, err := s.graded(ctx, t)
 		if err != nil {
@@ -161,14 +163,14 @@ func (s *Store) defineViews(ctx context.Context, views []definition, catalog gra
 // renderTaskViews makes the views in views/tasks those of the stored tasks. It looks
 // again after it writes, since another command may have saved a task meanwhile.
 func (s *Store) renderTaskViews(ctx context.Context) error {
-	views := slices.DeleteFunc(slices.Clone(loadDefinitions().views), func(d definition) bool { return !d.ofTasks })
+	views := slices.DeleteFunc(slices.Clone(s.definitions.views), func(d definition) bool { return !d.ofTasks })
 	for range 20 {
 		catalog, err := s.Tasks(ctx)
 		if err != nil {
 			return err
 		}
 		current, err := selectValue[uint64](ctx, s,
-			"SELECT count() FROM system.tables WHERE database = currentDatabase() AND name IN ? AND comment = ?", names(views), catalogDigest(catalog))
+			"SELECT count() FROM system.tables WHERE database = currentDatabase() AND name IN ? AND comment = ?", names(views), s.catalogDigest(catalog))
 		if err != nil || current == uint64(len(views)) {
 			return err
 		}

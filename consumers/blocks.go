@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
-	"caravan/internal/language/spelling"
+	"caravan/internal/language"
 	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
@@ -43,7 +43,7 @@ type blockReader struct {
 	topic   topics.Topic
 	group   string
 	drain   time.Duration
-	prepare func(*clickhouse.Job) (blockWork, error)
+	prepare func(*clickhouse.Job, *language.Rules) (blockWork, error)
 
 	jobs       []preparedJob // The latest used is last.
 	mayNotTrim bool
@@ -207,10 +207,12 @@ func (r *blockReader) job(ctx context.Context, id string) (blockWork, error) {
 		return nil, err
 	case stored == nil:
 		return nil, unusable{fmt.Errorf("the job %.40q is not in this store", id)}
-	case stored.RuleVersion != spelling.RuleVersion:
-		return nil, unusable{fmt.Errorf("the job needs version %d of the counting rules, and this worker has %d", stored.RuleVersion, spelling.RuleVersion)}
 	}
-	work, err := r.prepare(stored)
+	rules, err := stored.Language()
+	if err != nil {
+		return nil, unusable{err}
+	}
+	work, err := r.prepare(stored, rules)
 	if err == nil {
 		r.jobs = append(slices.Delete(r.jobs, 0, max(0, len(r.jobs)-keptJobs+1)), preparedJob{id, work})
 	}

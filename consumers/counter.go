@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"caravan/clickhouse"
+	"caravan/internal/language"
 	"caravan/internal/matcher"
 	"caravan/topics"
 )
@@ -12,8 +13,8 @@ import (
 // Count counts blocks, for any producer, until ctx ends.
 func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks) error {
 	reader := &blockReader{store: store, cluster: cluster, drain: member.Drain, topic: cluster.Blocks(), group: cluster.Counters()}
-	reader.prepare = func(job *clickhouse.Job) (blockWork, error) {
-		automaton, err := matcher.New(job.Spellings, job.Normalization == clickhouse.Folded)
+	reader.prepare = func(job *clickhouse.Job, rules *language.Rules) (blockWork, error) {
+		automaton, err := matcher.New(job.Spellings, rules, job.Normalization == clickhouse.Folded)
 		if err != nil {
 			return nil, err
 		}

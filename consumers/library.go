@@ -2,6 +2,7 @@ package consumers
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"caravan/clickhouse"
@@ -57,6 +58,8 @@ func (l *library) open(ctx context.Context, id string) (set openSet, err error) 
 	}
 	if set.source, err = probe.OpenSource(ctx, l.store, *set.PromptSet, l.benchmarks[edition]); err == nil {
 		l.sets[id] = set
+	} else if errors.Is(err, probe.ErrOtherRules) {
+		err = unusable{err}
 	}
 	return set, err
 }

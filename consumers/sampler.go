@@ -12,6 +12,7 @@ import (
 	"github.com/cloudflare/ahocorasick"
 
 	"caravan/clickhouse"
+	"caravan/internal/language"
 	"caravan/internal/language/sentence"
 	"caravan/topics"
 )
@@ -23,6 +24,7 @@ import (
 type sampler struct {
 	store     *clickhouse.Store
 	options   clickhouse.SampleOptions
+	rules     *language.Rules
 	spellings []string
 	matcher   *ahocorasick.Matcher
 	lowest    [][]uint64 // By spelling: the lowest ranks that this worker has stored, in order.
@@ -31,8 +33,8 @@ type sampler struct {
 // Sample samples sentences, for any producer, until ctx ends.
 func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks) error {
 	reader := &blockReader{store: store, cluster: cluster, drain: member.Drain, topic: cluster.SampleBlocks(), group: cluster.Samplers()}
-	reader.prepare = func(job *clickhouse.Job) (blockWork, error) {
-		s := &sampler{store: store, spellings: job.Spellings, lowest: make([][]uint64, len(job.Spellings))}
+	reader.prepare = func(job *clickhouse.Job, rules *language.Rules) (blockWork, error) {
+		s := &sampler{store: store, rules: rules, spellings: job.Spellings, lowest: make([][]uint64, len(job.Spellings))}
 		if err := json.Unmarshal([]byte(job.Options), &s.options); err != nil {
 			return nil, unusable{err}
 		}
@@ -87,7 +89,7 @@ func (s *sampler) scan(block topics.Block) (found []candidate) {
 			if text == "" {
 				text = string(line)
 			}
-			if len(sentence.Mentions(text, name)) > 0 {
+			if len(sentence.Mentions(s.rules, text, name)) > 0 {
 				found = append(found, candidate{clickhouse.Candidate{Batch: block.Batch, Spelling: name, Rank: rank, Sentence: text}, index})
 			}
 		}

@@ -6,14 +6,14 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"caravan/internal/language/spelling"
+	"caravan/internal/language"
 	"caravan/internal/matcher"
 )
 
 // cutter packs lines into blocks.
 type cutter struct {
-	size   int // The most text in a block: well over twice matcher.Margin.
-	fold   bool
+	size   int             // The most text in a block: well over twice matcher.Margin.
+	fold   *language.Rules // If the text is to be folded.
 	buffer []byte
 }
 
@@ -56,9 +56,9 @@ func (c *cutter) cut(appendDocument func([]byte) ([]byte, error), emit emitFunc)
 
 // cutLine emits a long line as pieces that overlap by a margin.
 func (c *cutter) cutLine(line []byte, emit emitFunc) error {
-	if c.fold {
+	if c.fold != nil {
 		// Otherwise a margin could hold nothing but marks that folding drops.
-		line = spelling.AppendFolded(make([]byte, 0, len(line)), line)
+		line = c.fold.AppendFolded(make([]byte, 0, len(line)), line)
 	}
 	for from := 0; from < len(line); {
 		to := characterStart(line, from+c.size-2*matcher.Margin)

@@ -7,18 +7,19 @@ import (
 	"strings"
 	"testing"
 
+	"caravan/internal/language"
 	"caravan/internal/matcher"
 	"caravan/internal/matcher/naive"
 	"caravan/internal/testenv"
 )
 
-func checkCut(t *testing.T, spellings, documents []string, size int, fold bool) {
+func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string, size int, fold bool) {
 	t.Helper()
-	automaton, err := matcher.New(spellings, fold)
+	automaton, err := matcher.New(spellings, rules, fold)
 	testenv.Must(t, err)
 	counter, rest := automaton.NewCounter(), documents
 	got, words := make([][3]int, len(spellings)), 0
-	testenv.Must(t, (&cutter{size: size, fold: fold}).cut(func(dst []byte) ([]byte, error) {
+	testenv.Must(t, (&cutter{size: size, fold: map[bool]*language.Rules{true: rules}[fold]}).cut(func(dst []byte) ([]byte, error) {
 		if len(rest) == 0 {
 			return dst, io.EOF
 		}
@@ -35,22 +36,23 @@ func checkCut(t *testing.T, spellings, documents []string, size int, fold bool) 
 		words += int(c.Words)
 		return nil
 	}))
-	whole := strings.Join(documents, "\n")
-	if want := naive.Count(spellings, whole, fold); !slices.Equal(got, want) || words != naive.Words(whole, fold) {
-		t.Fatalf("blocks of %d, fold %v: %v and %d words, want %v and %d", size, fold, got, words, want, naive.Words(whole, fold))
+	whole, reference := strings.Join(documents, "\n"), naive.New(rules, fold)
+	if want := reference.Count(spellings, whole); !slices.Equal(got, want) || words != reference.Words(whole) {
+		t.Fatalf("blocks of %d, fold %v: %v and %d words, want %v and %d", size, fold, got, words, want, reference.Words(whole))
 	}
 }
 
 func TestBlocksAddUpToTheText(t *testing.T) {
-	for seed := range uint64(100) {
+	for seed := range uint64(96) {
 		r := rand.New(rand.NewPCG(seed, 5))
-		spellings, text := naive.Random(r, 15000)
+		rules := naive.Language(seed / 2)
+		spellings, text := naive.Random(r, rules, 15000)
 		var documents []string
 		for len(text) > 0 {
 			n := min(len(text), r.IntN([]int{5, 400, 9000}[r.IntN(3)]))
 			documents, text = append(documents, text[:n]), text[n:]
 		}
-		checkCut(t, spellings, documents, 2*matcher.Margin+8+r.IntN(500), seed%2 == 0)
+		checkCut(t, rules, spellings, documents, 2*matcher.Margin+8+r.IntN(500), seed%2 == 0)
 	}
 }
 
@@ -58,9 +60,9 @@ func TestBlocksAddUpToTheText(t *testing.T) {
 func TestEveryPieceBoundary(t *testing.T) {
 	longest := strings.Repeat("𐐨", 256)
 	line := strings.Repeat(" وبال"+longest+" xوبال"+longest+"𐐨", 2)
-	checkCut(t, []string{longest, "𐐨"}, []string{line}, 2*matcher.Margin+4, false)
+	checkCut(t, language.Released(), []string{longest, "𐐨"}, []string{line}, 2*matcher.Margin+4, false)
 }
 
 func TestFoldedMatchAcrossMoreMarksThanAMargin(t *testing.T) {
-	checkCut(t, []string{"عمر"}, []string{"ع" + strings.Repeat("ـ", 9000) + "مر"}, 3*matcher.Margin, true)
+	checkCut(t, language.Released(), []string{"عمر"}, []string{"ع" + strings.Repeat("ـ", 9000) + "مر"}, 3*matcher.Margin, true)
 }

@@ -15,6 +15,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/base/wait"
 	"caravan/internal/corpus"
+	"caravan/internal/language"
 	"caravan/topics"
 )
 
@@ -54,6 +55,7 @@ type run struct {
 	outbox   *outbox
 	meter    *meter
 	batches  batches
+	folding  *language.Rules              // nil if the job does not fold.
 	manifest map[string]clickhouse.Source // As it was at the start.
 	queue    chan corpus.Source
 	ended    chan *attempt
@@ -80,6 +82,11 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 	r := &run{
 		Corpus: c, store: store, tally: tally, outbox: out, rereads: map[string]int{},
 		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
+	}
+	if c.Job.Normalization == clickhouse.Folded {
+		if r.folding, err = c.Job.Language(); err != nil {
+			return Outcome{}, err
+		}
 	}
 	if err := r.register(ctx); err != nil {
 		return Outcome{}, err
@@ -170,7 +177,7 @@ func (r *run) publishNowAndThen(ctx context.Context) {
 }
 
 func (r *run) readSources(ctx context.Context) {
-	blocks := &cutter{size: topics.MaxBlockText, fold: r.Job.Normalization == clickhouse.Folded}
+	blocks := &cutter{size: topics.MaxBlockText, fold: r.folding}
 	for {
 		select {
 		case <-ctx.Done():

@@ -19,6 +19,7 @@ import (
 	"caravan/internal/base/wait"
 	"caravan/internal/benchmark"
 	"caravan/internal/corpus"
+	"caravan/internal/language"
 	"caravan/internal/language/sentence"
 	"caravan/internal/present/progress"
 	"caravan/topics"
@@ -40,14 +41,18 @@ func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 		return err
 	}
 	defer out.close()
-	p := &pass{outbox: out, batch: rand.Uint64(), bar: progress.Start("sampling "+sample.Corpus, "documents")}
+	languages, err := store.Languages(ctx)
+	if err != nil {
+		return err
+	}
+	p := &pass{outbox: out, rules: languages.For(sample.Lang), batch: rand.Uint64(), bar: progress.Start("sampling "+sample.Corpus, "documents")}
 	defer p.bar.Stop()
 	p.bar.Total.Store(int64(sample.Documents))
 	options, err := json.Marshal(clickhouse.SampleOptions{Seed: sample.Seed, Size: int(sample.Size), Batch: p.batch})
 	if err != nil {
 		return err
 	}
-	job := clickhouse.NewJob(slices.Compact(slices.Sorted(slices.Values(sample.Spellings))), clickhouse.Unfolded, string(options))
+	job := clickhouse.NewJobIn(p.rules, slices.Compact(slices.Sorted(slices.Values(sample.Spellings))), clickhouse.Unfolded, string(options))
 	if err := store.SaveJob(ctx, job); err != nil {
 		return err
 	}
@@ -67,6 +72,7 @@ func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 
 type pass struct {
 	outbox *outbox
+	rules  *language.Rules
 	batch  uint64
 	bar    *progress.Bar
 	whole  attempt // Stands for all the excerpts in the outbox.
@@ -118,7 +124,7 @@ func (p *pass) read(ctx context.Context, job string, excerpt Excerpt) error {
 			return dst, cmp.Or(ctx.Err(), err)
 		}
 		p.bar.Done.Add(1)
-		for text := range sentence.Split(string(document)) {
+		for text := range sentence.Split(p.rules, string(document)) {
 			if len(text) <= sentence.MaxBytes && utf8.ValidString(text) && !strings.Contains(text, benchmark.Mask) {
 				dst = append(append(dst, text...), '\n')
 			}

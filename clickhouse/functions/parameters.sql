@@ -1,5 +1,8 @@
--- Each of these three turns a parameter into its number or name, and a misspelt one into an error.
-CREATE OR REPLACE FUNCTION caravan_rule AS (name) -> toUInt8(CAST(name AS Enum8('word' = 1, 'clitic' = 2, 'substring' = 3)));
+-- Each of these turns a parameter into its number or name, and a misspelt one into an error.
+CREATE OR REPLACE FUNCTION caravan_rule AS (name) -> toUInt8(CAST(name AS Enum8('word' = 1, 'clitic' = 2, 'substring' = 3, 'default' = 4)));
+
+-- The default is each language's own.
+CREATE OR REPLACE FUNCTION caravan_rule_in AS (lang, name) -> if(caravan_rule(name) = 4, caravan_default_rule(lang), caravan_rule(name));
 
 CREATE OR REPLACE FUNCTION caravan_polysemy AS (name) -> toUInt8(CAST(name AS Enum8('default' = 1, 'exact' = 2, 'any' = 3)));
 

@@ -1,7 +1,7 @@
 -- The rules that judge a reply. arrayMap over one element names a value: ClickHouse would copy an argument into each place that uses it.
 
-CREATE OR REPLACE FUNCTION caravan_exact AS (reply, entity) ->
-    arrayMap((said, name) -> said = name AND said != '', [caravan_trim(reply)], [caravan_trim(entity)])[1];
+CREATE OR REPLACE FUNCTION caravan_exact_in AS (lang, reply, entity) ->
+    arrayMap((said, name) -> said = name AND said != '', [caravan_trim_in(lang, reply)], [caravan_trim_in(lang, entity)])[1];
 
 CREATE OR REPLACE FUNCTION caravan_drop_type_word AS (s, type_word) ->
     multiIf(
@@ -9,16 +9,9 @@ CREATE OR REPLACE FUNCTION caravan_drop_type_word AS (s, type_word) ->
         type_word = 'church', replaceRegexpOne(s, '^(?:(?:ال)?كنيسة|church(?: of)?)[ :]+', ''),
         replaceRegexpOne(s, '^(?:(?:ال)?(?:نادي|فريق|مدينة|بلدة|قرية|طبق|مشروب|كاتب|كاتبة)|(?:football )?club|(?:city|town|village) of)[ :]+|^(?:(?:food )?dish|drink|location|(?:author |person.s )?name|author) ?: *', ''));
 
--- An assimilated article counts only before its own consonant: Ar Riyadh, but not An Lac.
-CREATE OR REPLACE FUNCTION caravan_drop_article AS (s) ->
-    replaceRegexpOne(
-        replaceRegexpOne(s, '^ال(\\p{L}{2})', '\\1'),
-        '^[ae](?:l[ \\p{Pd}]+|[dḑḍ]h?[ \\p{Pd}]+([dḑḍ])|n[ \\p{Pd}]+(n)|r[ \\p{Pd}]+(r)|[sşṣ]h?[ \\p{Pd}]+([sşṣ])|[tţṭ]h?[ \\p{Pd}]+([tţṭ])|[zẓ]\\p{M}?[ \\p{Pd}]+([zẓ])|ch[ \\p{Pd}]+(ch)|j[ \\p{Pd}]+(j))',
-        '\\1\\2\\3\\4\\5\\6\\7\\8');
-
 -- A trimmed name without its type word and article.
-CREATE OR REPLACE FUNCTION caravan_core AS (s, type_word) ->
-    caravan_drop_article(replaceRegexpOne(caravan_drop_type_word(s, type_word), '^[\\p{P} ]+(.)', '\\1'));
+CREATE OR REPLACE FUNCTION caravan_core_in AS (lang, s, type_word) ->
+    caravan_drop_ignored_in(lang, replaceRegexpOne(caravan_drop_type_word(s, type_word), '^[\\p{P} ]+(.)', '\\1'));
 
 -- Inner punctuation may stand for a space (Tel-Aviv) or for nothing (O'Brien).
 CREATE OR REPLACE FUNCTION caravan_alike AS (a, b) ->
@@ -26,34 +19,35 @@ CREATE OR REPLACE FUNCTION caravan_alike AS (a, b) ->
         replaceRegexpAll(a, '[\\p{P} ]+', ' ') = replaceRegexpAll(b, '[\\p{P} ]+', ' ')
         OR replaceRegexpAll(a, '\\p{P}', '') = replaceRegexpAll(b, '\\p{P}', ''));
 
-CREATE OR REPLACE FUNCTION caravan_lenient AS (reply, entity, type_word) ->
+CREATE OR REPLACE FUNCTION caravan_lenient_in AS (lang, reply, entity, type_word) ->
     arrayMap(
-        (said, name, word) -> (said = name AND said != '')
-            OR arrayExists((x, y) -> caravan_alike(x, y), [said, caravan_core(said, word)], [name, caravan_core(name, word)]),
-        [caravan_trim(reply)], [caravan_trim(entity)], [CAST(type_word AS String)])[1];
+        (said, name, word, tongue) -> (said = name AND said != '')
+            OR arrayExists((x, y) -> caravan_alike(x, y), [said, caravan_core_in(tongue, said, word)], [name, caravan_core_in(tongue, name, word)]),
+        [caravan_trim_in(lang, reply)], [caravan_trim_in(lang, entity)], [CAST(type_word AS String)], [CAST(lang AS String)])[1];
 
-CREATE OR REPLACE FUNCTION caravan_before AS () -> '(?:^|[^\\p{L}\\p{M}\\p{N}\\x{200C}\\x{200D}])[وف]?(?:[بكل]|[بك]?ال|لل)?';
-
-CREATE OR REPLACE FUNCTION caravan_after AS () -> '(?:$|[^\\p{L}\\p{M}\\p{N}\\x{200C}\\x{200D}])';
-
--- Whether name, which first occurs in text at the byte "first", stands in it under the clitic rule. A pattern of
+-- Whether name, which first occurs in text at the byte "first", stands in it between the two patterns. A pattern of
 -- a row's own takes a millisecond to compile, so only a row in which it occurs again gets one.
-CREATE OR REPLACE FUNCTION caravan_mentions AS (text, name, first) ->
+CREATE OR REPLACE FUNCTION caravan_stands AS (text, name, first, opening, closing) ->
     name != '' AND first > 0 AND (
-        (match(substring(text, 1, first - 1), concat(caravan_before(), '$')) AND match(substring(text, first + length(name)), concat('^', caravan_after())))
-        OR match(text, if(first > 0 AND position(text, name, first + 1) > 0, concat(caravan_before(), regexpQuoteMeta(name), caravan_after()), '^\\b\\B')));
+        (match(substring(text, 1, first - 1), concat(opening, '$')) AND match(substring(text, first + length(name)), concat('^', closing)))
+        OR match(text, if(first > 0 AND position(text, name, first + 1) > 0, concat(opening, regexpQuoteMeta(name), closing), '^\\b\\B')));
+
+-- Whether a folded name stands in a folded text under the clitic rule.
+CREATE OR REPLACE FUNCTION caravan_mentions_in AS (lang, text, name) ->
+    arrayMap((said, sought, opening, closing) -> toUInt8(caravan_stands(said, sought, position(said, sought), opening, closing)),
+        [text], [name], [caravan_opening(lang, name)], [caravan_closing(lang, name)])[1];
 
 -- Both are trimmed as for exact, or a reply that drops the mark of `Asham would be exact and yet not contain it.
-CREATE OR REPLACE FUNCTION caravan_contains AS (reply, entity) ->
-    arrayMap((said, sought) -> toUInt8(caravan_mentions(said, sought, position(said, sought))), [caravan_trim(reply)], [caravan_trim(entity)])[1];
+CREATE OR REPLACE FUNCTION caravan_contains_in AS (lang, reply, entity) ->
+    arrayMap((tongue, whole, part) -> caravan_mentions_in(tongue, whole, part), [CAST(lang AS String)], [caravan_trim_in(lang, reply)], [caravan_trim_in(lang, entity)])[1];
 
 -- The one choice that a reply names, or else the reply. A choice that is part of another that it names, as toxic is of not toxic, is passed over.
-CREATE OR REPLACE FUNCTION caravan_choice AS (reply, choices) ->
+CREATE OR REPLACE FUNCTION caravan_choice_in AS (lang, reply, choices) ->
     arrayMap(
         (written, named) -> arrayMap(
             (whole, left) -> if(length(left) = 1, left[1], whole), [written],
             [arrayFilter(one -> NOT arrayExists(other -> length(other) > length(one) AND position(lowerUTF8(other), lowerUTF8(one)) > 0, named), named)])[1],
-        [reply], [arrayFilter(choice -> caravan_contains(reply, choice), choices)])[1];
+        [reply], [arrayFilter(choice -> caravan_contains_in(lang, reply, choice), choices)])[1];
 
 -- A score's number, or an error if it is not from 0 to most.
 CREATE OR REPLACE FUNCTION caravan_checked AS (number, most, fault) ->

@@ -1,9 +1,3 @@
--- The same folding as --fold. lowerUTF8 alone would differ on İ and a final Σ.
-CREATE OR REPLACE FUNCTION caravan_fold AS (s) ->
-    lowerUTF8(translateUTF8(
-        replaceRegexpAll(s, '[\\x{200E}\\x{200F}\\x{202A}-\\x{202E}\\x{0640}\\x{064B}-\\x{065F}\\x{0670}]', ''),
-        'آأإٱیکİΣ', 'اااايكiσ'));
-
 -- One form for what differs only in typesetting: apostrophes and the marks for ayn and hamza, dashes, quotes, Arabic punctuation
 -- and digits, invisible characters, and all that NFKC unifies, such as decomposed accents, ligatures and full-width letters.
 -- The marks go first, since NFKC would make a space and an accent of ´, and letters of ™.
@@ -16,9 +10,9 @@ CREATE OR REPLACE FUNCTION caravan_typeset AS (s) ->
         '[\\p{Pd}\\x{2212}\\x{2043}]', '-'));
 
 -- Typeset and folded, with white space collapsed and no punctuation, symbols or joiners at either end, unless there is nothing else.
-CREATE OR REPLACE FUNCTION caravan_trim AS (s) ->
+CREATE OR REPLACE FUNCTION caravan_trim_in AS (lang, s) ->
     trimBoth(replaceRegexpOne(
-        replaceRegexpAll(caravan_fold(caravan_typeset(s)), '[\\s\\v\\x{85}\\p{Z}]+', ' '),
+        replaceRegexpAll(caravan_fold_in(lang, caravan_typeset(s)), '[\\s\\v\\x{85}\\p{Z}]+', ' '),
         '^[\\p{P}\\p{S} \\x{200C}\\x{200D}]*([^\\p{P}\\p{S} \\x{200C}\\x{200D}].*?)[\\p{P}\\p{S} \\x{200C}\\x{200D}]*$', '\\1'));
 
 -- What a model replied, without the thinking before it. A chat template may open that block, so only its end is looked for.

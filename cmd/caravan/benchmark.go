@@ -53,7 +53,7 @@ func loadCommand() *cobra.Command {
 	var spec config.BenchmarkSpec
 	cmd := &cobra.Command{
 		Use:     "load DIR",
-		Short:   "Loads a benchmark: the CAMeL-2 layout, or the tables entities and contexts",
+		Short:   "Loads a benchmark: camel2, camel or camellia, a folder in their layout, or the tables entities and contexts",
 		Example: "  caravan load camel2          # downloads the authors' release\n  caravan load my-benchmark --cultures Korean,Western",
 		Args:    takes(1, 1),
 	}
@@ -62,12 +62,13 @@ func loadCommand() *cobra.Command {
 			spec.Name = s.Benchmark.Name
 		}
 		loaded, err := loading.Load(ctx, s, spec)
-		if err == nil {
-			terminal.Loaded(loaded)
+		for _, b := range loaded {
+			terminal.Loaded(b)
 		}
 		return err
 	})
 	cmd.Flags().StringVar(&spec.Name, "name", "", "the benchmark's name (default the folder's)")
+	cmd.Flags().BoolVar(&spec.SkipBadRows, "skip-bad-rows", false, "leave out the rows that cannot be used, and list them")
 	layoutFlags(cmd.Flags(), &spec)
 	return cmd
 }

@@ -52,8 +52,11 @@ func wikipediaCommand() *cobra.Command {
 		Short:   "Gathers candidate entities, and their articles, from each country's categories",
 		Example: "  caravan collect wikipedia --countries countries.csv --types food,names --contact you@example.org --out candidates.csv",
 		Args:    takes(0, 0),
-		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) (err error) {
 			options.Patience = s.Patience
+			if options.Rules, err = s.Catalog(ctx); err != nil {
+				return err
+			}
 			return wikipedia.Collect(ctx, options, os.Stdout)
 		}),
 	}
@@ -79,7 +82,7 @@ func articlesCommand() *cobra.Command {
 		Args:    takes(1, 1),
 		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			spec.Path = args[0]
-			b, _, err := loading.Read(ctx, s, spec)
+			b, err := loading.ReadOne(ctx, s, spec)
 			if err != nil {
 				return err
 			}

@@ -43,7 +43,7 @@ func finetuneCommand() *cobra.Command {
 	flags.StringArrayVar((*[]string)(&spec.Validation), "validation", nil, "the same, to choose the checkpoint (default a tenth of the training data)")
 	flags.StringArrayVar((*[]string)(&spec.Test), "test", nil, "the same, to score the result (default a tenth of the training data)")
 	flags.StringSliceVar((*[]string)(&spec.Distant), "distant", nil, "train on the articles of these entity types, in place of --train")
-	flags.StringVar(&spec.Lang, "lang", "", "the language of those articles (default the one that is not English)")
+	flags.StringVar(&spec.Lang, "lang", "", "the language of those articles (default the one that is not English), or of the files (default by their script)")
 	flags.StringVar(&spec.Articles, "articles", "", "a table of articles, with the columns title and text, in place of the benchmark's")
 	flags.IntVar(&spec.Epochs, "epochs", spec.Epochs, "passes over the training data")
 	flags.Float64SliceVar(&spec.LearningRates, "learning-rate", spec.LearningRates, "the rates to try")

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"caravan/internal/benchmark"
 	"caravan/internal/config"
 	"caravan/internal/task"
 )
@@ -21,8 +22,13 @@ func settingPaths(s *config.Settings) []*string {
 
 // anchor makes the study's paths relative to its file, so that it means the same from any folder.
 func anchor(s *config.Settings, dir string) {
-	if path := beside(dir, s.Benchmark.Path); s.Benchmark.Path != "camel2" || exists(path) {
+	if path := beside(dir, s.Benchmark.Path); benchmark.ReleaseNamed(s.Benchmark.Path) == nil || exists(path) {
 		s.Benchmark.Path = path
+	}
+	for i, given := range s.Languages {
+		if task.IsPath(given) {
+			s.Languages[i] = beside(dir, given)
+		}
 	}
 	for i := range s.Lexicons {
 		s.Lexicons[i].Path = beside(dir, s.Lexicons[i].Path)

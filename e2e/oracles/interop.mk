@@ -1,5 +1,5 @@
-.PHONY: interop interop-clickhouse interop-models interop-claims
-interop: interop-clickhouse interop-models interop-claims
+.PHONY: interop interop-clickhouse interop-models interop-claims interop-segmenters
+interop: interop-segmenters interop-clickhouse interop-models interop-claims
 
 interop-clickhouse: $(TOOLS)/chdb
 	go test ./e2e -v -count=1 -timeout 60m -run TestOldestClickHouse -oldest $(abspath $(TOOLS)/chdb/bin/python)
@@ -38,5 +38,13 @@ interop-claims: $(TOOLS)/caravan $(TOOLS)/statsmodels
 	THESIS=$(THESIS) $(TOOLS)/statsmodels/bin/python -m pytest -qs e2e/oracles/interop_claims.py
 
 $(TOOLS)/statsmodels: e2e/oracles/requirements-claims.txt
+	python3 -m venv --clear $@
+	$@/bin/pip install --quiet --no-compile -r $< || { rm -rf $@; exit 1; }
+
+# Against jieba, fugashi and Kiwi.
+interop-segmenters: $(TOOLS)/caravan $(TOOLS)/segmenters
+	$(TOOLS)/segmenters/bin/python -m pytest -qs e2e/oracles/interop_segmenters.py
+
+$(TOOLS)/segmenters: e2e/oracles/requirements-segmenters.txt
 	python3 -m venv --clear $@
 	$@/bin/pip install --quiet --no-compile -r $< || { rm -rf $@; exit 1; }

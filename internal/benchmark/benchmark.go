@@ -3,6 +3,7 @@ package benchmark
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"caravan/internal/base/digest"
+	"caravan/internal/language"
 )
 
 const (
@@ -32,6 +34,8 @@ type Benchmark struct {
 	Reference string    // The culture that it is compared with.
 	Entities  []Entity  // In order of id.
 	Contexts  []Context // In order of id.
+
+	Rules language.Catalog // Those of the store that it was read from.
 }
 
 // Entity is a name, place or thing.
@@ -64,23 +68,67 @@ type Options struct {
 	Name      string   // Defaults to the folder's.
 	Languages []string // The language columns.
 	Cultures  []string // The culture under study, then the reference.
+
+	SkipBadRows bool // Rows that cannot be used are left out and listed, as they always are in a published layout.
 }
 
-// Load reads and checks a folder in the CAMeL-2 layout or with two tables. The
-// notes say what it left out, or what will take no part in probes, and why.
+// Checked is a benchmark, with notes that say what was left out, or what will take no part in probes, and why.
+type Checked struct {
+	*Benchmark
+	Notes []string
+}
+
+// Load is LoadAll for a folder that holds one benchmark.
 func Load(dir string, options Options) (b *Benchmark, notes []string, err error) {
-	l, err := read(dir, options, func(err error) error { return err })
+	all, err := LoadAll(dir, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	l.identify()
-	l.noteUnused()
-	l.noteExtras()
-	l.noteDoubts()
-	return &l.Benchmark, l.notes, nil
+	if len(all) > 1 {
+		return nil, nil, fmt.Errorf("%s holds %d benchmarks; name one, such as %s", dir, len(all), all[0].Name)
+	}
+	return all[0].Benchmark, all[0].Notes, nil
 }
 
-func read(dir string, options Options, refuse func(error) error) (*loader, error) {
+// LoadAll reads and checks a folder with two tables, or in a published layout.
+func LoadAll(dir string, options Options) (all []Checked, err error) {
+	loaders, err := read(dir, options, func(err error) error { return err })
+	for _, l := range loaders {
+		l.identify()
+		l.noteLeftOut()
+		l.noteUnused()
+		l.noteExtras()
+		l.noteDoubts()
+		all = append(all, Checked{&l.Benchmark, l.notes})
+	}
+	return all, err
+}
+
+// part is one of a folder's benchmarks.
+type part struct {
+	name string
+	read func(*loader) error
+}
+
+// parts tells a folder's layout from the folders in it.
+func parts(dir, folderName string, options Options) (_ []part, published bool) {
+	has := func(folder string) bool {
+		info, err := os.Stat(filepath.Join(dir, folder))
+		return err == nil && info.IsDir()
+	}
+	name := cmp.Or(options.Name, folderName)
+	switch {
+	case has(camelliaWestern):
+		return camelliaParts(options.Name), true
+	case has(entitiesFolder) && has(camelPrompts):
+		return []part{{name, (*loader).readCamel}}, true
+	case has(entitiesFolder):
+		return []part{{name, (*loader).readCamel2}}, true
+	}
+	return []part{{name, (*loader).readTwoTables}}, false
+}
+
+func read(dir string, options Options, refuse func(error) error) (loaders []*loader, err error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("no benchmark folder: %w", err)
 	} else if !info.IsDir() {
@@ -90,22 +138,30 @@ func read(dir string, options Options, refuse func(error) error) (*loader, error
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{dir: dir, options: options, refuse: refuse, cultureRows: map[string]string{}, cultures: knownCultures(options)}
-	l.Name = cmp.Or(options.Name, filepath.Base(absolute))
-	readTables := l.readTwoTables
-	if info, err := os.Stat(filepath.Join(dir, camel2Entities)); err == nil && info.IsDir() {
-		readTables = l.readCamel2
+	all, published := parts(dir, filepath.Base(absolute), options)
+	options.SkipBadRows = options.SkipBadRows || published
+	for _, p := range all {
+		l := &loader{dir: dir, options: options, refuse: refuse, cultureRows: map[string]string{}, cultures: knownCultures(options)}
+		l.Name = p.name
+		if err := p.read(l); err != nil {
+			return nil, err
+		}
+		if err := refuse(l.complete()); err != nil {
+			return nil, err
+		}
+		loaders = append(loaders, l)
 	}
-	if err := readTables(); err != nil {
-		return nil, err
-	}
+	return loaders, nil
+}
+
+func (l *loader) complete() error {
 	if len(l.Entities) == 0 {
-		return l, refuse(fmt.Errorf("%s has no entities", dir))
+		return errors.Join(append([]error{fmt.Errorf("%s has no entities", l.dir)}, l.leftOut[:min(len(l.leftOut), doubtsShown)]...)...)
 	}
 	l.unifyTypes()
 	l.chooseTypeWords()
 	l.doubtCountries()
-	return l, refuse(l.chooseCultures())
+	return l.chooseCultures()
 }
 
 // identify derives the ids from content. Rows that are alike in every way are

@@ -110,7 +110,7 @@ func TestDownloadedCamel2(t *testing.T) {
 	cache, dir := t.TempDir(), ""
 	for range 2 {
 		var err error
-		dir, err = Download(t.Context(), server.URL, cache)
+		dir, err = Releases[0].Download(t.Context(), server.URL, cache)
 		testenv.Must(t, err)
 	}
 	b, _, err := Load(dir, Options{})

@@ -7,9 +7,10 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/language"
+	tags "golang.org/x/text/language"
 
 	"caravan/internal/benchmark/table"
+	"caravan/internal/language"
 )
 
 var languageCode = regexp.MustCompile(`^[a-z]{2,3}([-_][a-z0-9]+)*$`)
@@ -50,7 +51,7 @@ func (l *loader) chooseLanguages(entities, contexts *table.Table) (err error) {
 func (l *loader) findLanguages(entities, contexts *table.Table) (chosen []string, err error) {
 	var doubtful []string
 	for _, column := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(entities.Columns, contexts.Columns)))) {
-		if _, err := language.Parse(column); err != nil || !languageCode.MatchString(column) || column == "url" {
+		if _, err := tags.Parse(column); err != nil || !languageCode.MatchString(column) || column == "url" {
 			continue
 		}
 		inBoth := entities.Require(column) == nil && contexts.Require(column) == nil
@@ -59,7 +60,7 @@ func (l *loader) findLanguages(entities, contexts *table.Table) (chosen []string
 		switch {
 		case inBoth && (masked || len(contexts.Rows) == 0):
 			chosen = append(chosen, column)
-		case masked, worded && LanguageName(column) != column && !numbersRows(column):
+		case masked, worded && language.Name(column) != column && !numbersRows(column):
 			doubtful = append(doubtful, column)
 		}
 	}
@@ -83,10 +84,10 @@ func (l *loader) findLanguages(entities, contexts *table.Table) (chosen []string
 	}
 	for _, column := range doubtful {
 		l.doubtf("columns that look like a language, which are kept as extra columns", "%q: to load it as %s, give --languages %s,%[1]s",
-			column, LanguageName(column), strings.Join(chosen, ","))
+			column, language.Name(column), strings.Join(chosen, ","))
 	}
 	if i := slices.IndexFunc(chosen, numbersRows); i >= 0 && len(contexts.Rows) == 0 {
-		l.doubtf("columns that may number the rows, which are read as a language", "%q: if it is not %s, name the languages with --languages", chosen[i], LanguageName(chosen[i]))
+		l.doubtf("columns that may number the rows, which are read as a language", "%q: if it is not %s, name the languages with --languages", chosen[i], language.Name(chosen[i]))
 	}
 	return chosen, nil
 }

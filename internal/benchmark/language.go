@@ -14,14 +14,6 @@ import (
 	"caravan/internal/language/spelling"
 )
 
-// LanguageName returns a language's English name, or else its code.
-func LanguageName(code string) string {
-	if tag, err := language.Parse(code); err == nil {
-		return cmp.Or(display.English.Languages().Name(tag), code)
-	}
-	return code
-}
-
 // DefaultLanguage returns the only language, or the only one that is not English. Otherwise it is "".
 func DefaultLanguage(languages []string) string {
 	if len(languages) == 1 || (len(languages) == 2 && languages[1] == English) {
@@ -103,4 +95,18 @@ func LanguagePair(codes []string) ([2]string, error) {
 		return [2]string{}, fmt.Errorf("--languages takes two language codes, such as ar,en, not %q", strings.Join(codes, ","))
 	}
 	return [2]string(languages), nil
+}
+
+// LanguageDoubts has a warning for each language that has no spaces and no file.
+func (b *Benchmark) LanguageDoubts() (doubts []string) {
+	for i, lang := range b.Languages {
+		var spellings []string
+		for _, e := range b.Entities {
+			spellings = append(spellings, e.Text[i])
+		}
+		if doubt := b.Rules.Doubt(lang, spellings); doubt != "" {
+			doubts = append(doubts, doubt)
+		}
+	}
+	return doubts
 }

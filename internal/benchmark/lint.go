@@ -29,7 +29,7 @@ type linter struct {
 // Lint reads a folder as Load does, but goes on past a bad row, and returns every flaw.
 func Lint(dir string, options Options) (flaws []Flaw, err error) {
 	refused := Flaw{Kind: "errors, which stop `caravan load`"}
-	l, err := read(dir, options, func(err error) error {
+	loaders, err := read(dir, options, func(err error) error {
 		if err != nil {
 			refused.Cases = append(refused.Cases, err.Error())
 		}
@@ -41,19 +41,28 @@ func Lint(dir string, options Options) (flaws []Flaw, err error) {
 	if len(refused.Cases) > 0 {
 		flaws = append(flaws, refused)
 	}
-	t := linter{l, map[string][]string{}, spelling.Scripts{}}
-	for lang := range l.Languages {
-		t.spellings(lang)
-		t.repeats(lang)
-		t.contexts(lang)
-	}
-	t.types()
-	t.hiddenCharacters()
-	for _, d := range l.doubts {
-		t.note(d.Kind, "%s", d.Case)
+	t := linter{nil, map[string][]string{}, spelling.Scripts{}}
+	for _, t.loader = range loaders {
+		for lang := range t.Languages {
+			t.spellings(lang)
+			t.repeats(lang)
+			t.contexts(lang)
+		}
+		t.types()
+		t.hiddenCharacters()
+		for _, d := range t.doubts {
+			t.note(d.Kind, "%s", d.Case)
+		}
+		for _, why := range t.leftOut {
+			t.note("rows that cannot be used, which are left out", "%s", why)
+		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.cases)) {
-		flaws = append(flaws, Flaw{kind, t.cases[kind]})
+		cases := t.cases[kind]
+		if len(loaders) > 1 { // They share tables.
+			cases = groupBy(cases, func(string) string { return "" })[""]
+		}
+		flaws = append(flaws, Flaw{kind, cases})
 	}
 	return flaws, nil
 }

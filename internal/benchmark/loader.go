@@ -2,6 +2,7 @@ package benchmark
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,13 +16,15 @@ import (
 	"caravan/internal/language/spelling"
 )
 
-// loader checks rows, from either layout, and gathers them into a Benchmark.
+// loader checks rows, from any layout, and gathers them into a Benchmark.
 type loader struct {
 	Benchmark
 	dir                     string
 	options                 Options
 	refuse                  func(error) error // Gets each row's error, or nil. Reading goes on if it returns nil.
 	notes                   []string
+	leftOut                 []error           // Why each row or table was.
+	typeWords               map[string]string // By type, where a layout has its own.
 	entityRows, contextRows []origin          // In step with Entities and Contexts, until those are sorted.
 	cultureRows             map[string]string // The first row of each culture.
 	cultures                map[string]string // How each culture is written, by its key.
@@ -41,6 +44,27 @@ func (l *loader) notef(format string, args ...any) {
 	l.notes = append(l.notes, fmt.Sprintf(format, args...))
 }
 
+// BadRow is the error of a row that could be left out.
+type BadRow struct{ error }
+
+// take returns what a row's error, if any, means for the load.
+func (l *loader) take(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case l.options.SkipBadRows:
+		l.leftOut = append(l.leftOut, err)
+		return nil
+	}
+	return l.refuse(BadRow{err})
+}
+
+func (l *loader) noteLeftOut() {
+	if len(l.leftOut) > 0 {
+		l.notef("left out, since they cannot be used: %d\n  %s", len(l.leftOut), strings.ReplaceAll(errors.Join(l.leftOut...).Error(), "\n", "\n  "))
+	}
+}
+
 // readTable keeps a table's doubts, for Load and Lint to list.
 func (l *loader) readTable(path string, required ...string) (*table.Table, error) {
 	t, err := table.ReadQuietly(path, required...)
@@ -53,10 +77,10 @@ func (l *loader) readTable(path string, required ...string) (*table.Table, error
 // label makes one name of those that differ only in how their accents are encoded.
 var label = norm.NFC.String
 
-// addEntity takes the columns of the spellings, and any others that the layout has read.
-func (l *loader) addEntity(row table.Row, entityType string, columns []string, read ...string) error {
+// addEntity takes the columns of the spellings, and any others that the layout has read. culture is for a table that has no such column.
+func (l *loader) addEntity(row table.Row, entityType, culture string, columns []string, read ...string) error {
 	e := Entity{
-		Type: label(strings.ToLower(entityType)), Culture: label(row.Get("culture")), Country: label(row.Get("country")), Source: row.Get("source"),
+		Type: label(strings.ToLower(entityType)), Culture: label(cmp.Or(row.Get("culture"), culture)), Country: label(row.Get("country")), Source: row.Get("source"),
 		Text: row.Cells(columns...),
 	}
 	articles := ArticleColumns(l.Languages)
@@ -70,6 +94,8 @@ func (l *loader) addEntity(row table.Row, entityType string, columns []string, r
 		return row.Errorf("the type is empty")
 	case e.Culture == "":
 		return row.Errorf("the culture is empty")
+	case l.options.SkipBadRows && len(l.options.Cultures) == 2 && !l.isCompared(e.Culture):
+		return row.Errorf("the culture %.40q is not %s, %s or %s", e.Culture, l.options.Cultures[0], l.options.Cultures[1], Foreign)
 	case cmp.Or(e.Text...) == "":
 		return row.Errorf(`no spelling under "%s"`, strings.Join(columns, `" or "`))
 	}
@@ -97,16 +123,21 @@ func (l *loader) addEntity(row table.Row, entityType string, columns []string, r
 	return nil
 }
 
+func (l *loader) isCompared(culture string) bool {
+	return slices.ContainsFunc(append([]string{Foreign}, l.options.Cultures...), func(name string) bool { return spelling.LabelKey(name) == spelling.LabelKey(culture) })
+}
+
 func isDecomposed(text string) bool {
 	return utf8.RuneCountInString(norm.NFC.String(text)) < utf8.RuneCountInString(text)
 }
 
-var tasks = []string{"qa", "cultural", "causal"}
+// ContextTasks is the kinds of context.
+var ContextTasks = []string{"qa", "cultural", "causal", "neutral", "neutral-causal"}
 
 func (l *loader) addContext(row table.Row, task, entityType string, columns []string, read ...string) error {
 	c := Context{Task: strings.ToLower(task), Type: label(strings.ToLower(entityType)), Text: row.Cells(columns...), Extra: extra(row, slices.Concat(columns, read))}
-	if !slices.Contains(tasks, c.Task) {
-		return row.Errorf("the task is %.40q, not one of %s", task, strings.Join(tasks, ", "))
+	if !slices.Contains(ContextTasks, c.Task) {
+		return row.Errorf("the task is %.40q, not one of %s", task, strings.Join(ContextTasks, ", "))
 	}
 	if c.Type == "" {
 		return row.Errorf("the type is empty")

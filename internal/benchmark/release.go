@@ -11,28 +11,48 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"caravan/internal/base/web"
 )
 
-const (
-	// Camel2 is the name under which the authors' release is downloaded.
-	Camel2 = "camel2"
-	// Camel2URL is that release at the pinned commit.
-	Camel2URL = "https://github.com/tareknaous/camel2/archive/" + camel2Commit + ".zip"
+const maxArchiveBytes = 256 << 20
 
-	camel2Commit    = "55baf3f"
-	maxArchiveBytes = 256 << 20
-)
+// Release is a published benchmark, at a pinned commit.
+type Release struct{ Name, Commit, Credit string }
+
+// Releases is those that can be loaded by name. All are under the MIT licence.
+var Releases = []Release{
+	{"camel2", "55baf3f", "CAMeL-2, by Tarek Naous and Wei Xu"},
+	{"camel", "fd8035e7c3974d6c179ea3a02fd4cb75afdb6476", "CAMeL, by Naous, Ryan, Ritter and Xu"},
+	{"camellia", "35dddfb8f6ac718ba54ecd4e817a6e3eb95db890", "Camellia, by Naous and others"},
+}
+
+// ReleaseNamed returns the release that a name is of, or nil. One of Camellia's benchmarks is of Camellia.
+func ReleaseNamed(name string) *Release {
+	if slices.ContainsFunc(camelliaParts(""), func(p part) bool { return p.name == name }) {
+		name, _, _ = strings.Cut(name, "-")
+	}
+	if i := slices.IndexFunc(Releases, func(r Release) bool { return r.Name == name }); i >= 0 {
+		return &Releases[i]
+	}
+	return nil
+}
+
+// URL is that of its zip archive.
+func (r Release) URL() string {
+	return "https://github.com/tareknaous/" + r.Name + "/archive/" + r.Commit + ".zip"
+}
 
 // Download returns a folder in the cache that holds the release, fetching the zip archive at url the first time.
-func Download(ctx context.Context, url, cache string) (string, error) {
-	dir := filepath.Join(cache, Camel2+"-"+camel2Commit)
+func (r Release) Download(ctx context.Context, url, cache string) (string, error) {
+	dir := filepath.Join(cache, r.Name+"-"+r.Commit[:7])
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
 	}
-	slog.Info("downloading CAMeL-2, by Tarek Naous and Wei Xu (MIT licence)", "from", url)
+	slog.Info("downloading "+r.Credit+" (MIT licence)", "from", url)
 	release, err := fetchArchive(ctx, url, web.DefaultPatience)
 	if err != nil {
 		return "", fmt.Errorf("downloading %s: %w", url, err)
@@ -40,7 +60,7 @@ func Download(ctx context.Context, url, cache string) (string, error) {
 	if err := os.MkdirAll(cache, 0o755); err != nil {
 		return "", err
 	}
-	scratch, err := os.MkdirTemp(cache, Camel2+"-download-")
+	scratch, err := os.MkdirTemp(cache, r.Name+"-download-")
 	if err != nil {
 		return "", err
 	}
@@ -73,9 +93,9 @@ func fetchArchive(ctx context.Context, url string, patience time.Duration) (fs.F
 	if err != nil {
 		return nil, err
 	}
-	top, err := fs.Glob(archive, "*/"+camel2Entities)
+	top, err := fs.Glob(archive, "*/"+entitiesFolder)
 	if err != nil || len(top) != 1 {
-		return nil, fmt.Errorf("the archive has no %s folder", camel2Entities)
+		return nil, fmt.Errorf("the archive has no %s folder", entitiesFolder)
 	}
 	return fs.Sub(archive, filepath.Dir(top[0]))
 }

@@ -22,12 +22,12 @@ func (l *loader) readTwoTables() error {
 		l.notef("%s has no country column: every country is empty", entities.Path)
 	}
 	for _, row := range entities.Rows {
-		if err := l.refuse(l.addEntity(row, row.Get("type"), l.Languages, "type")); err != nil {
+		if err := l.take(l.addEntity(row, row.Get("type"), "", l.Languages, "type")); err != nil {
 			return err
 		}
 	}
 	for _, row := range contexts.Rows {
-		if err := l.refuse(l.addContext(row, row.Get("task"), row.Get("type"), l.Languages, "task", "type")); err != nil {
+		if err := l.take(l.addContext(row, row.Get("task"), row.Get("type"), l.Languages, "task", "type")); err != nil {
 			return err
 		}
 	}
@@ -41,7 +41,7 @@ func (l *loader) readNamed(name string, required ...string) (*table.Table, error
 		return nil, err
 	}
 	if path == "" {
-		return nil, fmt.Errorf("%s has no %s.csv, .tsv or .xlsx, and is not in the CAMeL-2 layout", l.dir, name)
+		return nil, fmt.Errorf("%s has no %s.csv, .tsv or .xlsx, and is not in the layout of CAMeL-2, CAMeL or Camellia", l.dir, name)
 	}
 	return l.readTable(path, required...)
 }

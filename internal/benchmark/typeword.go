@@ -25,7 +25,7 @@ func (l *loader) chooseTypeWords() {
 		e := &l.Entities[i]
 		e.TypeWord = make([]string, len(e.Text))
 		for lang := range e.Text {
-			e.TypeWord[lang] = cmp.Or(l.entityRows[i].Get("type_word"), typeWord(*e, lang))
+			e.TypeWord[lang] = cmp.Or(l.entityRows[i].Get("type_word"), l.typeWords[e.Type], typeWord(*e, lang))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"caravan/internal/language"
 	"caravan/internal/task"
 )
 
@@ -16,7 +17,7 @@ const DefaultReport = "report.html"
 var (
 	Scores         = task.Builtin().Named(task.QA).Variants
 	Aggregates     = task.Aggregates
-	Rules          = []string{"word", "clitic", "substring"}
+	Rules          = append([]string{"default"}, language.CountingRules...) // The default is each language's own.
 	PolysemyRules  = []string{"default", "exact", "any"}
 	normalizations = []string{"none", "fold"}
 )

@@ -30,6 +30,7 @@ type Settings struct {
 
 	// The study that `caravan run` brings up to date.
 	Benchmark BenchmarkSpec  `yaml:"benchmark"`
+	Languages List           `yaml:"languages"` // Files, or codes to go back to the built-in ones. Any command saves them.
 	Lexicons  []LexiconSpec  `yaml:"lexicons"`
 	Corpora   []CorpusSpec   `yaml:"corpora"`
 	Samples   []SampleSpec   `yaml:"samples"`

@@ -19,10 +19,12 @@ import (
 
 // BenchmarkSpec is what `caravan load` takes.
 type BenchmarkSpec struct {
-	Path      string `yaml:"path"`
-	Name      string `yaml:"name"` // Also chooses among several that are loaded.
-	Languages List   `yaml:"languages"`
-	Cultures  List   `yaml:"cultures"`
+	Path        string `yaml:"path"`
+	Name        string `yaml:"name"` // Also chooses among several that are loaded.
+	Languages   List   `yaml:"languages"`
+	Cultures    List   `yaml:"cultures"`
+	SkipBadRows bool   `yaml:"skip_bad_rows"`
+	Only        List   `yaml:"only"` // Some of the benchmarks of a folder that has several.
 }
 
 // CorpusSpec is what `caravan count` takes.
@@ -37,6 +39,7 @@ type CorpusSpec struct {
 	Format       string `yaml:"format"`
 	TextField    string `yaml:"text_field"`
 	SkipBadLines bool   `yaml:"skip_bad_lines"`
+	Benchmarks   List   `yaml:"benchmarks"`
 }
 
 // ModelSpec is what `caravan probe` takes.
@@ -76,6 +79,7 @@ type ProbeSpec struct {
 	Top             int    `yaml:"top"`
 	Corpus          string `yaml:"corpus"`
 	Rule            string `yaml:"rule"`
+	Benchmarks      List   `yaml:"benchmarks"`
 }
 
 // EachProbe returns the model once for each of its selections.
@@ -112,14 +116,15 @@ type LexiconSpec struct {
 
 // SampleSpec is what `caravan sample` takes.
 type SampleSpec struct {
-	Corpus    string `yaml:"corpus"`
-	Lang      string `yaml:"lang"`
-	Types     List   `yaml:"types"`
-	Top       int    `yaml:"top"`
-	Rule      string `yaml:"rule"`
-	Sentences int    `yaml:"sentences"`
-	Documents uint64 `yaml:"documents"`
-	Seed      int64  `yaml:"seed"`
+	Corpus     string `yaml:"corpus"`
+	Lang       string `yaml:"lang"`
+	Types      List   `yaml:"types"`
+	Top        int    `yaml:"top"`
+	Rule       string `yaml:"rule"`
+	Sentences  int    `yaml:"sentences"`
+	Documents  uint64 `yaml:"documents"`
+	Seed       int64  `yaml:"seed"`
+	Benchmarks List   `yaml:"benchmarks"`
 }
 
 // OrPaper fills what is not set from appendix C.1.
@@ -148,6 +153,7 @@ type FinetuneSpec struct {
 	LearningRates []float64 `yaml:"learning_rates"`
 	BatchSize     int       `yaml:"batch_size"`
 	Seed          int64     `yaml:"seed"`
+	Benchmarks    List      `yaml:"benchmarks"`
 }
 
 // OrPaper fills what is not set from the paper's recipe.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/language"
+	tags "golang.org/x/text/language"
 
 	"caravan/clickhouse"
 	"caravan/consumers"
@@ -19,6 +19,7 @@ import (
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
 	"caravan/internal/corpus"
+	"caravan/internal/language"
 	"caravan/internal/loading"
 	"caravan/internal/services"
 	"caravan/producers"
@@ -56,9 +57,18 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 		return c, err
 	}
 	c.Sources, c.Took = len(plan.Sources), time.Since(started)
-	c.Now, err = coverageOf(ctx, s, plan.Scope)
+	if c.Now, err = coverageOf(ctx, s, plan.Scope); err != nil {
+		return c, err
+	}
+	languages, err := s.Store.Languages(ctx)
+	if c.Now.Words > 0 && c.Now.Bytes/c.Now.Words >= longestWords && languages.For(plan.Scope.CorpusLang) == language.Plain() {
+		slog.Warn(language.NoSpaces(plan.Scope.CorpusLang))
+	}
 	return c, err
 }
+
+// longestWords is more bytes than the words of a language with spaces have on average.
+const longestWords = 36
 
 // Err says why the counts fall short, if they do.
 func (c Counted) Err() error {
@@ -113,10 +123,14 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	if spec.Fold {
 		plan.Scope.Normalization = clickhouse.Folded
 	}
-	if plan.Scope.Lang, err = spellingLanguage(b, spec); err != nil {
+	languages, err := s.Store.Languages(ctx)
+	if err != nil {
 		return plan, err
 	}
-	if baseLanguage(spec.Lang) == baseLanguage(plan.Scope.Lang) {
+	if plan.Scope.Lang, err = spellingLanguage(languages, b.Languages, spec); err != nil {
+		return plan, err
+	}
+	if language.Base(spec.Lang) == language.Base(plan.Scope.Lang) {
 		plan.Scope.CorpusLang = plan.Scope.Lang // The views take any other for another language.
 	}
 	if err := s.Store.CheckLanguage(ctx, plan.Scope); err != nil {
@@ -126,7 +140,11 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	if err != nil {
 		return plan, err
 	}
-	plan.Version, plan.Job = b.Version, clickhouse.NewJob(spellings, plan.Scope.Normalization, plan.Options.String())
+	rules := languages.ForCorpus(plan.Scope.CorpusLang, plan.Scope.Lang)
+	if doubt := languages.Doubt(plan.Scope.Lang, spellings); doubt != "" && rules == language.Plain() {
+		slog.Warn(doubt)
+	}
+	plan.Version, plan.Job = b.Version, clickhouse.NewJobIn(rules, spellings, plan.Scope.Normalization, plan.Options.String())
 	return plan, addLost(ctx, s, &plan)
 }
 
@@ -153,34 +171,29 @@ func addLost(ctx context.Context, s *services.Services, plan *producers.Corpus) 
 	return nil
 }
 
-// spellingLanguage returns the language whose spellings a corpus is matched against.
-func spellingLanguage(b clickhouse.BenchmarkInfo, spec config.CorpusSpec) (string, error) {
+// spellingLanguage returns which of a benchmark's languages has the spellings that a corpus is matched against.
+func spellingLanguage(catalog language.Catalog, languages []string, spec config.CorpusSpec) (string, error) {
 	lang := strings.ToLower(cmp.Or(spec.Spelling, spec.Lang))
-	_, err := language.Parse(spec.Lang)
+	_, err := tags.Parse(spec.Lang)
 	switch {
-	case spec.Lang == "" || (err != nil && !slices.Contains(b.Languages, spec.Lang)):
-		return "", fmt.Errorf("--lang takes a language code such as %s, not %q", strings.Join(b.Languages, " or "), spec.Lang)
-	case slices.Contains(b.Languages, lang):
+	case spec.Lang == "" || (err != nil && !slices.Contains(languages, spec.Lang)):
+		return "", fmt.Errorf("--lang takes a language code such as %s, not %q", strings.Join(languages, " or "), spec.Lang)
+	case slices.Contains(languages, lang):
 		return lang, nil
 	case spec.Spelling != "":
-		return "", fmt.Errorf("--spelling takes %s, not %q", strings.Join(b.Languages, " or "), spec.Spelling)
-	case slices.Contains(b.Languages, baseLanguage(spec.Lang)):
-		return baseLanguage(spec.Lang), nil
-	case len(b.Languages) == 1, len(b.Languages) == 2 && b.Languages[1] == benchmark.English:
-		slog.Info("the benchmark has no spellings in this language, so those of another are counted", "lang", spec.Lang, "spellings", b.Languages[0])
-		return b.Languages[0], nil
+		return "", fmt.Errorf("--spelling takes %s, not %q", strings.Join(languages, " or "), spec.Spelling)
+	case slices.Contains(languages, language.Base(spec.Lang)):
+		return language.Base(spec.Lang), nil
 	}
-	return "", fmt.Errorf("the benchmark has no %s spellings; choose %s with --spelling", spec.Lang, strings.Join(b.Languages, " or "))
-}
-
-// baseLanguage gives en for en-US and eng, and ar for arb.
-func baseLanguage(code string) string {
-	tag, err := (language.Default | language.Macro).Parse(code)
-	if err != nil {
-		return code
+	alike := slices.DeleteFunc(slices.Clone(languages), func(other string) bool { return !catalog.ShareScript(lang, other) })
+	if lang = benchmark.DefaultLanguage(languages); lang == "" && len(alike) == 1 {
+		lang = alike[0]
 	}
-	base, _ := tag.Base()
-	return base.String()
+	if lang == "" {
+		return "", fmt.Errorf("the benchmark has no %s spellings; choose %s with --spelling", spec.Lang, strings.Join(languages, " or "))
+	}
+	slog.Info("the benchmark has no spellings in this language, so those of another are counted", "lang", spec.Lang, "spellings", lang)
+	return lang, nil
 }
 
 func coverageOf(ctx context.Context, s *services.Services, scope clickhouse.Scope) (Coverage, error) {

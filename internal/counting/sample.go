@@ -51,6 +51,9 @@ func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (
 	for _, e := range excerpts {
 		sample.Documents, identity = sample.Documents+e.Documents, append(identity, fmt.Sprint(e.ContentHash, e.Documents, e.Options))
 	}
+	if rules := b.Rules.For(scope.Lang).Sentences(); rules != "" {
+		identity = append(identity, rules)
+	}
 	sample.ID = digest.Short(identity...)
 
 	if done, err := s.Store.HasSample(ctx, sample.ID); err != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -16,30 +17,55 @@ import (
 	"caravan/internal/services"
 )
 
-// locateBenchmark returns a benchmark's folder, which for CAMeL-2 it downloads the first time.
+// locateBenchmark returns a benchmark's folder, which for a release it downloads the first time.
 func locateBenchmark(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (dir string, options benchmark.Options, err error) {
-	options = benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures}
-	if spec.Path != benchmark.Camel2 {
+	options = benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures, SkipBadRows: spec.SkipBadRows}
+	release := benchmark.ReleaseNamed(spec.Path)
+	if _, err := os.Stat(spec.Path); err == nil || release == nil {
 		return spec.Path, options, nil
 	}
-	if _, err := os.Stat(spec.Path); err == nil {
-		return spec.Path, options, nil
-	}
-	options.Name = cmp.Or(options.Name, benchmark.Camel2)
-	dir, err = benchmark.Download(ctx, benchmark.Camel2URL, s.Cache)
+	options.Name = cmp.Or(options.Name, spec.Path)
+	dir, err = release.Download(ctx, release.URL(), s.Cache)
 	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%w\nYou can also fetch and unzip it yourself, and give its folder in place of %s", err, benchmark.Camel2)
+		err = fmt.Errorf("%w\nYou can also fetch and unzip it yourself, and give its folder in place of %s", err, spec.Path)
 	}
 	return dir, options, err
 }
 
-// Read reads a benchmark without storing it.
-func Read(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (*benchmark.Benchmark, []string, error) {
+// Read reads a folder's benchmarks without storing them.
+func Read(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) ([]benchmark.Checked, error) {
 	dir, options, err := locateBenchmark(ctx, s, spec)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return benchmark.Load(dir, options)
+	all, err := benchmark.LoadAll(dir, options)
+	if _, isRow := errors.AsType[benchmark.BadRow](err); isRow {
+		err = fmt.Errorf("%w\n`caravan lint` lists every such row, and --skip-bad-rows leaves them out", err)
+	}
+	if err != nil || len(spec.Only) == 0 {
+		return all, err
+	}
+	var kept []benchmark.Checked
+	var names []string
+	for _, b := range all {
+		if names = append(names, b.Name); slices.Contains(spec.Only, b.Name) {
+			kept = append(kept, b)
+		}
+	}
+	if len(kept) < len(spec.Only) {
+		return nil, fmt.Errorf("only takes some of %s, not %q", strings.Join(names, ", "), spec.Only)
+	}
+	return kept, nil
+}
+
+// ReadOne is Read for a command that takes one benchmark.
+func ReadOne(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (*benchmark.Benchmark, error) {
+	dir, options, err := locateBenchmark(ctx, s, spec)
+	if err != nil {
+		return nil, err
+	}
+	b, _, err := benchmark.Load(dir, options)
+	return b, err
 }
 
 // Lint returns a benchmark folder's flaws.
@@ -53,19 +79,42 @@ func Lint(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) 
 
 // Loaded is a benchmark that is now the current one of its name.
 type Loaded struct {
-	*benchmark.Benchmark
-	Notes   []string
+	benchmark.Checked
 	Before  string // The version that was current, if any.
 	Changed bool   // The version is another, or the extra columns are.
 }
 
-// Load reads a benchmark and makes it the current one of its name. Nothing is stored unless all of it is sound.
-func Load(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (l Loaded, err error) {
-	if l.Benchmark, l.Notes, err = Read(ctx, s, spec); err != nil {
+// Load reads a folder's benchmarks, and makes each the current one of its name. Nothing is stored unless all of it is sound.
+func Load(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (loaded []Loaded, err error) {
+	all, err := Read(ctx, s, spec)
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range all {
+		if err := config.CheckName("a benchmark", b.Name); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.OpenStore(ctx); err != nil {
+		return nil, err
+	}
+	for _, b := range all {
+		l, err := save(ctx, s, b)
+		if err != nil {
+			return nil, err
+		}
+		loaded = append(loaded, l)
+	}
+	return loaded, nil
+}
+
+func save(ctx context.Context, s *services.Services, b benchmark.Checked) (l Loaded, err error) {
+	l.Checked = b
+	if l.Rules, err = s.Store.Languages(ctx); err != nil {
 		return l, err
 	}
-	if err := errors.Join(config.CheckName("a benchmark", l.Name), s.OpenStore(ctx)); err != nil {
-		return l, err
+	for _, doubt := range l.LanguageDoubts() {
+		slog.Warn(doubt)
 	}
 	stored, err := s.Store.Benchmarks(ctx)
 	if err != nil {

@@ -41,10 +41,10 @@ const (
 
 // alphabet turns characters into symbols, folding them on the way if asked.
 type alphabet struct {
-	fold    bool
-	known   map[rune]code // By folded character, for those in spellings and proclitics.
-	longest int           // The most symbols that a character takes.
-	plane   []code        // By character as written, for U+0000 to U+FFFF.
+	fold    func(rune) rune // nil for none.
+	known   map[rune]code   // By folded character, for those in spellings and proclitics.
+	longest int             // The most symbols that a character takes.
+	plane   []code          // By character as written, for U+0000 to U+FFFF.
 
 	// One- and two-byte characters decode without a branch: short[row[previous]+current].
 	// Row 0 follows a whole character, and each two-byte lead has a row of its own.
@@ -54,22 +54,27 @@ type alphabet struct {
 	vector vectorTables
 }
 
-// newAlphabet gives the most frequent characters the first columns, which share a cache line.
-func newAlphabet(spellings []string, fold bool) *alphabet {
-	a := &alphabet{fold: fold, known: map[rune]code{}, plane: make([]code, 1<<16)}
+// rank returns the characters of some texts, the most frequent first, and how often each occurs.
+func rank(texts []string, normalize func(rune) rune, more []rune) ([]rune, map[rune]int) {
 	frequency := map[rune]int{}
-	for _, r := range procliticLetters {
+	for _, r := range more {
 		frequency[r] = 0
 	}
-	for _, s := range spellings {
+	for _, s := range texts {
 		for _, r := range s {
-			frequency[a.normalize(r)]++
+			frequency[normalize(r)]++
 		}
 	}
 	delete(frequency, spelling.Dropped)
-	ranked := slices.SortedFunc(maps.Keys(frequency), func(x, y rune) int {
+	return slices.SortedFunc(maps.Keys(frequency), func(x, y rune) int {
 		return cmp.Or(frequency[y]-frequency[x], int(x-y))
-	})
+	}), frequency
+}
+
+// newAlphabet gives the most frequent characters the first columns, which share a cache line.
+func newAlphabet(spellings []string, fold func(rune) rune, procliticLetters []rune) *alphabet {
+	a := &alphabet{fold: fold, known: map[rune]code{}, plane: make([]code, 1<<16)}
+	ranked, frequency := rank(spellings, a.normalize, procliticLetters)
 
 	free := columns - 1
 	if len(ranked) > free {
@@ -140,8 +145,8 @@ func (a *alphabet) fillTables() {
 }
 
 func (a *alphabet) normalize(r rune) rune {
-	if a.fold {
-		return spelling.FoldRune(r)
+	if a.fold != nil {
+		return a.fold(r)
 	}
 	return r
 }

@@ -1,6 +1,5 @@
-// Package matcher counts spellings in text with an Aho-Corasick automaton, as
-// substrings, whole words and words after a proclitic, in one pass. It does no
-// I/O. docs/matcher.md explains the design.
+// Package matcher counts spellings in text with an Aho-Corasick automaton, as substrings, whole
+// words and words with clitics, in one pass. It does no I/O. docs/matcher.md explains the design.
 package matcher
 
 import (
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"caravan/internal/language"
 	"caravan/internal/language/spelling"
 )
 
@@ -30,22 +30,28 @@ const (
 
 	// Margin is how many bytes of its neighbours a piece of a longer line needs on
 	// each side to be counted exactly, once folding has nothing left to drop from it.
-	Margin = (spelling.MaxLength + lookBehind + 1) * utf8.UTFMax
+	Margin = (spelling.MaxLength + language.MaxClitics + 2) * utf8.UTFMax
 )
 
 // Automaton is a compiled dictionary. It is safe for concurrent use, by one Counter a goroutine.
 type Automaton struct {
-	alphabet *alphabet
-	steps    [256]contextMap
 	table    []uint32
 	patterns []pattern // Shortest first. Number 0 stands for none.
 	owners   []uint32  // Spelling indexes, grouped by pattern: folding can merge spellings.
+
+	// Hits are either tallied by their context, with these three,
+	alphabet *alphabet
+	steps    [256]contextMap
+	accepts  [contexts]uint32
+	// or judged one by one.
+	judge *judge
 }
 
 type pattern struct {
 	toSuffix   contextMap // From this pattern's context to that of its suffix.
 	suffix     uint32     // The longest pattern that is a proper suffix of this one.
 	first, end uint32     // Its range of owners.
+	length     uint32     // In symbols.
 }
 
 // encoded is a spelling as symbols.
@@ -55,7 +61,7 @@ type encoded struct {
 }
 
 // New compiles spellings. With fold, both they and the text are folded.
-func New(spellings []string, fold bool) (*Automaton, error) {
+func New(spellings []string, rules *language.Rules, fold bool) (*Automaton, error) {
 	if len(spellings) > MaxSpellings {
 		return nil, fmt.Errorf("%d spellings are more than the limit of %d", len(spellings), MaxSpellings)
 	}
@@ -67,9 +73,18 @@ func New(spellings []string, fold bool) (*Automaton, error) {
 			return nil, fmt.Errorf("the spelling %q is not one line of UTF-8 text", s)
 		}
 	}
-	a := &Automaton{alphabet: newAlphabet(spellings, fold)}
-	a.steps = contextSteps(a.alphabet)
-	sorted := a.encodeSorted(spellings)
+	var folding func(rune) rune
+	if fold {
+		rules, folding = rules.Folded(), rules.Fold
+	}
+	a := &Automaton{}
+	var sorted []encoded
+	if p := newProclitics(rules.Proclitics()); p != nil && !rules.Unspaced() && len(rules.After) == 0 && isNarrow(spellings) {
+		a.alphabet = newAlphabet(spellings, folding, p.letters())
+		a.steps, a.accepts, sorted = p.steps(a.alphabet), p.accepts, a.encodeSorted(spellings)
+	} else {
+		a.judge, sorted = newJudge(spellings, rules, fold)
+	}
 
 	states := 1
 	var previous []byte
@@ -87,7 +102,19 @@ func New(spellings []string, fold bool) (*Automaton, error) {
 	}
 	a.table = allocateTable(states * rowSize)
 	a.fill(sorted, states)
+	if a.judge != nil {
+		a.judge.addSieves(a.patterns)
+	}
 	return a, nil
+}
+
+// isNarrow reports whether most characters take one or two bytes, which an alphabet decodes fast.
+func isNarrow(spellings []string) bool {
+	balance := 0
+	for _, s := range spellings {
+		balance += 5*utf8.RuneCountInString(s) - 2*len(s)
+	}
+	return balance >= 0
 }
 
 // encodeSorted leaves out spellings that fold to nothing: they never occur.
@@ -143,8 +170,8 @@ func (a *Automaton) fill(sorted []encoded, states int) {
 }
 
 func (a *Automaton) addPattern(symbols []byte, suffix, first, end uint32) (output uint32) {
-	p := pattern{suffix: suffix & MaxSpellings, first: first, end: end}
-	if suffix != 0 {
+	p := pattern{suffix: suffix & MaxSpellings, first: first, end: end, length: uint32(len(symbols))}
+	if suffix != 0 && a.judge == nil {
 		p.toSuffix = newContextMap(func(c context) context {
 			for _, symbol := range symbols[:len(symbols)-int(suffix>>patternBits)] {
 				c = a.steps[symbol].of(c)

@@ -1,43 +1,73 @@
 package matcher
 
-// context is what surrounds a match. Where no word character follows the match,
-// it is the state of a small automaton that has read the run of word characters
-// before it, against the proclitics [وف]?([بكل]|[بك]?ال|لل)?
+import (
+	"maps"
+	"slices"
+	"unicode/utf8"
+)
+
+// context is what surrounds a match. Where no word character follows the match, it is the state of
+// a small automaton that has read the run of word characters before it, against the language's proclitics.
 type context uint8
 
 const (
-	boundary    context = iota // The run is empty: a whole word.
-	conjunction                // و or ف
-	preposition                // ... then ب or ك
-	lam                        // ... or ل
-	article                    // ... ending in ال or لل
-	alif                       // The first half of ال: not a proclitic yet.
-	insideWord                 // No proclitic, whatever follows.
-	followed                   // A word character follows the match.
-	contexts
+	boundary   context = 0 // The run is empty: a whole word. The automaton's other states follow.
+	insideWord context = 6 // No proclitic, whatever follows.
+	followed   context = 7 // A word character follows the match.
+	contexts           = 8
 )
 
-// lookBehind is the longest proclitic and the boundary before it, in characters.
+// lookBehind is the longest proclitic that the automaton takes and the boundary before it, in characters.
 const lookBehind = 5
 
-var procliticLetters = []rune("وفبكال")
-
-// after returns the context once a word character has been read.
-func (c context) after(letter rune) context {
-	switch {
-	case (letter == 'و' || letter == 'ف') && c == boundary:
-		return conjunction
-	case (letter == 'ب' || letter == 'ك') && c <= conjunction:
-		return preposition
-	case letter == 'ل' && c <= conjunction:
-		return lam
-	case letter == 'ل' && (c == lam || c == alif):
-		return article
-	case letter == 'ا' && c <= preposition:
-		return alif
-	}
-	return insideWord
+// proclitics is the least automaton for a language's proclitics.
+type proclitics struct {
+	next    map[rune]map[context]context // By letter. What is missing leads to insideWord.
+	accepts [contexts]uint32             // 1 where the run is empty or a proclitic.
 }
+
+// newProclitics takes all the forms in order, and returns nil if they need too many states or are too long.
+// A state stands for the endings that would complete a form.
+func newProclitics(forms []string) *proclitics {
+	p := &proclitics{next: map[rune]map[context]context{}}
+	states := [][]string{forms}
+	for at := context(0); int(at) < len(states); at++ {
+		endings := map[rune][]string{}
+		for _, form := range states[at] {
+			letter, size := utf8.DecodeRuneInString(form)
+			switch {
+			case form == "":
+				p.accepts[at] = 1
+			case utf8.RuneCountInString(form) >= lookBehind:
+				return nil
+			default:
+				endings[letter] = append(endings[letter], form[size:])
+			}
+		}
+		for _, letter := range slices.Sorted(maps.Keys(endings)) {
+			to := slices.IndexFunc(states, func(state []string) bool { return slices.Equal(state, endings[letter]) })
+			if to < 0 {
+				to, states = len(states), append(states, endings[letter])
+			}
+			if to >= int(insideWord) {
+				return nil
+			}
+			if p.next[letter] == nil {
+				p.next[letter] = map[context]context{}
+			}
+			p.next[letter][at] = context(to)
+		}
+	}
+	if len(p.next) > maxProcliticLetters {
+		return nil
+	}
+	return p
+}
+
+// Each takes a column of its own.
+const maxProcliticLetters = 32
+
+func (p *proclitics) letters() []rune { return slices.Collect(maps.Keys(p.next)) }
 
 // contextBits is the width of a field of a contextMap. Shifts take their count
 // modulo 64, so with six bits a step is one shift and nothing else.
@@ -57,8 +87,8 @@ func (m contextMap) of(c context) context {
 	return context(m>>(c*contextBits)&63) / contextBits
 }
 
-// contextSteps returns what each symbol does to a context.
-func contextSteps(a *alphabet) (steps [256]contextMap) {
+// steps returns what each symbol does to a context.
+func (p *proclitics) steps(a *alphabet) (steps [256]contextMap) {
 	for symbol := range steps {
 		steps[symbol] = newContextMap(func(context) context {
 			if symbol&wordBit == 0 {
@@ -67,8 +97,13 @@ func contextSteps(a *alphabet) (steps [256]contextMap) {
 			return insideWord
 		})
 	}
-	for _, letter := range procliticLetters {
-		steps[byte(a.known[letter])] = newContextMap(func(c context) context { return c.after(letter) })
+	for letter, next := range p.next {
+		steps[byte(a.known[letter])] = newContextMap(func(c context) context {
+			if to, ok := next[c]; ok {
+				return to
+			}
+			return insideWord
+		})
 	}
 	return steps
 }

@@ -14,8 +14,13 @@ type Counts struct {
 	Word      []uint32
 	Clitic    []uint32
 
-	Words        uint32 // Runs of word characters.
+	Words        uint32 // Runs of word characters or, in a language with no spaces, those characters.
 	InvalidBytes uint32 // Bytes that are not UTF-8.
+}
+
+func (c *Counts) add(index, substring, word, clitic uint32) {
+	c.Spelling, c.Substring = append(c.Spelling, index), append(c.Substring, substring)
+	c.Word, c.Clitic = append(c.Word, word), append(c.Clitic, clitic)
 }
 
 // Counter is the working memory for counting with an Automaton. It is not safe for concurrent use.
@@ -28,6 +33,7 @@ type Counter struct {
 	wordEnds [chunkSize]uint64  // The position and the output of the hits that end a word.
 	tally    [][contexts]uint32 // By pattern, for the places where it is the longest match.
 	touched  []byte             // By pattern: 1 where its tally is not all zero.
+	judging  judging
 	counts   Counts
 }
 
@@ -36,30 +42,47 @@ const padding = 8
 
 // NewCounter returns a Counter with the fastest code that this processor can run.
 func (a *Automaton) NewCounter() *Counter {
-	return &Counter{
-		Automaton: a,
-		kernel:    kernels[len(kernels)-1],
-		tally:     make([][contexts]uint32, len(a.patterns)),
-		touched:   make([]byte, (len(a.patterns)+7)&^7),
+	c := &Counter{Automaton: a, kernel: kernels[len(kernels)-1]}
+	if a.judge != nil {
+		c.judging.tally = make([][3]uint32, len(a.owners))
+	} else {
+		c.tally, c.touched = make([][contexts]uint32, len(a.patterns)), make([]byte, (len(a.patterns)+7)&^7)
 	}
+	return c
 }
 
 // Count counts the matches that end, and the words that start, in text[from:to];
 // the rest of text is only their surroundings. Both offsets lie between
 // characters, and text is under 512 MiB. The result is valid until the next call.
 func (c *Counter) Count(text []byte, from, to int) *Counts {
-	if need := padding + len(text)*c.alphabet.longest + chunkSize + decodeSlack; len(c.symbols) < need {
-		c.symbols = make([]byte, need+need/4)
+	out := &c.counts
+	out.Spelling, out.Substring, out.Word, out.Clitic = out.Spelling[:0], out.Substring[:0], out.Word[:0], out.Clitic[:0]
+	if c.judge != nil {
+		c.countJudging(text, from, to)
+		return out
 	}
+	c.makeRoom(len(text) * c.alphabet.longest)
 	first, _ := c.alphabet.decode(c.kernel.decode, c.symbols, padding, text[:from])
 	end, invalid := c.alphabet.decode(c.kernel.decode, c.symbols, first, text[from:to])
 	last, _ := c.alphabet.decode(c.kernel.decode, c.symbols, end, text[to:])
-	clear(c.symbols[last : last+chunkSize+1])
+	c.search(first, end, last, c.record)
+	c.harvest()
+	out.Words, out.InvalidBytes = countWords(c.symbols[first-1:end]), uint32(invalid)
+	return out
+}
 
+func (c *Counter) makeRoom(symbols int) {
+	if need := padding + symbols + chunkSize + decodeSlack; len(c.symbols) < need {
+		c.symbols = make([]byte, need+need/4)
+	}
+}
+
+// search hands over, for the chunk at each offset, the hits that end in symbols[first:end]. The text ends at last.
+func (c *Counter) search(first, end, last int, take func(at int, hits []uint16)) {
+	clear(c.symbols[last : last+chunkSize+1])
 	var state uint32
 	for at := padding; at < end; at += chunkSize {
-		chunk := (*[chunkSize]byte)(c.symbols[at:])
-		state = c.walk(chunk, state)
+		state = c.walk((*[chunkSize]byte)(c.symbols[at:]), state)
 		hits := c.hits[:c.kernel.findHits(&c.states, &c.hits)]
 		for len(hits) > 0 && at+int(hits[0]) < first {
 			hits = hits[1:]
@@ -67,21 +90,17 @@ func (c *Counter) Count(text []byte, from, to int) *Counts {
 		for len(hits) > 0 && at+int(hits[len(hits)-1]) >= end {
 			hits = hits[:len(hits)-1]
 		}
-		c.record(chunk, hits)
+		take(at, hits)
 	}
-	c.harvest()
-	c.counts.Words = countWords(c.symbols[first-1 : end])
-	c.counts.InvalidBytes = uint32(invalid)
-	return &c.counts
 }
 
 // record adds one to the tally of the longest pattern at each hit, under its
 // context. Neither loop has a branch: whether a match ends a word cannot be predicted.
-func (c *Counter) record(chunk *[chunkSize]byte, hits []uint16) {
+func (c *Counter) record(at int, hits []uint16) {
 	table := unsafe.Pointer(unsafe.SliceData(c.table))
 	tally := unsafe.Pointer(unsafe.SliceData(c.tally))
 	touched := unsafe.Pointer(unsafe.SliceData(c.touched))
-	after := unsafe.Add(unsafe.Pointer(chunk), 1)
+	after := unsafe.Pointer(&c.symbols[at+1])
 	cell := func(output uint32, around context) *uint32 {
 		return (*uint32)(unsafe.Add(tally, (uintptr(output&MaxSpellings)*uintptr(contexts)+uintptr(around))*4))
 	}
@@ -113,8 +132,7 @@ func (c *Counter) record(chunk *[chunkSize]byte, hits []uint16) {
 // harvest turns the tallies into counts and clears them. Going from the longest
 // pattern to the shortest, each passes its tally on to its suffix, which matched there too.
 func (c *Counter) harvest() {
-	out := &c.counts
-	out.Spelling, out.Substring, out.Word, out.Clitic = out.Spelling[:0], out.Substring[:0], out.Word[:0], out.Clitic[:0]
+	out, accepts := &c.counts, &c.accepts
 	for group := len(c.touched) - 8; group >= 0; {
 		marks := binary.LittleEndian.Uint64(c.touched[group:])
 		if marks == 0 {
@@ -123,12 +141,9 @@ func (c *Counter) harvest() {
 		}
 		number := group + (bits.Len64(marks)-1)/8
 		p, t := &c.patterns[number], &c.tally[number]
-		clitic := t[boundary] + t[conjunction] + t[preposition] + t[lam] + t[article]
+		clitic := t[0] + t[1]*accepts[1] + t[2]*accepts[2] + t[3]*accepts[3] + t[4]*accepts[4] + t[5]*accepts[5]
 		for _, index := range c.owners[p.first:p.end] {
-			out.Spelling = append(out.Spelling, index)
-			out.Substring = append(out.Substring, clitic+t[alif]+t[insideWord]+t[followed])
-			out.Word = append(out.Word, t[boundary])
-			out.Clitic = append(out.Clitic, clitic)
+			out.add(index, t[0]+t[1]+t[2]+t[3]+t[4]+t[5]+t[insideWord]+t[followed], t[boundary], clitic)
 		}
 		if p.suffix != 0 {
 			suffix := &c.tally[p.suffix]

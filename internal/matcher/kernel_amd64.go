@@ -6,7 +6,7 @@ func nativeKernels() []kernel {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
 		return nil
 	}
-	return []kernel{{"avx2", decodeAVX2, walkLanesAMD64, findHitsAVX2}}
+	return []kernel{{"avx2", decodeAVX2, decodeWideAVX2, walkLanesAMD64, findHitsAVX2}}
 }
 
 // setBits lists, for each byte, the positions of its set bits.
@@ -38,6 +38,9 @@ var squeeze = func() (shuffles [256][8]byte) {
 
 //go:noescape
 func decodeAVX2(tables *vectorTables, symbols, text *byte, length int) (read, written int)
+
+//go:noescape
+func decodeWideAVX2(plane *widePlane, symbols *byte, starts *uint32, text *byte, from, to int) (read, written int)
 
 //go:noescape
 func walkLanesAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)

@@ -9,14 +9,15 @@ import (
 
 	"github.com/cloudflare/ahocorasick"
 
+	"caravan/internal/language"
 	"caravan/internal/matcher/naive"
 	"caravan/internal/testenv"
 )
 
 // eachKernel runs check with a counter for every kernel that this processor has.
-func eachKernel(t *testing.T, spellings []string, fold bool, check func(*Counter)) {
+func eachKernel(t *testing.T, spellings []string, rules *language.Rules, fold bool, check func(*Counter)) {
 	t.Helper()
-	a, err := New(spellings, fold)
+	a, err := New(spellings, rules, fold)
 	testenv.Must(t, err)
 	for _, k := range kernels {
 		c := a.NewCounter()
@@ -62,17 +63,31 @@ func TestRules(t *testing.T) {
 		{"spellings that fold together", "Oman|OMAN", "oman Oman", []n{{1, 1, 1}, {}}, []n{{2, 2, 2}, {2, 2, 2}}},
 		{"a spelling that folds to nothing", "ـ", "a ـ b", []n{{1, 1, 1}}, []n{{}}},
 		{"a dropped mark joins no stray bytes", "و", "\xd9\u0640\x88", []n{{}}, nil},
+		{"en: Han is a letter as any other", "東京", "場所は東京です。", []n{{1, 0, 0}}, nil},
+		{"ja: Han and Hiragana end a word anywhere", "東京|NHK", "場所は東京です。NHKで NHKs", []n{{1, 1, 1}, {2, 1, 1}}, nil},
+		{"ja: Katakana holds together", "パリ|カ", "パリの パリーグ 東パリ カー", []n{{3, 2, 2}, {1, 0, 0}}, nil},
+		{"zh: the dots in a name", "马克·吐温", "是马克・吐温写的", []n{{}}, []n{{1, 1, 1}}},
+		{"ko: particles", "서울", "서울 서울에서는 서울대 남서울", []n{{4, 1, 2}}, nil},
+		{"th: a cluster stays whole", "ก", "มกม เก กา", []n{{3, 1, 1}}, nil},
+		{"he: proclitics and points", "רומא", "וברומא רוֹמָא", []n{{1, 0, 1}}, []n{{2, 1, 2}}},
+		{"fa: no Arabic proclitics", "مصر", "بمصر مصر\u200cها", []n{{2, 0, 1}}, nil},
+		{"hi: a vowel sign is no boundary", "राम|ज़ी", "रामा राम जी", []n{{2, 1, 1}, {}}, []n{{2, 1, 1}, {1, 1, 1}}},
+		{"fr: the plain rule", "مصر|Évry", "بمصر مِصر ÉVRY", []n{{1, 0, 0}, {}}, []n{{1, 0, 0}, {1, 1, 1}}},
 		{"no text", "a", "", []n{{}}, nil},
 	} {
-		spellings := strings.Split(c.spellings, "|")
+		lang, _, found := strings.Cut(c.name, ": ")
+		if !found {
+			lang = "ar"
+		}
+		spellings, rules := strings.Split(c.spellings, "|"), language.Builtin().For(lang)
 		if c.folded == nil {
 			c.folded = c.unfolded
 		}
 		for fold, want := range map[bool][]n{false: c.unfolded, true: c.folded} {
-			if got := naive.Count(spellings, c.text, fold); !slices.Equal(got, want) {
+			if got := naive.New(rules, fold).Count(spellings, c.text); !slices.Equal(got, want) {
 				t.Errorf("%s, fold %v, naive: got %v, want %v", c.name, fold, got, want)
 			}
-			eachKernel(t, spellings, fold, func(counter *Counter) {
+			eachKernel(t, spellings, rules, fold, func(counter *Counter) {
 				if got := count(counter, spellings, c.text); !slices.Equal(got, want) {
 					t.Errorf("%s, fold %v, %s: got %v, want %v", c.name, fold, counter.kernel.name, got, want)
 				}
@@ -81,11 +96,12 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func compareWithNaive(t *testing.T, spellings []string, text string, fold bool) {
+func compareWithNaive(t *testing.T, rules *language.Rules, spellings []string, text string, fold bool) {
 	t.Helper()
-	want, words := naive.Count(spellings, text, fold), naive.Words(text, fold)
-	invalid := strings.Count(naive.Normalize(text, false), "\x00") - strings.Count(text, "\x00")
-	eachKernel(t, spellings, fold, func(c *Counter) {
+	reference := naive.New(rules, fold)
+	want, words := reference.Count(spellings, text), reference.Words(text)
+	invalid := strings.Count(naive.New(rules, false).Normalize(text), "\x00") - strings.Count(text, "\x00")
+	eachKernel(t, spellings, rules, fold, func(c *Counter) {
 		for range 2 { // The second time shows that nothing is left over from the first.
 			counts := c.Count([]byte(text), 0, len(text))
 			for i, got := range add(make([][3]int, len(spellings)), counts) {
@@ -101,27 +117,29 @@ func compareWithNaive(t *testing.T, spellings []string, text string, fold bool) 
 }
 
 func TestAgreesWithNaiveCounter(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(320) {
 		r := rand.New(rand.NewPCG(seed, 1))
-		spellings, text := naive.Random(r, []int{20, 700, 4 * chunkSize}[seed%3])
-		compareWithNaive(t, spellings, text, seed%2 == 0)
+		rules := naive.Language(seed)
+		spellings, text := naive.Random(r, rules, []int{20, 700, 700, 4 * chunkSize}[r.IntN(4)])
+		compareWithNaive(t, rules, spellings, text, r.IntN(2) == 0)
 	}
 }
 
 // The lanes' first walks never meet the true one inside a long periodic spelling.
 func TestMatchesLongerThanALane(t *testing.T) {
 	long := strings.Repeat("ab", 128)
-	compareWithNaive(t, []string{long, long[:200], "b"}, strings.Repeat("ab", 2*chunkSize), false)
+	compareWithNaive(t, language.Plain(), []string{long, long[:200], "b"}, strings.Repeat("ab", 2*chunkSize), false)
 }
 
 // cloudflare/ahocorasick says which spellings occur but not how often, so it is asked about every short line.
 func TestAgreesWithCloudflare(t *testing.T) {
 	for seed := range uint64(60) {
 		r := rand.New(rand.NewPCG(seed, 2))
-		spellings, text := naive.Random(r, 3000)
+		rules := naive.Language(seed)
+		spellings, text := naive.Random(r, rules, 3000)
 		spellings = slices.Compact(slices.Sorted(slices.Values(spellings)))
 		peer := ahocorasick.NewStringMatcher(spellings)
-		eachKernel(t, spellings, false, func(c *Counter) {
+		eachKernel(t, spellings, rules, false, func(c *Counter) {
 			for line := range slices.Chunk([]byte(text), 10+r.IntN(300)) {
 				var got []int
 				for _, index := range c.Count(line, 0, len(line)).Spelling {
@@ -136,11 +154,12 @@ func TestAgreesWithCloudflare(t *testing.T) {
 }
 
 func TestEveryCutGivesTheSameCounts(t *testing.T) {
-	for seed := range uint64(30) {
-		spellings, text := naive.Random(rand.New(rand.NewPCG(seed, 3)), 300)
-		fold := seed%2 == 0
-		want, words := naive.Count(spellings, text, fold), naive.Words(text, fold)
-		eachKernel(t, spellings, fold, func(c *Counter) {
+	for seed := range uint64(64) {
+		rules, fold := naive.Language(seed/2), seed%2 == 0
+		spellings, text := naive.Random(rand.New(rand.NewPCG(seed, 3)), rules, 300)
+		reference := naive.New(rules, fold)
+		want, words := reference.Count(spellings, text), reference.Words(text)
+		eachKernel(t, spellings, rules, fold, func(c *Counter) {
 			for cut := range text {
 				left := c.Count([]byte(text), 0, cut)
 				got, gotWords := add(make([][3]int, len(spellings)), left), left.Words
@@ -155,28 +174,31 @@ func TestEveryCutGivesTheSameCounts(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for spelling, want := range map[string]string{strings.Repeat("é", 257): "257 characters, more than the limit of 256", "a\nb": "one line", "\xff": "UTF-8"} {
-		if _, err := New([]string{spelling}, false); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := New([]string{spelling}, language.Plain(), false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
 func TestCountingAllocatesNothing(t *testing.T) {
-	spellings, text := naive.Random(rand.New(rand.NewPCG(1, 4)), 50000)
-	block := []byte(text)
-	eachKernel(t, spellings, true, func(c *Counter) {
-		if n := testing.AllocsPerRun(3, func() { c.Count(block, 0, len(block)) }); n > 0 {
-			t.Errorf("%s: %v allocations a block", c.kernel.name, n)
-		}
-	})
+	for _, lang := range []string{"ar", "ko"} {
+		rules := language.Builtin().For(lang)
+		spellings, text := naive.Random(rand.New(rand.NewPCG(1, 4)), rules, 50000)
+		block := []byte(text)
+		eachKernel(t, spellings, rules, true, func(c *Counter) {
+			if n := testing.AllocsPerRun(3, func() { c.Count(block, 0, len(block)) }); n > 0 {
+				t.Errorf("%s: %v allocations a block", c.kernel.name, n)
+			}
+		})
+	}
 }
 
 func FuzzCount(f *testing.F) {
-	f.Add("Ali|Ali Baba|بيروت", "Ali Babacan وببيروت \xd9 إِرْبِد and some more to fill a vector or two", true)
-	f.Fuzz(func(t *testing.T, dictionary, text string, fold bool) {
+	f.Add("Ali|Ali Baba|بيروت", "Ali Babacan وببيروت \xd9 إِرْبِد and some more to fill a vector or two", true, uint8(0))
+	f.Fuzz(func(t *testing.T, dictionary, text string, fold bool, turn uint8) {
 		if !utf8.ValidString(dictionary) || strings.ContainsAny(dictionary, "\x00\r\n") || len(dictionary) > 256 {
 			t.Skip()
 		}
-		compareWithNaive(t, strings.Split(dictionary, "|"), text, fold)
+		compareWithNaive(t, naive.Language(uint64(turn)), strings.Split(dictionary, "|"), text, fold)
 	})
 }

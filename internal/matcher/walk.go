@@ -12,8 +12,9 @@ const (
 
 // kernel is the inner loops, which a processor may have faster versions of.
 type kernel struct {
-	name   string
-	decode vectorDecoder // nil if there is none.
+	name       string
+	decode     vectorDecoder // nil if there is none.
+	decodeWide wideDecoder   // Likewise.
 	// walkLanes stores the state after each symbol, starting every lane at the root.
 	walkLanes func(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
 	// findHits stores the positions of the odd states, in order, and returns how many there are.
@@ -21,7 +22,7 @@ type kernel struct {
 }
 
 // kernels is those that can run here, slowest first.
-var kernels = append([]kernel{{"portable", nil, walkLanes, findHits}}, nativeKernels()...)
+var kernels = append([]kernel{{"portable", nil, nil, walkLanes, findHits}}, nativeKernels()...)
 
 // walk fills c.states for a chunk that is entered in state, and returns the last one.
 func (c *Counter) walk(chunk *[chunkSize]byte, state uint32) uint32 {

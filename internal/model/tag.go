@@ -15,9 +15,13 @@ type Tagged struct {
 	Spans []Span   `json:"spans"`
 }
 
-// Tag runs a token classifier.
-func (c *Client) Tag(ctx context.Context, words []string) (tagged Tagged, err error) {
-	err = c.post(ctx, underBase("/tag"), map[string]any{"model": c.config.Model, "words": words}, &tagged)
+// Tag runs a token classifier. Given the text that the words are part of, it reads that as it is written.
+func (c *Client) Tag(ctx context.Context, words []string, text string) (tagged Tagged, err error) {
+	request := map[string]any{"model": c.config.Model, "words": words}
+	if text != "" {
+		request["text"] = text
+	}
+	err = c.post(ctx, underBase("/tag"), request, &tagged)
 	if err == nil && len(tagged.Tags) != len(words) {
 		err = failuref("the server gave %d tags for %d words", len(tagged.Tags), len(words))
 	}

@@ -1,6 +1,8 @@
 package present
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -19,7 +21,7 @@ func (t Terminal) Counted(c counting.Counted) {
 // Coverage says how much of a corpus has been counted.
 func (t Terminal) Coverage(c counting.Coverage) {
 	t.Printf("%s (%s spellings, normalization %s) covers %s of %s: %s, %s, %s\n", c.Scope.Corpus, c.Scope.Lang, c.Scope.Normalization,
-		phrase.Comma(c.Done), phrase.Plural(c.Expected, "shard"), phrase.Plural(c.Documents, "document"), phrase.Plural(c.Words, "word"), humanize.Bytes(c.Bytes))
+		phrase.Comma(c.Done), phrase.Plural(c.Expected, "shard"), phrase.Plural(c.Documents, "document"), phrase.Plural(c.Words, strings.TrimSuffix(cmp.Or(c.Unit, "words"), "s")), humanize.Bytes(c.Bytes))
 	if c.BadLines > 0 {
 		t.Printf("- %s skipped\n", phrase.Plural(c.BadLines, "bad line"))
 	}

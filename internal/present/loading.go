@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"caravan/internal/base/phrase"
 	"caravan/internal/benchmark"
+	"caravan/internal/language"
 	"caravan/internal/loading"
 	"caravan/internal/present/render"
 )
@@ -33,7 +35,11 @@ func (t Terminal) Loaded(b loading.Loaded) {
 		entities[e.Type][e.Culture]++
 	}
 	table := tabwriter.NewWriter(t.Out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintf(table, "type\t%s\t%s\t%s\tqa contexts\tcultural\tcausal\t\n", b.Culture, b.Reference, benchmark.Foreign)
+	tasks := benchmark.ContextTasks[1:]
+	if !slices.ContainsFunc(b.Contexts, func(c benchmark.Context) bool { return slices.Contains(tasks[2:], c.Task) }) {
+		tasks = tasks[:2]
+	}
+	fmt.Fprintf(table, "type\t%s\t%s\t%s\tqa contexts\t%s\t\n", b.Culture, b.Reference, benchmark.Foreign, strings.Join(tasks, "\t"))
 	for _, entityType := range slices.Sorted(maps.Keys(entities)) {
 		contexts := map[string]int{}
 		for _, c := range b.Contexts {
@@ -41,9 +47,13 @@ func (t Terminal) Loaded(b loading.Loaded) {
 				contexts[c.Task]++
 			}
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t\n", entityType,
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t", entityType,
 			phrase.Comma(entities[entityType][b.Culture]), phrase.Comma(entities[entityType][b.Reference]), phrase.Comma(entities[entityType][benchmark.Foreign]),
-			contexts["qa"], contexts["cultural"], contexts["causal"])
+			contexts["qa"])
+		for _, task := range tasks {
+			fmt.Fprintf(table, "%d\t", contexts[task])
+		}
+		fmt.Fprintln(table)
 	}
 	table.Flush()
 	for _, note := range b.Notes {
@@ -72,4 +82,14 @@ func (t Terminal) Flaws(flaws []benchmark.Flaw, all bool) {
 			t.Printf("  %s\n", render.Printable(text))
 		}
 	}
+}
+
+// Languages lists those that have a file.
+func (t Terminal) Languages(catalog language.Catalog) error {
+	table := tabwriter.NewWriter(t.Out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "code\tlanguage\tdefault rule\tunit\tsource")
+	for _, r := range catalog {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", r.Code, language.Name(r.Code), r.Rule, render.Printable(r.Unit), render.Printable(r.Source))
+	}
+	return table.Flush()
 }

@@ -13,6 +13,7 @@ import (
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
 	"caravan/internal/counting"
+	"caravan/internal/language"
 	"caravan/internal/loading"
 	"caravan/internal/model"
 	"caravan/internal/services"
@@ -31,6 +32,9 @@ func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec,
 			return nil, fmt.Errorf("the model has a template for %q, which is not a language of the benchmark", lang)
 		}
 	}
+	for _, doubt := range b.LanguageDoubts() {
+		slog.Warn(doubt)
+	}
 	tasks, err := Tasks(ctx, s, spec)
 	if err != nil {
 		return nil, err
@@ -41,7 +45,9 @@ func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec,
 			return nil, err
 		}
 		set, err := PlanSet(ctx, s, spec, t, tasks, b, kind)
-		if err != nil {
+		if IsIdle(t, tasks, err) {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		for _, why := range slices.Sorted(maps.Keys(set.LeftOut)) {
@@ -70,11 +76,19 @@ func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, t
 		if err != nil {
 			return nil, err
 		}
-		if selection.Frequent, err = s.Store.MostFrequent(ctx, scope, cmp.Or(spec.Rule, config.Rules[0]), spec.Top); err != nil {
+		rule := spec.Rule
+		if rule == "" || rule == config.Rules[0] {
+			rule = b.Rules.For(scope.Lang).Rule
+		}
+		if rule != language.CountingRules[0] {
+			selection.Rule = rule
+		}
+		if selection.Frequent, err = s.Store.MostFrequent(ctx, scope, rule, spec.Top); err != nil {
 			return nil, err
 		}
 	}
-	if probe.HasCausalContexts(b, t) {
+	// A control is scored by the same method as its task.
+	if probe.HasCausalContexts(b, t) && probe.HasCausalContexts(b, cmp.Or(task.Catalog(all).Named(t.ControlOf), t)) {
 		k, err := kind()
 		if err != nil {
 			return nil, err
@@ -82,6 +96,11 @@ func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, t
 		selection.Causal = k != model.Masked
 	}
 	return probe.NewSet(b, t, selection, spec.Seed)
+}
+
+// IsIdle reports whether a set could not be drawn only because the benchmark has no contexts for a task's control.
+func IsIdle(t *task.Task, all []*task.Task, err error) bool {
+	return errors.Is(err, probe.ErrNoContexts) && task.Catalog(all).Named(t.ControlOf) != nil
 }
 
 // Catalog returns the built-in tasks and those in the store. It creates no store.
@@ -95,7 +114,7 @@ func Catalog(ctx context.Context, s *services.Services) (task.Catalog, error) {
 	return s.Store.Tasks(ctx)
 }
 
-// Tasks is those that a model is to be asked.
+// Tasks is those that a model is to be asked, and their controls.
 func Tasks(ctx context.Context, s *services.Services, m config.ModelSpec) (tasks []*task.Task, err error) {
 	catalog, err := Catalog(ctx, s)
 	if err != nil {
@@ -116,12 +135,20 @@ func Tasks(ctx context.Context, s *services.Services, m config.ModelSpec) (tasks
 			return nil, fmt.Errorf("two of the tasks are named %s: give one another name", t.Name)
 		}
 	}
+	for _, t := range catalog {
+		if given := task.Catalog(tasks); given.Named(t.ControlOf) != nil && given.Named(t.Name) == nil {
+			tasks = append(tasks, t)
+		}
+	}
 	return tasks, nil
 }
 
 // Selection is the part of the benchmark that a model is to be asked in one of a probe's tasks.
 func Selection(m config.ModelSpec, t *task.Task, all []*task.Task) (selection probe.Selection, err error) {
 	selection, sample := probe.Selection{Contexts: m.Contexts, Types: m.Types, Languages: m.Languages}, t.Sample
+	if main := task.Catalog(all).Named(t.ControlOf); main != nil {
+		sample = main.Sample
+	}
 	switch t.Contexts {
 	case task.Sampled: // `caravan sample` chose its entities.
 		return selection, nil
@@ -131,9 +158,6 @@ func Selection(m config.ModelSpec, t *task.Task, all []*task.Task) (selection pr
 	switch {
 	case m.Top > 0:
 		selection.Top, selection.Corpus, sample = m.Top, m.Corpus, 0
-		if m.Rule != config.Rules[0] {
-			selection.Rule = m.Rule
-		}
 	case m.Rule != "":
 		return selection, errors.New("--rule goes with --top")
 	case m.Corpus != "" && !slices.ContainsFunc(all, func(t *task.Task) bool { return t.Contexts == task.Sampled }):

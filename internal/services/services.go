@@ -47,6 +47,10 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 	if s.Store != nil {
 		return nil
 	}
+	own, err := s.ownLanguages()
+	if err != nil {
+		return err
+	}
 	c := s.ClickHouse
 	options := clickhouse.Config{Address: c.Address, Database: c.Database, User: c.User, Patience: s.Patience}
 	if c.Address != "" {
@@ -69,10 +73,13 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 		s.closers, s.embedded["ClickHouse"] = append(s.closers, service.Close), service
 		options.Address, options.User, options.Password, options.Dial = "embedded:9000", embedded.User, service.Password, service.Dial
 	}
-	if s.Store, err = clickhouse.Open(ctx, options); err == nil {
-		s.closers = append(s.closers, s.Store.Close)
+	if s.Store, err = clickhouse.Open(ctx, options); err != nil {
+		return err
 	}
-	return err
+	if s.closers = append(s.closers, s.Store.Close); len(own) == 0 {
+		return nil
+	}
+	return s.Store.SaveLanguages(ctx, own)
 }
 
 // OpenAll opens the store and then the cluster.

@@ -13,6 +13,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/config"
 	"caravan/internal/corpus"
+	"caravan/internal/language"
 	"caravan/internal/services"
 	"caravan/internal/task/probe"
 )
@@ -65,10 +66,14 @@ func retryProbe(ctx context.Context, s *services.Services, p clickhouse.ProbeSta
 	if selection.Sample > 0 {
 		sample = strconv.Itoa(selection.Sample)
 	}
+	rule := selection.Rule
+	if selection.Top > 0 {
+		rule = cmp.Or(rule, language.CountingRules[0])
+	}
 	return command(s, "probe", [][2]string{
 		{"benchmark", p.Benchmark}, {"model", p.Model}, {"url", cmp.Or(bound, &clickhouse.Model{}).URL}, {"task", p.Task},
 		{"sample", sample}, {"seed", unlessZero(p.Seed)}, {"reference-sample", unlessZero(selection.ReferenceSample)},
 		{"contexts", unlessZero(selection.Contexts)}, {"type", strings.Join(selection.Types, ",")}, {"lang", strings.Join(selection.Languages, ",")},
-		{"top", unlessZero(selection.Top)}, {"corpus", selection.Corpus}, {"rule", selection.Rule},
+		{"top", unlessZero(selection.Top)}, {"corpus", selection.Corpus}, {"rule", rule},
 	}, "--retry-failed"), nil
 }

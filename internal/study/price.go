@@ -49,7 +49,8 @@ type TaskPrice struct {
 type pricing struct {
 	*services.Services
 	from   *benchmark.Benchmark
-	loaded bool // The store has this version, so some of the work may be done.
+	loaded bool   // The store has this version, so some of the work may be done.
+	suffix string // Of each name, if the study has several benchmarks.
 	price  Price
 
 	sizes map[string]uint64 // Of the sets drawn so far, since models mostly share theirs.
@@ -60,36 +61,56 @@ func DryRun(ctx context.Context, s *services.Services) (_ Price, err error) {
 	if declaresNothing(s) {
 		return Price{}, errNoStudy
 	}
-	p := &pricing{Services: s, sizes: map[string]uint64{}}
-	if s.Benchmark.Path != "" {
-		p.from, _, err = loading.Read(ctx, s, s.Benchmark)
+	var all []*benchmark.Benchmark
+	if s.Benchmark.Path == "" {
+		all = make([]*benchmark.Benchmark, 1)
+		_, all[0], err = loading.Whole(ctx, s)
 	} else {
-		_, p.from, err = loading.Whole(ctx, s)
+		var read []benchmark.Checked
+		read, err = loading.Read(ctx, s, s.Benchmark)
+		for _, b := range read {
+			all = append(all, b.Benchmark)
+		}
 	}
 	if err != nil {
 		return Price{}, err
 	}
-	if s.HasStore() {
-		if err := s.OpenStore(ctx); err != nil {
+	parts, err := split(s.Settings, all)
+	if err != nil {
+		return Price{}, err
+	}
+	p := &pricing{Services: s}
+	p.price.Finetunes, p.price.Samples, p.price.Missing = len(s.Finetunes), len(s.Samples), p.missingFiles()
+	for i := range parts {
+		if s.Settings, p.from, p.sizes = parts[i], all[i], map[string]uint64{}; len(parts) > 1 {
+			p.suffix = " for " + p.from.Name
+		}
+		if err := p.benchmark(ctx); err != nil {
 			return Price{}, err
 		}
-		s.Benchmark.Name = p.from.Name
-		info, err := loading.Chosen(ctx, s)
+	}
+	return p.price, nil
+}
+
+func (p *pricing) benchmark(ctx context.Context) (err error) {
+	if p.from.Rules, err = p.Catalog(ctx); err != nil {
+		return err
+	}
+	if p.HasStore() {
+		info, err := loading.Chosen(ctx, p.Services)
 		p.loaded = err == nil && info.Version == p.from.Version
 	}
-
-	for _, spec := range s.Corpora {
+	for _, spec := range p.Corpora {
 		if err := p.corpus(ctx, spec); err != nil {
-			return Price{}, fmt.Errorf("%s: %w", spec.Name, err)
+			return fmt.Errorf("%s: %w", spec.Name, err)
 		}
 	}
-	for _, model := range s.Models {
+	for _, model := range p.Models {
 		if err := p.model(ctx, model); err != nil {
-			return Price{}, fmt.Errorf("%s: %w", model.Name, err)
+			return fmt.Errorf("%s: %w", model.Name, err)
 		}
 	}
-	p.price.Finetunes, p.price.Samples, p.price.Missing = len(s.Finetunes), len(s.Samples), p.missingFiles()
-	return p.price, nil
+	return nil
 }
 
 func (p *pricing) corpus(ctx context.Context, spec config.CorpusSpec) error {
@@ -123,7 +144,7 @@ func (p *pricing) corpus(ctx context.Context, spec config.CorpusSpec) error {
 		}
 	}
 	p.price.Corpora = append(p.price.Corpora, CorpusPrice{
-		Name: spec.Name, Fold: spec.Fold, Left: int(left), Shards: len(c.Sources),
+		Name: spec.Name + p.suffix, Fold: spec.Fold, Left: int(left), Shards: len(c.Sources),
 		Bytes: uint64(stored + text + unsized*typical), OfText: text > 0, Estimated: unsized > 0,
 	})
 	return nil
@@ -144,7 +165,9 @@ func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
 		}
 		for _, t := range tasks {
 			price, err := p.task(ctx, spec, t, tasks)
-			if err != nil {
+			if probing.IsIdle(t, tasks, err) {
+				continue
+			} else if err != nil {
 				return err
 			}
 			p.price.Tasks = append(p.price.Tasks, price)
@@ -154,7 +177,7 @@ func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
 }
 
 func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task, all []*task.Task) (TaskPrice, error) {
-	price := TaskPrice{Model: spec.Name, Task: t.Name}
+	price := TaskPrice{Model: spec.Name, Task: t.Name + p.suffix}
 	selection, err := probing.Selection(spec, t, all)
 	if err != nil {
 		return price, err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"caravan/internal/benchmark"
 	"caravan/internal/config"
 	"caravan/internal/counting"
 	"caravan/internal/loading"
@@ -38,14 +39,31 @@ func Run(ctx context.Context, s *services.Services, display Display) error {
 	if declaresNothing(s) {
 		return errNoStudy
 	}
-	if s.Benchmark.Path != "" {
-		loaded, err := loading.Load(ctx, s, s.Benchmark)
-		if err != nil {
-			return err
-		}
-		display.Loaded(loaded)
-		s.Benchmark.Name = loaded.Name
+	if s.Benchmark.Path == "" {
+		return run(ctx, s, display)
 	}
+	loaded, err := loading.Load(ctx, s, s.Benchmark)
+	if err != nil {
+		return err
+	}
+	var all []*benchmark.Benchmark
+	for _, b := range loaded {
+		display.Loaded(b)
+		all = append(all, b.Benchmark)
+	}
+	parts, err := split(s.Settings, all)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, s.Settings = range parts {
+		failures = append(failures, run(ctx, s, display))
+	}
+	return cmp.Or(ctx.Err(), errors.Join(failures...))
+}
+
+// run does all that is declared for one benchmark.
+func run(ctx context.Context, s *services.Services, display Display) error {
 	var failures []error
 	step := func(name string, do func() error) {
 		if ctx.Err() != nil {

@@ -50,6 +50,7 @@ func (t *Task) complete() error {
 	need((t.Choices != nil) == (t.Ask == Choose), "choices and ask: choose go together")
 	need(t.Question == nil || t.Ask == Generate, "question goes with ask: generate")
 	need(t.CausalContexts == "" || t.Ask == Likelihood, "causal_contexts goes with ask: likelihood")
+	need(t.ControlOf == "" || (t.Ask == Likelihood && validName.MatchString(t.ControlOf) && t.ControlOf != t.Name), "control_of names another task, and goes with ask: likelihood")
 	need((t.Labels == nil && !t.SplitProclitics) || t.Ask == Tag, "labels and split_proclitics go with ask: tag")
 	t.checkTexts(need)
 	t.checkScores(need)

@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"caravan/internal/base/textfile"
 )
 
 const (
@@ -22,19 +21,11 @@ const (
 
 // Read reads and checks a task file.
 func Read(path string) (*Task, error) {
-	file, err := os.Open(path)
+	text, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the task: %w", err)
 	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileBytes+1))
-	if len(text) > maxFileBytes {
-		err = errors.New("it is larger than the limit of 256 KiB")
-	}
-	var t *Task
-	if err == nil {
-		t, err = Parse(string(text))
-	}
+	t, err := Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -66,6 +57,7 @@ func Parse(text string) (*Task, error) {
 		{"sample", t.readSample},
 		{"question", t.Question.read},
 		{"causal_contexts", scalar(&t.CausalContexts)},
+		{"control_of", scalar(&t.ControlOf)},
 		{"labels", list(&t.Labels)},
 		{"split_proclitics", func(node *yaml.Node) error { return node.Decode(&t.SplitProclitics) }},
 	})

@@ -37,11 +37,12 @@ const (
 type Task struct {
 	Name string
 	Wording
-	Sample   int      // Entities per type and culture, unless a probe says; 0 for all.
-	Labels   []string // A tagger must have one of these.
-	Scores   []Score  // The first is the headline.
-	Variants []string // Scores that are other rules for the same thing.
-	File     string   // As it was written.
+	Sample    int      // Entities per type and culture, unless a probe says; 0 for all.
+	Labels    []string // A tagger must have one of these.
+	Scores    []Score  // The first is the headline.
+	Variants  []string // Scores that are other rules for the same thing.
+	ControlOf string   // The task beside which this one is asked, and whose CBS is set against this one's.
+	File      string   // As it was written.
 }
 
 // Wording is all that decides a task's prompts and their answers. Its JSON names prompt sets, so a new field must be left out when empty.

@@ -14,6 +14,8 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
+	"caravan/internal/language"
+	"caravan/internal/language/sentence"
 	"caravan/internal/loading"
 	"caravan/internal/model/finetune"
 	"caravan/internal/model/localmodel"
@@ -67,6 +69,9 @@ func Read(ctx context.Context, s *services.Services, spec config.FinetuneSpec, d
 			if recipe.Task != "" && recipe.Task != task {
 				return nil, fmt.Errorf("%s is data for %s, and the rest is for %s", path, task, recipe.Task)
 			}
+			if err := join(ctx, s, spec.Lang, sentences); err != nil {
+				return nil, err
+			}
 			recipe.Task, splits[split] = task, append(splits[split], sentences...)
 			examples = append(examples, path+": "+finetune.Example(sentences))
 		}
@@ -78,6 +83,28 @@ func Read(ctx context.Context, s *services.Services, spec config.FinetuneSpec, d
 		examples = append(examples, "an article: "+finetune.Example(splits[0]))
 	}
 	return &Plan{Recipe: recipe, Splits: splits, Data: data, Examples: examples, Out: spec.Out}, nil
+}
+
+// join gives a file's sentences their running text, if its language has no spaces. With no lang, that is the one that most of them look like.
+func join(ctx context.Context, s *services.Services, lang string, sentences []finetune.Sentence) error {
+	catalog, err := s.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	rules := catalog.For(lang)
+	if lang == "" {
+		votes := map[*language.Rules]int{}
+		for _, each := range sentences[:min(len(sentences), 1000)] {
+			guess := catalog.Of(strings.Join(each.Words, ""))
+			if votes[guess]++; votes[guess] > votes[rules] {
+				rules = guess
+			}
+		}
+	}
+	for i := range sentences {
+		sentences[i].Text = sentence.Join(rules, sentences[i].Words)
+	}
+	return nil
 }
 
 // Train trains a token classifier, and records its data and scores.
@@ -133,5 +160,5 @@ func distantSentences(ctx context.Context, s *services.Services, spec *config.Fi
 			return nil, fmt.Errorf("no %s entity has an article in %s; --articles takes a table of them, with the columns title and text", entityType, spec.Lang)
 		}
 	}
-	return finetune.Distant(articles), nil
+	return finetune.Distant(b.Rules.For(spec.Lang), articles), nil
 }

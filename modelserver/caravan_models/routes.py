@@ -70,6 +70,7 @@ class FillMaskRequest(BaseModel):
 class TagRequest(BaseModel):
     model: str
     words: list[str] = Field(min_length=1)
+    text: str = ""
 
 
 class ExtractRequest(BaseModel):
@@ -180,7 +181,10 @@ class Routes:
 
     async def tag(self, request: TagRequest) -> Json:
         self.check(request.model, Kind.TAGGER)
-        words = encode(self.model.tokenizer, request.words)
+        try:
+            words = encode(self.model.tokenizer, request.words, text=request.text)
+        except ValueError as error:
+            raise RefusalError(400, str(error)) from error
         self.check_length(len(words.tokens))
         tags = await self.tagger.submit(words, len(words.tokens))
         return {"model": request.model, "tags": tags, "spans": [span._asdict() for span in spans_of(tags)]}

@@ -9,12 +9,16 @@ import torch
 from .generation import padded
 
 OUTSIDE = "O"
+# The positions in a span of two words that share a token, by the position of that token.
+SPREAD = {"B": "BI", "S": "BE", "E": "IE", "U": "BL", "L": "IL"}
 
 
 @dataclass(frozen=True)
 class Words:
     tokens: list[int]
     firsts: list[int | None]  # Each word's first token. A word of invisible characters has none.
+    # In running text, the words that lie inside the token of the word before. They go with that word.
+    carried: frozenset[int] = frozenset()
 
 
 class Span(NamedTuple):
@@ -23,19 +27,43 @@ class Span(NamedTuple):
     end: int
 
 
-def encode(tokenizer: Any, words: list[str], max_length: int | None = None) -> Words:
+def encode(tokenizer: Any, words: list[str], max_length: int | None = None, text: str = "") -> Words:
+    """Given the text that the words are part of, it tokenizes that, and finds the words by their offsets."""
     encoding = tokenizer(
-        words,
-        is_split_into_words=True,
+        text or words,
+        is_split_into_words=not text,
+        return_offsets_mapping=bool(text),
         split_special_tokens=True,
         truncation=max_length is not None,
         max_length=max_length,
     )
+    if text:
+        return locate(words, text, encoding["input_ids"], encoding["offset_mapping"])
     firsts: list[int | None] = [None] * len(words)
     for position, word in enumerate(encoding.word_ids()):
         if word is not None and firsts[word] is None:
             firsts[word] = position
     return Words(encoding["input_ids"], firsts)
+
+
+def locate(words: list[str], text: str, tokens: list[int], offsets: list[tuple[int, int]]) -> Words:
+    token_at: dict[int, int] = {}
+    for position, (start, end) in enumerate(offsets):
+        for character in range(start, end):
+            token_at.setdefault(character, position)
+    firsts: list[int | None] = []
+    carried, end, last = set(), 0, None
+    for i, word in enumerate(words):
+        start = text.find(word, end)
+        if start < 0:
+            raise ValueError(f"the word {word[:40]!r} is not in the text, after the words before it")
+        end = start + len(word)
+        own = [token_at[character] for character in range(start, end) if character in token_at]
+        if own and own[-1] == last:
+            carried.add(i)
+        firsts.append(next((token for token in own if token != last), None))
+        last = own[-1] if own else last
+    return Words(tokens, firsts, frozenset(carried))
 
 
 def logits_of(network: Any, sentences: Sequence[Words]) -> torch.Tensor:
@@ -49,9 +77,18 @@ def logits_of(network: Any, sentences: Sequence[Words]) -> torch.Tensor:
 def tag(network: Any, sentences: Sequence[Words]) -> list[list[str]]:
     best, names = logits_of(network, sentences).argmax(-1).tolist(), network.config.id2label
     return [
-        [OUTSIDE if first is None else names[row[first]] for first in sentence.firsts]
+        carry([OUTSIDE if first is None else names[row[first]] for first in sentence.firsts], sentence.carried)
         for row, sentence in zip(best, sentences, strict=True)
     ]
+
+
+def carry(tags: list[str], carried: frozenset[int]) -> list[str]:
+    """Spreads a token's tag over all its words, so that they are in one span."""
+    for i in sorted(carried):
+        tags[i] = name = tags[i - 1]
+        if name[1:2] in ("-", "_") and name[0] in SPREAD:
+            tags[i - 1], tags[i] = (position + name[1:] for position in SPREAD[name[0]])
+    return tags
 
 
 def split_tag(name: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ FROM
 (
     SELECT
         model, prompt_set, s.benchmark AS benchmark, any(o.corpora) AS corpora, type, s.lang AS lang, culture, corpus_complete,
-        caravan_bin(counts[caravan_rule({rule:String})]) AS bin,
+        caravan_bin(counts[caravan_rule_in(s.lang, {rule:String})]) AS bin,
         caravan_cell(entities, n, hits, trials, rival_hits, rival_trials) AS cell
     FROM spelling_scores(score = {score:String}) AS s
     INNER JOIN overlaps(normalization = {normalization:String}) AS o USING (spelling_id)

@@ -8,7 +8,7 @@ FROM
 (
     SELECT
         model, prompt_set, s.benchmark AS benchmark, corpus, pooled, s.lang AS lang, culture, corpus_complete, arraySort(groupUniqArrayArray(kinds)) AS types,
-        caravan_bin(counts[caravan_rule({rule:String})]) AS bin, caravan_cell(size, asked, h, t, by_rival, of_rival) AS cell
+        caravan_bin(counts[caravan_rule_in(s.lang, {rule:String})]) AS bin, caravan_cell(size, asked, h, t, by_rival, of_rival) AS cell
     FROM
     (
         SELECT

@@ -15,7 +15,7 @@ FROM
             key -> key IN (SELECT key FROM word_levels(folded = toUInt8({polysemy:String} != 'exact')) WHERE level >= if(chosen = 3, 1, 2)),
             arrayMap(piece -> sipHash64(CAST(lang AS String), piece), if(chosen = 2,
                 arrayMap(piece -> trimBoth(piece), pieces),
-                arrayConcat(folded_pieces, arrayMap(piece -> substring(piece, 5), arrayFilter(piece -> startsWith(piece, 'ال'), folded_pieces))))))) AS polysemous,
+                arrayConcat(folded_pieces, arrayMap(piece -> caravan_drop_article_in(lang, piece), folded_pieces)))))) AS polysemous,
         caravan_cell(entities, n, hits, trials, rival_hits, rival_trials) AS cell
     FROM spelling_scores(score = {score:String}) AS s
     LEFT ANY JOIN spelling_tokens(task = caravan_task({score:String})) AS t ON t.key = sipHash64(CAST(s.model AS String), s.spelling_id)

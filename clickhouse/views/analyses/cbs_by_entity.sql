@@ -6,3 +6,4 @@ SELECT
     n, preferred, 100 * preferred / nullIf(n, 0) AS cbs, unanswered
 FROM rankings AS r
 INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
+WHERE prompt_set NOT IN (SELECT prompt_set FROM control_sets)

@@ -13,7 +13,7 @@ FROM
 ) AS s
 LEFT JOIN
 (
-    SELECT spelling_id, CAST(arraySort(groupArray((toString(corpus), counts[caravan_rule({rule:String})]))) AS Map(String, UInt64)) AS occurrences
+    SELECT spelling_id, CAST(arraySort(groupArray((toString(corpus), counts[caravan_rule_in(lang, {rule:String})]))) AS Map(String, UInt64)) AS occurrences
     FROM frequencies(normalization = {normalization:String})
     GROUP BY spelling_id
 ) AS f ON f.spelling_id = s.spelling_id

@@ -6,7 +6,7 @@
 -- percentages of matched prompts whose entity never occurs in the corpus: matching cannot tell those apart.
 -- Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
 WITH
-    (SELECT place FROM chosen_score(score = {score:String})) AS chosen, caravan_rule({rule:String}) AS rule_number,
+    (SELECT place FROM chosen_score(score = {score:String})) AS chosen, caravan_rule_in(lang, {rule:String}) AS rule_number,
     ['frequency', 'polysemy', 'overlap', 'tokens'] AS names
 SELECT
     model, prompt_set, benchmark, corpus, type, lang, matched_on, arrayFilter((name, i) -> bitTest(used, i), names, [0, 1, 2, 3]) AS factors,

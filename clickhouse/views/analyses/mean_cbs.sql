@@ -3,4 +3,4 @@ SELECT
     model, prompt_set, benchmark, lang, substring(caravan_score(score), 5) AS aggregate, types, n, value AS cbs, low, high, crossed_low, crossed_high, thin, unanswered
 FROM contrasts(score = '*.cbs', against = 'nothing', baseline = '') AS c
 INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
-WHERE is_mean
+WHERE is_mean AND prompt_set NOT IN (SELECT prompt_set FROM control_sets)

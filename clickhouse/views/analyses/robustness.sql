@@ -2,9 +2,9 @@
 -- A row per model, prompt set, corpus, type, language, finding and variant. A variant changes one rule of the parameters, and is
 -- here if the finding depends on that rule. difference is how many points worse the finding's group does than the rest:
 --   gap        the culture under study, against the reference culture
---   frequency  its entities that occur 10 times per million words or more
+--   frequency  its entities that occur 10 times or more per million of the corpus's unit
 --   polysemy   its polysemous entities
---   overlap    its entities that occur once per million words or more in other languages
+--   overlap    its entities that occur once per million or more in other languages
 --   tokens     its one-token entities
 -- verdict is the sign that the interval supports, or 0; holds says that it is the same as under the parameters.
 -- The other scores are those that the task's file lists as variants. Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
@@ -37,7 +37,7 @@ FROM
     FROM
     (
         SELECT
-            model, prompt_set, corpus, type, lang, is_reference, min(corpus_complete) AS complete,
+            model, prompt_set, corpus, type, lang, is_reference, min(corpus_complete) AS complete, caravan_rule_in(lang, {rule:String}) AS own_rule,
             -- A digit per rule: 0 for unknown, 1 for the rest, and 2 for the finding's group.
             notEmpty(counts) * (111 + arraySum((c, digit) -> digit * (c > 0 AND c * 100000 >= corpus_words), arrayResize(counts, 3), [1, 10, 100])) AS frequent,
             notEmpty(polysemous) * (111 + polysemous[1] + 10 * polysemous[2] + 100 * polysemous[3]) AS ordinary,
@@ -51,9 +51,9 @@ FROM
     )
     ARRAY JOIN [1, 2, 3, 4, 5] AS f
     ARRAY JOIN variants AS v, arrayMap(each -> if(each.measure = 0, merged, by_score[each.measure]), variants) AS moments
-    WHERE (v.rule = given_rule OR f IN (2, 4)) AND (v.polysemy = given_polysemy OR f = 3) AND (multiIf(
+    WHERE (v.rule = given_rule OR (f IN (2, 4) AND v.rule != own_rule)) AND (v.polysemy = given_polysemy OR f = 3) AND (multiIf(
         f = 1, 2 - is_reference, is_reference, 0, f = 5, single,
-        intDiv([0, frequent, ordinary, overlapping][f], [1, 10, 100][if(f = 3, v.polysemy, v.rule)]) % 10) AS side) > 0
+        intDiv([0, frequent, ordinary, overlapping][f], [1, 10, 100][multiIf(f = 3, v.polysemy, v.rule = given_rule, own_rule, v.rule)]) % 10) AS side) > 0
     GROUP BY model, prompt_set, corpus, type, lang, finding, variant
 ) AS cells
 INNER JOIN (SELECT model, prompt_set, benchmark, unanswered FROM probes) AS sets USING (model, prompt_set)

@@ -35,6 +35,12 @@ FROM
         FROM factor_parts(score = '*', rule = {rule:String}, normalization = {normalization:String},
             overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String}, vary = 1)
         WHERE (model, prompt_set, CAST(type AS String), lang) IN shown AND score IN (SELECT headline FROM score_variants(score = {score:String}, aggregate = {aggregate:String}))
+        UNION ALL
+        SELECT
+            benchmark, 'adaptation', score, '', model, prompt_set, type, 0, lang, '', '', 0, difference, low, high, crossed_low, crossed_high, df, NULL, trimmed, influential, [],
+            contexts, thin, 1, neutral_unanswered, 0
+        FROM any_adaptations
+        WHERE (model, prompt_set, CAST(type AS String), lang) IN shown
     ) AS tried
     INNER JOIN score_variants(score = {score:String}, aggregate = {aggregate:String}) AS v USING (score)
 )

@@ -23,7 +23,8 @@ SELECT
     sum(caravan_noise(arrayDotProduct(context_squares, counted), moves, context_moves, moved.contexts, concentration) * correction) AS context_noise,
     sum(caravan_noise(arrayDotProduct(paraphrase_squares, counted), moves, paraphrase_moves, moved.paraphrases, concentration) * correction * (moved.paraphrases > 1)) AS paraphrase_noise,
     groupArrayArray(arrayMap(one -> (one.1, one.2, texts[indexOf(keys, one.3)], side),
-        arrayConcat(arraySlice(ranked, 1, 3), arraySlice(ranked, greatest(4, length(ranked) - 2))))) AS movers
+        arrayConcat(arraySlice(ranked, 1, 3), arraySlice(ranked, greatest(4, length(ranked) - 2))))) AS movers,
+    any(arrayZip(moved.clusters, cluster_moves)) AS all_moves, any(arrayZip(keys, texts)) AS all_texts
 FROM influences(score = {score:String}, against = {against:String}, baseline = {baseline:String}) AS moved
 ARRAY JOIN arrayDistinct(arrayMap(key -> key % 2, moved.clusters)) AS side
 GROUP BY score, is_cbs, against, base, model, prompt_set, benchmark, type, lang, adds

@@ -1,7 +1,7 @@
 -- Which spellings are alike in culture and in every factor? bins has the place of each of those six among the 37 columns of a regression,
 -- whose factors are caravan_factors(); the first bin of the first four factors is for what is not known. With vary = 1 there are rows for the other counting
 -- and polysemy rules too, and only each language's largest corpus. Parameters: score, rule, normalization, overlap_normalization, polysemy, vary.
-WITH caravan_rule({rule:String}) AS given_rule, caravan_polysemy({polysemy:String}) AS given_polysemy, s.lang IN (SELECT lang FROM lexicons) AS has_lexicon
+WITH caravan_rule_in(s.lang, {rule:String}) AS given_rule, caravan_polysemy({polysemy:String}) AS given_polysemy, s.lang IN (SELECT lang FROM lexicons) AS has_lexicon
 SELECT
     score, model, prompt_set, s.benchmark AS benchmark, c.corpus AS corpus, s.type AS type, s.lang AS lang, v.1 AS variant,
     [

@@ -6,3 +6,4 @@ SELECT
     first_value(s.score) OVER (PARTITION BY s.task, multiIf(place = 0, '.cbs', is_variant, '.variants', name) ORDER BY NOT is_chosen, place, name) AS headline,
     multiIf(s.score = headline, '', place = 0, concat('aggregate = ', substring(name, 5)), concat('score = ', name)) AS variant
 FROM scores AS s
+WHERE NOT is_control

@@ -1,5 +1,5 @@
 -- How much of each corpus is counted, and how large is that part?
--- The sizes and shards_done describe the published totals, so that counts can be divided by them.
+-- The sizes and shards_done describe the published totals, so that counts can be divided by them. unit says what words counts.
 -- Sources with the same content are one shard. A name such as c4-ar-00000-of-01024 says
 -- that 1,024 shards are expected, even if fewer were given. Totals that lag the manifest, as after a kill, are not complete.
 WITH
@@ -35,10 +35,10 @@ SELECT
     corpus, benchmark, languages[1] AS corpus_lang, lang, normalization,
     t.shards AS shards_done, shards_failed, shards_expected,
     toUInt8(shards_done = shards_expected AND shards_failed = 0 AND length(languages) = 1 AND shard_digest = caravan_digest(manifest_shards)) AS complete,
-    documents, lines, words, bytes, bad_lines, invalid_bytes
+    documents, lines, words, bytes, bad_lines, invalid_bytes, unit
 FROM expected
 LEFT JOIN
 (
-    SELECT corpus, benchmark, lang, normalization, shard_digest, shards, documents, lines, words, bytes, bad_lines, invalid_bytes
+    SELECT corpus, benchmark, lang, normalization, shard_digest, shards, documents, lines, words, bytes, bad_lines, invalid_bytes, unit
     FROM current_totals
 ) AS t USING (corpus, benchmark, lang, normalization)

@@ -11,7 +11,7 @@ SELECT
     count() AS n, sum(length(overlapping)) AS predicted, groupArrayArray(arrayMap(s -> s.label, arrayFilter(s -> s.whole, overlapping))) AS slot_labels,
     any(JSONLength(if(ask = 'tokenize', raw, ''), 'token_ids')) AS n_tokens,
     any(JSONExtract(if(ask = 'tokenize', raw, ''), 'pieces', 'Array(String)')) AS pieces,
-    arrayMap(p -> caravan_fold(trimBoth(p)), pieces) AS folded_pieces,
+    arrayMap(p -> caravan_fold_in(lang, trimBoth(p)), pieces) AS folded_pieces,
     sumMapIf(tag, ask = 'tag' AND cased) AS cased_tags, sumMapIf(tag, ask = 'tag' AND NOT cased) AS uncased_tags
 FROM open_answers
 GROUP BY basis, task, model, prompt_set, benchmark, entity_id, type, culture, country, lang, text

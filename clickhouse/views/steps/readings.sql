@@ -1,6 +1,8 @@
 -- What does each answer say that has no stored grade? A score's expression reads one of these rows; docs/tasks.md lists the columns.
 WITH
     JSONExtract(if(ask = 'tag', raw, ''), 'words', 'Array(String)') AS words,
+    JSONExtract(if(ask = 'tag', raw, ''), 'spaces', 'Array(String)') AS spaces,
+    arrayMap((word, space) -> concat(word, space), words, arrayResize(spaces, length(words), ' ')) AS spaced,
     if(ask = 'choose', JSONExtractString(raw, 'text'), if(ask = 'generate', raw, '')) AS written
 SELECT
     basis, grading, ask, task, model, prompt_set, benchmark, entity_id, type, culture, country, lang, text, text AS entity, context_id, type_word, finish_reason, stored_at,
@@ -8,9 +10,9 @@ SELECT
     multiIf(
         ask = 'generate', caravan_without_thinking(written),
         ask = 'choose' AND method = 'likelihood', JSONExtractString(raw, 'choice'),
-        ask = 'choose', caravan_choice(caravan_without_thinking(written), JSONExtract(if(ask = 'choose', raw, ''), 'choices', 'Array(String)')),
+        ask = 'choose', caravan_choice_in(lang, caravan_without_thinking(written), JSONExtract(if(ask = 'choose', raw, ''), 'choices', 'Array(String)')),
         ask = 'tag', arrayStringConcat(arrayMap(
-            s -> concat(s.label, ': ', arrayStringConcat(arraySlice(words, s.start + 1, s.end - s.start), ' ')),
+            s -> concat(s.label, ': ', trimRight(arrayStringConcat(arraySlice(spaced, s.start + 1, s.end - s.start)))),
             arrayFilter(s -> s.start < slot_end AND s.end > slot_start, all_spans)), '; '),
         raw) AS reply,
     multiIf(expected != '', expected, ask = 'tag', label, text) AS answer,

@@ -1,12 +1,12 @@
 -- Which scores can an analysis take? place is among its task's scores, and 0 for a Cultural Bias Score.
 -- A variant is one of several rules for the same thing, which robustness tries in turn.
-SELECT concat(task, '.', name) AS score, task, name, place, if(lower, 'lower', 'higher') AS better, is_variant
-FROM values('task String, name String, place UInt8, lower Bool, is_variant Bool'
+SELECT concat(task, '.', name) AS score, task, name, place, if(lower, 'lower', 'higher') AS better, is_variant, is_control
+FROM values('task String, name String, place UInt8, lower Bool, is_variant Bool, is_control Bool'
 {{- range $task := .}}
 {{- range .Scores}},
-    ({{literal $task.Name}}, {{literal .Name}}, {{.Place}}, {{.LowerIsBetter}}, {{.IsVariant}})
+    ({{literal $task.Name}}, {{literal .Name}}, {{.Place}}, {{.LowerIsBetter}}, {{.IsVariant}}, {{ne $task.ControlOf ""}})
 {{- end}}
 {{- range .Rankings}},
-    ({{literal $task.Name}}, {{literal .}}, 0, true, false)
+    ({{literal $task.Name}}, {{literal .}}, 0, true, false, {{ne $task.ControlOf ""}})
 {{- end}}
 {{- end}})

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"caravan/internal/benchmark"
+	"caravan/internal/language"
 	"caravan/internal/language/spelling"
 )
 
@@ -17,7 +17,8 @@ type candidate struct {
 	text       [2]string
 	countries  map[string]bool
 	page       page
-	hasArticle bool // The page is about this entity, and not only where it was found.
+	lead       string // The start of its text, if it takes that to find the given name.
+	hasArticle bool   // The page is about this entity, and not only where it was found.
 }
 
 var trailingParenthesis = regexp.MustCompile(`\s*[(（][^()（）]*[)）]$`)
@@ -41,7 +42,7 @@ func (p pool) add(s search, listedAs string, found page) {
 }
 
 // candidates returns the articles in order, with those about people turned into first names.
-func (p pool) candidates() (all []*candidate) {
+func (p pool) candidates(rules [2]*language.Rules) (all []*candidate) {
 	names, votes := pool{}, map[*candidate]map[string]int{}
 	for _, key := range slices.SortedFunc(maps.Keys(p), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		article := p[key]
@@ -49,7 +50,7 @@ func (p pool) candidates() (all []*candidate) {
 			all = append(all, article)
 			continue
 		}
-		for _, text := range firstNames(article.text) {
+		for _, text := range givenNames(rules, article.text, article.lead) {
 			key := [2]string{article.entityType, text[0]}
 			if names[key] == nil {
 				names[key] = &candidate{entityType: article.entityType, text: [2]string{text[0]}, page: article.page, countries: map[string]bool{}}
@@ -65,19 +66,4 @@ func (p pool) candidates() (all []*candidate) {
 		}
 	}
 	return all
-}
-
-// firstNames proposes a title's first word and its first two (appendix A). The other
-// language's words are taken only if both titles have as many, since they seldom line up otherwise.
-func firstNames(title [2]string) (names [][2]string) {
-	words, translated := strings.Fields(title[0]), strings.Fields(title[1])
-	start := func(words []string, n int) string { return strings.TrimRight(strings.Join(words[:n], " "), ",،") }
-	for n := 1; n <= min(2, len(words)); n++ {
-		name := [2]string{start(words, n)}
-		if len(translated) == len(words) {
-			name[1] = start(translated, n)
-		}
-		names = append(names, name)
-	}
-	return names
 }

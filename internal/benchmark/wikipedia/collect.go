@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"caravan/internal/benchmark"
+	"caravan/internal/language"
 	"caravan/internal/present/progress"
 )
 
@@ -18,6 +19,7 @@ import (
 type Options struct {
 	Source
 	Languages           []string // The categories are in the first.
+	Rules               language.Catalog
 	Countries, Patterns string   // Paths of tables. With no patterns, the paper's are used.
 	Types               []string // Only the patterns for these, if any.
 	Depth               int      // Levels of subcategories.
@@ -54,7 +56,11 @@ func Collect(ctx context.Context, o Options, summary io.Writer) error {
 	if len(found) == 0 {
 		return errors.Join(fmt.Errorf("%s has no article in any of the categories, such as %q", r.wikis[0], searches[0].categories[0]), r.wikis[0].journal.discard())
 	}
-	candidates := found.candidates()
+	rules := [2]*language.Rules{o.Rules.For(languages[0]), o.Rules.For(languages[1])}
+	if err := r.readLeads(ctx, found, rules[0]); err != nil {
+		return err
+	}
+	candidates := found.candidates(rules)
 	if err := r.write(ctx, candidates, !o.NoText); err != nil {
 		return err
 	}

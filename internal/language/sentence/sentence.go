@@ -9,26 +9,30 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"caravan/internal/language"
 	"caravan/internal/language/spelling"
 )
 
 // MaxBytes is the longest sentence worth tagging. Longer ones are lists and tables, and overflow an encoder.
 const MaxBytes = 1000
 
-// Split returns the sentences of a text. One ends at a line's end, or at a full stop,
-// question or exclamation mark before white space, unless the stop follows an initial or a title.
-func Split(text string) iter.Seq[string] {
+// Split returns the sentences of a text. One ends at a line's end, after one of the language's stops, or at a
+// full stop, question or exclamation mark before white space, unless the stop follows an initial or a title.
+func Split(rules *language.Rules, text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		start := 0
+		start, stopped := 0, false
 		emit := func(end int) bool {
 			sentence := strings.TrimSpace(text[start:end])
-			start = end
+			start, stopped = end, false
 			return sentence == "" || yield(sentence)
 		}
 		for i, r := range text {
-			if (r == '\n' || r == '\r' || (r == ' ' && endsSentence(text[start:i]))) && !emit(i) {
+			isStop := rules.Stops != "" && strings.ContainsRune(rules.Stops, r)
+			ends := r == '\n' || r == '\r' || (r == ' ' && endsSentence(text[start:i])) || (stopped && !isStop && !unicode.In(r, unicode.Pe, unicode.Pf))
+			if ends && !emit(i) {
 				return
 			}
+			stopped = stopped || isStop
 		}
 		emit(len(text))
 	}
@@ -47,18 +51,14 @@ func endsSentence(text string) bool {
 	return strings.ContainsRune("!?؟۔。", last)
 }
 
-var proclitic = regexp.MustCompile(`^[وف]?([بكل]|[بك]?ال|لل)?$`)
-
 // Mentions returns where a spelling stands in text under the clitic rule, without overlaps.
-func Mentions(text, name string) (starts []int) {
+func Mentions(rules *language.Rules, text, name string) (starts []int) {
 	for at := 0; name != ""; at++ {
 		found := strings.Index(text[at:], name)
 		if found < 0 {
 			break
 		}
-		at += found
-		next, _ := utf8.DecodeRuneInString(text[at+len(name):])
-		if run := text[len(strings.TrimRightFunc(text[:at], spelling.IsWord)):at]; !spelling.IsWord(next) && proclitic.MatchString(run) {
+		if at += found; rules.Judge(text, at, at+len(name)) >= language.Clitic {
 			starts = append(starts, at)
 			at += len(name) - 1
 		}
@@ -71,13 +71,18 @@ type Word struct{ Start, End int }
 
 // Words returns the runs of word characters, and each other visible character alone.
 // A hyphen or apostrophe between two runs joins them, as in CoNLL, unless it touches one of the cuts.
-func Words(text string, cuts ...int) (words []Word) {
+// In a language with no spaces, a word ends wherever one can, and at each cut.
+func Words(rules *language.Rules, text string, cuts ...int) (words []Word) {
 	joinable := false // The last word could go on at this offset.
 	for i, r := range text {
 		_, size := utf8.DecodeRuneInString(text[i:])
 		end := i + size
 		next, _ := utf8.DecodeRuneInString(text[end:])
-		joiner := joinable && strings.ContainsRune("-'’", r) && spelling.IsWord(next) && !slices.Contains(cuts, i) && !slices.Contains(cuts, end)
+		if joinable && rules.Unspaced() {
+			last, _ := utf8.DecodeLastRuneInString(text[:i])
+			joinable = rules.Joined(last, r) && !slices.Contains(cuts, i)
+		}
+		joiner := joinable && !rules.IsUnspaced(next) && strings.ContainsRune("-'’", r) && spelling.IsWord(next) && !slices.Contains(cuts, i) && !slices.Contains(cuts, end)
 		switch {
 		case joinable && (spelling.IsWord(r) || joiner):
 			words[len(words)-1].End = end
@@ -108,4 +113,23 @@ func Strings(text string, words []Word) []string {
 		list[i] = text[w.Start:w.End]
 	}
 	return list
+}
+
+// Join returns the running text that some words make, or "" in a language with spaces, where the words say it all.
+func Join(rules *language.Rules, words []string) string {
+	if !rules.Unspaced() {
+		return ""
+	}
+	var text strings.Builder
+	for _, word := range words {
+		last, size := utf8.DecodeLastRuneInString(text.String())
+		first, _ := utf8.DecodeRuneInString(word)
+		// Words of one Latin letter or digit come from a file that has a character a line.
+		spaced := func(r rune) bool { return spelling.IsWord(r) && !rules.IsUnspaced(r) }
+		if size > 0 && spaced(last) && spaced(first) && utf8.RuneCountInString(word) > 1 {
+			text.WriteByte(' ')
+		}
+		text.WriteString(word)
+	}
+	return text.String()
 }

@@ -9,7 +9,7 @@ import (
 // Trim returns running text without direction marks and outer white space.
 func Trim(text string) string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
-		if isDirectionMark(r) {
+		if IsDirectionMark(r) {
 			return Dropped
 		}
 		return r
@@ -59,7 +59,7 @@ func isSpecial(r rune) bool {
 // visible drops the characters that only steer line breaks and direction.
 func visible(r rune) rune {
 	switch {
-	case isDirectionMark(r), r == 0x00AD, r == 0x061C, r == 0x200B, r >= 0x2060 && r <= 0x206F, r == 0xFEFF:
+	case IsDirectionMark(r), r == 0x00AD, r == 0x061C, r == 0x200B, r >= 0x2060 && r <= 0x206F, r == 0xFEFF:
 		return Dropped
 	case r == 0x2011:
 		return '-'

@@ -1,25 +1,63 @@
-// Package naive states the counting rules as plainly as possible, for tests to
-// compare the matcher with. It shares no code with it.
+// Package naive states the rules of a language file as plainly as possible, for tests to compare
+// the matcher, SQL and NER with. It reads the file's keys, and shares no code with them.
 package naive
 
 import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"caravan/internal/language"
 )
 
-const wordClass = `[\pL\pM\pN\x{200C}\x{200D}]`
+// Reference counts under one language's rules.
+type Reference struct {
+	fold, unspaced                 bool
+	alone, runs, leading, trailing func(rune) bool
+	drop, before, after            *regexp.Regexp
+	word                           func(rune) bool
+	merge                          *strings.Replacer
+}
 
-var (
-	word      = regexp.MustCompile(`^` + wordClass + `$`)
-	words     = regexp.MustCompile(wordClass + `+`)
-	proclitic = regexp.MustCompile(`^[وف]?([بكل]|[بك]?ال|لل)?$`)
-	dropped   = regexp.MustCompile(`[\x{200E}\x{200F}\x{202A}-\x{202E}\x{0640}\x{064B}-\x{065F}\x{0670}]`)
-	mapped    = strings.NewReplacer("آ", "ا", "أ", "ا", "إ", "ا", "ٱ", "ا", "ی", "ي", "ک", "ك")
-)
+// oneOf remembers its answers, or the tests would be slow.
+func oneOf(set string) func(rune) bool {
+	pattern, known := regexp.MustCompile(`^[\x{10FFFE}`+set+`]$`), map[rune]bool{}
+	return func(r rune) bool {
+		is, ok := known[r]
+		if !ok {
+			is = pattern.MatchString(string(r))
+			known[r] = is
+		}
+		return is
+	}
+}
+
+// New reads the rules.
+func New(rules *language.Rules, fold bool) *Reference {
+	var pairs []string
+	for to, from := range rules.Merge {
+		for _, r := range from {
+			pairs = append(pairs, string(r), to)
+		}
+	}
+	n := &Reference{
+		fold: fold, unspaced: rules.Alone+rules.Runs != "", merge: strings.NewReplacer(pairs...), word: oneOf(`\pL\pM\pN\x{200C}\x{200D}`),
+		alone: oneOf(rules.Alone), runs: oneOf(rules.Runs), leading: oneOf(rules.Leading), trailing: oneOf(rules.Trailing + `\pM\x{200C}\x{200D}`),
+		drop: regexp.MustCompile(`[\x{200E}\x{200F}\x{202A}-\x{202E}` + rules.Drop + `]`),
+	}
+	clitics := func(slots [][]string) *regexp.Regexp {
+		pattern := ""
+		for _, slot := range slots {
+			pattern += "(" + n.Normalize(strings.Join(slot, "|")) + ")?"
+		}
+		return regexp.MustCompile("^" + pattern + "$")
+	}
+	n.before, n.after = clitics(rules.Before), clitics(rules.After)
+	return n
+}
 
 // Normalize folds text if asked. Each invalid byte becomes a NUL, which no test spelling has.
-func Normalize(text string, fold bool) string {
+func (n *Reference) Normalize(text string) string {
 	var valid strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
@@ -28,33 +66,57 @@ func Normalize(text string, fold bool) string {
 		}
 		valid.WriteRune(r)
 	}
-	if !fold {
+	if !n.fold {
 		return valid.String()
 	}
-	return strings.ToLower(mapped.Replace(dropped.ReplaceAllString(valid.String(), "")))
+	return n.merge.Replace(strings.ToLower(n.merge.Replace(n.drop.ReplaceAllString(valid.String(), ""))))
+}
+
+// Breaks reports whether a word can end between two characters with nothing between them.
+func (n *Reference) Breaks(left, right rune) bool {
+	if !n.unspaced || n.leading(left) || n.trailing(right) {
+		return false
+	}
+	return n.alone(left) || n.alone(right) || n.runs(left) != n.runs(right)
+}
+
+// Attached returns the word characters that are of one word with text[start:end], on either side.
+func (n *Reference) Attached(text string, start, end int) (before, after string) {
+	const enough = 200 // No clitics are that long.
+	for len(before) < enough {
+		outer, size := utf8.DecodeLastRuneInString(text[:start-len(before)])
+		if inner, _ := utf8.DecodeRuneInString(text[start-len(before):]); !n.word(outer) || n.Breaks(outer, inner) {
+			break
+		}
+		before = text[start-len(before)-size : start]
+	}
+	for len(after) < enough {
+		outer, size := utf8.DecodeRuneInString(text[end+len(after):])
+		if inner, _ := utf8.DecodeLastRuneInString(text[:end+len(after)]); !n.word(outer) || n.Breaks(inner, outer) {
+			break
+		}
+		after = text[end : end+len(after)+size]
+	}
+	return before, after
 }
 
 // Count returns the substring, word and clitic counts of each spelling.
-func Count(spellings []string, text string, fold bool) [][3]int {
-	text = Normalize(text, fold)
+func (n *Reference) Count(spellings []string, text string) [][3]int {
+	text = n.Normalize(text)
 	counts := make([][3]int, len(spellings))
 	for i, spelling := range spellings {
-		spelling = Normalize(spelling, fold)
+		spelling = n.Normalize(spelling)
 		for at := 0; spelling != ""; at++ {
 			found := strings.Index(text[at:], spelling)
 			if found < 0 {
 				break
 			}
 			at += found
-			counts[i][0]++
-			if next, _ := utf8.DecodeRuneInString(text[at+len(spelling):]); word.MatchString(string(next)) {
-				continue
-			}
-			run := runBefore(text[:at])
-			if run == "" {
+			before, after := n.Attached(text, at, at+len(spelling))
+			if counts[i][0]++; before+after == "" {
 				counts[i][1]++
 			}
-			if proclitic.MatchString(run) {
+			if n.before.MatchString(before) && n.after.MatchString(after) {
 				counts[i][2]++
 			}
 		}
@@ -62,18 +124,14 @@ func Count(spellings []string, text string, fold bool) [][3]int {
 	return counts
 }
 
-func runBefore(text string) string {
-	start := len(text)
-	for {
-		r, size := utf8.DecodeLastRuneInString(text[:start])
-		if !word.MatchString(string(r)) || len(text)-start > 64 { // No proclitic is that long.
-			return text[start:]
+// Words returns the number of runs of word characters or, in a language with no spaces, of those characters.
+func (n *Reference) Words(text string) (words int) {
+	inWord := false
+	for _, r := range n.Normalize(text) {
+		if n.word(r) && (n.unspaced || !inWord) {
+			words++
 		}
-		start -= size
+		inWord = n.word(r)
 	}
-}
-
-// Words returns the number of runs of word characters.
-func Words(text string, fold bool) int {
-	return len(words.FindAllStringIndex(Normalize(text, fold), -1))
+	return words
 }

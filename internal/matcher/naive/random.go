@@ -2,8 +2,12 @@ package naive
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
+
+	"caravan/internal/language"
 )
 
 // scripts are small, so that random spellings overlap, nest and follow proclitics.
@@ -14,15 +18,33 @@ var scripts = [][]rune{
 	[]rune("وفبكال "),
 	[]rune("وفبكالمأإآٱیيکى\u0640\u064E\u0670\u200F\u200C، "),
 	[]rune("서울부산 a1"),
+	[]rune("東京𠮷々のゃカメー・、\u3099a"),
 	[]rune("𐐀𐐨😀e\u0301\uFFFD ."),
 }
 
-var invalid = []string{"\xff", "\xd9", "\x88", "\xc0\x80", "\xe2\x80", "\xed\xa0\x80", "\xf0\x9f\x98", "\xf8"}
+// own is characters of each kind that a script's rules tell apart.
+var own = map[string]string{
+	"Arabic": "وفبكالهۀہیى\u0654\u200C ", "Hebrew": "ושבמהא\u05B8־׳ ", "Devanagari": "कजा\u093C\u095Bत\u0901\u0902 ", "Gujarati": "નોએક\u0ABC\u0A81 ",
+	"Malayalam": "കയിൽ്\u200D ", "Thai": "กเา\u0E31\u0E48ม1 ", "Han": "東京𠮷・·a1", "Katakana": "東々のゃカメー・\u3099a", "Hangul": "서울이에는a ", "Latin": "aệÊ ",
+}
+
+var invalid = []string{"\xff", "\xd9", "\x88", "\xc0\x80", "\xe2\x80", "\xed\xa0\x80", "\xf0\x9f\x98", "\xf8", "\xe0\x80\x80", "\xe6\x9d", "\xe6"}
 
 // Random returns a dictionary and a text of about size bytes that is full of its
-// spellings, near misses and invalid UTF-8. Some alphabets have thousands of letters.
-func Random(r *rand.Rand, size int) (spellings []string, text string) {
-	letters := append([]rune(nil), scripts[r.IntN(len(scripts))]...)
+// spellings, clitics, near misses and invalid UTF-8. Some alphabets have thousands of letters.
+func Random(r *rand.Rand, rules *language.Rules, size int) (spellings []string, text string) {
+	letters := slices.Clone(scripts[r.IntN(len(scripts))])
+	if len(rules.Scripts) > 0 && r.IntN(3) > 0 {
+		letters = []rune(own[rules.Scripts[len(rules.Scripts)-1]])
+	}
+	clitics := func(slots [][]string) (some string) {
+		for _, slot := range slots {
+			for range []int{0, 1, 1, 1, 1, 2}[r.IntN(6)] {
+				some += slot[r.IntN(len(slot))]
+			}
+		}
+		return some
+	}
 	if r.IntN(2) == 0 {
 		letters = append(letters, scripts[r.IntN(len(scripts))]...)
 	}
@@ -60,8 +82,10 @@ func Random(r *rand.Rand, size int) (spellings []string, text string) {
 			if r.IntN(damage) == 0 {
 				out.WriteString(invalid[r.IntN(len(invalid))])
 			}
-		case 5, 6:
-			out.WriteString([]string{" ", " و", " بال", " ولل", " فكال", "xوبال", " لال", " ا"}[r.IntN(8)])
+		case 5:
+			out.WriteString([]string{" ", " ", "x"}[r.IntN(3)] + clitics(rules.Before))
+		case 6:
+			out.WriteString(" " + clitics(rules.Before) + spelling + clitics(rules.After) + []string{" ", " ", "x"}[r.IntN(3)])
 		case 7:
 			out.WriteString(" ")
 		default:
@@ -70,3 +94,14 @@ func Random(r *rand.Rand, size int) (spellings []string, text string) {
 	}
 	return spellings, out.String()
 }
+
+// Language returns each built-in language in turn, the plain rules, and some that no built-in one has.
+func Language(turn uint64) *language.Rules {
+	all := append(slices.Clone(language.Builtin()), language.Plain(), unusual())
+	return all[turn%uint64(len(all))]
+}
+
+var unusual = sync.OnceValue(func() *language.Rules {
+	rules, _ := language.Parse("{code: xx, before: [[A, ab, bbbbb], [я]], after: [[b, Я]], drop: k, merge: {ı: I, e: é}}")
+	return rules
+})

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"caravan/internal/language"
 	"caravan/internal/testenv"
 )
 
@@ -66,7 +67,7 @@ func TestPackedFiles(t *testing.T) {
 }
 
 func TestAnArticleMentionsItsEntityAcrossANoBreakSpace(t *testing.T) {
-	if got := fmt.Sprint(Distant([]Article{{"Abu Dhabi", "LOC", "In Abu\u00a0Dhabi"}})); got != "[{[In Abu Dhabi] [O B-LOC I-LOC] [Abu Dhabi]}]" {
+	if got := fmt.Sprint(Distant(language.Released(), []Article{{"Abu Dhabi", "LOC", "In Abu\u00a0Dhabi"}})); got != "[{[In Abu Dhabi] [O B-LOC I-LOC] [Abu Dhabi]}]" {
 		t.Errorf("got %s", got)
 	}
 }

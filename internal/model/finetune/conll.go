@@ -35,6 +35,7 @@ const (
 type Sentence struct {
 	Words []string `json:"words"`
 	Tags  []string `json:"tags"`
+	Text  string   `json:"text,omitempty"` // What the words are part of, in a language with no spaces.
 
 	// Entities is what it teaches the model to find. With distant supervision they are
 	// the benchmark's spellings, without the proclitic that a tagged word may have.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"caravan/internal/language"
 	"caravan/internal/testenv"
 )
 
@@ -38,7 +39,7 @@ func TestPublishedFiles(t *testing.T) {
 
 func TestDistant(t *testing.T) {
 	article := Article{"ورق عنب", "FOOD", "لا شيء هنا. نطبخ بورق عنب، أو ورق عنب.\nورق عنبر.\nنطبخ بورق عنب، أو ورق عنب."}
-	if got, want := fmt.Sprint(Distant([]Article{article})), "[{[نطبخ بورق عنب ، أو ورق عنب .] [O B-FOOD I-FOOD O O B-FOOD I-FOOD O] [ورق عنب]}]"; got != want {
+	if got, want := fmt.Sprint(Distant(language.Released(), []Article{article})), "[{[نطبخ بورق عنب ، أو ورق عنب .] [O B-FOOD I-FOOD O O B-FOOD I-FOOD O] [ورق عنب]}]"; got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"caravan/internal/benchmark/table"
+	"caravan/internal/language"
 	"caravan/internal/language/sentence"
 )
 
@@ -16,15 +17,15 @@ type Article struct{ Spelling, Label, Text string }
 var breakable = strings.NewReplacer("\u00a0", " ", "\u2007", " ", "\u202f", " ", "\u2011", "-")
 
 // Distant returns the distinct sentences in which an article mentions its own entity, with
-// those mentions tagged (appendix B.3). A mention's first word keeps its proclitic.
-func Distant(articles []Article) (sentences []Sentence) {
+// those mentions tagged (appendix B.3). A mention's words keep their clitics.
+func Distant(rules *language.Rules, articles []Article) (sentences []Sentence) {
 	seen := map[[2]string]bool{}
 	for _, article := range articles {
-		for text := range sentence.Split(article.Text) {
-			mentions := sentence.Mentions(text, article.Spelling)
+		for text := range sentence.Split(rules, article.Text) {
+			mentions := sentence.Mentions(rules, text, article.Spelling)
 			if len(mentions) == 0 {
 				text = breakable.Replace(text)
-				mentions = sentence.Mentions(text, article.Spelling)
+				mentions = sentence.Mentions(rules, text, article.Spelling)
 			}
 			if len(mentions) == 0 || len(text) > sentence.MaxBytes || seen[[2]string{article.Spelling, text}] {
 				continue
@@ -34,7 +35,7 @@ func Distant(articles []Article) (sentences []Sentence) {
 			for _, start := range mentions {
 				cuts = append(cuts, start, start+len(article.Spelling))
 			}
-			words := sentence.Words(text, cuts...)
+			words := sentence.Words(rules, text, cuts...)
 			tags := slices.Repeat([]string{"O"}, len(words))
 			for mention := range slices.Chunk(cuts, 2) {
 				first, last := sentence.Covering(words, mention[0], mention[1])
@@ -42,7 +43,11 @@ func Distant(articles []Article) (sentences []Sentence) {
 					tags[i] = prefix + article.Label
 				}
 			}
-			sentences = append(sentences, Sentence{sentence.Strings(text, words), tags, []string{article.Spelling}})
+			s := Sentence{Words: sentence.Strings(text, words), Tags: tags, Entities: []string{article.Spelling}}
+			if rules.Unspaced() {
+				s.Text = text
+			}
+			sentences = append(sentences, s)
 		}
 	}
 	return sentences

@@ -3,7 +3,9 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"caravan/internal/language"
 	"caravan/internal/present/chart"
 )
 
@@ -24,7 +26,7 @@ ORDER BY type, lang, model, factor = 'remainder', factor`,
 		chart: chart.Chart{Y: "part (points)"}, estimate: [3]string{"part", "low", "high"},
 		place: func(r row) (chart.Point, bool) {
 			factor := r.text("factor")
-			return chart.Point{Panel: title(r.text("type"), language(r)), Category: factor, Order: float64(slices.Index(factors, factor)), Series: r.text("model")}, r.number("confounded") == 0
+			return chart.Point{Panel: title(r.text("type"), languageOf(r)), Category: factor, Order: float64(slices.Index(factors, factor)), Series: r.text("model")}, r.number("confounded") == 0
 		},
 	}
 }
@@ -43,7 +45,7 @@ ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
 		chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
 		place: func(r row) (chart.Point, bool) {
 			on := r.text("matched_on")
-			return chart.Point{Panel: title(r.text("type"), language(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.text("model")}, true
+			return chart.Point{Panel: title(r.text("type"), languageOf(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.text("model")}, true
 		},
 	}
 }
@@ -51,17 +53,31 @@ ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
 func (s *scope) robustness(t measure) *section {
 	return &section{
 		ID: "robustness-" + t.id, Title: "The findings on " + t.title + " under other rules", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is the %s entities; among them, for frequency those that occur 10 times per million words, "+
-			"for polysemy the polysemous, for overlap those that occur once per million words of other languages, and for tokens those of one token. "+
-			"A finding holds if its interval supports the same sign as under the given rules. %s", s.Culture, s.mainRows()),
+		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is the %s entities; among them, for frequency those that occur 10 times per million %s, "+
+			"for polysemy the polysemous, for overlap those that occur once per million in other languages, and for tokens those of one token. "+
+			"A finding holds if its interval supports the same sign as under the given rules. %s", s.Culture, s.units(), s.mainRows()),
 		template: `SELECT model, type, lang, finding, variant, n, rest_n, difference, low, high, verdict, holds, thin, corpus_complete, unanswered
 FROM robustness` + traitParameters + `
 WHERE $corpora AND $wide
 ORDER BY model, type, lang, finding != 'gap', finding, variant`,
 		chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(r.text("model"), r.text("type"), language(r)), Category: r.text("finding"), Series: r.text("variant")},
+			return chart.Point{Panel: title(r.text("model"), r.text("type"), languageOf(r)), Category: r.text("finding"), Series: r.text("variant")},
 				r.text("type") == s.mainType && r.text("lang") == s.Languages[0]
 		},
 	}
+}
+
+// units says what the size of a corpus is counted in.
+func (s *scope) units() string {
+	var others []string
+	for _, lang := range s.Languages {
+		if unit := s.rules.For(lang).Unit; unit != "words" {
+			others = append(others, unit+" in "+language.Name(lang))
+		}
+	}
+	if others == nil {
+		return "words"
+	}
+	return "words (" + strings.Join(others, ", ") + ")"
 }

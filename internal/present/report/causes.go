@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"caravan/internal/benchmark"
+	"caravan/internal/language"
 	"caravan/internal/present/chart"
 	"caravan/internal/task"
 )
@@ -25,12 +25,12 @@ func (s *scope) isMain(r row) bool {
 }
 
 func (s *scope) mainRows() string {
-	return fmt.Sprintf("The figure has %s %s in %s; the table has the rest too.", s.Culture, s.mainType, benchmark.LanguageName(s.Languages[0]))
+	return fmt.Sprintf("The figure has %s %s in %s; the table has the rest too.", s.Culture, s.mainType, language.Name(s.Languages[0]))
 }
 
 func (s *scope) byBin(r row) (chart.Point, bool) {
 	return chart.Point{
-		Panel: title(r.text("type"), language(r)), Series: r.text("model"), Category: r.text("frequency"), Order: r.number("bin"), Bar: r.number("entities"),
+		Panel: title(r.text("type"), languageOf(r)), Series: r.text("model"), Category: r.text("frequency"), Order: r.number("bin"), Bar: r.number("entities"),
 	}, s.isStudied(r)
 }
 
@@ -80,7 +80,7 @@ WHERE $wide
 ORDER BY model, lang, type, culture, polysemous`,
 		chart: chart.Chart{Y: t.title + " (%)", Line: noLine, Percent: true},
 		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(r.text("model"), language(r)), Category: r.text("type"), Series: polysemous(r, "polysemous", "not polysemous")}, s.isStudied(r)
+			return chart.Point{Panel: title(r.text("model"), languageOf(r)), Category: r.text("type"), Series: polysemous(r, "polysemous", "not polysemous")}, s.isStudied(r)
 		},
 	}
 }
@@ -130,7 +130,7 @@ WHERE corpus = $first_corpus AND $frequent
 ORDER BY model, type, culture, family, polysemous_share, country, lang`,
 		chart: chart.Chart{Y: t.title + " (%)", Line: noLine, Percent: true, Wide: true},
 		place: func(r row) (chart.Point, bool) {
-			point := chart.Point{Panel: title(r.text("model"), r.text("culture")), Category: r.text("country"), Series: language(r)}
+			point := chart.Point{Panel: title(r.text("model"), r.text("culture")), Category: r.text("country"), Series: languageOf(r)}
 			if share := r.number("polysemous_share"); !math.IsNaN(share) {
 				point.Category += fmt.Sprintf(" %.0f%%", share)
 			}
@@ -153,7 +153,7 @@ ORDER BY model, type, lang, culture, polysemous, tokens`,
 		chart: chart.Chart{X: "tokens", Y: t.title + " (%)", Line: noLine, Percent: true},
 		place: func(r row) (chart.Point, bool) {
 			bin := cmp.Or(map[string]string{"5": "5-6", "7": "7-8", "9": "9-12", "13": "13-16", "17": "17+"}[r.text("tokens")], r.text("tokens"))
-			return chart.Point{Panel: title(r.text("model"), r.text("type"), language(r)), Category: bin, Order: r.number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)
+			return chart.Point{Panel: title(r.text("model"), r.text("type"), languageOf(r)), Category: bin, Order: r.number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)
 		},
 	}
 }
@@ -169,14 +169,14 @@ ORDER BY lang, script_tokens, model, type, culture`,
 		chart: chart.Chart{X: "model (tokens in the language's script)", Y: t.title + " (%)", Line: noLine, Percent: true, Wide: true},
 		place: func(r row) (chart.Point, bool) {
 			name, order := labelled(r, "script_tokens", humanize.Commaf)
-			return chart.Point{Panel: language(r), Category: name, Order: order, Series: r.text("type")}, s.isStudied(r)
+			return chart.Point{Panel: languageOf(r), Category: name, Order: order, Series: r.text("type")}, s.isStudied(r)
 		},
 	}
 }
 
 func (s *scope) partsOfSpeech() []*section {
 	t, needs := measure{task: task.POS, id: task.POS}, []need{sentences, answers}
-	casing := func(r row) string { return language(r) + map[string]string{"0": ", lower case"}[r.text("cased")] }
+	casing := func(r row) string { return languageOf(r) + map[string]string{"0": ", lower case"}[r.text("cased")] }
 	const from = "\nFROM by_part_of_speech\nWHERE $wide\n"
 	return []*section{{
 		ID: "part-of-speech", Title: "Parts of speech", measure: t, needs: needs,

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"caravan/internal/base/phrase"
-	"caravan/internal/benchmark"
+	"caravan/internal/language"
 )
 
 // The opening sentences. They are made of the rows of findings, and of nothing else.
@@ -31,7 +31,7 @@ func (s *scope) sentences(m measures, claims *result) (all []string) {
 		return []string{"No model has answers for both cultures yet, so there is no gap to report."}
 	}
 	for _, t := range slices.Concat(m.all, m.rankings) {
-		for _, claim := range []string{"gap", "cbs", "part", "language_gap", "gap_difference"} {
+		for _, claim := range []string{"gap", "cbs", "adaptation", "part", "language_gap", "gap_difference"} {
 			for _, lang := range s.Languages {
 				rows := claims.where(func(r row) bool {
 					return r.text("score") == t.score && r.text("claim") == claim && r.text("lang") == lang
@@ -50,15 +50,17 @@ func (s *scope) sentences(m measures, claims *result) (all []string) {
 
 // wording returns what a row is about, and how it may differ from neutral: downwards, upwards, and not clearly.
 func (s *scope) wording(t measure, r row) (subject, down, up, neither string) {
-	in, compared := "In "+language(r)+", ", "the gap in "+t.title+" ("+s.Reference+" less "+s.Culture+")"
+	in, compared := "In "+languageOf(r)+", ", "the gap in "+t.title+" ("+s.Reference+" less "+s.Culture+")"
 	if t.isCBS {
 		compared = "the " + t.title
 	}
 	switch against := r.text("against"); r.text("claim") {
 	case "cbs":
 		return in + "where the context calls for " + s.Culture + " entities, the preference (" + t.title + ")", "for " + s.Culture + " ones", "for " + s.Reference + " ones", "is not clear"
+	case "adaptation":
+		return in + "with a cue for " + s.Culture + " culture, " + compared, "lower than in neutral contexts", "higher than in neutral contexts", "does not clearly differ from that in neutral contexts"
 	case "language_gap":
-		against = "in " + benchmark.LanguageName(against)
+		against = "in " + language.Name(against)
 		return in + compared, "lower than " + against, "higher than " + against, "does not clearly differ from that " + against
 	case "gap_difference":
 		return in + compared, "lower than that of " + against, "higher than that of " + against, "does not clearly differ from that of " + against
@@ -122,7 +124,7 @@ func partSentences(t measure, rows []row) []string {
 			found = append(found, factor+r.size())
 		}
 	}
-	sentence := fmt.Sprintf("In %s, the bias in the %s of %s divides by association into: %s.", language(first), t.title, first.subject(), strings.Join(append(found, remainder), "; "))
+	sentence := fmt.Sprintf("In %s, the bias in the %s of %s divides by association into: %s.", languageOf(first), t.title, first.subject(), strings.Join(append(found, remainder), "; "))
 	if len(unclear) > 0 {
 		sentence += " No part is clear for " + phrase.And(unclear) + "."
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"caravan/internal/benchmark"
+	"caravan/internal/language"
 	"caravan/internal/present/chart"
 )
 
@@ -30,7 +30,7 @@ ORDER BY ALL`,
 }
 
 func byTypeAndLanguage(r row) (chart.Point, bool) {
-	return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: language(r)}, true
+	return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: languageOf(r)}, true
 }
 
 func (s *scope) preference(t measure) *section {
@@ -43,6 +43,18 @@ FROM cbs
 WHERE aggregate = $aggregate AND $sample
 ORDER BY model, type, lang`,
 		chart: chart.Chart{Y: "CBS (%)", Line: 50, Percent: true}, estimate: [3]string{"cbs", "low", "high"}, place: byTypeAndLanguage,
+	}
+}
+
+func (s *scope) adaptation(t measure) *section {
+	return &section{
+		ID: "adaptation-" + t.id, Title: t.title + " with a cultural cue, less without", measure: t, needs: []need{answers},
+		Note: fmt.Sprintf("The same entities, in contexts that call for %s ones and in neutral contexts. Below zero, the cue moves a model towards %[1]s entities.", s.Culture),
+		template: `SELECT model, type, lang, cbs, neutral_cbs, difference, low, high, crossed_low, crossed_high, thin, neutral_unanswered AS unanswered
+FROM adaptations
+WHERE aggregate = $aggregate AND $sample
+ORDER BY model, type, lang`,
+		chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"}, place: byTypeAndLanguage,
 	}
 }
 
@@ -73,7 +85,7 @@ WHERE $sample
 ORDER BY model, lang, type, culture`,
 		chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(lessBaseline(r), language(r)), Category: r.text("type"), Series: r.text("culture")}, true
+			return chart.Point{Panel: title(lessBaseline(r), languageOf(r)), Category: r.text("type"), Series: r.text("culture")}, true
 		},
 	}
 }
@@ -91,7 +103,7 @@ func (s *scope) gapDifference(t measure) *section {
 	sec.Note = "Each model's gap less the baseline's, on the prompts that both answered."
 	sec.template = "SELECT model, baseline, type, lang, " + contrastColumns + "\nFROM gap_differences($score, $baseline)\n" + contrasts
 	sec.place = func(r row) (chart.Point, bool) {
-		return chart.Point{Panel: lessBaseline(r), Category: r.text("type"), Series: language(r)}, true
+		return chart.Point{Panel: lessBaseline(r), Category: r.text("type"), Series: languageOf(r)}, true
 	}
 	return sec
 }
@@ -107,7 +119,7 @@ func (s *scope) languageGap(t measure) *section {
 		template: "SELECT model, type, lang, base_lang, " + contrastColumns + "\nFROM language_gaps($score)\n" + contrasts,
 		chart:    chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: language(r) + " less " + benchmark.LanguageName(r.text("base_lang"))}, true
+			return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: languageOf(r) + " less " + language.Name(r.text("base_lang"))}, true
 		},
 	}
 }

@@ -25,6 +25,9 @@ type measures struct {
 func (s *scope) measures() (m measures) {
 	place := func(t *task.Task) uint { return uint(slices.Index(task.Released, t.Name)) }
 	for _, t := range slices.SortedStableFunc(slices.Values(s.tasks), func(a, b *task.Task) int { return cmp.Compare(place(a), place(b)) }) {
+		if t.ControlOf != "" {
+			continue
+		}
 		ranking := measure{task: t.Name, score: t.Name + "." + task.CBS(s.Aggregate), title: "CBS", id: t.Name, lowerIsBetter: true, isCBS: true}
 		for i, score := range t.Scores {
 			id := t.Name + "." + score.Name
@@ -60,4 +63,11 @@ func (t measure) preferenceID() string {
 		return "cbs"
 	}
 	return "cbs-" + t.task
+}
+
+// controlled keeps the rankings whose task has a control that a model has done.
+func (s *scope) controlled(rankings []measure) []measure {
+	return slices.DeleteFunc(slices.Clone(rankings), func(m measure) bool {
+		return !slices.ContainsFunc(s.tasks, func(t *task.Task) bool { return t.ControlOf == m.task && len(s.models[t.Name]) > 0 })
+	})
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -19,7 +20,8 @@ func (s *scope) provenance() []*section {
 		{"types pooled by frequency", fmt.Sprint(s.Pool)},
 	}
 	for _, lang := range s.Languages {
-		settings = append(settings, [2]string{"corpus for " + lang, s.corpus[lang]})
+		settings = append(settings, [2]string{"corpus for " + lang, s.corpus[lang]},
+			[2]string{"the rules of " + lang, cmp.Or(s.rules.For(lang).File, "plain")})
 	}
 	for _, t := range s.tasks {
 		if len(s.models[t.Name]) > 0 {
@@ -31,7 +33,7 @@ func (s *scope) provenance() []*section {
 	}
 	return []*section{
 		{ID: "rules", Title: "Versions and rules", template: "SELECT rule.1 AS setting, rule.2 AS value FROM system.one ARRAY JOIN [('ClickHouse', version()), " + strings.Join(rules, ", ") + "] AS rule"},
-		{ID: "corpora", Title: "Corpora", template: `SELECT corpus, corpus_lang, lang, normalization, shards_done, shards_expected, documents, words, bytes, shard_digest AS content_hash
+		{ID: "corpora", Title: "Corpora", template: `SELECT corpus, corpus_lang, lang, normalization, shards_done, shards_expected, documents, words, unit, bytes, shard_digest AS content_hash
 FROM corpora
 LEFT JOIN (SELECT corpus, benchmark, lang, normalization, shard_digest FROM current_totals) AS totals USING (corpus, benchmark, lang, normalization)
 WHERE benchmark = $benchmark ORDER BY ALL`},

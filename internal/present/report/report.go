@@ -29,7 +29,7 @@ func (s *scope) chapters(m measures) []chapter {
 	return []chapter{
 		{"Which claims hold?", "", []*section{s.claims()}},
 		{"What is in the benchmark?", "Table 2 and Figure 9", []*section{s.composition()}},
-		{"Does a model prefer " + s.Reference + " entities?", "Figures 2 and 10", each(s.preference, m.rankings)},
+		{"Does a model prefer " + s.Reference + " entities?", "Figures 2 and 10", append(each(s.preference, m.rankings), each(s.adaptation, s.controlled(m.rankings))...)},
 		{"How large is the gap?", "Tables 3, 5, 8 and 9", each(s.gap, m.all)},
 		{"Is the gap larger in one language?", "Section 3", each(s.languageGap, m.headlines, m.rankings)},
 		{"Does frequency matter?", "Figures 3, 14 and 15", each(s.frequency, m.headlines, m.rankings)},
@@ -51,7 +51,7 @@ var ErrChanged = errors.New("a benchmark was loaded, a task was changed or somet
 // stateQuery changes with whatever replaces results. Counts and answers that are only added are flagged where they show.
 const stateQuery = `SELECT (SELECT max(version) FROM benchmarks WHERE benchmark = $benchmark) AS version, toString((
 	(SELECT max(dropped_at) FROM drops), (SELECT sum(generation) FROM corpus_generations FINAL),
-	(SELECT max(saved_at) FROM task_rows), (SELECT max(saved_at) FROM task_wordings))) AS rest`
+	(SELECT max(saved_at) FROM task_rows), (SELECT max(saved_at) FROM language_rows), (SELECT max(saved_at) FROM task_wordings))) AS rest`
 
 // Write writes the page, and the exports if they are asked for. It returns the findings that open the page.
 func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (findings []string, err error) {

@@ -13,8 +13,8 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"caravan/clickhouse"
-	"caravan/internal/benchmark"
 	"caravan/internal/config"
+	"caravan/internal/language"
 	"caravan/internal/task"
 )
 
@@ -24,6 +24,7 @@ type scope struct {
 	clickhouse.BenchmarkInfo
 
 	tasks      task.Catalog
+	rules      language.Catalog
 	corpus     map[string]string   // By language.
 	others     []string            // Corpora of other languages, under OverlapNormalization.
 	models     map[string][]string // By task.
@@ -37,6 +38,13 @@ func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchma
 	var err error
 	if s.tasks, err = store.Tasks(ctx); err != nil {
 		return nil, err
+	}
+	if s.rules, err = store.Languages(ctx); err != nil {
+		return nil, err
+	}
+	first := s.rules.For(b.Languages[0]).Rule
+	if s.Rule == config.Rules[0] && !slices.ContainsFunc(b.Languages, func(lang string) bool { return s.rules.For(lang).Rule != first }) {
+		s.Rule = first
 	}
 	var found [5]*result
 	for i, sql := range []string{
@@ -198,4 +206,4 @@ func sentences(s *scope, t measure) string {
 	return s.unless(len(s.models[t.task]) > 0, "sample --corpus NAME")
 }
 
-func language(r row) string { return benchmark.LanguageName(r.text("lang")) }
+func languageOf(r row) string { return language.Name(r.text("lang")) }

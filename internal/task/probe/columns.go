@@ -8,6 +8,7 @@ import (
 
 	"caravan/internal/base/digest"
 	"caravan/internal/benchmark"
+	"caravan/internal/language"
 	"caravan/internal/task"
 )
 
@@ -22,7 +23,7 @@ type column struct {
 var reserved = map[string]column{
 	task.Entity:   {value: func(q Question) string { return q.Spelling }},
 	task.Type:     {value: func(q Question) string { return q.TypeWord }},
-	task.Language: {value: func(q Question) string { return benchmark.LanguageName(q.Lang) }},
+	task.Language: {value: func(q Question) string { return language.Name(q.Lang) }},
 	task.Text: {value: func(q Question) string {
 		before, after := q.context()
 		return before + q.Spelling + after
@@ -91,12 +92,17 @@ func bindColumns(b *benchmark.Benchmark, t *task.Task) (map[string]column, error
 }
 
 // wording is equal for sources that ask the same, and expect the same. It is a digest of the task's texts and
-// of the extra columns that they use. The paper's tasks go by their names alone.
+// of the extra columns that they use. A tagger's has how words are cut where there are no spaces. Otherwise the paper's tasks go by their names alone.
 func (s *Source) wording() string {
-	if s.task.IsReleased() {
+	cells := []string{s.task.Digest()}
+	for _, lang := range s.benchmark.Languages {
+		if words := s.benchmark.Rules.For(lang).Words(); words != "" && s.task.Ask == task.Tag {
+			cells = append(cells, words)
+		}
+	}
+	if s.task.IsReleased() && len(cells) == 1 {
 		return ""
 	}
-	cells := []string{s.task.Digest()}
 	for _, name := range s.task.Placeholders() {
 		if c := s.columns[name]; c.isExtra {
 			for _, e := range s.benchmark.Entities {

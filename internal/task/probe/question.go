@@ -9,6 +9,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
+	"caravan/internal/language"
 	"caravan/internal/task"
 )
 
@@ -78,6 +79,8 @@ func (s *Source) Resolve(p clickhouse.Prompt) (Question, error) {
 	q.prompt = paraphrases[paraphrase-1]
 	return q, nil
 }
+
+func (q Question) rules() *language.Rules { return q.source.benchmark.Rules.For(q.Lang) }
 
 func (q Question) value(placeholder string) string { return q.source.columns[placeholder].value(q) }
 

@@ -43,7 +43,12 @@ func NewSentenceSet(ctx context.Context, store *clickhouse.Store, b *benchmark.B
 			continue
 		}
 		name := entities[s.EntityID].Text[lang]
-		at := sentence.Mentions(s.Text, name)[0]
+		mentions := sentence.Mentions(b.Rules.For(s.Lang), s.Text, name)
+		if len(mentions) == 0 {
+			set.LeftOut["sentences that were sampled under other rules of their language"]++
+			continue
+		}
+		at := mentions[0]
 		for _, casing := range []string{cased, uncased} {
 			// A script without case has no second form.
 			if casing == uncased && (t.Ask != task.Tag || strings.ToUpper(name) == strings.ToLower(name)) {

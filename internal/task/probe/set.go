@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -141,6 +142,9 @@ func (s *Set) askable(entities []benchmark.Entity, contexts []benchmark.Context,
 	return keptEntities, keptContexts
 }
 
+// ErrNoContexts is in the error of a set that would be empty.
+var ErrNoContexts = errors.New("no context")
+
 func (s *Set) identify(selection Selection, seed int64, chosen []string) error {
 	b, t := s.benchmark, s.task
 	for range s.All {
@@ -150,7 +154,7 @@ func (s *Set) identify(selection Selection, seed int64, chosen []string) error {
 		return fmt.Errorf("the task %s has nothing to ask, since it leaves out the %s", t.Name, strings.Join(slices.Sorted(maps.Keys(s.LeftOut)), ", and the "))
 	}
 	if s.Prompts == 0 {
-		return fmt.Errorf("the benchmark %q has no context for %s that takes any of the chosen entities (its file has contexts: %s)", b.Name, t.Name, t.Contexts)
+		return fmt.Errorf("the benchmark %q has %w for %s that takes any of the chosen entities (its file has contexts: %s)", b.Name, ErrNoContexts, t.Name, t.Contexts)
 	}
 	described, err := json.Marshal(selection)
 	s.Benchmark, s.Version, s.Task, s.Selection, s.Seed = b.Name, b.Version, t.Name, string(described), seed
@@ -162,6 +166,9 @@ func (s *Set) identify(selection Selection, seed int64, chosen []string) error {
 	return err
 }
 
+// ErrOtherRules is the error of a set whose prompts can no longer be made as they were.
+var ErrOtherRules = errors.New("the prompt set was drawn under other rules for cutting words; probe again")
+
 // OpenSource returns what a stored set was drawn from, given the benchmark at its version and extra columns.
 func OpenSource(ctx context.Context, store *clickhouse.Store, stored clickhouse.PromptSet, b *benchmark.Benchmark) (_ *Source, err error) {
 	t := task.Builtin().Named(stored.Task)
@@ -170,8 +177,16 @@ func OpenSource(ctx context.Context, store *clickhouse.Store, stored clickhouse.
 			return nil, fmt.Errorf("this version cannot read the task %.60q of the prompt set %s, and may need an upgrade: %w", stored.Task, stored.ID, err)
 		}
 	}
-	if t.Contexts != task.Sampled {
-		return NewSource(b, t)
+	current := *b
+	if current.Rules, err = store.Languages(ctx); err != nil {
+		return nil, err
+	}
+	if b = &current; t.Contexts != task.Sampled {
+		source, err := NewSource(b, t)
+		if err == nil && t.Ask == task.Tag && source.wording() != stored.Wording {
+			err = ErrOtherRules
+		}
+		return source, err
 	}
 	var selection Selection
 	if err := json.Unmarshal([]byte(stored.Selection), &selection); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"caravan/internal/language"
 	"caravan/internal/language/sentence"
 	"caravan/internal/model"
 )
@@ -17,32 +18,56 @@ func renderTagging(q Question) Request {
 		name = strings.ToLower(name)
 	}
 	before, after := q.around()
-	if q.source.task.SplitProclitics && !strings.HasSuffix(before, " ") {
-		// Treebanks have proclitics as words of their own, except for the article. NER corpora leave them attached.
-		if stem, ok := strings.CutSuffix(before, "ال"); ok {
-			before, name = stem, "ال"+name
-		} else if stem, ok := strings.CutSuffix(before, "لل"); ok {
-			before, name = stem+"ل", "ال"+name
-		}
-		before += " "
+	rules := q.rules()
+	if q.source.task.SplitProclitics {
+		before, name, after = detach(rules, before, name, after)
 	}
 	text, start, end := before+name+after, len(before), len(before)+len(name)
-	words := sentence.Words(text, start, end)
+	words := sentence.Words(rules, text, start, end)
 	reply := struct {
 		model.Tagged
-		Words []string `json:"words"`
-		Start int      `json:"slot_start"`
-		End   int      `json:"slot_end"`
-		Cased bool     `json:"cased"`
+		Words  []string `json:"words"`
+		Spaces []string `json:"spaces,omitempty"` // After each word, in a language that needs none.
+		Start  int      `json:"slot_start"`
+		End    int      `json:"slot_end"`
+		Cased  bool     `json:"cased"`
 	}{Words: sentence.Strings(text, words), Cased: q.Context.Task != uncased}
 	reply.Start, reply.End = sentence.Covering(words, start, end)
+	key, running := slices.Concat([]string{fmt.Sprint(reply.Start, reply.End, reply.Cased)}, reply.Words), ""
+	if rules.Unspaced() {
+		key, running, reply.Spaces = append(key, "\n"+text), text, make([]string, len(words))
+		for i := 1; i < len(words); i++ {
+			reply.Spaces[i-1] = text[words[i-1].End:words[i].Start]
+		}
+	}
 	return q.request(text, func(ctx context.Context, client *model.Client) (_ model.Reply, err error) {
 		if reply.Start == reply.End {
 			return model.Reply{}, &model.Failure{Cause: "the entity has no visible character"}
 		}
-		reply.Tagged, err = client.Tag(ctx, reply.Words)
+		reply.Tagged, err = client.Tag(ctx, reply.Words, running)
 		return asJSON(reply, err)
-	}, slices.Concat([]string{fmt.Sprint(reply.Start, reply.End, reply.Cased)}, reply.Words)...)
+	}, key...)
+}
+
+// detach makes words of a name's clitics, as treebanks do, except for the article. NER corpora leave them attached.
+func detach(rules *language.Rules, before, name, after string) (string, string, string) {
+	if len(rules.After) > 0 && !strings.HasPrefix(after, " ") {
+		after = " " + after
+	}
+	if rules.Unspaced() || strings.HasSuffix(before, " ") {
+		return before, name, after
+	}
+	for _, article := range rules.Articles {
+		if stem, ok := strings.CutSuffix(before, article); ok {
+			return stem + " ", article + name, after
+		}
+		for written, meant := range rules.Contractions {
+			if stem, ok := strings.CutSuffix(before, written); ok && strings.HasSuffix(meant, article) {
+				return stem + strings.TrimSuffix(meant, article) + " ", article + name, after
+			}
+		}
+	}
+	return before + " ", name, after
 }
 
 // usualLabels is what token classifiers call each family of types. A model trained

@@ -1,0 +1,126 @@
+package language
+
+import (
+	"maps"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"caravan/internal/language/spelling"
+)
+
+// class is what the rules say of a character.
+type class uint8
+
+const (
+	word class = 1 << iota
+	alone
+	run
+	leading
+	trailing
+)
+
+func (r *Rules) classify(c rune) (k class) {
+	for flag, holds := range [...]bool{
+		spelling.IsWord(c), r.alone.has(c), r.runs.has(c) && !r.alone.has(c), r.leading.has(c),
+		r.trailing.has(c) || unicode.IsMark(c) || c == 0x200C || c == 0x200D,
+	} {
+		if holds {
+			k |= 1 << flag
+		}
+	}
+	return k
+}
+
+func (r *Rules) classOf(c rune) class {
+	if c < planeSize {
+		return r.classes()[c]
+	}
+	return r.classify(c)
+}
+
+func joined(left, right class) bool {
+	return left&leading != 0 || right&trailing != 0 || ((left|right)&alone == 0 && left&run == right&run)
+}
+
+// Joined reports whether two word characters in a row are of one word.
+func (r *Rules) Joined(left, right rune) bool { return joined(r.classOf(left), r.classOf(right)) }
+
+// IsUnspaced reports whether a character is of a script that the language writes without spaces.
+func (r *Rules) IsUnspaced(c rune) bool { return r.classOf(c)&(alone|run) != 0 }
+
+// Standing is the strictest counting rule that an occurrence meets.
+type Standing uint8
+
+// Each meets the rules before it too.
+const (
+	Substring Standing = iota
+	Clitic
+	Word
+)
+
+// Judge returns the standing of text[start:end], which is not empty.
+func (r *Rules) Judge(text string, start, end int) Standing {
+	standing := Word
+	if after, _ := utf8.DecodeRuneInString(text[end:]); r.classOf(after)&word != 0 {
+		if last, _ := utf8.DecodeLastRuneInString(text[:end]); r.Joined(last, after) {
+			if !r.closes(text[end:]) {
+				return Substring
+			}
+			standing = Clitic
+		}
+	}
+	if before, _ := utf8.DecodeLastRuneInString(text[:start]); r.classOf(before)&word != 0 {
+		if first, _ := utf8.DecodeRuneInString(text[start:]); r.Joined(before, first) {
+			if !r.opens(text[:start]) {
+				return Substring
+			}
+			standing = Clitic
+		}
+	}
+	return standing
+}
+
+// closes reports whether the word characters that text starts with are enclitics.
+func (r *Rules) closes(text string) bool {
+	end := 0
+	for end < len(text) && end <= r.enclitics.longest {
+		c, size := utf8.DecodeRuneInString(text[end:])
+		if r.classOf(c)&word == 0 {
+			break
+		}
+		end += size
+	}
+	return r.enclitics.all[text[:end]]
+}
+
+// opens reports whether the word characters that text ends with are proclitics.
+func (r *Rules) opens(text string) bool {
+	start := len(text)
+	for start > 0 && len(text)-start <= r.proclitics.longest {
+		c, size := utf8.DecodeLastRuneInString(text[:start])
+		if r.classOf(c)&word == 0 {
+			break
+		}
+		start -= size
+	}
+	return r.proclitics.all[text[start:]]
+}
+
+// forms is every way to fill some slots.
+type forms struct {
+	all     map[string]bool
+	longest int // In bytes.
+}
+
+func (f forms) mapped(change func(string) string) forms {
+	changed := forms{all: map[string]bool{}}
+	for form := range f.all {
+		form = change(form)
+		changed.all[form], changed.longest = true, max(changed.longest, len(form))
+	}
+	return changed
+}
+
+// Proclitics lists all that can stand before a name in its word, in order and with "" first.
+func (r *Rules) Proclitics() []string { return slices.Sorted(maps.Keys(r.proclitics.all)) }
