@@ -9,21 +9,21 @@ import (
 	"caravan/internal/language/spelling"
 )
 
-// class is what the rules say of a character.
-type class uint8
+// Class is what the rules say of a character.
+type Class uint8
 
 const (
-	word class = 1 << iota
+	word Class = 1 << iota
 	alone
 	run
 	leading
 	trailing
 )
 
-func (r *Rules) classify(c rune) (k class) {
+func (r *Rules) classify(c rune) (k Class) {
 	for flag, holds := range [...]bool{
 		spelling.IsWord(c), r.alone.has(c), r.runs.has(c) && !r.alone.has(c), r.leading.has(c),
-		r.trailing.has(c) || unicode.IsMark(c) || c == 0x200C || c == 0x200D,
+		r.Unspaced() && (r.trailing.has(c) || unicode.IsMark(c) || c == 0x200C || c == 0x200D),
 	} {
 		if holds {
 			k |= 1 << flag
@@ -32,22 +32,40 @@ func (r *Rules) classify(c rune) (k class) {
 	return k
 }
 
-func (r *Rules) classOf(c rune) class {
+// ClassOf returns a character's class.
+func (r *Rules) ClassOf(c rune) Class {
 	if c < planeSize {
 		return r.classes()[c]
 	}
 	return r.classify(c)
 }
 
-func joined(left, right class) bool {
-	return left&leading != 0 || right&trailing != 0 || ((left|right)&alone == 0 && left&run == right&run)
+// Classes returns every class that a character can have, some of them twice.
+func (r *Rules) Classes() []Class {
+	all := slices.Compact(slices.Clone(r.classes()))
+	for _, s := range []set{r.alone, r.runs, r.leading, r.trailing} {
+		for pair := range slices.Chunk(s, 2) {
+			for c := max(pair[0], planeSize); c <= pair[1]; c++ {
+				if k := r.classify(c); k != all[len(all)-1] {
+					all = append(all, k)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// Joins is 1 if a word character of this class is of one word with a next one, and otherwise 0. It does not branch.
+func (k Class) Joins(next Class) byte {
+	apart := (k|next)/alone | (k^next)/run
+	return byte(k/leading|next/trailing|^apart) & 1
 }
 
 // Joined reports whether two word characters in a row are of one word.
-func (r *Rules) Joined(left, right rune) bool { return joined(r.classOf(left), r.classOf(right)) }
+func (r *Rules) Joined(left, right rune) bool { return r.ClassOf(left).Joins(r.ClassOf(right)) == 1 }
 
 // IsUnspaced reports whether a character is of a script that the language writes without spaces.
-func (r *Rules) IsUnspaced(c rune) bool { return r.classOf(c)&(alone|run) != 0 }
+func (r *Rules) IsUnspaced(c rune) bool { return r.ClassOf(c)&(alone|run) != 0 }
 
 // Standing is the strictest counting rule that an occurrence meets.
 type Standing uint8
@@ -62,7 +80,7 @@ const (
 // Judge returns the standing of text[start:end], which is not empty.
 func (r *Rules) Judge(text string, start, end int) Standing {
 	standing := Word
-	if after, _ := utf8.DecodeRuneInString(text[end:]); r.classOf(after)&word != 0 {
+	if after, _ := utf8.DecodeRuneInString(text[end:]); r.ClassOf(after)&word != 0 {
 		if last, _ := utf8.DecodeLastRuneInString(text[:end]); r.Joined(last, after) {
 			if !r.closes(text[end:]) {
 				return Substring
@@ -70,7 +88,7 @@ func (r *Rules) Judge(text string, start, end int) Standing {
 			standing = Clitic
 		}
 	}
-	if before, _ := utf8.DecodeLastRuneInString(text[:start]); r.classOf(before)&word != 0 {
+	if before, _ := utf8.DecodeLastRuneInString(text[:start]); r.ClassOf(before)&word != 0 {
 		if first, _ := utf8.DecodeRuneInString(text[start:]); r.Joined(before, first) {
 			if !r.opens(text[:start]) {
 				return Substring
@@ -86,7 +104,7 @@ func (r *Rules) closes(text string) bool {
 	end := 0
 	for end < len(text) && end <= r.enclitics.longest {
 		c, size := utf8.DecodeRuneInString(text[end:])
-		if r.classOf(c)&word == 0 {
+		if r.ClassOf(c)&word == 0 {
 			break
 		}
 		end += size
@@ -99,7 +117,7 @@ func (r *Rules) opens(text string) bool {
 	start := len(text)
 	for start > 0 && len(text)-start <= r.proclitics.longest {
 		c, size := utf8.DecodeLastRuneInString(text[:start])
-		if r.classOf(c)&word == 0 {
+		if r.ClassOf(c)&word == 0 {
 			break
 		}
 		start -= size

@@ -107,6 +107,9 @@ func (r *Rules) compile() (err error) {
 	if r.Unspaced() && len(r.Before)+len(r.After) > 0 {
 		return errors.New("with alone or runs a word ends with no space, so there is no place for the clitics of before and after")
 	}
+	if !r.Unspaced() && r.Leading+r.Trailing != "" {
+		return errors.New("leading and trailing go with alone or runs")
+	}
 	if r.proclitics, err = fill(r.Before); err != nil {
 		return fmt.Errorf("before: %w", err)
 	}

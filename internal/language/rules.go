@@ -33,7 +33,7 @@ type Rules struct {
 	File string `yaml:"-"`
 
 	proclitics, enclitics forms
-	classes               func() []class // By character, for U+0000 to U+FFFF.
+	classes               func() []Class // By character, for U+0000 to U+FFFF.
 	folds                 func() []rune  // Likewise.
 	alone, runs           set
 	leading, trailing     set

@@ -54,27 +54,22 @@ type alphabet struct {
 	vector vectorTables
 }
 
-// rank returns the characters of some texts, the most frequent first, and how often each occurs.
-func rank(texts []string, normalize func(rune) rune, more []rune) ([]rune, map[rune]int) {
-	frequency := map[rune]int{}
-	for _, r := range more {
-		frequency[r] = 0
-	}
-	for _, s := range texts {
-		for _, r := range s {
-			frequency[normalize(r)]++
-		}
-	}
-	delete(frequency, spelling.Dropped)
-	return slices.SortedFunc(maps.Keys(frequency), func(x, y rune) int {
-		return cmp.Or(frequency[y]-frequency[x], int(x-y))
-	}), frequency
-}
-
 // newAlphabet gives the most frequent characters the first columns, which share a cache line.
 func newAlphabet(spellings []string, fold func(rune) rune, procliticLetters []rune) *alphabet {
 	a := &alphabet{fold: fold, known: map[rune]code{}, plane: make([]code, 1<<16)}
-	ranked, frequency := rank(spellings, a.normalize, procliticLetters)
+	frequency := map[rune]int{}
+	for _, r := range procliticLetters {
+		frequency[r] = 0
+	}
+	for _, s := range spellings {
+		for _, r := range s {
+			frequency[a.normalize(r)]++
+		}
+	}
+	delete(frequency, spelling.Dropped)
+	ranked := slices.SortedFunc(maps.Keys(frequency), func(x, y rune) int {
+		return cmp.Or(frequency[y]-frequency[x], int(x-y))
+	})
 
 	free := columns - 1
 	if len(ranked) > free {

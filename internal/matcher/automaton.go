@@ -103,7 +103,7 @@ func New(spellings []string, rules *language.Rules, fold bool) (*Automaton, erro
 	a.table = allocateTable(states * rowSize)
 	a.fill(sorted, states)
 	if a.judge != nil {
-		a.judge.addSieves(a.patterns)
+		a.judge.index(a.patterns)
 	}
 	return a, nil
 }

@@ -44,7 +44,8 @@ const padding = 8
 func (a *Automaton) NewCounter() *Counter {
 	c := &Counter{Automaton: a, kernel: kernels[len(kernels)-1]}
 	if a.judge != nil {
-		c.judging.tally = make([][3]uint32, len(a.owners))
+		const room = kept + chunkSize + 2*pieceSize + decodeSlack
+		c.symbols, c.judging = make([]byte, room), judging{starts: make([]uint32, room), tally: make([][3]uint32, len(a.owners))}
 	} else {
 		c.tally, c.touched = make([][contexts]uint32, len(a.patterns)), make([]byte, (len(a.patterns)+7)&^7)
 	}
@@ -61,24 +62,12 @@ func (c *Counter) Count(text []byte, from, to int) *Counts {
 		c.countJudging(text, from, to)
 		return out
 	}
-	c.makeRoom(len(text) * c.alphabet.longest)
+	if need := padding + len(text)*c.alphabet.longest + chunkSize + decodeSlack; len(c.symbols) < need {
+		c.symbols = make([]byte, need+need/4)
+	}
 	first, _ := c.alphabet.decode(c.kernel.decode, c.symbols, padding, text[:from])
 	end, invalid := c.alphabet.decode(c.kernel.decode, c.symbols, first, text[from:to])
 	last, _ := c.alphabet.decode(c.kernel.decode, c.symbols, end, text[to:])
-	c.search(first, end, last, c.record)
-	c.harvest()
-	out.Words, out.InvalidBytes = countWords(c.symbols[first-1:end]), uint32(invalid)
-	return out
-}
-
-func (c *Counter) makeRoom(symbols int) {
-	if need := padding + symbols + chunkSize + decodeSlack; len(c.symbols) < need {
-		c.symbols = make([]byte, need+need/4)
-	}
-}
-
-// search hands over, for the chunk at each offset, the hits that end in symbols[first:end]. The text ends at last.
-func (c *Counter) search(first, end, last int, take func(at int, hits []uint16)) {
 	clear(c.symbols[last : last+chunkSize+1])
 	var state uint32
 	for at := padding; at < end; at += chunkSize {
@@ -90,8 +79,11 @@ func (c *Counter) search(first, end, last int, take func(at int, hits []uint16))
 		for len(hits) > 0 && at+int(hits[len(hits)-1]) >= end {
 			hits = hits[:len(hits)-1]
 		}
-		take(at, hits)
+		c.record(at, hits)
 	}
+	c.harvest()
+	out.Words, out.InvalidBytes = countWords(c.symbols[first-1:end]), uint32(invalid)
+	return out
 }
 
 // record adds one to the tally of the longest pattern at each hit, under its

@@ -6,9 +6,12 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"caravan/internal/language"
+	"caravan/internal/language/spelling"
 )
 
 // judge is for the scripts and rules that contexts cannot serve. Characters share columns, so that each
@@ -17,12 +20,32 @@ type judge struct {
 	rules    *language.Rules
 	fold     bool
 	alphabet *wideAlphabet
-	texts    []string // In step with the automaton's owners, and in order within a pattern.
+	texts    []string // In step with the automaton's owners. Equal ones are together.
 	sieves   []sieve  // By pattern.
+	slots    []slot   // A hash table of the distinct texts.
 }
 
 // sieve has a bit for the last byte of the last character, and of the one before it, of each spelling that may end where a pattern does.
 type sieve struct{ last, previous uint64 }
+
+// slot is a text's last eight bytes, its length, and its first owner. An empty one has no length.
+type slot struct {
+	tail          uint64
+	length, owner uint32
+}
+
+func tailOf(text string, start, end int) uint64 {
+	if end >= 8 {
+		return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text[end-8:end]), 8)) >> ((64 - 8*min(end-start, 8)) & 63)
+	}
+	var padded [8]byte
+	copy(padded[:], text[start:end])
+	return binary.LittleEndian.Uint64(padded[:])
+}
+
+func (j *judge) home(tail uint64, pattern uint32) int {
+	return int((tail+uint64(pattern))*0x9E3779B97F4A7C15>>33) & (len(j.slots) - 1)
+}
 
 // judging is a Counter's memory for it.
 type judging struct {
@@ -39,7 +62,7 @@ func newJudge(spellings []string, rules *language.Rules, fold bool) (*judge, []e
 			spellings[i] = string(rules.AppendFolded(nil, []byte(s)))
 		}
 	}
-	j := &judge{rules: rules, fold: fold, alphabet: newWideAlphabet(spellings)}
+	j := &judge{rules: rules, fold: fold, alphabet: newWideAlphabet(spellings, rules)}
 	var sorted []encoded
 	for i, s := range spellings {
 		e := encoded{index: uint32(i)}
@@ -54,16 +77,26 @@ func newJudge(spellings []string, rules *language.Rules, fold bool) (*judge, []e
 		return cmp.Or(bytes.Compare(x.symbols, y.symbols), cmp.Compare(spellings[x.index], spellings[y.index]))
 	})
 	for _, e := range sorted {
-		j.texts = append(j.texts, spellings[e.index])
+		j.texts = append(j.texts, strings.Clone(spellings[e.index])) // So that they lie together.
 	}
 	return j, sorted
 }
 
-func (j *judge) addSieves(patterns []pattern) {
-	j.sieves = make([]sieve, len(patterns))
+func (j *judge) index(patterns []pattern) {
+	j.sieves, j.slots = make([]sieve, len(patterns)), make([]slot, 2<<bits.Len(uint(len(j.texts))))
 	for number, p := range patterns {
 		s := j.sieves[p.suffix]
-		for _, text := range j.texts[p.first:p.end] {
+		for owner := p.first; owner < p.end; owner++ {
+			text := j.texts[owner]
+			if owner > p.first && text == j.texts[owner-1] {
+				continue
+			}
+			tail := tailOf(text, 0, len(text))
+			at := j.home(tail, uint32(number))
+			for j.slots[at].length != 0 {
+				at = (at + 1) & (len(j.slots) - 1)
+			}
+			j.slots[at] = slot{tail, uint32(len(text)), owner}
 			s.last |= 1 << (text[len(text)-1] & 63)
 			previous := ^uint64(0)
 			for i := range text {
@@ -87,32 +120,65 @@ func (c *Counter) countJudging(text []byte, from, to int) {
 		m.folded = j.rules.AppendFolded(m.folded, text[to:])
 		text, from, to = m.folded, start, end
 	}
-	if c.makeRoom(to); len(m.starts) < len(c.symbols) {
-		m.starts = make([]uint32, len(c.symbols))
-	}
-	first, _ := j.alphabet.decode(c.kernel.decodeWide, c.symbols, m.starts, padding, text[:from], 0)
-	end, invalid := j.alphabet.decode(c.kernel.decodeWide, c.symbols, m.starts, first, text[:to], from)
-	m.starts[end] = uint32(to)
-	c.search(first, end, end, func(at int, hits []uint16) {
-		c.verify(unsafe.String(unsafe.SliceData(text), len(text)), at, c.sift(text, at, hits))
-	})
-
+	c.judgeAll(text, from, to)
 	for _, owner := range m.found {
 		t := &m.tally[owner]
-		c.counts.add(c.owners[owner], t[language.Substring]+t[language.Clitic]+t[language.Word], t[language.Word], t[language.Clitic]+t[language.Word])
+		clitic := t[language.Clitic] + t[language.Word]
+		for same := owner; int(same) < len(j.texts) && j.texts[same] == j.texts[owner]; same++ {
+			c.counts.add(c.owners[same], t[language.Substring]+clitic, t[language.Word], clitic)
+		}
 		*t = [3]uint32{}
 	}
-	m.found, c.counts.InvalidBytes = m.found[:0], uint32(invalid)
+	m.found = m.found[:0]
+}
+
+const (
+	kept      = spelling.MaxLength + 1 // The symbols of a chunk that stay before the next.
+	pieceSize = 8 << 10                // The bytes that are decoded at once.
+)
+
+// judgeAll decodes little more than a chunk ahead, so that a hit's text is still in the cache.
+func (c *Counter) judgeAll(text []byte, from, to int) {
+	j, symbols, starts := c.judge, c.symbols, c.judging.starts
+	words, state := countWords, uint32(0)
 	if j.rules.Unspaced() {
-		c.counts.Words = countWordCharacters(c.symbols[first:end])
-	} else {
-		c.counts.Words = countWords(c.symbols[first-1 : end])
+		words = countWordCharacters
+	}
+	symbols[kept-1], c.counts.Words, c.counts.InvalidBytes = otherColumn, 0, 0
+	for at, n := 0, kept; at < to || n > kept; {
+		for at < to && n <= kept+chunkSize {
+			stop := min(to, at+pieceSize)
+			if at < from {
+				stop = min(stop, from)
+			}
+			next, end, invalid := j.alphabet.decode(c.kernel.decodeWide, symbols, starts, n, text[:to], at, stop)
+			if at >= from {
+				c.counts.Words, c.counts.InvalidBytes = c.counts.Words+words(symbols[n-1:end]), c.counts.InvalidBytes+uint32(invalid)
+			}
+			at, n, starts[end] = next, end, uint32(next)
+		}
+		size := min(n-kept, chunkSize)
+		if at == to {
+			clear(symbols[n : max(n, kept+chunkSize)+1])
+		}
+		state = c.walk((*[chunkSize]byte)(symbols[kept:]), state)
+		hits := c.hits[:c.kernel.findHits(&c.states, &c.hits)]
+		for len(hits) > 0 && int(starts[kept+hits[0]]) < from {
+			hits = hits[1:]
+		}
+		if at == to && to < len(text) { // A match at the very end is judged by what follows.
+			following, _ := utf8.DecodeRune(text[to:])
+			symbols[n] = j.alphabet.symbol(following)
+		}
+		c.verify(unsafe.String(unsafe.SliceData(text), len(text)), c.sift(text, hits))
+		copy(starts, starts[size:n+1])
+		n = copy(symbols, symbols[size:n])
 	}
 }
 
 // sift keeps the hits that pass their pattern's sieve, with its number. It does not branch on which do.
-func (c *Counter) sift(text []byte, at int, hits []uint16) []uint64 {
-	starts, sieves, table := c.judging.starts[at:], c.judge.sieves, c.table
+func (c *Counter) sift(text []byte, hits []uint16) []uint64 {
+	starts, sieves, table := c.judging.starts[kept:], c.judge.sieves, c.table
 	var n uint64
 	for _, hit := range hits {
 		number := table[c.states[hit]-1] & MaxSpellings
@@ -124,35 +190,41 @@ func (c *Counter) sift(text []byte, at int, hits []uint16) []uint64 {
 }
 
 // verify tallies each spelling that really ends at a hit.
-func (c *Counter) verify(text string, at int, hits []uint64) {
-	j, m := c.judge, &c.judging
+func (c *Counter) verify(text string, hits []uint64) {
+	j, m, symbols := c.judge, &c.judging, c.symbols
+	hasClitics := len(j.rules.Before)+len(j.rules.After) > 0
 	for _, hit := range hits {
-		after := at + int(hit>>32) + 1
+		after := kept + int(hit>>32) + 1
 		end := int(m.starts[after])
 		for number := uint32(hit); number != 0; number = c.patterns[number].suffix {
-			p := &c.patterns[number]
-			start := int(m.starts[after-int(p.length)])
-			found, owner := text[start:end], p.first
-			if p.end-owner > 4 {
-				skipped, _ := slices.BinarySearch(j.texts[owner:p.end], found)
-				owner += uint32(skipped)
-			}
-			for last := min(p.end, owner+4); owner < last && j.texts[owner] != found; {
-				owner++
-			}
-			for ; owner < p.end && j.texts[owner] == found; owner++ {
-				if m.tally[owner] == [3]uint32{} {
-					m.found = append(m.found, owner)
+			first := after - int(c.patterns[number].length)
+			start := int(m.starts[first])
+			tail := tailOf(text, start, end)
+			for at := j.home(tail, number); j.slots[at].length != 0; at = (at + 1) & (len(j.slots) - 1) {
+				s := &j.slots[at]
+				if s.tail != tail || int(s.length) != end-start || (s.length > 8 && j.texts[s.owner] != text[start:end]) {
+					continue
 				}
-				m.tally[owner][j.rules.Judge(text, start, end)]++
+				joined := j.alphabet.joins(symbols[first-1], symbols[first])&(symbols[first-1]>>7) | j.alphabet.joins(symbols[after-1], symbols[after])&(symbols[after]>>7)
+				standing := language.Word * language.Standing(joined^1)
+				if hasClitics && joined != 0 {
+					standing = j.rules.Judge(text, start, end)
+				}
+				t := &m.tally[s.owner]
+				if t[0]|t[1]|t[2] == 0 {
+					m.found = append(m.found, s.owner)
+				}
+				t[standing]++
+				break
 			}
 		}
 	}
 }
 
+// countWordCharacters counts the word symbols past the first symbol.
 func countWordCharacters(symbols []byte) uint32 {
 	n := 0
-	for ; len(symbols) >= 8; symbols = symbols[8:] {
+	for symbols = symbols[1:]; len(symbols) >= 8; symbols = symbols[8:] {
 		n += bits.OnesCount64(binary.LittleEndian.Uint64(symbols) & 0x8080808080808080)
 	}
 	for _, symbol := range symbols {

@@ -36,6 +36,18 @@ var squeeze = func() (shuffles [256][8]byte) {
 	return shuffles
 }()
 
+// squeezeWords is the same for eight pairs of bytes.
+//
+//nolint:unused // The assembly reads them.
+var squeezeWords, eights = func() (shuffles [256][8]uint16) {
+	for mask, positions := range setBits {
+		for i, position := range positions {
+			shuffles[mask][i] = 0x0202*position + 0x0100
+		}
+	}
+	return shuffles
+}(), [8]uint32{8, 8, 8, 8, 8, 8, 8, 8}
+
 //go:noescape
 func decodeAVX2(tables *vectorTables, symbols, text *byte, length int) (read, written int)
 

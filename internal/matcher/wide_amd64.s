@@ -2,18 +2,46 @@
 #include "textflag.h"
 
 #define BYTES(value, X, Y) MOVL $value, AX; VMOVD AX, X; VPBROADCASTB X, Y
-#define DWORDS(value, X, Y) MOVL $value, AX; VMOVD AX, X; VPBROADCASTD X, Y
+#define WORDS(value, X, Y) MOVL $value, AX; VMOVD AX, X; VPBROADCASTW X, Y
 
-// STARTS appends the offsets of those of eight bytes whose bits are set in the low byte of BX. Y7 holds the offset of the first.
-#define STARTS \
-	MOVBLZX   BX, AX;         \
-	SHRL      $8, BX;         \
-	VPMOVZXBD (R8)(AX*8), Y0; \
-	VPADDD    Y7, Y0, Y0;     \
-	VMOVDQU   Y0, (R9)(DI*4); \
-	VPADDD    Y8, Y7, Y7;     \
-	POPCNTL   AX, AX;         \
+// KEEP takes eight bytes, of which those with bits set in the low byte of BX start a character. It appends their
+// values, from X, and their offsets. Y7 holds the offset of the first byte.
+#define KEEP(X) \
+	MOVBLZX   BX, AX;            \
+	SHRL      $8, BX;            \
+	VPMOVZXBD (R8)(AX*8), Y1;    \
+	VPADDD    Y7, Y1, Y1;        \
+	VMOVDQU   Y1, (R9)(DI*4);    \
+	VPADDD    ·eights(SB), Y7, Y7; \
+	ADDL      AX, AX;            \
+	VPSHUFB   (R12)(AX*8), X, X; \
+	VMOVDQU   X, (R14)(DI*2);    \
+	POPCNTL   AX, AX;            \
 	ADDQ      AX, DI
+
+// SIXTEEN works out the character that would start at each of sixteen bytes, and keeps those that do.
+#define SIXTEEN(offset) \
+	VPMOVZXBW    (offset)(SI)(CX*1), Y0;   \
+	VPMOVZXBW    (offset+1)(SI)(CX*1), Y1; \
+	VPMOVZXBW    (offset+2)(SI)(CX*1), Y2; \
+	VPSLLW       $6, Y0, Y3;               \
+	VPXOR        Y1, Y3, Y3;               \
+	VPXOR        Y5, Y3, Y3;               \
+	VPSLLW       $6, Y3, Y1;               \
+	VPXOR        Y2, Y1, Y1;               \
+	VPXOR        Y8, Y1, Y1;               \
+	VPCMPGTW     Y8, Y0, Y2;               \
+	VPBLENDVB    Y2, Y3, Y0, Y3;           \
+	VPCMPGTW     Y4, Y0, Y2;               \
+	VPBLENDVB    Y2, Y1, Y3, Y0;           \
+	VEXTRACTI128 $1, Y0, X2;               \
+	KEEP(X0);                              \
+	KEEP(X2)
+
+#define LOOKUP(i) \
+	MOVWLZX (2*i)(R14)(CX*2), AX; \
+	MOVBLZX (DX)(AX*1), AX;       \
+	MOVB    AX, i(R14)(CX*1)
 
 // func decodeWideAVX2(plane *widePlane, symbols *byte, starts *uint32, text *byte, from, to int) (read, written int)
 TEXT ·decodeWideAVX2(SB), NOSPLIT, $0-64
@@ -23,11 +51,14 @@ TEXT ·decodeWideAVX2(SB), NOSPLIT, $0-64
 	MOVQ to+40(FP), R10
 	SUBQ $const_vectorSize, R10
 	LEAQ ·squeeze(SB), R8
+	MOVQ symbols+8(FP), R14
 	XORL DI, DI   // The characters so far.
 	XORL R11, R11 // The continuation bytes that the next vector owes, as bits.
 	VMOVD        CX, X7
 	VPBROADCASTD X7, Y7
-	DWORDS(8, X8, Y8)
+	WORDS(0xDF, X4, Y4)
+	WORDS(0x3080, X5, Y5) // The marks of a lead and a continuation byte, where they end up.
+	WORDS(0x80, X8, Y8)
 	BYTES(0xC0, X9, Y9)
 	BYTES(0xC1, X10, Y10)
 	BYTES(0xDF, X11, Y11)
@@ -36,7 +67,7 @@ TEXT ·decodeWideAVX2(SB), NOSPLIT, $0-64
 	BYTES(0xE0, X14, Y14)
 	BYTES(0xED, X6, Y6)
 
-	// First, check the text and note where each character starts. Bytes compare as signed.
+	// First, check the text and note each character and where it starts. Bytes compare as signed.
 scan:
 	CMPQ      CX, R10
 	JG        scanned
@@ -72,10 +103,9 @@ scan:
 	SHRQ      $32, DX
 	MOVQ      DX, R11
 	NOTL      BX
-	STARTS
-	STARTS
-	STARTS
-	STARTS
+	LEAQ      ·squeezeWords(SB), R12
+	SIXTEEN(0)
+	SIXTEEN(16)
 	ADDQ      $const_vectorSize, CX
 	JMP       scan
 
@@ -88,49 +118,16 @@ scanned:
 whole:
 	MOVQ    CX, read+48(FP)
 	MOVQ    DI, written+56(FP)
-	VPXOR   Y0, Y0, Y0
-	VMOVDQU Y0, (R9)(DI*4) // So that the last eight read nothing outside the text.
 	MOVQ    plane+0(FP), DX
-	MOVQ    symbols+8(FP), R10
 	XORL    CX, CX
-	DWORDS(0xFF, X8, Y8)
-	DWORDS(0x3F, X9, Y9)
-	DWORDS(0x1F, X10, Y10)
-	DWORDS(0x7F, X11, Y11)
-	DWORDS(0xDF, X12, Y12)
 
-	// Then look them up, eight at a time.
+	// Then put each one's symbol in the place of the characters.
 lookup:
-	CMPQ         CX, DI
-	JGE          done
-	VMOVDQU      (R9)(CX*4), Y1
-	VPCMPEQD     Y2, Y2, Y2
-	VPXOR        Y0, Y0, Y0
-	VPGATHERDD   Y2, (SI)(Y1*1), Y0
-	VPAND        Y8, Y0, Y1 // The character, if it has one byte.
-	VPAND        Y10, Y0, Y3
-	VPSLLD       $6, Y3, Y3
-	VPSRLD       $8, Y0, Y4
-	VPAND        Y9, Y4, Y4
-	VPOR         Y4, Y3, Y3 // If two.
-	VPSLLD       $6, Y3, Y5
-	VPSRLD       $16, Y0, Y4
-	VPAND        Y9, Y4, Y4
-	VPOR         Y4, Y5, Y5 // If three.
-	VPCMPGTD     Y11, Y1, Y4
-	VPCMPGTD     Y12, Y1, Y6
-	VPBLENDVB    Y4, Y3, Y1, Y1
-	VPBLENDVB    Y6, Y5, Y1, Y1
-	VPCMPEQD     Y2, Y2, Y2
-	VPXOR        Y0, Y0, Y0
-	VPGATHERDD   Y2, (DX)(Y1*1), Y0
-	VPAND        Y8, Y0, Y0
-	VEXTRACTI128 $1, Y0, X1
-	VPACKUSDW    X1, X0, X0
-	VPACKUSWB    X0, X0, X0
-	VMOVQ        X0, (R10)(CX*1)
-	ADDQ         $8, CX
-	JMP          lookup
+	CMPQ CX, DI
+	JGE  done
+	LOOKUP(0); LOOKUP(1); LOOKUP(2); LOOKUP(3); LOOKUP(4); LOOKUP(5); LOOKUP(6); LOOKUP(7)
+	ADDQ $8, CX
+	JMP  lookup
 
 done:
 	VZEROUPPER
