@@ -90,10 +90,14 @@ func (l *loader) eachRow(path string, names [][]string, add func(row table.Row, 
 	return nil
 }
 
-// otherHeader returns the first of each list that a table's top row has, or nil.
+// otherHeader returns the first of each list that a table's header has, or nil.
 func otherHeader(path string, names [][]string) (columns []string) {
-	t, err := table.ReadQuietly(path)
-	if err != nil {
+	var t *table.Table
+	if !slices.ContainsFunc(names[0], func(name string) bool {
+		var err error
+		t, err = table.ReadQuietly(path, name)
+		return err == nil
+	}) {
 		return nil
 	}
 	for _, list := range names {

@@ -40,7 +40,7 @@ func TestExpand(t *testing.T) {
 		"x[1].jsonl -":            "x[1].jsonl -",
 		"missing.gz":              "error: cannot read the corpus: stat missing.gz: no such file",
 		"*.zst":                   "error: *.zst holds no corpus file",
-		"mc4:xx":                  "error: mc4:xx is not one of ar, en",
+		"mc4:xx":                  "error: mc4:xx is not one of af, am, ar",
 	} {
 		sources, err := Expand(t.Context(), strings.Fields(args), "xx", Hub{})
 		if got := strings.Join(names(sources), " "); (err == nil && got != want) || (err != nil && !strings.HasPrefix("error: "+err.Error(), want)) {

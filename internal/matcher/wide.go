@@ -32,8 +32,42 @@ type kind struct {
 	columns    int
 }
 
-// fewClasses is how many leave columns for ten kinds each.
-const fewClasses = columns / 11
+// sortIntoKinds puts the heaviest characters first. If room is short, only their class tells them apart.
+func sortIntoKinds(spellings []string, rules *language.Rules, room int) (kinds []*kind) {
+	weights, single := map[rune]float64{}, map[rune]bool{}
+	for _, s := range spellings {
+		length := float64(utf8.RuneCountInString(s))
+		for _, r := range s {
+			weights[r] += 1 / (length * length * length)
+			single[r] = single[r] || length == 1
+		}
+	}
+	ranked := slices.SortedFunc(maps.Keys(weights), func(x, y rune) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), int(x-y)) })
+	type key struct {
+		class  language.Class
+		part   rune
+		single bool
+	}
+	for _, fine := range []bool{true, false} {
+		byKey := map[key]*kind{}
+		kinds = nil
+		for _, r := range ranked {
+			k := key{class: rules.ClassOf(r)}
+			if fine {
+				k.part, k.single = min(r>>12, 4), single[r]
+			}
+			if byKey[k] == nil {
+				byKey[k] = &kind{columns: 1}
+				kinds = append(kinds, byKey[k])
+			}
+			byKey[k].characters, byKey[k].weight = append(byKey[k].characters, r), byKey[k].weight+weights[r]
+		}
+		if len(kinds) <= room {
+			break
+		}
+	}
+	return kinds
+}
 
 // newWideAlphabet shares out the columns so that few hits are false. Short spellings make most of those, so their characters weigh most.
 func newWideAlphabet(spellings []string, rules *language.Rules) *wideAlphabet {
@@ -43,27 +77,7 @@ func newWideAlphabet(spellings []string, rules *language.Rules) *wideAlphabet {
 			a.others[class] = byte(len(a.others))
 		}
 	}
-	weights, single := map[rune]float64{}, map[rune]bool{}
-	for _, s := range spellings {
-		length := float64(utf8.RuneCountInString(s))
-		for _, r := range s {
-			weights[r] += 1 / (length * length * length)
-			single[r] = single[r] || length == 1
-		}
-	}
-	var kinds []*kind
-	byKey := map[[3]rune]*kind{}
-	for _, r := range slices.SortedFunc(maps.Keys(weights), func(x, y rune) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), int(x-y)) }) {
-		key := [3]rune{rune(rules.ClassOf(r)), min(r>>12, 4), map[bool]rune{true: 1}[single[r]]}
-		if len(a.others) > fewClasses {
-			key[1], key[2] = 0, 0
-		}
-		if byKey[key] == nil {
-			byKey[key] = &kind{columns: 1}
-			kinds = append(kinds, byKey[key])
-		}
-		byKey[key].characters, byKey[key].weight = append(byKey[key].characters, r), byKey[key].weight+weights[r]
-	}
+	kinds := sortIntoKinds(spellings, rules, columns-len(a.others))
 	need := func(k *kind) float64 {
 		return k.weight / float64(k.columns*k.columns) * float64(min(1, len(k.characters)-k.columns))
 	}

@@ -101,7 +101,10 @@ func Language(turn uint64) *language.Rules {
 	return all[turn%uint64(len(all))]
 }
 
+// Unusual is a language file with clitics on both sides, and with cases.
+const Unusual = "{code: xx, before: [[A, ab, bbbbb], [я]], after: [[b, Я]], drop: k, merge: {ı: I, e: é}}"
+
 var unusual = sync.OnceValue(func() *language.Rules {
-	rules, _ := language.Parse("{code: xx, before: [[A, ab, bbbbb], [я]], after: [[b, Я]], drop: k, merge: {ı: I, e: é}}")
+	rules, _ := language.Parse(Unusual)
 	return rules
 })

@@ -20,7 +20,7 @@ func TestWordsAndTagsAreFoundInAnyColumns(t *testing.T) {
 			content += strings.NewReplacer("NNP", "NNP", "B-NP", "B-NP", "N", fmt.Sprint(i+1), "W", row[0], "T", row[1]).Replace(form) + "\n"
 		}
 		sentences, task, err := parse(content)
-		if got := fmt.Sprint(task, sentences); got != "ner[{[In 1990 Sfax #] [O O B-LOC O] [Sfax]}]" {
+		if got := fmt.Sprint(task, sentences); got != "ner[{[In 1990 Sfax #] [O O B-LOC O]  [Sfax]}]" {
 			t.Errorf("%q: got %s and %v", form, got, err)
 		}
 	}
@@ -29,7 +29,7 @@ func TestWordsAndTagsAreFoundInAnyColumns(t *testing.T) {
 func TestAWordKeepsItsSpaces(t *testing.T) {
 	for _, content := range []string{"in\tO\nAbu Dhabi\tB-LOC\n", "1\tin\tO\n2\tAbu Dhabi \tB-LOC\n", "in\tIN\tO\nAbu Dhabi\t\tB-LOC\n"} {
 		sentences, _, err := parse(content)
-		if got := fmt.Sprintf("%q", sentences); got != `[{["in" "Abu Dhabi"] ["O" "B-LOC"] ["Abu Dhabi"]}]` {
+		if got := fmt.Sprintf("%q", sentences); got != `[{["in" "Abu Dhabi"] ["O" "B-LOC"] "" ["Abu Dhabi"]}]` {
 			t.Errorf("%q: got %s and %v", content, got, err)
 		}
 	}
@@ -67,7 +67,7 @@ func TestPackedFiles(t *testing.T) {
 }
 
 func TestAnArticleMentionsItsEntityAcrossANoBreakSpace(t *testing.T) {
-	if got := fmt.Sprint(Distant(language.Released(), []Article{{"Abu Dhabi", "LOC", "In Abu\u00a0Dhabi"}})); got != "[{[In Abu Dhabi] [O B-LOC I-LOC] [Abu Dhabi]}]" {
+	if got := fmt.Sprint(Distant(language.Released(), []Article{{"Abu Dhabi", "LOC", "In Abu\u00a0Dhabi"}})); got != "[{[In Abu Dhabi] [O B-LOC I-LOC]  [Abu Dhabi]}]" {
 		t.Errorf("got %s", got)
 	}
 }

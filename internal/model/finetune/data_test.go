@@ -11,11 +11,11 @@ import (
 )
 
 func TestParse(t *testing.T) {
-	const ner = `ner [{[New York # and Rome] [B-LOC I-LOC O O I-LOC] [New York Rome]} {[Ali] [S-PER] [Ali]}]`
+	const ner = `ner [{[New York # and Rome] [B-LOC I-LOC O O I-LOC]  [New York Rome]} {[Ali] [S-PER]  [Ali]}]`
 	for content, want := range map[string]string{
 		"New\tB-LOC\nYork\tI-LOC\n#\tO\nand\tO\nRome\tI-LOC\n\nAli\tS-PER":                                                                 ner,
 		"-DOCSTART- -X- O\r\n\r\n# text = O\r\nNew NNP B-LOC\r\nYork NNP I-LOC \r\n# # O\r\nand CC O\r\nRome NNP I-LOC\r\n\t\r\nAli S-PER": ner,
-		"# sent_id = 1\n1-2\tوفي\t_\t_\t_\t_\t_\t_\t_\t_\n1\tو\t_\tCCONJ\t_\t_\t_\t_\t_\t_\n2\tفي\t_\tADP\t_\t_\t_\t_\t_\t_\n":             `pos [{[و في] [CCONJ ADP] []}]`,
+		"# sent_id = 1\n1-2\tوفي\t_\t_\t_\t_\t_\t_\t_\t_\n1\tو\t_\tCCONJ\t_\t_\t_\t_\t_\t_\n2\tفي\t_\tADP\t_\t_\t_\t_\t_\t_\n":             `pos [{[و في] [CCONJ ADP]  []}]`,
 		"a\tO\nb\tLOC\n": "line 2: expected a word and then an IOB tag",
 		"a\tO\nb\n":      "line 2: expected",
 		"caf\xe9\tO\n":   "line 1 is not UTF-8",
@@ -39,7 +39,7 @@ func TestPublishedFiles(t *testing.T) {
 
 func TestDistant(t *testing.T) {
 	article := Article{"ورق عنب", "FOOD", "لا شيء هنا. نطبخ بورق عنب، أو ورق عنب.\nورق عنبر.\nنطبخ بورق عنب، أو ورق عنب."}
-	if got, want := fmt.Sprint(Distant(language.Released(), []Article{article})), "[{[نطبخ بورق عنب ، أو ورق عنب .] [O B-FOOD I-FOOD O O B-FOOD I-FOOD O] [ورق عنب]}]"; got != want {
+	if got, want := fmt.Sprint(Distant(language.Released(), []Article{article})), "[{[نطبخ بورق عنب ، أو ورق عنب .] [O B-FOOD I-FOOD O O B-FOOD I-FOOD O]  [ورق عنب]}]"; got != want {
 		t.Errorf("got %s", got)
 	}
 }
