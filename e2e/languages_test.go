@@ -97,16 +97,16 @@ func TestOneStudyOfSeveralBenchmarks(t *testing.T) {
 	s.write("caravan.yaml", fmt.Sprintf(`
 benchmark: {path: %q, only: [camellia-korean, camellia-japanese]}
 corpora: [{name: k, lang: ko, sources: ko.txt}, {name: j, lang: ja, sources: ja.txt}]
-models: [{name: m, url: %q, sample: 2, contexts: 1, types: food, benchmarks: camellia-korean}]
+models: [{name: m, url: %q, sample: 2, contexts: 1, types: food, languages: ko, templates: {ko: "<{text}>"}, benchmarks: camellia-korean}]
 report: {out: out.html}
 `, testenv.Shared(t, "camellia"), newScripted(t, "one", echo).base))
 	s.says("qa for camellia-korean", "run", "--dry-run")
 	s.run("run")
 	s.expect("SELECT DISTINCT benchmark, corpus, text, n_substring, n_word, n_clitic, corpus_unit FROM entity_counts WHERE text IN ('서울', 'パリ') ORDER BY ALL",
 		"camellia-japanese | j | パリ | 2 | 1 | 1 | characters", "camellia-korean | k | 서울 | 3 | 1 | 2 | words")
-	s.expect("SELECT benchmark, answered FROM probes", "camellia-korean | 8")
-	s.has("the Korean report", s.read("out-camellia-korean.html"), "Korean", "서울")
-	s.has("the Japanese report", s.read("out-camellia-japanese.html"), "パリ")
+	s.expect("SELECT benchmark, answered FROM probes", "camellia-korean | 4")
+	s.has("the Korean report", s.read("out-camellia-korean.html"), "in <bdi>camellia-korean", "QA accuracy")
+	s.has("the Japanese report", s.read("out-camellia-japanese.html"), "in <bdi>camellia-japanese", "No model has answers")
 }
 
 // Each model has one taste in both kinds of context, and one of them is also moved by the cue.

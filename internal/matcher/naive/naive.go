@@ -69,7 +69,8 @@ func (n *Reference) Normalize(text string) string {
 	if !n.fold {
 		return valid.String()
 	}
-	return n.merge.Replace(strings.ToLower(n.merge.Replace(n.drop.ReplaceAllString(valid.String(), ""))))
+	change := func(text string) string { return n.merge.Replace(n.drop.ReplaceAllString(text, "")) }
+	return change(strings.ToLower(change(valid.String())))
 }
 
 // Breaks reports whether a word can end between two characters with nothing between them.
