@@ -6,7 +6,7 @@ PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
 .PHONY: check test test-go test-python race lint lint-go lint-python dist faults limits fuzz bench $(TOOLS)/caravan
 
-# The tests look here for helm and docker-compose, after the usual places.
+# The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
 # The two run side by side. torch is slow when its threads have to share cores, so each model gets one.
@@ -93,4 +93,4 @@ $(TOOLS)/gotestsum-$(GOTESTSUM):
 	GOBIN=$(abspath $@) go install gotest.tools/gotestsum@$(GOTESTSUM)
 
 $(TOOLS)/deploy:
-	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge kubernetes-helm=4.2.0 docker-compose=5.5.1
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge kubernetes-helm=4.2.0 docker-compose=5.5.1 minio-server=2025.01.20.14.49.07

@@ -14,7 +14,12 @@ x-caravan: &caravan
     CARAVAN_CLICKHOUSE_USER: caravan
     CARAVAN_CLICKHOUSE_PASSWORD: &password ${CLICKHOUSE_PASSWORD:?put CLICKHOUSE_PASSWORD in .env}
     CARAVAN_LISTEN: :9090
+    CARAVAN_COUNT_ALLOW: ${ALLOW:-/inputs} # Where the counters may read for count --direct.
     HF_TOKEN: ${HF_TOKEN:-}
+    AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
+    AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+    AWS_SESSION_TOKEN: ${AWS_SESSION_TOKEN:-}
+    AWS_ENDPOINT_URL: ${AWS_ENDPOINT_URL:-}
   volumes:
     - home:/home/caravan
     - ${INPUTS:-.}:/inputs:ro
@@ -53,6 +58,8 @@ services:
       KAFKA_CONTROLLER_QUORUM_VOTERS: 1@kafka:9093
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_OFFSETS_TOPIC_NUM_PARTITIONS: 4
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
       KAFKA_LOG_DIRS: /var/lib/kafka/data
       # Counters delete the blocks that they have done. These two free that disk soon.
@@ -88,6 +95,13 @@ services:
   sampler:
     <<: *worker
     command: [worker, sample]
+
+  # Counts a topic for as long as it runs.
+  follower:
+    <<: *caravan
+    profiles: [follow]
+    restart: unless-stopped
+    command: [count, --follow, --workers=0, "--corpus=${CORPUS:-documents}", "--lang=${CORPUS_LANG:-ar}", "kafka:${TOPIC:-caravan.documents}"]
 
   # For `docker compose run caravan ...`. It leaves the counting to the counters.
   caravan:

@@ -11,6 +11,7 @@ type Shard struct {
 	Batch, Attempt uint64
 	Blocks         uint32
 	ContentHash    string
+	Base           string // The hash of a sealed shard that its blocks are added to, if it has one. The sizes include that one's.
 
 	Documents, Lines, Bytes, BadLines uint64
 }
@@ -34,13 +35,18 @@ FROM (
 	SELECT attempt, arraySort(sum -> sum.1, groupArray((place, substring, word, clitic))) AS sums
 	FROM (
 		SELECT attempt, place, sum(s) AS substring, sum(w) AS word, sum(c) AS clitic
-		FROM (SELECT * FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block)
+		FROM (
+			SELECT attempt, words, invalid_bytes, spelling, n_substring, n_word, n_clitic
+			FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block
+			UNION ALL
+			SELECT @attempts[indexOf(@bases, content_hash)], words, invalid_bytes, spelling, n_substring, n_word, n_clitic
+			FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND job = @job AND content_hash IN @bases LIMIT 1 BY content_hash)
 		ARRAY JOIN
 			arrayPushFront(spelling, 0) AS place, arrayPushFront(n_substring, 1) AS s,
 			arrayPushFront(n_word, words) AS w, arrayPushFront(n_clitic, invalid_bytes) AS c
 		GROUP BY attempt, place)
 	GROUP BY attempt)
-WHERE sums[1].2 = @blocks[i]
+WHERE sums[1].2 = @blocks[i] + (@bases[i] != '')
 SETTINGS max_block_size = 1024, max_threads = 2`
 
 // Seal sums the blocks of each shard into one row, keyed by job and content. It
@@ -51,6 +57,7 @@ func (t *Tally) Seal(ctx context.Context, job string, shards []Shard) ([]Sealed,
 		ch.Named("corpus", t.scope.Corpus), ch.Named("generation", t.generation), ch.Named("job", job), ch.Named("hashes", hashes),
 		ch.Named("batches", column(shards, func(s Shard) uint64 { return s.Batch })),
 		ch.Named("attempts", column(shards, func(s Shard) uint64 { return s.Attempt })),
+		ch.Named("bases", column(shards, func(s Shard) string { return s.Base })),
 		ch.Named("blocks", column(shards, func(s Shard) uint32 { return s.Blocks })),
 		ch.Named("documents", column(shards, func(s Shard) uint64 { return s.Documents })),
 		ch.Named("lines", column(shards, func(s Shard) uint64 { return s.Lines })),
@@ -62,6 +69,25 @@ func (t *Tally) Seal(ctx context.Context, job string, shards []Shard) ([]Sealed,
 	return selectAll[Sealed](ctx, t.store,
 		"SELECT DISTINCT content_hash, invalid_bytes FROM shard_counts WHERE corpus = ? AND generation = ? AND job = ? AND content_hash IN ?",
 		t.scope.Corpus, t.generation, job, hashes)
+}
+
+// Compact frees the earlier shards and events of a source whose every shard is built on the one before, and has a hash of its own.
+// An event that is not the latest never becomes it, so this is safe beside any other command.
+func (t *Tally) Compact(ctx context.Context, source string) error {
+	const ofSource = inScope + " AND generation = @generation AND source = @source AND event = 'counted'"
+	args := t.scope.args(ch.Named("generation", t.generation), ch.Named("source", source))
+	former, err := selectValue[[]string](ctx, t.store,
+		"SELECT arraySlice(arraySort(groupArray((edition, at, content_hash))).3, 1, least(count() - 1, 2000)) FROM source_events WHERE "+ofSource, args...)
+	if len(former) == 0 {
+		return err
+	}
+	for _, table := range []string{"shard_counts", "source_events"} {
+		err := t.store.exec(ctx, "ALTER TABLE "+table+" DELETE IN PARTITION ? WHERE content_hash IN ? SETTINGS mutations_sync = 1", t.scope.Corpus, former)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func column[Row, Value any](rows []Row, value func(Row) Value) []Value {

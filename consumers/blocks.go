@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
-	"caravan/internal/language"
 	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
@@ -38,24 +36,14 @@ type blockWork func(ctx context.Context, blocks []topics.Block) ([]clickhouse.Bl
 
 // blockReader is a member of a group that reads blocks.
 type blockReader struct {
-	store   *clickhouse.Store
 	cluster *topics.Cluster
 	topic   topics.Topic
 	group   string
 	drain   time.Duration
-	prepare func(*clickhouse.Job, *language.Rules) (blockWork, error)
+	jobs[blockWork]
 
-	jobs       []preparedJob // The latest used is last.
 	mayNotTrim bool
 }
-
-type preparedJob struct {
-	id   string
-	work blockWork
-}
-
-// keptJobs bounds memory: an automaton takes about 100 MB for CAMeL-2.
-const keptJobs = 3
 
 // worked is a poll that is ready to be stored.
 type worked struct {
@@ -170,7 +158,7 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 		}
 	})
 	for id := range blocks {
-		work, err := r.job(ctx, id)
+		work, err := r.get(ctx, id)
 		if cause, ok := errors.AsType[unusable](err); ok {
 			for _, record := range records[id] {
 				result.rejections = append(result.rejections, reject(record, cause))
@@ -192,31 +180,6 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 		result.rows = append(result.rows, rows...)
 	}
 	return result, nil
-}
-
-// job prepares a job, unless it is among the last few.
-func (r *blockReader) job(ctx context.Context, id string) (blockWork, error) {
-	if i := slices.IndexFunc(r.jobs, func(j preparedJob) bool { return j.id == id }); i >= 0 {
-		job := r.jobs[i]
-		r.jobs = append(slices.Delete(r.jobs, i, i+1), job)
-		return job.work, nil
-	}
-	stored, err := r.store.Job(ctx, id)
-	switch {
-	case err != nil:
-		return nil, err
-	case stored == nil:
-		return nil, unusable{fmt.Errorf("the job %.40q is not in this store", id)}
-	}
-	rules, err := stored.Language()
-	if err != nil {
-		return nil, unusable{err}
-	}
-	work, err := r.prepare(stored, rules)
-	if err == nil {
-		r.jobs = append(slices.Delete(r.jobs, 0, max(0, len(r.jobs)-keptJobs+1)), preparedJob{id, work})
-	}
-	return work, err
 }
 
 // inParallel calls do for each of n items, on the threads 0 to threads-1.

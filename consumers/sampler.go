@@ -32,8 +32,8 @@ type sampler struct {
 
 // Sample samples sentences, for any producer, until ctx ends.
 func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks) error {
-	reader := &blockReader{store: store, cluster: cluster, drain: member.Drain, topic: cluster.SampleBlocks(), group: cluster.Samplers()}
-	reader.prepare = func(job *clickhouse.Job, rules *language.Rules) (blockWork, error) {
+	reader := &blockReader{cluster: cluster, drain: member.Drain, topic: cluster.SampleBlocks(), group: cluster.Samplers()}
+	reader.store, reader.prepare = store, func(job *clickhouse.Job, rules *language.Rules) (blockWork, error) {
 		s := &sampler{store: store, rules: rules, spellings: job.Spellings, lowest: make([][]uint64, len(job.Spellings))}
 		if err := json.Unmarshal([]byte(job.Options), &s.options); err != nil {
 			return nil, unusable{err}

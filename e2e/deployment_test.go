@@ -3,7 +3,10 @@ package e2e
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
+
+	"caravan/internal/testenv"
 )
 
 func TestKEDAFindsTheBrokersAndOnlyItsOwnLag(t *testing.T) {
@@ -36,5 +39,35 @@ func TestComposeGivesVLLMItsGPUsAndArguments(t *testing.T) {
 		if got := fmt.Sprintf("%v %q", vllm.Deploy.Resources.Reservations.Devices[0].Count, vllm.Command); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestTheChartFollowsATopic(t *testing.T) {
+	testenv.Slow(t)
+	s := newSite(t)
+	database, password := s.outsideClickHouse(nil)
+	k := s.startKafka()
+	s.write("inputs/cities/entities.csv", entities)
+	s.write("inputs/cities/contexts.csv", contexts)
+	s.write("inputs/news/1.txt", "Paris\n")
+	r := &release{site: s, secrets: map[string]string{"clickhouse/password": password}, addresses: []string{"kafka:9092", k.address, "clickhouse:9000", database}}
+	r.manifests = s.renderChart(s.write("values.yaml", `
+clickhouse: {user: caravan, passwordSecret: {name: clickhouse, key: password}}
+benchmark: {path: /inputs/cities}
+volumes: [{name: inputs, emptyDir: {}}]
+volumeMounts: [{name: inputs, mountPath: /inputs}]
+counters: {replicas: 1, allow: [/inputs]}
+corpora:
+  - {name: feed, lang: en, sources: ["kafka:caravan.documents"], format: text, follow: true}
+  - {name: news, lang: en, sources: [/inputs/news], direct: true}
+`))
+	shell := r.apply("Deployment", "lab-counters")[0].site
+	r.apply("Job", "")[0].succeeds()
+	follower := r.apply("Deployment", "lab-follow-feed")[0]
+	s.until("the topic is there", func() bool { return shell.sql("SELECT count() FROM corpora") == "2" || !follower.running() })
+	s.kcat(k.address, "caravan.documents", "Paris, Paris")
+	s.until("both are counted", func() bool { return shell.sql("SELECT sum(n_word) FROM spelling_counts") == "3" || !follower.running() })
+	if status := follower.signal(syscall.SIGTERM); status != 0 || follower.Liveness.Get.Path != "" {
+		t.Errorf("the follower exited with %d, and has the check %q:\n%s", status, follower.Liveness.Get.Path, &follower.errOut)
 	}
 }

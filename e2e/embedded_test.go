@@ -25,6 +25,10 @@ func TestKcatWorksAsUpSays(t *testing.T) {
 		return s.spawn(strings.NewReader(input), "/bin/sh", "-c", strings.Replace(line, " -L", " "+action, 1))
 	}
 	s.has("kcat's list", kcat("", "-L").succeeds(), `topic "caravan.blocks" with 16 partitions`)
+	s.write("documents.jsonl", testenv.JSONLines(t, "Paris, Paris"))
+	s.spawn(nil, "/bin/sh", "-c", up.printed(`(?m)^ +(kcat .* -P .*)$`)).succeeds()
+	s.run(countEnglish("kafka:caravan.documents")...)
+	s.expect(paris, "3")
 	kcat("marhaba\n", "-P -t caravan.blocks").succeeds()
 	s.has("what kcat reads", kcat("", "-C -e -t caravan.blocks").succeeds(), "marhaba\n")
 	s.has("what a group of kcat's reads", kcat("", "-o beginning -e -G mine caravan.blocks").succeeds(), "marhaba\n")

@@ -31,12 +31,20 @@ const (
 	copies        = 2 // Of the Arabic test corpus, each shuffled.
 )
 
+// way is how a round is counted, with the topic and group that carry it.
+type way struct{ flag, topic, group string }
+
+var ways = []way{{"--direct=false", blocksTopic, countersGroup}, {"--direct", "caravan.shards", "caravan.shard-counters"}, {"--follow", blocksTopic, countersGroup}}
+
 // storm counts one corpus after another, with two producers and some workers, while faults strike.
 type storm struct {
 	*kafka
-	random    *rand.Rand
-	database  *clickhouse.Store
-	round     int
+	random   *rand.Rand
+	database *clickhouse.Store
+	round    int
+	way
+	shards    []string // As JSON Lines.
+	fed       int      // How many of them are in the topic that is followed.
 	producers [2]*process
 	workers   []*process
 }
@@ -45,12 +53,13 @@ func TestFaults(t *testing.T) {
 	s := newSite(t)
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
 	testenv.Must(t, err)
-	st := &storm{kafka: s.startKafka(), random: rand.New(rand.NewPCG(*faultSeed, 0)), database: s.store()}
+	st := &storm{kafka: s.startKafka(), random: rand.New(rand.NewPCG(*faultSeed, 0)), database: s.store(), way: ways[0]}
 	s.setenv("CARAVAN_KAFKA_SESSION_TIMEOUT=3s", "CARAVAN_COUNT_RESEND_AFTER=2s", "CARAVAN_COUNT_WINDOW_MB=6")
 	for i, shard := range slices.Repeat(shards, copies) {
 		lines := slices.Collect(strings.Lines(gunzip(t, shard)))
 		st.random.Shuffle(len(lines), func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
 		s.write(fmt.Sprintf("corpus/%02d.json.gz", i), testenv.Gzip(t, strings.Join(lines, "")))
+		st.shards = append(st.shards, strings.Join(lines, ""))
 	}
 	s.run("load", testenv.Shared(t, "camel2"))
 
@@ -85,12 +94,17 @@ func TestFaults(t *testing.T) {
 		if i%len(faults) == 0 {
 			order.Shuffle(len(faults), func(a, b int) { faults[a], faults[b] = faults[b], faults[a] })
 		}
+		if next := ways[i*len(ways) / *faultCount]; next != st.way { // Each way has a third of the faults.
+			st.finishRound()
+			st.way = next
+			st.startRound()
+		}
 		// Most faults strike while blocks flow. The others strike during the recovery from the last.
 		if !st.counting() || st.random.IntN(4) > 0 {
 			st.awaitFlow()
 		}
 		time.Sleep(time.Duration(st.random.IntN(150)) * time.Millisecond)
-		t.Logf("fault %d, in round %d: %s", i+1, st.round, faults[i%len(faults)].name)
+		t.Logf("fault %d, in round %d (%s): %s", i+1, st.round, st.flag, faults[i%len(faults)].name)
 		faults[i%len(faults)].inject()
 	}
 	st.finishRound()
@@ -102,12 +116,38 @@ func TestFaults(t *testing.T) {
 
 func (st *storm) corpus() string { return fmt.Sprint("round-", st.round) }
 
+func (st *storm) follows() bool { return st.flag == "--follow" }
+
+// startProducer gives each half the shards, or has both follow one topic.
 func (st *storm) startProducer(i int) {
-	st.producers[i] = st.start("count", "--corpus", st.corpus(), "--lang", "ar", "--workers", "0", "--part", fmt.Sprint(i+1, "/2"), "corpus")
+	sources := []string{"--part", fmt.Sprint(i+1, "/2"), "corpus"}
+	if st.follows() {
+		sources = []string{"kafka:" + st.corpus()}
+	}
+	st.producers[i] = st.start(append([]string{"count", "--corpus", st.corpus(), "--lang", "ar", "--workers", "0", st.flag}, sources...)...)
+}
+
+// feed gives followers that have caught up another shard, and reports whether they have had all.
+func (st *storm) feed() (done bool) {
+	documents := 0
+	for _, shard := range st.shards[:st.fed] {
+		documents += strings.Count(shard, "\n")
+	}
+	if value(st.site, st.database, "SELECT sum(documents) FROM corpora WHERE corpus = '"+st.corpus()+"'") != fmt.Sprint(documents) {
+		return false
+	}
+	if st.fed == len(st.shards) {
+		return true
+	}
+	st.kcat(st.address, st.corpus(), strings.Join(st.shards[st.fed:st.fed+3], ""))
+	st.fed += 3
+	return false
 }
 
 func (st *storm) startRound() {
-	st.round++
+	if st.round, st.fed = st.round+1, 0; st.follows() {
+		st.createTopic(st.corpus(), 3)
+	}
 	st.startProducer(0)
 	st.startProducer(1)
 }
@@ -137,9 +177,17 @@ func (st *storm) counting() bool {
 }
 
 func (st *storm) finishRound() {
-	st.until("the producers finish", func() bool { return !st.counting() })
-	st.producers[0].succeeds()
-	st.producers[1].succeeds()
+	st.until("the producers finish", func() bool { return !st.counting() || (st.follows() && st.feed()) })
+	for _, producer := range st.producers {
+		if st.follows() && producer.running() {
+			producer.signal(syscall.SIGKILL)
+		} else {
+			producer.succeeds()
+		}
+	}
+	if st.follows() { // The last to write may have been the one that was behind.
+		st.run("count", "--corpus", st.corpus(), "--lang", "ar", "kafka:"+st.corpus())
+	}
 	st.matchesReference(st.corpus(), "ar", "none", copies)
 }
 
@@ -148,7 +196,7 @@ func (st *storm) awaitFlow() {
 	const newest = "SELECT toUnixTimestamp(max(stored_at)) * 100000 + count() FROM block_counts"
 	before := value(st.site, st.database, newest)
 	st.until("blocks flow", func() bool {
-		if !st.counting() {
+		if !st.counting() || (st.follows() && st.feed()) {
 			st.finishRound()
 			st.startRound()
 		}
@@ -169,7 +217,7 @@ func (st *storm) killProducer() {
 }
 
 func (st *storm) addWorker() {
-	st.workers = append(st.workers, st.start("worker", "count", "--workers", "1"))
+	st.workers = append(st.workers, st.start("worker", "count", "--workers", "1", "--allow", "corpus"))
 }
 
 func (st *storm) takeWorker(i int, signal syscall.Signal) {
@@ -200,12 +248,12 @@ func (st *storm) moveOffsets(list func(*kadm.Client, context.Context, ...string)
 			return true
 		}
 		refusal = st.admin(func(ctx context.Context, admin *kadm.Client) error {
-			offsets, err := list(admin, ctx, blocksTopic)
+			offsets, err := list(admin, ctx, st.topic)
 			if err := errors.Join(err, offsets.Error()); err != nil {
 				st.ensureTopic(ctx, admin)
 				return err
 			}
-			return admin.CommitAllOffsets(ctx, countersGroup, offsets.Offsets())
+			return admin.CommitAllOffsets(ctx, st.group, offsets.Offsets())
 		})
 		return refusal == nil
 	})
@@ -216,14 +264,14 @@ func (st *storm) moveOffsets(list func(*kadm.Client, context.Context, ...string)
 // ensureTopic is for when the topic was deleted and nobody is left to make it again.
 func (st *storm) ensureTopic(ctx context.Context, admin *kadm.Client) {
 	if !st.counting() {
-		_, _ = admin.CreateTopic(ctx, 16, 1, nil, blocksTopic)
+		_, _ = admin.CreateTopic(ctx, 16, 1, nil, st.topic)
 	}
 }
 
 func (st *storm) deleteTopic() {
 	st.until("the topic is deleted", func() bool {
 		return nil == st.admin(func(ctx context.Context, admin *kadm.Client) error {
-			_, err := admin.DeleteTopic(ctx, blocksTopic)
+			_, err := admin.DeleteTopic(ctx, st.topic)
 			return err
 		})
 	})

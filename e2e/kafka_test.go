@@ -81,6 +81,9 @@ controller.quorum.voters=%s
 log.dirs=%s
 offsets.topic.replication.factor=%d
 offsets.topic.num.partitions=1
+transaction.state.log.replication.factor=1
+transaction.state.log.min.isr=1
+transaction.state.log.num.partitions=1
 group.initial.rebalance.delay.ms=0
 group.min.session.timeout.ms=1000
 broker.heartbeat.interval.ms=500
@@ -133,4 +136,9 @@ func (k *kafka) admin(use func(context.Context, *kadm.Client) error) error {
 	ctx, cancel := context.WithTimeout(k.Context(), 5*time.Second)
 	defer cancel()
 	return use(ctx, kadm.NewClient(client))
+}
+
+// kcat writes a record for each line.
+func (s *site) kcat(broker, topic, lines string) {
+	s.spawn(strings.NewReader(lines), testenv.Program(s, "kcat"), "-P", "-b", broker, "-t", topic, "-X", "enable.idempotence=true", "-X", "sticky.partitioning.linger.ms=0").succeeds()
 }

@@ -26,7 +26,7 @@ func (b *batches) join() uint64 {
 		b.open, b.weight = map[uint64]int{}, batchWeight
 	}
 	if b.weight >= batchWeight {
-		b.current, b.weight = rand.Uint64(), 0
+		b.current, b.weight = rand.Uint64()|1, 0
 	}
 	b.open[b.current]++
 	return b.current

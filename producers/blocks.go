@@ -12,13 +12,13 @@ import (
 
 // cutter packs lines into blocks.
 type cutter struct {
-	size   int             // The most text in a block: well over twice matcher.Margin.
-	fold   *language.Rules // If the text is to be folded.
+	size   int               // The most text in a block: well over twice matcher.Margin.
+	folds  []*language.Rules // For each job that the text is for, the rules that fold it, or nil.
 	buffer []byte
 }
 
-// emitFunc takes a block that owns text[from:to]. It must not keep text.
-type emitFunc func(text []byte, from, to int) error
+// emitFunc takes a job's block, which owns text[from:to]. It must not keep text.
+type emitFunc func(job int, text []byte, from, to int) error
 
 // cut emits all the documents that appendDocument gives, each ending in a line
 // feed, until it returns io.EOF. There is always at least one block.
@@ -30,7 +30,7 @@ func (c *cutter) cut(appendDocument func([]byte) ([]byte, error), emit emitFunc)
 	for {
 		var err error
 		if text, err = appendDocument(text); errors.Is(err, io.EOF) {
-			return emit(text, 0, len(text))
+			return c.emitAll(text, emit)
 		} else if err != nil {
 			return err
 		}
@@ -39,13 +39,10 @@ func (c *cutter) cut(appendDocument func([]byte) ([]byte, error), emit emitFunc)
 		}
 		for len(text) > c.size {
 			end := bytes.LastIndexByte(text[:c.size], '\n') + 1
-			if end > 0 {
-				err = emit(text[:end], 0, end)
-			} else {
+			if end == 0 {
 				end = bytes.IndexByte(text, '\n') + 1
-				err = c.cutLine(text[:end], emit)
 			}
-			if err != nil {
+			if err := c.emitAll(text[:end], emit); err != nil {
 				return err
 			}
 			text = text[end:]
@@ -54,16 +51,28 @@ func (c *cutter) cut(appendDocument func([]byte) ([]byte, error), emit emitFunc)
 	}
 }
 
+// emitAll takes lines that fit a block, or one that does not.
+func (c *cutter) emitAll(text []byte, emit emitFunc) (err error) {
+	for job := 0; job < len(c.folds) && err == nil; job++ {
+		if len(text) <= c.size {
+			err = emit(job, text, 0, len(text))
+		} else {
+			err = c.cutLine(job, text, emit)
+		}
+	}
+	return err
+}
+
 // cutLine emits a long line as pieces that overlap by a margin.
-func (c *cutter) cutLine(line []byte, emit emitFunc) error {
-	if c.fold != nil {
+func (c *cutter) cutLine(job int, line []byte, emit emitFunc) error {
+	if fold := c.folds[job]; fold != nil {
 		// Otherwise a margin could hold nothing but marks that folding drops.
-		line = c.fold.AppendFolded(make([]byte, 0, len(line)), line)
+		line = fold.AppendFolded(make([]byte, 0, len(line)), line)
 	}
 	for from := 0; from < len(line); {
 		to := characterStart(line, from+c.size-2*matcher.Margin)
 		first, last := max(0, from-matcher.Margin), min(len(line), to+matcher.Margin)
-		if err := emit(line[first:last], from-first, to-first); err != nil {
+		if err := emit(job, line[first:last], from-first, to-first); err != nil {
 			return err
 		}
 		from = to

@@ -19,13 +19,13 @@ func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string
 	testenv.Must(t, err)
 	counter, rest := automaton.NewCounter(), documents
 	got, words := make([][3]int, len(spellings)), 0
-	testenv.Must(t, (&cutter{size: size, fold: map[bool]*language.Rules{true: rules}[fold]}).cut(func(dst []byte) ([]byte, error) {
+	testenv.Must(t, (&cutter{size: size, folds: []*language.Rules{map[bool]*language.Rules{true: rules}[fold]}}).cut(func(dst []byte) ([]byte, error) {
 		if len(rest) == 0 {
 			return dst, io.EOF
 		}
 		dst, rest = append(append(dst, rest[0]...), '\n'), rest[1:]
 		return dst, nil
-	}, func(text []byte, from, to int) error {
+	}, func(_ int, text []byte, from, to int) error {
 		if len(text) > size {
 			t.Fatalf("a block of %d bytes, over the size of %d", len(text), size)
 		}

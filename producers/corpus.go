@@ -3,11 +3,10 @@
 package producers
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,12 +22,24 @@ import (
 type Corpus struct {
 	Scope   clickhouse.Scope
 	Job     clickhouse.Job
+	Also    []Target        // What else the same reading is for.
 	Version string          // Of the benchmark that the job's spellings are from; "" for the one that is loaded now.
 	Listed  []corpus.Source // All that the corpus is expected to hold.
 	Sources []corpus.Source // Those to read now.
 	Options corpus.Options
+	Direct  bool // The counters read the sources.
+	Follow  bool // Topics are read for as long as the context lasts.
 	Flow
 }
+
+// Target is a scope, and the job that counts for it.
+type Target struct {
+	Scope clickhouse.Scope
+	Job   clickhouse.Job
+}
+
+// Targets returns the corpus's own, and then the others.
+func (c Corpus) Targets() []Target { return append([]Target{{c.Scope, c.Job}}, c.Also...) }
 
 // Outcome is what became of the sources.
 type Outcome struct {
@@ -36,59 +47,55 @@ type Outcome struct {
 	Failures           []error // Each names its source.
 }
 
-// attempt is one reading of one source.
-type attempt struct {
-	clickhouse.Shard
-	source      corpus.Source
-	fingerprint string
-	unchanged   bool
-	err         error
-	unstored    atomic.Int64 // Its blocks in the outbox.
-}
-
-// run is a Corpus being counted. Readers turn sources into blocks, and one loop
-// reconciles them with ClickHouse and settles the attempts that have ended.
+// run is a Corpus being counted. Readers turn sources into blocks or tickets, and one loop
+// reconciles those with ClickHouse and settles the attempts that have ended.
 type run struct {
 	Corpus
-	store    *clickhouse.Store
-	tally    *clickhouse.Tally
-	outbox   *outbox
-	meter    *meter
-	batches  batches
-	folding  *language.Rules              // nil if the job does not fold.
-	manifest map[string]clickhouse.Source // As it was at the start.
-	queue    chan corpus.Source
-	ended    chan *attempt
+	store   *clickhouse.Store
+	cluster *topics.Cluster
+	targets []*target
+	outbox  *outbox  // nil if it is direct,
+	tickets *tickets // and otherwise this is.
+	meter   *meter
+	batches batches
+	queue   chan corpus.Source
+	ended   chan *attempt
 
 	outcome Outcome
 	rereads map[string]int
 	dirty   atomic.Bool // The totals lag the manifest.
 }
 
+// target is a Target being counted.
+type target struct {
+	Target
+	tally    *clickhouse.Tally
+	folding  *language.Rules              // nil if the job does not fold.
+	manifest map[string]clickhouse.Source // As it was at the start.
+}
+
 const reconcileInterval = 100 * time.Millisecond
 
 // Count reads the sources that are new or changed, waits until each is sealed or
 // has failed, and publishes the totals. If it is stopped, sealed shards stay.
-func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, c Corpus) (Outcome, error) {
-	tally, err := store.Tally(ctx, c.Scope, c.Version, c.Job.Dictionary)
-	if err != nil {
-		return Outcome{}, err
-	}
-	out, err := openOutbox(ctx, store, cluster, cluster.Blocks(), c.Flow)
-	if err != nil {
-		return Outcome{}, err
-	}
-	defer out.close()
+func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, c Corpus) (_ Outcome, err error) {
 	r := &run{
-		Corpus: c, store: store, tally: tally, outbox: out, rereads: map[string]int{},
+		Corpus: c, store: store, cluster: cluster, rereads: map[string]int{},
 		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
 	}
-	if c.Job.Normalization == clickhouse.Folded {
-		if r.folding, err = c.Job.Language(); err != nil {
-			return Outcome{}, err
+	if c.Direct {
+		r.tickets, err = openTickets(ctx, r)
+		defer r.tickets.close()
+	} else {
+		r.outbox, err = openOutbox(ctx, store, cluster, cluster.Blocks(), c.Flow)
+		defer r.outbox.close()
+	}
+	for _, t := range c.Targets() {
+		if err == nil {
+			err = r.register(ctx, &target{Target: t})
 		}
 	}
-	if err := r.register(ctx); err != nil {
+	if err != nil {
 		return Outcome{}, err
 	}
 	err = r.work(ctx)
@@ -100,33 +107,52 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 	} else if err != nil && !errors.Is(err, clickhouse.ErrOvertaken) {
 		return r.outcome, err
 	}
-	tidyErr := errors.Join(tally.Publish(ctx), tally.Check(ctx), r.batches.drop(ctx, store, true), store.DropIdleBatches(ctx))
-	if err == nil {
-		err = tidyErr
-	}
-	return r.outcome, err
+	tidyErr := errors.Join(r.eachTally(ctx, (*clickhouse.Tally).Publish), r.eachTally(ctx, (*clickhouse.Tally).Check),
+		r.batches.drop(ctx, store, true), store.DropIdleBatches(ctx), r.compact(ctx))
+	return r.outcome, cmp.Or(err, tidyErr)
 }
 
-// register stores the job, and lists the sources that the manifest lacks.
-func (r *run) register(ctx context.Context) error {
-	known, err := r.store.Manifest(ctx, r.Scope)
-	if err != nil {
+func (r *run) eachTally(ctx context.Context, do func(*clickhouse.Tally, context.Context) error) (err error) {
+	for _, t := range r.targets {
+		err = cmp.Or(err, do(t.tally, ctx))
+	}
+	return err
+}
+
+// register stores a target's job, and lists the sources that its manifest lacks.
+func (r *run) register(ctx context.Context, t *target) (err error) {
+	if t.tally, err = r.store.Tally(ctx, t.Scope, r.Version, t.Job.Dictionary); err != nil {
 		return err
 	}
-	r.manifest = map[string]clickhouse.Source{}
-	for _, source := range known {
-		r.manifest[source.Name] = source
+	if t.Job.Normalization == clickhouse.Folded {
+		if t.folding, err = t.Job.Language(); err != nil {
+			return err
+		}
+	}
+	if t.manifest, err = Manifest(ctx, r.store, t.Scope); err != nil {
+		return err
 	}
 	var added []clickhouse.Source
 	for _, source := range r.Listed {
-		if _, ok := r.manifest[source.Name]; !ok && !source.Stream {
+		if _, ok := t.manifest[source.Name]; !ok && !source.Stream {
 			added = append(added, clickhouse.Source{Name: source.Name})
 		}
 	}
-	if err := r.store.SaveJob(ctx, r.Job); err != nil {
+	if err := r.store.SaveJob(ctx, t.Job); err != nil {
 		return err
 	}
-	return r.tally.Record(ctx, clickhouse.Listed, added)
+	r.targets = append(r.targets, t)
+	return t.tally.Record(ctx, clickhouse.Listed, added)
+}
+
+// Manifest returns a scope's sources by name.
+func Manifest(ctx context.Context, store *clickhouse.Store, scope clickhouse.Scope) (map[string]clickhouse.Source, error) {
+	known, err := store.Manifest(ctx, scope)
+	byName := map[string]clickhouse.Source{}
+	for _, source := range known {
+		byName[source.Name] = source
+	}
+	return byName, err
 }
 
 func (r *run) work(ctx context.Context) error {
@@ -136,27 +162,35 @@ func (r *run) work(ctx context.Context) error {
 	defer publishing.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for _, source := range r.Sources {
-		r.queue <- source
-	}
 	// Readers are not waited for: one may be stuck on standard input.
-	for range min(r.Readers, len(r.Sources)) {
+	for _, source := range r.Sources {
+		if source.Topic != "" {
+			go (&topicReader{run: r, source: source}).readAll(ctx)
+		} else {
+			r.queue <- source
+		}
+	}
+	for range min(r.Readers, len(r.queue)) {
 		go r.readSources(ctx)
 	}
 	publishing.Go(func() { r.publishNowAndThen(ctx) })
 
+	reconcile := r.outbox.reconcile
+	if r.Direct {
+		reconcile = r.tickets.reconcile
+	}
 	var ended []*attempt
-	for r.outcome.Counted+r.outcome.Unchanged+len(r.outcome.Failures) < len(r.Sources) {
-		if err := wait.Sleep(ctx, reconcileInterval); err != nil {
+	for pause := reconcileInterval / 10; r.outcome.Counted+r.outcome.Unchanged+len(r.outcome.Failures) < len(r.Sources); pause = min(2*pause, reconcileInterval) {
+		if err := wait.Sleep(ctx, pause); err != nil {
+			return err
+		}
+		err := reconcile(ctx)
+		if err != nil {
 			return err
 		}
 		for range len(r.ended) {
 			ended = append(ended, <-r.ended)
 		}
-		if err := r.outbox.reconcile(ctx); err != nil {
-			return err
-		}
-		var err error
 		if ended, err = r.settle(ctx, ended); err != nil {
 			return err
 		}
@@ -164,76 +198,35 @@ func (r *run) work(ctx context.Context) error {
 	return nil
 }
 
-// publishNowAndThen lets users query a long count, at a twentieth of ClickHouse's time at most.
+// publishNowAndThen lets users query a long count, at a twentieth of ClickHouse's time at most, or a quarter if it follows a topic.
 func (r *run) publishNowAndThen(ctx context.Context) {
-	for pause := 10 * time.Second; wait.Sleep(ctx, pause) == nil; {
-		if started := time.Now(); r.dirty.Swap(false) {
-			if err := r.tally.Publish(ctx); err != nil && ctx.Err() == nil {
-				slog.Warn("could not publish the totals so far", "cause", err)
-			}
-			pause = max(pause, 20*time.Since(started))
+	least, rest := 10*time.Second, time.Duration(20)
+	if r.Follow {
+		least, rest = reconcileInterval, 3
+	}
+	compacted := time.Now()
+	for pause := least; wait.Sleep(ctx, pause) == nil; {
+		started := time.Now()
+		if pause = least; !r.dirty.Swap(false) {
+			continue
+		}
+		err := r.eachTally(ctx, (*clickhouse.Tally).Publish)
+		if pause = max(least, rest*time.Since(started)); err == nil && time.Since(compacted) > time.Minute {
+			compacted, err = time.Now(), r.compact(ctx)
+		}
+		if err != nil && ctx.Err() == nil {
+			slog.Warn("could not publish the totals so far", "cause", err)
+			r.dirty.Store(true)
 		}
 	}
 }
 
-func (r *run) readSources(ctx context.Context) {
-	blocks := &cutter{size: topics.MaxBlockText, fold: r.folding}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case source := <-r.queue:
-			a := &attempt{source: source, unchanged: r.IsUnchanged(ctx, source, r.manifest[source.Name])}
-			if a.unchanged {
-				r.meter.skip(source)
-			} else if err := r.read(ctx, a, blocks); ctx.Err() != nil {
-				return
-			} else if err != nil {
-				a.fail(err)
-			}
-			r.ended <- a
+// compact frees what the later readings of each topic have replaced.
+func (r *run) compact(ctx context.Context) (err error) {
+	for _, source := range r.Sources {
+		if source.Topic != "" {
+			err = cmp.Or(err, r.eachTally(ctx, func(t *clickhouse.Tally, ctx context.Context) error { return t.Compact(ctx, source.Name) }))
 		}
 	}
-}
-
-func (a *attempt) fail(err error) {
-	a.err = err
-	slog.Warn(a.failure().Error())
-}
-
-func (a *attempt) failure() error {
-	if a.source.Name == corpus.Stdin {
-		return fmt.Errorf("standard input: %w", a.err)
-	}
-	return fmt.Errorf("%s: %w", a.source.Name, a.err)
-}
-
-// IsUnchanged reports whether reading a source would give the counts that its line of the manifest has.
-func (c Corpus) IsUnchanged(ctx context.Context, source corpus.Source, known clickhouse.Source) bool {
-	return known.ContentHash != "" && known.Job == c.Job.ID && known.Error == "" &&
-		(known.BadLines == 0 || c.Options.SkipBadLines) &&
-		known.Fingerprint != "" && known.Fingerprint == source.Fingerprint(ctx)
-}
-
-func (r *run) read(ctx context.Context, a *attempt, blocks *cutter) error {
-	a.Batch, a.Attempt = r.batches.join(), rand.Uint64()
-	var shown int64
-	defer func() { r.meter.finish(a.source, shown) }()
-	reader, err := corpus.Open(ctx, a.source, r.Options)
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	err = blocks.cut(reader.Append, func(text []byte, from, to int) error {
-		r.meter.Done.Add(reader.Position() - shown)
-		shown = reader.Position()
-		r.batches.grow(len(text))
-		a.Blocks++
-		return r.outbox.send(ctx, a, topics.Block{
-			Job: r.Job.ID, Batch: a.Batch, Attempt: a.Attempt, Number: a.Blocks - 1, From: from, To: to, Text: text,
-		})
-	})
-	a.fingerprint, a.ContentHash = reader.Fingerprint, reader.ContentHash()
-	a.Documents, a.Lines, a.Bytes, a.BadLines = reader.Documents, reader.Lines, reader.Bytes, reader.BadLines
 	return err
 }

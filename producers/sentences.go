@@ -118,7 +118,7 @@ func (p *pass) read(ctx context.Context, job string, excerpt Excerpt) error {
 	}
 	defer reader.Close()
 	var document []byte
-	err = (&cutter{size: topics.MaxBlockText}).cut(func(dst []byte) (_ []byte, err error) {
+	err = (&cutter{size: topics.MaxBlockText, folds: make([]*language.Rules, 1)}).cut(func(dst []byte) (_ []byte, err error) {
 		// It reads on past the excerpt, for the hash.
 		if document, err = reader.Append(document[:0]); err != nil || reader.Documents > excerpt.Documents {
 			return dst, cmp.Or(ctx.Err(), err)
@@ -130,7 +130,7 @@ func (p *pass) read(ctx context.Context, job string, excerpt Excerpt) error {
 			}
 		}
 		return dst, nil
-	}, func(text []byte, from, to int) error {
+	}, func(_ int, text []byte, from, to int) error {
 		return p.outbox.send(ctx, &p.whole, topics.Block{Job: job, Batch: p.batch, Number: p.blocks.Add(1) - 1, From: from, To: to, Text: text})
 	})
 	if err == nil && reader.ContentHash() != excerpt.ContentHash {

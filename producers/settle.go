@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/digest"
+	"caravan/internal/corpus"
 )
 
 const (
@@ -17,16 +19,15 @@ const (
 // settle seals, or records the failure of, each attempt that has no block left
 // in the outbox. It returns the others.
 func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt, err error) {
-	var settled, whole []*attempt
+	var settled []*attempt
 	for _, a := range ended {
 		switch {
-		case a.unchanged:
+		case len(a.parts) == 0 && a.counted:
+			r.outcome.Counted++
+		case len(a.parts) == 0:
 			r.outcome.Unchanged++
 		case a.unstored.Load() > 0:
 			waiting = append(waiting, a)
-		case a.err == nil:
-			whole = append(whole, a)
-			fallthrough
 		default:
 			settled = append(settled, a)
 		}
@@ -34,13 +35,16 @@ func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt,
 	if len(settled) == 0 {
 		return waiting, nil
 	}
-	if err := r.tally.Check(ctx); err != nil {
+	if err := r.eachTally(ctx, (*clickhouse.Tally).Check); err != nil {
 		return nil, err
 	}
 	// The shard goes first: the manifest must never name counts that are not there.
-	for some := range slices.Chunk(whole, sealsAtOnce) {
-		if err := r.seal(ctx, some); err != nil {
-			return nil, err
+	for _, t := range r.targets {
+		whole := slices.DeleteFunc(slices.Clone(settled), func(a *attempt) bool { return a.err != nil || a.partFor(t) == nil })
+		for some := range slices.Chunk(whole, sealsAtOnce) {
+			if err := t.seal(ctx, some); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if err := r.record(ctx, settled); err != nil {
@@ -49,58 +53,99 @@ func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt,
 	return waiting, r.batches.drop(ctx, r.store, false)
 }
 
+func (a *attempt) partFor(t *target) *part {
+	if i := slices.IndexFunc(a.parts, func(p part) bool { return p.target == t }); i >= 0 {
+		return &a.parts[i]
+	}
+	return nil
+}
+
 var errBlocksLost = errors.New("ClickHouse lost some of its blocks before it was sealed")
 
 // seal sets the error of each attempt that must not be counted.
-func (r *run) seal(ctx context.Context, attempts []*attempt) error {
+func (t *target) seal(ctx context.Context, attempts []*attempt) error {
 	shards := make([]clickhouse.Shard, len(attempts))
 	for i, a := range attempts {
-		shards[i] = a.Shard
+		p := a.partFor(t)
+		shards[i] = clickhouse.Shard{
+			Batch: a.batch, Attempt: p.id, Blocks: p.blocks, ContentHash: a.hashOf(p), Base: p.base,
+			Documents: a.size.Documents, Lines: a.size.Lines, Bytes: a.size.Bytes, BadLines: a.size.BadLines,
+		}
 	}
-	sealed, err := r.tally.Seal(ctx, r.Job.ID, shards)
+	sealed, err := t.tally.Seal(ctx, t.Job.ID, shards)
 	if err != nil {
 		return err
 	}
-	for _, a := range attempts {
-		i := slices.IndexFunc(sealed, func(s clickhouse.Sealed) bool { return s.ContentHash == a.ContentHash })
-		if i < 0 {
+	for i, a := range attempts {
+		at := slices.IndexFunc(sealed, func(s clickhouse.Sealed) bool { return s.ContentHash == shards[i].ContentHash })
+		if at < 0 {
 			a.fail(errBlocksLost)
-		} else if invalid := sealed[i].InvalidBytes; invalid >= 32 && invalid > a.Bytes/5 {
-			// Stray bytes are common in crawls. This many mean another encoding, where every count would be zero.
-			a.fail(fmt.Errorf("%d of its %d bytes of text are not UTF-8; convert it, with iconv for example", invalid, a.Bytes))
+		} else if err := corpus.Misencoded(sealed[at].InvalidBytes, a.size.Bytes); err != nil && a.source.Topic == "" { // A topic's records are judged one by one.
+			a.fail(err)
 		}
 	}
 	return nil
 }
 
+// hashOf names a part's shard. Equal records are different documents, so that of a topic is like no other.
+func (a *attempt) hashOf(p *part) string {
+	if a.source.Topic != "" {
+		return digest.Of(a.fingerprint, fmt.Sprint(p.id))
+	}
+	return a.contentHash
+}
+
 func (r *run) record(ctx context.Context, attempts []*attempt) error {
-	var counted, failed []clickhouse.Source
+	var final []*attempt
 	for _, a := range attempts {
-		r.batches.leave(a.Batch)
-		name := a.source.Name
-		switch {
-		case errors.Is(a.err, errBlocksLost) && !a.source.Stream && r.rereads[name] < maxRereads:
+		if a.batch != 0 {
+			r.batches.leave(a.batch)
+		}
+		switch name := a.source.Name; {
+		case a.settled != nil:
+			defer close(a.settled)
+			if a.err == nil {
+				final = append(final, a)
+			}
+		case errors.Is(a.err, errBlocksLost) && !a.source.Stream && a.source.Topic == "" && r.rereads[name] < maxRereads:
 			r.rereads[name]++
 			r.queue <- a.source
 		case a.err != nil:
-			r.outcome.Failures = append(r.outcome.Failures, a.failure())
-			if !a.source.Stream && r.manifest[name].Error != a.err.Error() {
-				failed = append(failed, clickhouse.Source{Name: name, Job: r.Job.ID, Error: a.err.Error()})
+			r.outcome.Failures, final = append(r.outcome.Failures, a.failure()), append(final, a)
+		default:
+			r.outcome.Counted, final = r.outcome.Counted+1, append(final, a)
+		}
+	}
+	defer r.dirty.Store(true)
+	for _, t := range r.targets {
+		if err := t.record(ctx, final); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *target) record(ctx context.Context, attempts []*attempt) error {
+	var counted, failed []clickhouse.Source
+	for _, a := range attempts {
+		switch name, p := a.source.Name, a.partFor(t); {
+		case p == nil:
+		case a.err != nil:
+			if !a.source.Stream && (t.manifest[name].Error != a.err.Error() || a.counted) {
+				failed = append(failed, clickhouse.Source{Name: name, Job: t.Job.ID, Error: a.err.Error()})
 			}
 		default:
-			r.outcome.Counted++
 			if a.source.Stream {
-				name = "stream:" + a.ContentHash[:16]
+				name = "stream:" + a.contentHash[:16]
 			}
 			source := clickhouse.Source{
-				Name: name, Dictionary: r.Job.Dictionary, Job: r.Job.ID,
-				Fingerprint: a.fingerprint, ContentHash: a.ContentHash, BadLines: a.BadLines,
+				Name: name, Dictionary: t.Job.Dictionary, Job: t.Job.ID,
+				Fingerprint: a.fingerprint, ContentHash: a.hashOf(p), BadLines: a.size.BadLines,
 			}
-			if source != r.manifest[name] {
+			if source != t.manifest[name] {
 				counted = append(counted, source)
 			}
 		}
 	}
-	defer r.dirty.Store(true)
-	return errors.Join(r.tally.Record(ctx, clickhouse.Counted, counted), r.tally.Record(ctx, clickhouse.Failed, failed))
+	return errors.Join(t.tally.Record(ctx, clickhouse.Counted, counted), t.tally.Record(ctx, clickhouse.Failed, failed))
 }

@@ -17,6 +17,9 @@ import (
 // Counters is the group that counts blocks.
 func (c *Cluster) Counters() string { return c.config.Prefix + ".counters" }
 
+// ShardCounters is the group that reads and counts whole shards.
+func (c *Cluster) ShardCounters() string { return c.config.Prefix + ".shard-counters" }
+
 // Samplers is the group that samples sentences.
 func (c *Cluster) Samplers() string { return c.config.Prefix + ".samplers" }
 
@@ -27,8 +30,11 @@ func (c *Cluster) ModelGroup(model string) string {
 	return fmt.Sprintf("%s.model.%.60s.%.4x", c.config.Prefix, unsafeInName.ReplaceAllString(model, "-"), sha256.Sum256([]byte(model)))
 }
 
-// Backlog returns how many records of a topic a group has yet to commit.
-func (c *Cluster) Backlog(ctx context.Context, group string, topic Topic) (int64, error) {
+// Queue is the records of a partition that a group has yet to commit.
+type Queue struct{ Next, End int64 }
+
+// Queues returns those of a topic, by partition.
+func (c *Cluster) Queues(ctx context.Context, group string, topic Topic) (map[int32]Queue, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	committed, err := c.admin.FetchOffsets(ctx, group)
@@ -38,17 +44,40 @@ func (c *Cluster) Backlog(ctx context.Context, group string, topic Topic) (int64
 	starts, startErr := c.admin.ListStartOffsets(ctx, topic.Name)
 	ends, endErr := c.admin.ListEndOffsets(ctx, topic.Name)
 	if err := errors.Join(err, startErr, endErr, starts.Error(), ends.Error()); err != nil {
-		return 0, topic.failed(err)
+		return nil, topic.failed(err)
 	}
-	var backlog int64
+	queues := map[int32]Queue{}
 	for partition, end := range ends[topic.Name] {
 		next := starts[topic.Name][partition].Offset
 		if commit, ok := committed.Lookup(topic.Name, partition); ok && commit.At <= end.Offset {
 			next = max(next, commit.At)
 		}
-		backlog += end.Offset - next
+		queues[partition] = Queue{next, end.Offset}
 	}
-	return backlog, nil
+	return queues, nil
+}
+
+// Backlog returns how many records of a topic a group has yet to commit.
+func (c *Cluster) Backlog(ctx context.Context, group string, topic Topic) (backlog int64, err error) {
+	queues, err := c.Queues(ctx, group, topic)
+	for _, q := range queues {
+		backlog += q.End - q.Next
+	}
+	return backlog, err
+}
+
+// Owners returns the id of the member that has each partition of a group's one topic. During a rebalance, some have none.
+func (c *Cluster) Owners(ctx context.Context, group string) (map[int32]string, error) {
+	members, err := c.describe(ctx, group)
+	owners := map[int32]string{}
+	for _, member := range members {
+		if assigned, ok := member.Assigned.AsConsumer(); ok && len(assigned.Topics) > 0 {
+			for _, partition := range assigned.Topics[0].Partitions {
+				owners[partition] = member.MemberID
+			}
+		}
+	}
+	return owners, err
 }
 
 // Lag is a group's Backlog over those of the topics that exist.

@@ -39,6 +39,42 @@ func DecodeBlock(value []byte) (Block, error) {
 	return b, nil
 }
 
+// Shard is the record of shard.avsc.
+type Shard struct {
+	Ticket, Batch uint64
+	Source        string
+	Jobs          []string
+	SkipBadLines  bool
+}
+
+// Append appends the encoded shard to dst.
+func (s Shard) Append(dst []byte) ([]byte, error) {
+	return shardKind.codec.SingleFromNative(dst, map[string]any{
+		"ticket": int64(s.Ticket), "batch": int64(s.Batch), "source": s.Source, "jobs": s.Jobs, "skip_bad_lines": s.SkipBadLines,
+	})
+}
+
+// DecodeShard is the inverse of Append.
+func DecodeShard(value []byte) (Shard, error) {
+	fields, err := shardKind.decode(value)
+	if err != nil {
+		return Shard{}, err
+	}
+	s := Shard{
+		Ticket: uint64(fields["ticket"].(int64)), Batch: uint64(fields["batch"].(int64)), Source: fields["source"].(string), SkipBadLines: fields["skip_bad_lines"].(bool),
+	}
+	for _, job := range fields["jobs"].([]any) {
+		s.Jobs = append(s.Jobs, job.(string))
+	}
+	if len(s.Jobs) == 0 || len(s.Jobs) > MaxShardJobs {
+		return Shard{}, fmt.Errorf("a shard takes 1 to %d jobs, not %d", MaxShardJobs, len(s.Jobs))
+	}
+	return s, nil
+}
+
+// MaxShardJobs is the most that one reading serves.
+const MaxShardJobs = 2
+
 // Prompt is the record of prompt.avsc.
 type Prompt struct{ Set, Task, ContextID, EntityID, Lang string }
 

@@ -19,10 +19,12 @@ var (
 	blockSchema string
 	//go:embed prompt.avsc
 	promptSchema string
+	//go:embed shard.avsc
+	shardSchema string
 	//go:embed released.jsonl
 	releasedSchemas string // Of every kind of record, one a line, in canonical form.
 
-	blockKind, promptKind = mustKind(blockSchema), mustKind(promptSchema)
+	blockKind, promptKind, shardKind = mustKind(blockSchema), mustKind(promptSchema), mustKind(shardSchema)
 )
 
 // ErrUnknownSchema is the error of an Avro record that a newer version may have written.

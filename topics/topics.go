@@ -38,6 +38,14 @@ func (c *Cluster) Blocks() Topic { return c.blockTopic("blocks") }
 // SampleBlocks is the topic of the second pass over a corpus, whose blocks hold a sentence a line.
 func (c *Cluster) SampleBlocks() Topic { return c.blockTopic("sample-blocks") }
 
+// Shards is the topic of shards that counters read by themselves.
+func (c *Cluster) Shards() Topic {
+	return c.newTopic("shards", map[string]*string{"retention.ms": new("86400000")})
+}
+
+// Documents is a topic for any client to fill with a corpus. It is the user's, so it has the broker's settings, and they go unchecked.
+func (c *Cluster) Documents() Topic { return Topic{Name: c.config.Prefix + ".documents"} }
+
 // Prompts is the topic of a prompt set. It is deleted once no model is being asked the set; retention only bounds one that is left behind.
 func (c *Cluster) Prompts(set string) Topic {
 	return c.newTopic("prompts."+set, map[string]*string{"retention.ms": new("604800000")})
@@ -77,8 +85,10 @@ func (c *Cluster) find(ctx context.Context, topic Topic) (string, error) {
 	if detail.Err != nil {
 		return "", detail.Err
 	}
-	if err := c.checkOnce(ctx, detail); err != nil {
-		return "", err
+	if topic.settings != nil {
+		if err := c.checkOnce(ctx, detail); err != nil {
+			return "", err
+		}
 	}
 	return detail.ID.String(), nil
 }

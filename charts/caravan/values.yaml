@@ -25,6 +25,11 @@ clickhouse:
 
 hfTokenSecret: {}
 
+s3:
+  endpoint: "" # Of a store other than AWS.
+  keyIdSecret: {}
+  keySecret: {}
+
 # As in a study file. Every Job loads it, which changes nothing after the first time.
 benchmark:
   path: camel2
@@ -36,6 +41,7 @@ volumeMounts: []
 counters:
   replicas: 2
   threads: 2
+  allow: [] # Where they may read the shards of a corpus that has direct: true, such as hf://datasets/allenai/c4.
   resources: {requests: {cpu: "2", memory: 1Gi}, limits: {memory: 2Gi}}
   autoscaling: {enabled: false, maxReplicas: 16, lagThreshold: 20} # Needs KEDA. The lag is in blocks of 1 MB.
 
@@ -50,8 +56,9 @@ jobs:
   backoffLimit: 20 # A new try goes on from what is stored.
   resources: {requests: {cpu: "1", memory: 1Gi}, limits: {memory: 3Gi}}
 
-# A Job each. An entry is that of a study file, and producers: N splits it between N Jobs.
+# A Job each. An entry is that of a study file, and producers: N splits it between N Jobs. With follow: true it is a Deployment.
 #   - {name: mc4-ar, lang: ar, sources: ["mc4:ar"], producers: 4}
+#   - {name: feed, lang: ar, sources: ["kafka:caravan.documents"], follow: true}
 corpora: []
 
 # A Deployment each, and a Job that asks its prompts. An entry is that of a study file, with the keys of modelDefaults.

@@ -17,8 +17,9 @@ func countCommand() *cobra.Command {
 		Short: "Streams a corpus, counts the benchmark's entities in it, and waits until it is complete",
 		Long: `Streams a corpus, counts the benchmark's entities in it, and waits until it is complete.
 
-A SOURCE is a file, a folder, a glob, an HTTP(S) URL, - for standard input, mc4:LANG or
-fineweb2:SUBSET. It holds JSON Lines, plain text or Parquet, plain or under gzip or zstd.`,
+A SOURCE is a file, a folder, a glob, an HTTP(S) URL, - for standard input, hf://datasets/OWNER/NAME[@REV]/GLOB,
+s3://BUCKET/GLOB, mc4:LANG, fineweb2:SUBSET or kafka:TOPIC. It holds JSON Lines, plain text, Parquet or WET,
+plain or under gzip, zstd, xz or bzip2.`,
 		Example: "  caravan count --corpus mc4-ar --lang ar --shards 0-9 mc4:ar\n  caravan count --corpus news --lang en --fold 'news/**/*.jsonl.zst'",
 		Args:    takes(1, -1),
 		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
@@ -34,11 +35,14 @@ fineweb2:SUBSET. It holds JSON Lines, plain text or Parquet, plain or under gzip
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Name, "corpus", "", "the name to store the counts under")
 	flags.StringVar(&spec.Lang, "lang", "", "the language of the text")
-	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, vowel marks, hamza on alef and Persian letter forms")
+	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, and what else the language's file folds; short for --normalization fold")
+	flags.StringSliceVar((*[]string)(&spec.Normalization), "normalization", nil, "none, fold, or both from one reading (default none)")
+	flags.BoolVar(&spec.Direct, "direct", false, "send the counters the names of shards to read, in place of their lines")
+	flags.BoolVar(&spec.Follow, "follow", false, "go on counting what is added to a topic, until stopped")
 	flags.StringVar(&spec.Spelling, "spelling", "", "count this language's spellings (default --lang's, or else the non-English ones)")
 	flags.StringVar(&spec.Shards, "shards", "", "read only these of the sources, numbered from 0, such as 0-9,20")
 	flags.StringVar(&spec.Part, "part", "", "be producer K of N, such as 2/4, which reads every Nth source")
-	flags.StringVar(&spec.Format, "format", "", "jsonl, text or parquet (default by name, or else jsonl)")
+	flags.StringVar(&spec.Format, "format", "", "jsonl, text, parquet or wet (default by name, or else jsonl)")
 	flags.StringVar(&spec.TextField, "text-field", "text", "the JSON field or Parquet column that holds the text")
 	flags.BoolVar(&spec.SkipBadLines, "skip-bad-lines", false, "skip and count malformed lines, rather than fail their shard")
 	threadsFlag(cmd, "counting threads here; 0 leaves the work to 'caravan worker count' (default one a core)")
@@ -55,6 +59,8 @@ func countWorkerCommand() *cobra.Command {
 		RunE:    withServices(func(ctx context.Context, s *services.Services, _ []string) error { return counting.CountWorker(ctx, s) }),
 	}
 	threadsFlag(cmd, "counting threads (default one a core)")
+	cmd.Flags().StringSlice("allow", nil, "folders and starts of URLs, with commas, where it may read shards for count --direct (default nowhere)")
+	bind(cmd.Flags(), "allow", "count.allow")
 	return cmd
 }
 

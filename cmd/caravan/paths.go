@@ -75,7 +75,7 @@ func anchor(s *config.Settings, dir string) {
 	}
 }
 
-var remoteSource = regexp.MustCompile(`^(https?|mc4|fineweb2):`)
+var remoteSource = regexp.MustCompile(`^(https?|hf|s3|kafka|mc4|fineweb2):`)
 
 func beside(dir, path string) string {
 	if path == "" || filepath.IsAbs(path) {

@@ -64,7 +64,7 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (config.Settings, 
 		key, known := variables[name]
 		switch {
 		case known && value == "":
-		case known && slices.Contains([]string{"kafka.brokers", "benchmark.languages", "benchmark.cultures", "report.corpora"}, key):
+		case known && slices.Contains([]string{"kafka.brokers", "benchmark.languages", "benchmark.cultures", "benchmark.only", "languages", "count.allow", "report.corpora"}, key):
 			problems = append(problems, k.Set(key, strings.Split(value, ",")))
 		case known:
 			problems = append(problems, k.Set(key, value))
@@ -149,6 +149,11 @@ func loadFile(settings *config.Settings, path string) error {
 	for i, given := range settingPaths(&declared) {
 		if *given != "" {
 			*settingPaths(settings)[i] = beside(filepath.Dir(path), *given)
+		}
+	}
+	for i, place := range declared.Count.Allow {
+		if !remoteSource.MatchString(place) {
+			settings.Count.Allow[i] = beside(filepath.Dir(path), place)
 		}
 	}
 	for _, m := range settings.Models {

@@ -66,6 +66,7 @@ type CountSettings struct {
 	Readers     int           `yaml:"readers"`      // Shards read at once.
 	WindowMB    int           `yaml:"window_mb"`    // Text sent but not yet counted.
 	ResendAfter time.Duration `yaml:"resend_after"` // The least wait before a block is sent again.
+	Allow       List          `yaml:"allow"`        // Where a counter may read shards by itself.
 }
 
 // KeyVariable holds a model server's key, unless the model names another.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,17 +30,41 @@ type BenchmarkSpec struct {
 
 // CorpusSpec is what `caravan count` takes.
 type CorpusSpec struct {
-	Name         string `yaml:"name"`
-	Lang         string `yaml:"lang"`
-	Sources      List   `yaml:"sources"`
-	Fold         bool   `yaml:"fold"`
-	Spelling     string `yaml:"spelling"`
-	Shards       string `yaml:"shards"`
-	Part         string `yaml:"part"`
-	Format       string `yaml:"format"`
-	TextField    string `yaml:"text_field"`
-	SkipBadLines bool   `yaml:"skip_bad_lines"`
-	Benchmarks   List   `yaml:"benchmarks"`
+	Name          string `yaml:"name"`
+	Lang          string `yaml:"lang"`
+	Sources       List   `yaml:"sources"`
+	Fold          bool   `yaml:"fold"`
+	Normalization List   `yaml:"normalization"`
+	Spelling      string `yaml:"spelling"`
+	Shards        string `yaml:"shards"`
+	Part          string `yaml:"part"`
+	Format        string `yaml:"format"`
+	TextField     string `yaml:"text_field"`
+	SkipBadLines  bool   `yaml:"skip_bad_lines"`
+	Direct        bool   `yaml:"direct"`
+	Follow        bool   `yaml:"follow"`
+	Benchmarks    List   `yaml:"benchmarks"`
+}
+
+// Normalizations returns those that the corpus is to be counted under.
+func (c CorpusSpec) Normalizations() (chosen []string, err error) {
+	switch {
+	case c.Fold && len(c.Normalization) > 0:
+		return nil, errors.New("--fold is short for --normalization fold, so give only one of them")
+	case c.Fold:
+		return normalizations[1:], nil
+	case len(c.Normalization) == 0:
+		return normalizations[:1], nil
+	}
+	for _, name := range c.Normalization {
+		if !slices.Contains(normalizations, name) {
+			return nil, fmt.Errorf("--normalization takes none, fold or both, not %q", name)
+		}
+		if !slices.Contains(chosen, name) {
+			chosen = append(chosen, name)
+		}
+	}
+	return chosen, nil
 }
 
 // ModelSpec is what `caravan probe` takes.

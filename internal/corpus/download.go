@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -18,6 +19,8 @@ const stallTimeout = time.Minute
 
 var (
 	firstPause = 250 * time.Millisecond
+
+	errorCode = regexp.MustCompile(`<Code>([A-Za-z]{1,40})</Code>`) // In S3's form.
 
 	errChanged = errors.New("it changed on the server during the download")
 	errStalled = errors.New("the server sent nothing for a minute")
@@ -162,12 +165,21 @@ func (s Source) retry(ctx context.Context, try func() error) error {
 	case err == nil, ctx.Err() != nil:
 		return err
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return fmt.Errorf("%s (a gated corpus on Hugging Face needs HF_TOKEN, and a signed URL a signature that has not expired)", err.Error())
+		advice := "a gated corpus on Hugging Face needs HF_TOKEN, and a signed URL a signature that has not expired"
+		if s.bucket != nil {
+			advice = s.bucket.advice
+		}
+		return fmt.Errorf("%s (%s)", err.Error(), advice)
 	}
 	return errors.New(err.Error())
 }
 
-func (s Source) send(ctx context.Context, method string, header http.Header) (*http.Response, error) {
+func (s Source) send(ctx context.Context, method string, header http.Header) (_ *http.Response, err error) {
+	if s.bucket != nil {
+		if s.url, err = s.bucket.sign(ctx, method, s.Name); err != nil {
+			return nil, err
+		}
+	}
 	request, err := http.NewRequestWithContext(ctx, method, s.url, nil)
 	if err != nil {
 		return nil, web.Final(err)
@@ -181,7 +193,10 @@ func (s Source) send(ctx context.Context, method string, header http.Header) (*h
 	response, err := s.web.Send(request)
 	// A store's page of refusal quotes the request, its credentials included, and differs each time.
 	if status, ok := errors.AsType[*web.StatusError](err); ok {
-		status.Message = http.StatusText(status.Code)
+		code := errorCode.FindStringSubmatch(status.Message)
+		if status.Message = http.StatusText(status.Code); code != nil {
+			status.Message += ", " + code[1]
+		}
 	}
 	return response, err
 }

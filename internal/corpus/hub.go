@@ -4,31 +4,31 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"caravan/internal/base/web"
 )
 
-// Hub is where the public corpora come from.
+// Hub is where corpora on other machines come from.
 type Hub struct {
 	Endpoint string
 	Token    string // Sent to Endpoint only.
 
-	web *web.Client // For every URL, the Hub's or not.
+	web     *web.Client // For every URL, the Hub's or not.
+	buckets *buckets
 }
 
 // HubFromEnvironment honours the variables of Hugging Face's own tools. patience is how long a server may be away.
 func HubFromEnvironment(patience time.Duration) Hub {
 	return Hub{
 		Endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), Token: os.Getenv("HF_TOKEN"),
-		web: web.New(web.Config{Service: "the server", Patience: patience, FirstPause: firstPause}),
+		web: web.New(web.Config{Service: "the server", Patience: patience, FirstPause: firstPause}), buckets: &buckets{},
 	}
 }
 
@@ -41,91 +41,45 @@ func (h Hub) source(address string) (Source, error) {
 	return s, err
 }
 
-const mc4Revision = "1ddc917116b730e1859edef32896ec5c16be51d0"
-
-// mc4Languages lists them by how many training shards they have. Hebrew is iw, and und is text of no known language.
-var mc4Languages = map[int]string{
-	2:     "haw st xh yo",
-	4:     "bg-Latn ig mi ny sm su",
-	8:     "ceb co ha hmn ht ja-Latn jv lo mg sn zh-Latn zu",
-	16:    "am el-Latn fy ga gd hi-Latn ku ps yi",
-	32:    "eo lb pa ru-Latn sw uz",
-	64:    "af eu fil gu km kn ky la my sd si so tg",
-	128:   "be gl hy is mk ml mn mt sq te ur",
-	256:   "az cy et ka kk lv ne sl sr ta",
-	512:   "bn ca lt ms sk",
-	1024:  "ar bg cs da el fa fi hi hu id it iw ja ko mr nl no pl pt ro sv th tr uk vi zh",
-	2048:  "de es fr",
-	3072:  "und",
-	4096:  "ru",
-	11264: "en",
-}
-
-// mc4Bytes is the published size of the largest.
-var mc4Bytes = map[string]int64{"ar": 275e9, "en": 11e12, "fa": 267e9}
-
-func (h Hub) mc4(lang string) ([]Source, error) {
-	shards := map[string]int{}
-	for total, languages := range mc4Languages {
-		for name := range strings.FieldsSeq(languages) {
-			if shards[name] = total; strings.EqualFold(name, lang) || (name == "iw" && lang == "he") {
-				lang = name
-			}
-		}
-	}
-	total := shards[lang]
-	if total == 0 {
-		return nil, fmt.Errorf("mc4:%s is not one of %s", lang, strings.Join(slices.Sorted(maps.Keys(shards)), ", "))
-	}
-	sources := make([]Source, total)
-	for i := range sources {
-		source, err := h.source(fmt.Sprintf("%s/datasets/allenai/c4/resolve/%s/multilingual/c4-%s.tfrecord-%05d-of-%05d.json.gz",
-			h.Endpoint, mc4Revision, lang, i, total))
-		if err != nil {
-			return nil, err
-		}
-		source.version, source.TextSize = mc4Revision, mc4Bytes[lang]/int64(total)
-		sources[i] = source
-	}
-	return sources, nil
-}
-
-const fineweb2 = "datasets/HuggingFaceFW/fineweb-2"
+// dataset is an argument such as hf://datasets/allenai/c4@main/multilingual/*.json.gz.
+var dataset = regexp.MustCompile(`^hf://(datasets/[\w.-]+/[\w.-]+)(?:@(refs/(?:convert|pr)/\w+|[^/]+))?(?:/(.*))?$`)
 
 var nextPage = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
 
-func (h Hub) fineweb2(ctx context.Context, subset string) ([]Source, error) {
-	var sources []Source
-	for page := fmt.Sprintf("%s/api/%s/tree/main/data/%s/train", h.Endpoint, fineweb2, url.PathEscape(subset)); page != ""; {
+func (h Hub) dataset(ctx context.Context, arg string) (sources []Source, err error) {
+	parts := dataset.FindStringSubmatch(arg)
+	if parts == nil {
+		return nil, errors.New("is not of the form hf://datasets/OWNER/NAME[@REVISION]/GLOB")
+	}
+	repository, revision, pattern := parts[1], strings.ReplaceAll(cmp.Or(parts[2], "main"), "/", "%2F"), parts[3]
+	folder, query := strings.TrimSuffix(pattern, "/"), "?recursive=true"
+	if start := fixedStart(pattern); start != pattern || formatOf(pattern) != "" {
+		folder = start[:max(0, strings.LastIndexByte(start, '/'))]
+		if rest := pattern[len(start):]; !strings.Contains(rest, "/") && !strings.Contains(rest, "**") {
+			query = ""
+		}
+	}
+	var listed []listedFile
+	for page := strings.TrimSuffix(fmt.Sprintf("%s/api/%s/tree/%s/%s", h.Endpoint, repository, revision, escapePath(folder)), "/") + query; page != ""; {
 		var files []listedFile
-		var err error
 		if files, page, err = h.list(ctx, page); err != nil {
-			return nil, fmt.Errorf("listing fineweb2:%s: %w", subset, err)
+			return nil, fmt.Errorf("cannot be listed; check its name, revision and folder: %w", err)
 		}
-		for _, file := range files {
-			if formatOf(file.Path) != Parquet {
-				continue
-			}
-			source, err := h.source(fmt.Sprintf("%s/%s/resolve/main/%s", h.Endpoint, fineweb2, file.Path))
-			if err != nil {
-				return nil, err
-			}
-			source.Size, source.version = file.Size, file.OID
-			sources = append(sources, source)
+		listed = append(listed, files...)
+	}
+	files, err := choose(pattern, listed)
+	for _, file := range files {
+		source, err := h.source(fmt.Sprintf("%s/%s/resolve/%s/%s", h.Endpoint, repository, revision, escapePath(file.Path)))
+		if err != nil {
+			return nil, err
 		}
+		source.Size, source.version = file.Size, file.Version
+		sources = append(sources, source)
 	}
-	if len(sources) == 0 {
-		return nil, fmt.Errorf("fineweb2:%s has no Parquet files", subset)
-	}
-	slices.SortFunc(sources, func(a, b Source) int { return cmp.Compare(a.Name, b.Name) })
-	return sources, nil
+	return sources, err
 }
 
-type listedFile struct {
-	Path string
-	OID  string
-	Size int64
-}
+func escapePath(path string) string { return (&url.URL{Path: path}).EscapedPath() }
 
 func (h Hub) list(ctx context.Context, page string) (files []listedFile, next string, err error) {
 	source, err := h.source(page)

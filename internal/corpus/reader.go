@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -28,6 +29,7 @@ const (
 	JSONLines = "jsonl"
 	Text      = "text"
 	Parquet   = "parquet"
+	WET       = "wet"
 )
 
 // Options says how to read a shard.
@@ -58,7 +60,7 @@ func fileName(name string) string {
 // formatOf returns the format that a file name or URL states, or "".
 func formatOf(name string) string {
 	extension := strings.ToLower(path.Ext(packing.TrimExtension(fileName(name))))
-	return map[string]string{".json": JSONLines, ".jsonl": JSONLines, ".ndjson": JSONLines, ".txt": Text, ".parquet": Parquet}[extension]
+	return map[string]string{".json": JSONLines, ".jsonl": JSONLines, ".ndjson": JSONLines, ".txt": Text, ".wet": WET, ".parquet": Parquet}[extension]
 }
 
 // badLine is a fault in one line or row, after which reading could go on.
@@ -66,7 +68,19 @@ type badLine string
 
 func (b badLine) Error() string { return string(b) }
 
-var errTooLong = badLine(fmt.Sprintf("the document is longer than the limit of %d MiB", MaxDocument>>20))
+var (
+	errTooLong = badLine(fmt.Sprintf("the document is longer than the limit of %d MiB", MaxDocument>>20))
+	errNUL     = badLine("a NUL byte: this is not UTF-8 text")
+)
+
+// Misencoded returns an error if so much of a text is not UTF-8 that it must be in another encoding, where every count would be zero.
+// A few stray bytes are common in crawls.
+func Misencoded(invalid, all uint64) error {
+	if invalid < 32 || invalid <= all/5 {
+		return nil
+	}
+	return fmt.Errorf("%d of its %d bytes of text are not UTF-8; convert it, with iconv for example", invalid, all)
+}
 
 // documents is a parser for one format.
 type documents interface {
@@ -78,10 +92,13 @@ type documents interface {
 	place() string
 }
 
+// Size is how much has been read. Lines leaves out empty ones.
+type Size struct{ Documents, Lines, Bytes, BadLines uint64 }
+
 // Reader reads the documents of one shard.
 type Reader struct {
-	Fingerprint                       string
-	Documents, Lines, Bytes, BadLines uint64 // So far. Lines leaves out empty ones.
+	Fingerprint string
+	Size
 
 	options  Options
 	raw      meter
@@ -104,7 +121,7 @@ func (m *meter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Open starts reading a source. Compression and Parquet are told by their first bytes.
+// Open starts reading a source. Compression, Parquet and WET are told by their first bytes.
 func Open(ctx context.Context, source Source, options Options) (*Reader, error) {
 	stored, fingerprint, err := source.open(ctx)
 	if err != nil {
@@ -125,14 +142,18 @@ func (r *Reader) start(source Source, stored io.Reader) error {
 		return err
 	}
 	r.closers = append(r.closers, plain.Close)
-	magic, _ := plain.Peek(4) // Open has read them, if there are so many.
+	magic, _ := plain.Peek(len("WARC/1.")) // Open has read them, if there are so many.
 	format := cmp.Or(r.options.Format, formatOf(source.Name))
-	if format == Parquet || (format != Text && string(magic) == "PAR1") {
+	if format == Parquet || (format != Text && bytes.HasPrefix(magic, []byte("PAR1"))) {
 		file, isFile := stored.(*os.File)
 		if !isFile || source.Stream || plain.Compressed {
 			file = nil
 		}
 		return r.startParquet(plain, file)
+	}
+	if format == WET || (format != Text && string(magic) == "WARC/1.") {
+		r.parser = &wetRecords{in: bufio.NewReaderSize(plain, maxHeaderLine)}
+		return nil
 	}
 	lines := newWindow(transform.NewReader(plain, unicode.BOMOverride(transform.Nop)))
 	if format == Text {
@@ -176,7 +197,7 @@ func (r *Reader) Append(dst []byte) ([]byte, error) {
 }
 
 // measure takes a document that ends in a line feed.
-func (r *Reader) measure(text []byte) {
+func (r *Size) measure(text []byte) {
 	r.Documents++
 	r.Bytes += uint64(len(text) - 1)
 	for len(text) > 0 {

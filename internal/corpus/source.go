@@ -19,19 +19,21 @@ import (
 	"caravan/internal/base/web"
 )
 
-// Source is one shard: a file, a URL or a stream.
+// Source is one shard: a file, a URL, an object in a bucket, a stream or a Kafka topic.
 type Source struct {
 	Name string // Identifies it in a manifest. It holds no secret.
 	Size int64  // In bytes as stored; 0 if unknown.
 	// Stream marks standard input and pipes. They can be read only once, and
 	// their name says nothing of their content.
 	Stream bool
+	Topic  string // Of a source that is one.
 
 	TextSize int64 // About how much text it holds, if that is published.
 
 	url     string
 	token   string
 	web     *web.Client
+	bucket  *bucket
 	version string // A fingerprint that is known without asking.
 
 	signed      bool   // Its query has a signature.
@@ -73,12 +75,18 @@ func expand(ctx context.Context, arg, lang string, hub Hub) ([]Source, error) {
 			slog.Warn("the corpus's language differs from --lang", "corpus", arg, "lang", lang)
 		}
 		return hub.mc4(rest)
+	case scheme == "kafka" && rest != "":
+		return []Source{{Name: arg, Topic: rest}}, nil
 	case scheme == "fineweb2" && rest != "":
-		return hub.fineweb2(ctx, rest)
+		return about(arg)(hub.dataset(ctx, "hf://datasets/HuggingFaceFW/fineweb-2/data/"+rest+"/train/*.parquet"))
+	case strings.HasPrefix(arg, "hf://"):
+		return about(arg)(hub.dataset(ctx, arg))
+	case strings.HasPrefix(arg, s3Scheme):
+		return about(arg)(hub.objects(ctx, arg))
 	}
 
 	paths := []string{arg}
-	if _, err := os.Lstat(arg); err != nil && strings.ContainsAny(arg, "*?[{") {
+	if _, err := os.Lstat(arg); err != nil && strings.ContainsAny(arg, globMarks) {
 		if paths, err = doublestar.FilepathGlob(arg, doublestar.WithFailOnIOErrors(), doublestar.WithNoHidden()); err != nil {
 			return nil, fmt.Errorf("the pattern %s: %w", arg, err)
 		}
@@ -93,9 +101,19 @@ func expand(ctx context.Context, arg, lang string, hub Hub) ([]Source, error) {
 		sources = append(sources, found...)
 	}
 	if len(sources) == 0 {
-		return nil, fmt.Errorf("%s holds no corpus file (.json, .jsonl, .ndjson, .txt or .parquet, plain or with .gz or .zst)", arg)
+		return about(arg)(nil, errNoShard)
 	}
 	return sources, nil
+}
+
+// about makes an argument the subject of an error.
+func about(arg string) func([]Source, error) ([]Source, error) {
+	return func(sources []Source, err error) ([]Source, error) {
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", arg, err)
+		}
+		return sources, nil
+	}
 }
 
 // local returns a file, or the corpus files under a folder. It follows links;
@@ -105,8 +123,8 @@ func local(path string, parents []fs.FileInfo) ([]Source, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the corpus: %w", err)
-	case len(parents) > 0 && !info.IsDir() && !isCorpusFile(info):
-		slog.Warn("left out a file that is not named like a corpus shard", "file", path)
+	case len(parents) > 0 && !info.IsDir() && (!info.Mode().IsRegular() || !isShardName(info.Name())):
+		leftOut(path)
 		return nil, nil
 	case info.Mode().IsRegular():
 		// The file's own name is kept, since a link in a download cache has the only meaningful one.
@@ -139,16 +157,13 @@ func local(path string, parents []fs.FileInfo) ([]Source, error) {
 	return sources, nil
 }
 
-func isCorpusFile(info fs.FileInfo) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(info.Name()), ".")
-	return info.Mode().IsRegular() && formatOf(info.Name()) != "" &&
-		!slices.Contains([]string{"readme", "license", "licence", "dataset_info", "dataset_infos"}, stem)
-}
+// Version returns the fingerprint that came with the source's listing, or "".
+func (s Source) Version() string { return s.version }
 
 // Fingerprint returns a value that changes whenever the content may have, or "" if there is none.
 func (s Source) Fingerprint(ctx context.Context) string {
 	switch {
-	case s.Stream || s.version != "":
+	case s.Stream || s.Topic != "" || s.version != "":
 		return s.version
 	case s.url != "":
 		header, _ := head(ctx, s)
@@ -175,6 +190,8 @@ func (s Source) open(ctx context.Context) (io.ReadCloser, string, error) {
 	switch {
 	case s.Name == Stdin:
 		return io.NopCloser(os.Stdin), "", nil
+	case s.Topic != "":
+		return nil, "", errors.New("a topic can only be counted")
 	case s.url != "":
 		return openDownload(ctx, s)
 	}

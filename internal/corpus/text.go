@@ -23,7 +23,7 @@ func (t textLines) next(dst []byte) ([]byte, error) {
 				return dst, errTooLong
 			}
 			if bytes.IndexByte(part, 0) >= 0 {
-				return dst, badLine("a NUL byte: this is not UTF-8 text")
+				return dst, errNUL
 			}
 			dst, t.data = append(dst, part...), rest
 		}

@@ -4,13 +4,16 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"caravan/clickhouse"
 	"caravan/consumers"
+	"caravan/internal/corpus"
 	"caravan/internal/services"
 	"caravan/topics"
 )
 
-// blockConsumer is consumers.Count or consumers.Sample.
+// blockConsumer is a member of a group, such as consumers.Count.
 type blockConsumer func(context.Context, *clickhouse.Store, *topics.Cluster, consumers.Blocks) error
 
 // localWorker returns the member that a producing command runs beside itself, or nil.
@@ -32,9 +35,25 @@ func blockWorker(ctx context.Context, s *services.Services, consume blockConsume
 	})
 }
 
-// CountWorker counts blocks until ctx ends.
+// shardConsumer reads the places that the settings allow, and the command's own sources.
+func shardConsumer(s *services.Services, own []corpus.Source) blockConsumer {
+	return func(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member consumers.Blocks) error {
+		return consumers.CountShards(ctx, store, cluster, member, corpus.Places{Hub: corpus.HubFromEnvironment(s.Patience), Allowed: s.Count.Allow, Own: own})
+	}
+}
+
+// CountWorker counts blocks until ctx ends, and whole shards too if it is allowed to read anywhere.
 func CountWorker(ctx context.Context, s *services.Services) error {
-	return blockWorker(ctx, s, consumers.Count, (*topics.Cluster).Counters, (*topics.Cluster).Blocks)
+	consume := blockConsumer(consumers.Count)
+	if len(s.Count.Allow) > 0 {
+		consume = func(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member consumers.Blocks) error {
+			both, ctx := errgroup.WithContext(ctx)
+			both.Go(func() error { return consumers.Count(ctx, store, cluster, member) })
+			both.Go(func() error { return shardConsumer(s, nil)(ctx, store, cluster, member) })
+			return both.Wait()
+		}
+	}
+	return blockWorker(ctx, s, consume, (*topics.Cluster).Counters, (*topics.Cluster).Blocks)
 }
 
 // SampleWorker samples sentences until ctx ends.

@@ -35,6 +35,8 @@ type Counter struct {
 	touched  []byte             // By pattern: 1 where its tally is not all zero.
 	judging  judging
 	counts   Counts
+
+	words, invalid uint32
 }
 
 // padding is the non-word symbols before a text, which stand for its start.
@@ -56,11 +58,28 @@ func (a *Automaton) NewCounter() *Counter {
 // the rest of text is only their surroundings. Both offsets lie between
 // characters, and text is under 512 MiB. The result is valid until the next call.
 func (c *Counter) Count(text []byte, from, to int) *Counts {
+	c.Add(text, from, to)
+	return c.Take()
+}
+
+// Take returns the counts of all that has been added since the last time, which must be under 4 GiB.
+func (c *Counter) Take() *Counts {
 	out := &c.counts
 	out.Spelling, out.Substring, out.Word, out.Clitic = out.Spelling[:0], out.Substring[:0], out.Word[:0], out.Clitic[:0]
+	out.Words, out.InvalidBytes, c.words, c.invalid = c.words, c.invalid, 0, 0
 	if c.judge != nil {
-		c.countJudging(text, from, to)
-		return out
+		c.harvestJudged()
+	} else {
+		c.harvest()
+	}
+	return out
+}
+
+// Add is the first half of Count.
+func (c *Counter) Add(text []byte, from, to int) {
+	if c.judge != nil {
+		c.addJudging(text, from, to)
+		return
 	}
 	if need := padding + len(text)*c.alphabet.longest + chunkSize + decodeSlack; len(c.symbols) < need {
 		c.symbols = make([]byte, need+need/4)
@@ -81,9 +100,7 @@ func (c *Counter) Count(text []byte, from, to int) *Counts {
 		}
 		c.record(at, hits)
 	}
-	c.harvest()
-	out.Words, out.InvalidBytes = countWords(c.symbols[first-1:end]), uint32(invalid)
-	return out
+	c.words, c.invalid = c.words+countWords(c.symbols[first-1:end]), c.invalid+uint32(invalid)
 }
 
 // record adds one to the tally of the longest pattern at each hit, under its

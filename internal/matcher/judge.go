@@ -110,7 +110,7 @@ func (j *judge) index(patterns []pattern) {
 	}
 }
 
-func (c *Counter) countJudging(text []byte, from, to int) {
+func (c *Counter) addJudging(text []byte, from, to int) {
 	j, m := c.judge, &c.judging
 	if j.fold {
 		m.folded = j.rules.AppendFolded(m.folded[:0], text[:from])
@@ -121,6 +121,10 @@ func (c *Counter) countJudging(text []byte, from, to int) {
 		text, from, to = m.folded, start, end
 	}
 	c.judgeAll(text, from, to)
+}
+
+func (c *Counter) harvestJudged() {
+	j, m := c.judge, &c.judging
 	for _, owner := range m.found {
 		t := &m.tally[owner]
 		clitic := t[language.Clitic] + t[language.Word]
@@ -144,7 +148,7 @@ func (c *Counter) judgeAll(text []byte, from, to int) {
 	if j.rules.Unspaced() {
 		words = countWordCharacters
 	}
-	symbols[kept-1], c.counts.Words, c.counts.InvalidBytes = otherColumn, 0, 0
+	symbols[kept-1] = otherColumn
 	for at, n := 0, kept; at < to || n > kept; {
 		for at < to && n <= kept+chunkSize {
 			stop := min(to, at+pieceSize)
@@ -153,7 +157,7 @@ func (c *Counter) judgeAll(text []byte, from, to int) {
 			}
 			next, end, invalid := j.alphabet.decode(c.kernel.decodeWide, symbols, starts, n, text[:to], at, stop)
 			if at >= from {
-				c.counts.Words, c.counts.InvalidBytes = c.counts.Words+words(symbols[n-1:end]), c.counts.InvalidBytes+uint32(invalid)
+				c.words, c.invalid = c.words+words(symbols[n-1:end]), c.invalid+uint32(invalid)
 			}
 			at, n, starts[end] = next, end, uint32(next)
 		}

@@ -167,6 +167,10 @@ func TestEveryCutGivesTheSameCounts(t *testing.T) {
 				if !slices.Equal(add(got, right), want) || int(gotWords+right.Words) != words {
 					t.Fatalf("seed %d, %s: the halves at %d do not add up", seed, c.kernel.name, cut)
 				}
+				c.Add([]byte(text), 0, cut)
+				if both := c.Count([]byte(text), cut, len(text)); !slices.Equal(add(make([][3]int, len(spellings)), both), want) || int(both.Words) != words {
+					t.Fatalf("seed %d, %s: the halves at %d are not added up", seed, c.kernel.name, cut)
+				}
 			}
 		})
 	}

@@ -13,9 +13,14 @@ import (
 
 // Counted says what a count did, and what the corpus now covers.
 func (t Terminal) Counted(c counting.Counted) {
-	t.Printf("%s: %s counted, %d unchanged, %d failed, in %s\n", c.Now.Scope.Corpus,
-		phrase.Plural(c.Counted, "shard"), c.Unchanged, len(c.Failures), c.Took.Round(100*time.Millisecond))
-	t.Coverage(c.Now)
+	if name, took := c.Now[0].Scope.Corpus, c.Took.Round(100*time.Millisecond); c.Followed {
+		t.Printf("%s: followed for %s; the same command goes on from there\n", name, took)
+	} else {
+		t.Printf("%s: %s counted, %d unchanged, %d failed, in %s\n", name, phrase.Plural(c.Counted, "shard"), c.Unchanged, len(c.Failures), took)
+	}
+	for _, now := range c.Now {
+		t.Coverage(now)
+	}
 }
 
 // Coverage says how much of a corpus has been counted.
@@ -24,6 +29,9 @@ func (t Terminal) Coverage(c counting.Coverage) {
 		phrase.Comma(c.Done), phrase.Plural(c.Expected, "shard"), phrase.Plural(c.Documents, "document"), phrase.Plural(c.Words, strings.TrimSuffix(cmp.Or(c.Unit, "words"), "s")), humanize.Bytes(c.Bytes))
 	if c.BadLines > 0 {
 		t.Printf("- %s skipped\n", phrase.Plural(c.BadLines, "bad line"))
+	}
+	if c.LostRecords > 0 {
+		t.Printf("- %s lost to retention before they could be counted\n", phrase.Plural(c.LostRecords, "record"))
 	}
 	if c.InvalidBytes > 0 {
 		t.Printf("- %s not UTF-8, taken as breaks between words\n", phrase.Plural(c.InvalidBytes, "byte"))

@@ -23,7 +23,9 @@ func (t Terminal) HTTPAccess(a services.HTTPAccess) {
 func (t Terminal) Listener(l services.Listener) {
 	t.Printf("%s listens on %s; user %s, password in %s\n", l.Name, l.Address, l.User, l.PasswordFile)
 	if l.KcatFile != "" {
-		kcat := shellescape.QuoteCommand([]string{"kcat", "-F", l.KcatFile, "-b", l.Address, "-L"})
-		t.Printf("  It takes SASL %s, without TLS. To list its topics:\n  %s\n", l.Mechanism, kcat)
+		kcat := shellescape.QuoteCommand([]string{"kcat", "-F", l.KcatFile, "-b", l.Address})
+		t.Printf("  It takes SASL %s, without TLS. To list its topics:\n  %s -L\n", l.Mechanism, kcat)
+		t.Printf("  To fill a topic with a document a line, and count it while this runs:\n  %s -P -t %s -l documents.jsonl\n", kcat, l.Documents)
+		t.Printf("  caravan count --corpus NAME --lang LANG kafka:%s\n", l.Documents)
 	}
 }

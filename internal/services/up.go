@@ -26,7 +26,7 @@ type HTTPAccess struct {
 // Listener is where an embedded service takes native clients.
 type Listener struct {
 	Name, Address, User, PasswordFile string
-	KcatFile, Mechanism               string // Only of Kafka.
+	KcatFile, Mechanism, Documents    string // Only of Kafka. The last is a topic for a corpus.
 }
 
 // Up keeps the embedded services running until ctx ends, and reports each address when it is new. With orAny, a port that is taken is no error.
@@ -56,7 +56,10 @@ func (s *Services) Up(ctx context.Context, port int, orAny bool, serving func(HT
 				shown[name] = address
 				l := Listener{Name: name, Address: address, User: embedded.User, PasswordFile: s.embedded[name].PasswordFile()}
 				if name == "Kafka" {
-					l.KcatFile, l.Mechanism = s.embedded[name].KcatFile(), embedded.Mechanism
+					l.KcatFile, l.Mechanism, l.Documents = s.embedded[name].KcatFile(), embedded.Mechanism, s.Cluster.Documents().Name
+					if _, err := s.Cluster.Ensure(ctx, s.Cluster.Documents()); err != nil && ctx.Err() == nil {
+						return err
+					}
 				}
 				listening(l)
 			}

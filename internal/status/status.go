@@ -56,7 +56,7 @@ func groups(ctx context.Context, s *services.Services, probes []clickhouse.Probe
 		return groups, err
 	}
 	c := s.Cluster
-	read := map[string][]topics.Topic{c.Counters(): {c.Blocks()}, c.Samplers(): {c.SampleBlocks()}}
+	read := map[string][]topics.Topic{c.Counters(): {c.Blocks()}, c.ShardCounters(): {c.Shards()}, c.Samplers(): {c.SampleBlocks()}}
 	for _, p := range probes {
 		group := c.ModelGroup(p.Model)
 		open := read[group]

@@ -17,6 +17,7 @@ import (
 	"caravan/internal/services"
 	"caravan/internal/task"
 	"caravan/internal/task/probe"
+	"caravan/producers"
 )
 
 // Price is what Run has still to read and ask.
@@ -114,7 +115,7 @@ func (p *pricing) benchmark(ctx context.Context) (err error) {
 }
 
 func (p *pricing) corpus(ctx context.Context, spec config.CorpusSpec) error {
-	plan, manifest := counting.ListSources, map[string]clickhouse.Source{}
+	plan := counting.ListSources
 	if p.loaded {
 		plan = counting.Plan
 	}
@@ -122,18 +123,21 @@ func (p *pricing) corpus(ctx context.Context, spec config.CorpusSpec) error {
 	if err != nil {
 		return err
 	}
-	if p.loaded {
-		known, err := p.Store.Manifest(ctx, c.Scope)
-		if err != nil {
-			return err
+	changed := map[string]bool{}
+	for _, target := range c.Targets() {
+		var manifest map[string]clickhouse.Source
+		if c.Job = target.Job; p.loaded {
+			if manifest, err = producers.Manifest(ctx, p.Store, target.Scope); err != nil {
+				return err
+			}
 		}
-		for _, source := range known {
-			manifest[source.Name] = source
+		for _, source := range c.Sources {
+			changed[source.Name] = changed[source.Name] || !c.IsUnchanged(ctx, source, manifest[source.Name])
 		}
 	}
 	var left, stored, text, unsized, typical int64
 	for _, source := range c.Sources {
-		if c.IsUnchanged(ctx, source, manifest[source.Name]) {
+		if !changed[source.Name] {
 			continue
 		}
 		left, stored, text = left+1, stored+source.Size, text+source.TextSize
@@ -144,7 +148,7 @@ func (p *pricing) corpus(ctx context.Context, spec config.CorpusSpec) error {
 		}
 	}
 	p.price.Corpora = append(p.price.Corpora, CorpusPrice{
-		Name: spec.Name + p.suffix, Fold: spec.Fold, Left: int(left), Shards: len(c.Sources),
+		Name: spec.Name + p.suffix, Fold: spec.Fold || slices.Contains(spec.Normalization, clickhouse.Folded), Left: int(left), Shards: len(c.Sources),
 		Bytes: uint64(stored + text + unsized*typical), OfText: text > 0, Estimated: unsized > 0,
 	})
 	return nil

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
 	"caravan/internal/counting"
@@ -39,19 +41,7 @@ func Run(ctx context.Context, s *services.Services, display Display) error {
 	if declaresNothing(s) {
 		return errNoStudy
 	}
-	if s.Benchmark.Path == "" {
-		return run(ctx, s, display)
-	}
-	loaded, err := loading.Load(ctx, s, s.Benchmark)
-	if err != nil {
-		return err
-	}
-	var all []*benchmark.Benchmark
-	for _, b := range loaded {
-		display.Loaded(b)
-		all = append(all, b.Benchmark)
-	}
-	parts, err := split(s.Settings, all)
+	parts, err := load(ctx, s, display)
 	if err != nil {
 		return err
 	}
@@ -59,7 +49,49 @@ func Run(ctx context.Context, s *services.Services, display Display) error {
 	for _, s.Settings = range parts {
 		failures = append(failures, run(ctx, s, display))
 	}
-	return cmp.Or(ctx.Err(), errors.Join(failures...))
+	if err := cmp.Or(ctx.Err(), errors.Join(failures...)); err != nil {
+		return err
+	}
+	return follow(ctx, s, parts, display)
+}
+
+// follow goes on with the corpora that are followed, once all else is done.
+func follow(ctx context.Context, s *services.Services, parts []config.Settings, display Display) error {
+	all, ctx := errgroup.WithContext(ctx)
+	for _, part := range parts {
+		for _, spec := range without(part.Corpora, func(c config.CorpusSpec) bool { return !c.Follow }) {
+			own := *s // They have been opened.
+			own.Settings = part
+			all.Go(func() error { return count(ctx, &own, spec, display) })
+		}
+	}
+	return all.Wait()
+}
+
+func count(ctx context.Context, s *services.Services, spec config.CorpusSpec, display Display) error {
+	counted, err := counting.Count(ctx, s, spec)
+	if err != nil {
+		return err
+	}
+	display.Counted(counted)
+	return counted.Err()
+}
+
+// load returns the study once for each of its benchmarks.
+func load(ctx context.Context, s *services.Services, display Display) ([]config.Settings, error) {
+	if s.Benchmark.Path == "" {
+		return []config.Settings{s.Settings}, nil
+	}
+	loaded, err := loading.Load(ctx, s, s.Benchmark)
+	if err != nil {
+		return nil, err
+	}
+	var all []*benchmark.Benchmark
+	for _, b := range loaded {
+		display.Loaded(b)
+		all = append(all, b.Benchmark)
+	}
+	return split(s.Settings, all)
 }
 
 // run does all that is declared for one benchmark.
@@ -85,12 +117,12 @@ func run(ctx context.Context, s *services.Services, display Display) error {
 	}
 	for _, spec := range s.Corpora {
 		step(spec.Name, func() error {
-			counted, err := counting.Count(ctx, s, spec)
-			if err != nil {
+			follows := spec.Follow
+			spec.Follow = false
+			if err := count(ctx, s, spec, display); !follows || !errors.Is(err, counting.ErrEmpty) {
 				return err
 			}
-			display.Counted(counted)
-			return counted.Err()
+			return nil
 		})
 	}
 	for _, spec := range s.Samples {

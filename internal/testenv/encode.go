@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -74,5 +76,19 @@ func Parquet(t testing.TB, documents ...string) string {
 		Must(t, err)
 	}
 	Must(t, w.Close())
+	return file.String()
+}
+
+// WET returns the documents as Common Crawl has them: after a record about the file, and each in a gzip member of its own.
+func WET(t testing.TB, documents ...string) string {
+	t.Helper()
+	const record = "WARC/1.0\r\nWARC-Type: %s\r\nWARC-Target-URI: https://example.org/Paris\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n"
+	var file strings.Builder
+	w := gzip.NewWriter(&file)
+	for i, text := range append([]string{"operator: Paris\r\n"}, documents...) {
+		w.Reset(&file)
+		_, err := fmt.Fprintf(w, record, []string{"warcinfo", "conversion"}[min(i, 1)], len(text), text)
+		Must(t, errors.Join(err, w.Close()))
+	}
 	return file.String()
 }

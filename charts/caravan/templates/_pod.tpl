@@ -52,7 +52,7 @@ data:
 {{- end }}
 {{- end }}
 
-{{/* A pod template. Takes root, name, settings, args and resources; a worker has worker, and a model's has model. */}}
+{{/* A pod template. Takes root, name, settings, args and resources; a Deployment's has worker, with producer if it serves no health checks, and a model's has model. */}}
 {{- define "caravan.pod" -}}
 {{- $v := .root.Values -}}
 {{- $model := .model | default dict -}}
@@ -61,7 +61,7 @@ metadata:
   labels: {{- include "caravan.labels" . | nindent 4 }}
   annotations:
     checksum/settings: {{ include "caravan.settings" . | sha256sum | quote }}
-    {{- if .worker }}
+    {{- if and .worker (not .producer) }}
     prometheus.io/scrape: "true"
     prometheus.io/port: "9090"
     {{- end }}
@@ -99,10 +99,13 @@ spec:
       args: {{ toJson .args }}
       env:
         - {name: CARAVAN_CONFIG, value: /etc/caravan/caravan.yaml}
-        {{- include "caravan.secretVariables" (dict "CARAVAN_KAFKA_USER" $v.kafka.userSecret "HF_TOKEN" $v.hfTokenSecret "CARAVAN_API_KEY" $model.keySecret) | nindent 8 }}
+        {{- include "caravan.secretVariables" (dict "CARAVAN_KAFKA_USER" $v.kafka.userSecret "HF_TOKEN" $v.hfTokenSecret "CARAVAN_API_KEY" $model.keySecret "AWS_ACCESS_KEY_ID" $v.s3.keyIdSecret "AWS_SECRET_ACCESS_KEY" $v.s3.keySecret) | nindent 8 }}
+        {{- with $v.s3.endpoint }}
+        - {name: AWS_ENDPOINT_URL, value: {{ quote . }}}
+        {{- end }}
       resources: {{ toJson .resources }}
       securityContext: {{ toJson $confined }}
-      {{- if .worker }}
+      {{- if and .worker (not .producer) }}
       ports: [{name: metrics, containerPort: 9090}]
       livenessProbe: {httpGet: {path: /healthz, port: metrics}, periodSeconds: 20, timeoutSeconds: 10}
       readinessProbe: {httpGet: {path: /readyz, port: metrics}, timeoutSeconds: 5}

@@ -9,7 +9,7 @@ WITH
             corpus, benchmark, lang, normalization,
             groupUniqArray(m.corpus_lang) AS languages,
             argMaxIf(concat(job, content_hash), source, counted) AS shard,
-            countIf(status = 'failed') AS failed,
+            countIf(status = 'failed') AS failed, sumIf(m.lost_records, counted) AS lost,
             max((toUInt64OrZero(extract(source, '\\d-of-(\\d{1,9})[^/]*$')), replaceRegexpOne(source, '^(?:.*/)?([^/]*?)\\d+-of-(\\d+)[^/]*$', '\\1\\2'))) AS series
         FROM manifest AS m
         GROUP BY corpus, benchmark, lang, normalization, if(counted, content_hash, source)
@@ -18,13 +18,13 @@ WITH
     (
         SELECT
             corpus, benchmark, lang, normalization,
-            arraySort(groupUniqArrayArray(s.languages)) AS languages, sum(series_failed) AS shards_failed, sum(size) AS shards_expected,
+            arraySort(groupUniqArrayArray(s.languages)) AS languages, sum(series_failed) AS shards_failed, sum(size) AS shards_expected, sum(series_lost) AS lost_records,
             arraySort(groupArrayArray(counted_shards)) AS manifest_shards
         FROM
         (
             SELECT
                 corpus, benchmark, lang, normalization,
-                groupUniqArrayArray(shards.languages) AS languages, sum(failed) AS series_failed, greatest(series.1, count()) AS size,
+                groupUniqArrayArray(shards.languages) AS languages, sum(failed) AS series_failed, sum(lost) AS series_lost, greatest(series.1, count()) AS size,
                 groupArrayIf(shard, shard != '') AS counted_shards
             FROM shards
             GROUP BY corpus, benchmark, lang, normalization, series
@@ -35,7 +35,7 @@ SELECT
     corpus, benchmark, languages[1] AS corpus_lang, lang, normalization,
     t.shards AS shards_done, shards_failed, shards_expected,
     toUInt8(shards_done = shards_expected AND shards_failed = 0 AND length(languages) = 1 AND shard_digest = caravan_digest(manifest_shards)) AS complete,
-    documents, lines, words, bytes, bad_lines, invalid_bytes, unit
+    documents, lines, words, bytes, bad_lines, invalid_bytes, unit, lost_records
 FROM expected
 LEFT JOIN
 (

@@ -1,0 +1,50 @@
+package clickhouse
+
+import "context"
+
+// The states of a Reading.
+const (
+	ReadingOn      = "reading"
+	ReadingRefused = "refused" // The counter may not read there.
+	ReadingFailed  = "failed"
+	ReadingDone    = "done" // Its block rows are stored.
+)
+
+// Reading is a counter's report on a shard that it reads by itself.
+type Reading struct {
+	Ticket      uint64 `ch:"ticket"`
+	Attempt     uint64 `ch:"attempt"`
+	State       string `ch:"state"`
+	Position    int64  `ch:"position"` // In bytes as stored.
+	Blocks      uint32 `ch:"blocks"`
+	ContentHash string `ch:"content_hash"`
+	Fingerprint string `ch:"fingerprint"`
+	Documents   uint64 `ch:"documents"`
+	Lines       uint64 `ch:"lines"`
+	Bytes       uint64 `ch:"bytes"`
+	BadLines    uint64 `ch:"bad_lines"`
+	Error       string `ch:"error"`
+}
+
+const readingColumns = "ticket, attempt, state, position, blocks, content_hash, fingerprint, documents, lines, bytes, bad_lines, error"
+
+// SaveReadings stores reports.
+func (s *Store) SaveReadings(ctx context.Context, readings []Reading) error {
+	return insert(ctx, s, "shard_readings ("+readingColumns+")", readings, func(r Reading) []any {
+		return []any{r.Ticket, r.Attempt, r.State, r.Position, r.Blocks, r.ContentHash, r.Fingerprint, r.Documents, r.Lines, r.Bytes, r.BadLines, r.Error}
+	})
+}
+
+// Reported is a ticket's furthest report, and how many it has had. Those grow for as long as a counter is at work.
+type Reported struct {
+	Reading
+	Reports  uint64 `ch:"reports"`
+	Refusals uint64 `ch:"refusals"`
+}
+
+// Readings returns a row for each of the tickets that has a report.
+func (s *Store) Readings(ctx context.Context, tickets []uint64) ([]Reported, error) {
+	return selectAll[Reported](ctx, s, "SELECT "+readingColumns+`, count() OVER own AS reports, countIf(state = 'refused') OVER own AS refusals
+		FROM shard_readings WHERE ticket IN (SELECT arrayJoin(CAST(? AS Array(UInt64)))) WINDOW own AS (PARTITION BY ticket)
+		ORDER BY state DESC, position DESC LIMIT 1 BY ticket SETTINGS max_threads = 1`, tickets)
+}

@@ -1,0 +1,214 @@
+package producers
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"caravan/clickhouse"
+	"caravan/internal/base/wait"
+	"caravan/internal/corpus"
+	"caravan/topics"
+)
+
+const (
+	roundBytes     = 1 << 30 // Of text, after which a round is sealed, so that a crash costs little.
+	followInterval = 500 * time.Millisecond
+	keptRejections = 1000 // Of a round.
+)
+
+// topicReader counts a topic in rounds. Each round's shard is the one before and the records since, and takes its place in the manifest.
+// So whichever of several commands writes last, and wherever one is killed, the manifest has each record once.
+type topicReader struct {
+	*run
+	source corpus.Source
+	blocks cutter
+	goal   topics.Extent
+	shown  int64
+
+	// Of the round.
+	at         position
+	now        topics.Extent
+	parser     *corpus.Records
+	fetched    []*kgo.Record
+	rejections []clickhouse.Rejection
+}
+
+func (t *topicReader) readAll(ctx context.Context) {
+	t.blocks.size = topics.MaxBlockText
+	last := &attempt{source: t.source}
+	err := t.rounds(ctx, last)
+	if t.meter.finish(t.source, t.shown); ctx.Err() != nil {
+		return
+	}
+	if err != nil {
+		last.fail(err)
+		for _, each := range t.targets {
+			last.parts = append(last.parts, part{target: each})
+		}
+	}
+	t.ended <- last
+}
+
+func (t *topicReader) rounds(ctx context.Context, last *attempt) (err error) {
+	if t.goal, err = t.extent(ctx, false); err != nil {
+		return err
+	}
+	var replaced part // By the last round.
+	for lost := 0; ; {
+		a, err := t.next(ctx)
+		switch {
+		case err != nil, a == nil && !t.Follow:
+			return err
+		case a == nil:
+			if err := t.awaitRecords(ctx); err != nil {
+				return err
+			}
+			continue
+		case a.parts[0].target == replaced.target && a.parts[0].base == replaced.base && replaced.base != "":
+			return errors.New("it has since been counted for a newer load of the benchmark; run this count again")
+		}
+		a.err = t.read(ctx, a)
+		t.ended <- a
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-a.settled:
+		}
+		if lost++; a.err == nil {
+			last.counted, lost, replaced = true, 0, a.parts[0]
+		} else if !errors.Is(a.err, errBlocksLost) || lost > maxRereads {
+			return a.err
+		}
+	}
+}
+
+// awaitRecords sets a goal that is beyond the one before.
+func (t *topicReader) awaitRecords(ctx context.Context) (err error) {
+	for reached := (position{TopicID: t.goal.ID.String(), Offsets: t.goal.End}); err == nil && reached.reaches(t.goal); {
+		if err = wait.Sleep(ctx, followInterval); err == nil {
+			t.goal, err = t.extent(ctx, true)
+		}
+	}
+	return err
+}
+
+// extent waits while Kafka is away. If the topic is being followed, it also waits for one that has been deleted.
+func (t *topicReader) extent(ctx context.Context, known bool) (topics.Extent, error) {
+	for began, warned := time.Now(), false; ; warned = true {
+		e, err := t.cluster.Extent(ctx, t.source.Topic)
+		if errors.Is(err, topics.ErrNoTopic) && known && t.Follow {
+			began = time.Now()
+		} else if err == nil || errors.Is(err, topics.ErrNoTopic) || topics.IsRefusal(err) || time.Since(began) > t.Patience {
+			return e, err
+		}
+		if !warned && ctx.Err() == nil {
+			slog.Warn("waiting for Kafka", "topic", t.source.Topic, "cause", err)
+		}
+		if err := wait.Sleep(ctx, followInterval); err != nil {
+			return e, err
+		}
+	}
+}
+
+// next begins a round for the targets that are short of the goal, and at the same place as the first of them. It is nil if there are none.
+func (t *topicReader) next(ctx context.Context) (a *attempt, err error) {
+	for _, each := range t.targets {
+		manifest, err := Manifest(ctx, t.store, each.Scope)
+		if err != nil {
+			return nil, err
+		}
+		known, at, p := manifest[t.source.Name], position{}, part{target: each}
+		if known.Fingerprint != "" {
+			if err := json.Unmarshal([]byte(known.Fingerprint), &at); err != nil {
+				return nil, fmt.Errorf("its line of the manifest: %w", err)
+			}
+		}
+		if p.base = known.ContentHash; p.base == "" || known.Job != each.Job.ID {
+			if p.base != "" {
+				slog.Warn("the topic was counted for other spellings or in another way, so what it still holds is counted afresh",
+					"topic", t.source.Topic, "documents_before", at.Size.Documents)
+			}
+			p.base, at = "", position{}
+		}
+		switch {
+		case at.reaches(t.goal) && known.Error == "":
+		case a == nil:
+			a, t.at = &attempt{source: t.source, parts: []part{p}, settled: make(chan struct{})}, at
+		case at.String() == t.at.String():
+			a.parts = append(a.parts, p)
+		}
+	}
+	return a, nil
+}
+
+func (t *topicReader) read(ctx context.Context, a *attempt) (err error) {
+	if t.parser, err = corpus.NewRecords(t.Options); err != nil {
+		return err
+	}
+	t.parser.Size, t.fetched, t.rejections = t.at.Size, nil, nil
+	if err := t.look(ctx); err != nil {
+		return err
+	}
+	shown := t.parser.Bytes
+	err = t.send(ctx, a, &t.blocks, func(dst []byte) ([]byte, error) { return t.appendDocument(ctx, dst) }, func() {
+		t.meter.Done.Add(int64(t.parser.Bytes - shown))
+		t.shown, shown = t.shown+int64(t.parser.Bytes-shown), t.parser.Bytes
+	})
+	if err != nil {
+		return err
+	}
+	if len(t.rejections) > 0 {
+		first := t.rejections[0]
+		slog.Warn("stepping over bad records; see the rejected_records view", "topic", first.Topic, "records", t.parser.BadLines-t.at.Size.BadLines,
+			"first", fmt.Sprintf("partition %d, offset %d: %s", first.Partition, first.Offset, first.Cause))
+	}
+	t.at.Size = t.parser.Size
+	a.size, a.fingerprint = t.at.Size, t.at.String()
+	return t.store.SaveRejections(ctx, t.rejections)
+}
+
+// look finds where the topic's records are now. If it has been replaced, so is the goal.
+func (t *topicReader) look(ctx context.Context) (err error) {
+	if t.now, err = t.extent(ctx, true); err != nil {
+		return err
+	}
+	if t.now.ID != t.goal.ID {
+		t.goal = t.now
+	}
+	return t.at.adjust(t.now)
+}
+
+// appendDocument ends the round only between two fetches, where the position is that of the next record.
+func (t *topicReader) appendDocument(ctx context.Context, dst []byte) (_ []byte, err error) {
+	for began := time.Now(); len(t.fetched) == 0; {
+		if t.at.reaches(t.goal) || t.parser.Bytes-t.at.Size.Bytes >= roundBytes {
+			return dst, io.EOF
+		}
+		if t.fetched, err = t.cluster.Fetch(ctx, t.now, t.at.Offsets, t.goal.End); err == nil {
+			began = time.Now()
+			continue
+		}
+		if topics.IsRefusal(err) || time.Since(began) > t.Patience {
+			return dst, errors.New(err.Error()) // A broken connection's EOF is not the topic's.
+		}
+		if err := errors.Join(wait.Sleep(ctx, reconcileInterval), t.look(ctx)); err != nil {
+			return dst, errors.New(err.Error())
+		}
+	}
+	record := t.fetched[0]
+	t.fetched = t.fetched[1:]
+	if dst, err = t.parser.Append(dst, record.Value); err != nil && len(t.rejections) < keptRejections {
+		t.rejections = append(t.rejections, clickhouse.Rejection{
+			Topic: record.Topic, Partition: record.Partition, Offset: record.Offset, Cause: err.Error(), Value: bytes.Clone(record.Value[:min(len(record.Value), 64)]),
+		})
+	}
+	return dst, nil
+}
