@@ -4,7 +4,7 @@ GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: check test test-go test-python race lint lint-go lint-python dist faults limits fuzz bench $(TOOLS)/caravan
+.PHONY: check test test-go test-python race lint lint-go lint-python dist faults limits fuzz bench bench-scaling $(TOOLS)/caravan
 
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
@@ -70,6 +70,11 @@ fuzz:
 bench: $(TOOLS)/caravan $(TOOLS)/hyperscan $(TOOLS)/peers-venv
 	RUSTFLAGS=-Ctarget-cpu=native cargo build --quiet --release --manifest-path bench/peers/Cargo.toml --target-dir $(TOOLS)/cargo
 	go run ./bench $(BENCHFLAGS)
+	$(if $(BENCHFLAGS),,$(MAKE) bench-scaling)
+
+# It takes sixteen of the shards that the rest of the benchmark has written.
+bench-scaling:
+	CI=true go test ./e2e -v -count=1 -timeout 30m -run TestScaling -scaling '$(abspath $(TOOLS))/bench/en-0{0?,1[0-5]}.json.gz'
 
 $(TOOLS)/caravan:
 	go build -o $@ ./cmd/caravan

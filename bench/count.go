@@ -37,17 +37,20 @@ func output(cmd *exec.Cmd) string {
 	return string(printed)
 }
 
-func (f folder) count(l *workload, in input, normalization string) *exec.Cmd {
-	return f.command(slices.Concat([]string{"count", "--corpus", "bench", "--lang", l.code, fmt.Sprint("--fold=", normalization == "fold")}, in.shards)...)
+func (f folder) count(l *workload, in input, flags ...string) *exec.Cmd {
+	return f.command(slices.Concat([]string{"count", "--corpus", "bench", "--lang", l.code}, flags, in.shards)...)
 }
 
 // verify checks the totals of the one corpus in the folder.
-func (f folder) verify(l *workload, in input, normalization string) {
-	var got totals
-	must(fmt.Sscan(f.run("sql", "SELECT sum(n_substring), sum(n_word), sum(n_clitic), countIf(n_substring > 0) FROM spelling_counts"),
-		&got.substring, &got.word, &got.clitic, &got.found))
-	if want := l.expected[normalization].times(in.copies); got != want {
-		log.Fatalf("caravan count gives %+v in %s, not %+v", got, l.code, want)
+func (f folder) verify(l *workload, in input) {
+	const query = "SELECT normalization, sum(n_substring), sum(n_word), sum(n_clitic), countIf(n_substring > 0) FROM spelling_counts GROUP BY ALL"
+	for line := range strings.SplitSeq(strings.TrimSpace(f.run("sql", query)), "\n") {
+		var got totals
+		var normalization string
+		must(fmt.Sscan(line, &normalization, &got.substring, &got.word, &got.clitic, &got.found))
+		if want := l.expected[normalization].times(in.copies); got != want {
+			log.Fatalf("caravan count gives %+v in %s, not %+v", got, l.code, want)
+		}
 	}
 }
 
@@ -68,32 +71,51 @@ func busySeconds() float64 {
 	return (user + nice + system + hard + soft) / 100
 }
 
+// evict takes files out of the page cache.
+func evict(paths []string) {
+	for _, path := range paths {
+		output(exec.Command("dd", "if="+path, "iflag=nocache", "count=0"))
+	}
+}
+
+// benchCount gives the commands turns. The first turn of each is cold: its store is new, and its shards are on disk.
 func benchCount(languages []*workload) {
-	f := newFolder()
+	ways := []string{"", "--fold", "--direct", "--direct --normalization=none,fold"}
+	turns := (*rounds + 1) / 2
 	for _, l := range languages {
-		in := l.shards(1)
-		runs := map[string]*usage{"none": {}, "fold": {}, "script": {}}
-		for range (*rounds + 1) / 2 {
-			for _, normalization := range []string{"none", "fold"} {
-				runs[normalization].measure(f.count(l, in, normalization))
-				f.verify(l, in, normalization)
+		var f folder
+		in, runs, peer := l.shards(1), make([]usage, len(ways)), usage{}
+		for turn := range 1 + turns {
+			for i, flags := range ways {
+				if turn == 0 {
+					f = newFolder()
+					evict(in.shards)
+				}
+				runs[i].measure(f.count(l, in, strings.Fields(flags)...))
+				f.verify(l, in)
 				f.run("corpus", "drop", "bench")
 			}
+			if turn == 0 {
+				evict(in.shards)
+			}
 			var got totals
-			must(fmt.Sscan(runs["script"].measure(exec.Command(filepath.Join(*toolsDir, python),
+			must(fmt.Sscan(peer.measure(exec.Command(filepath.Join(*toolsDir, python),
 				slices.Concat([]string{script, "count", l.dictionaryFile}, in.shards)...)), &got.substring, &got.found))
 			if want := l.expected["none"].times(in.copies); got.substring != want.substring || got.found != want.found {
 				log.Fatalf("the script counts %+v in %s, not %+v", got, l.code, want)
 			}
 		}
-		w := table(fmt.Sprintf("Whole count, %s: %.2f GB of text in %d gzip shards, all cores, median of %d", l.code, in.bytes/1e9, len(in.shards), (*rounds+1)/2),
-			"command\tseconds\tMB/s\tto script\tcore-hours a TB")
-		for _, row := range [][2]string{{"none", "caravan count"}, {"fold", "caravan count --fold"}, {"script", "gzip + json + pyahocorasick"}} {
-			seconds := median(runs[row[0]].wall)
-			fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.2f\t%.1f\n", row[1], seconds, in.bytes/1e6/seconds,
-				median(runs["script"].wall)/seconds, median(runs[row[0]].cpu)/3600/(in.bytes/1e12))
+		w := table(fmt.Sprintf("Whole count, %s: %.2f GB of text in %d gzip shards, all cores, median of %d after a cold run", l.code, in.bytes/1e9, len(in.shards), turns),
+			"command\tseconds\tMB/s\tto script\tcold, to script\tcore-hours a TB")
+		row := func(name string, u usage) {
+			seconds := median(u.wall[1:])
+			fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.2f\t%.2f\t%.1f\n", name, seconds, in.bytes/1e6/seconds,
+				median(peer.wall[1:])/seconds, peer.wall[0]/u.wall[0], median(u.cpu[1:])/3600/(in.bytes/1e12))
 		}
+		for i, flags := range ways {
+			row("caravan count "+flags, runs[i])
+		}
+		row("gzip + json + pyahocorasick", peer)
 		check(w.Flush())
-		fmt.Printf("--fold against unfolded: %.2f\n", median(runs["none"].wall)/median(runs["fold"].wall))
 	}
 }

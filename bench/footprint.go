@@ -13,12 +13,12 @@ import (
 // benchFootprint is apart from the timed runs, because watching takes time of its own.
 func benchFootprint(languages []*workload) {
 	w := table("Footprint. Memory is the sum of each process's own peak (VmHWM); the broker's disk is sampled every 100 ms",
-		"language\ttext GB\tmemory MB\tcommand\tClickHouse\tbroker\tbroker disk MB\tClickHouse disk MB\tof the text")
+		"language\tdirect\ttext GB\tmemory MB\tcommand\tClickHouse\tbroker\tbroker disk MB\tClickHouse disk MB\tof the text")
 	for _, l := range languages {
-		for _, gigabytes := range []float64{1, *largeGB} {
+		for i, gigabytes := range []float64{1, *largeGB, 1, *largeGB} {
 			in, f := l.shards(gigabytes), newFolder()
 			loaded := diskUse(filepath.Join(string(f), "clickhouse"))
-			cmd := f.count(l, in, "none")
+			cmd := f.count(l, in, fmt.Sprint("--direct=", i > 1))
 			check(cmd.Start())
 			done := make(chan error)
 			go func() { done <- cmd.Wait() }()
@@ -35,8 +35,8 @@ func benchFootprint(languages []*workload) {
 				}
 			}
 			added := diskUse(filepath.Join(string(f), "clickhouse")) - loaded
-			f.verify(l, in, "none")
-			fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1f\t%.2f%%\n", l.code, in.bytes/1e9,
+			f.verify(l, in)
+			fmt.Fprintf(w, "%s\t%t\t%.1f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1f\t%.2f%%\n", l.code, i > 1, in.bytes/1e9,
 				(command+engine+broker)/1e6, command/1e6, engine/1e6, broker/1e6, brokerDisk/1e6, added/1e6, 100*added/in.bytes)
 		}
 	}

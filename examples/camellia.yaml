@@ -25,4 +25,4 @@ models:
       - {benchmarks: camellia-japanese, tasks: [qa, tokens], types: [locations, food], languages: ja, sample: 13, contexts: 2}
 
 report:
-  out: camellia.html
+  out: report.html

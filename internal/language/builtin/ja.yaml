@@ -9,4 +9,6 @@ runs: '\p{Katakana}ーｰﾞﾟ\x{3099}\x{309A}'
 trailing: ぁぃぅぇぉゃゅょゎ々
 stops: 。！？
 merge: {・: ･·}
+# The polite copula, with which a reply may end.
+ignored: ['です$']
 family_name_first: {foreign: ・＝, reversed: true}

@@ -44,9 +44,26 @@ func renderTagging(q Question) Request {
 		if reply.Start == reply.End {
 			return model.Reply{}, &model.Failure{Cause: "the entity has no visible character"}
 		}
-		reply.Tagged, err = client.Tag(ctx, reply.Words, running)
+		if reply.Tagged, err = client.Tag(ctx, reply.Words, running); running != "" {
+			reply.Spans = joinPieces(reply.Spans, reply.Spaces, reply.Start, reply.End)
+		}
 		return asJSON(reply, err)
 	}, key...)
+}
+
+// joinPieces makes one span of those with one label that touch, with no space, inside the entity. Most taggers learn only the first token of
+// a word, and begin a span at any other. Without this a name in Han characters, which are words here, would fail where one in Katakana does not.
+func joinPieces(spans []model.Span, spaces []string, start, end int) []model.Span {
+	joined := spans[:0]
+	for _, span := range spans {
+		if last := len(joined) - 1; last >= 0 && joined[last].Label == span.Label && joined[last].End == span.Start &&
+			start < span.Start && span.Start < end && spaces[span.Start-1] == "" {
+			joined[last].End = span.End
+		} else {
+			joined = append(joined, span)
+		}
+	}
+	return joined
 }
 
 // detach makes words of a name's clitics, as treebanks do, except for the article. NER corpora leave them attached.
