@@ -97,10 +97,14 @@ type BlockCounts struct {
 
 // SaveBlocks stores a row per block.
 func (s *Store) SaveBlocks(ctx context.Context, blocks []BlockCounts) error {
-	return insert(ctx, s, "block_counts (batch, attempt, block, job, words, invalid_bytes, spelling, n_substring, n_word, n_clitic)",
+	err := insert(ctx, s, "block_counts (batch, attempt, block, job, words, invalid_bytes, spelling, n_substring, n_word, n_clitic)",
 		blocks, func(b BlockCounts) []any {
 			return []any{b.Batch, b.Attempt, b.Number, b.Job, b.Words, b.InvalidBytes, b.Spelling, b.Substring, b.Word, b.Clitic}
 		})
+	if err == nil && len(blocks) > 0 {
+		s.news.tell(column(blocks, func(b BlockCounts) BlockID { return b.BlockID }))
+	}
+	return err
 }
 
 // StoredBlocks returns those of the blocks whose counts are stored.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"caravan/internal/base/digest"
 	"caravan/internal/language"
@@ -41,7 +42,19 @@ func newDefinition(name, sql string) definition {
 	return d
 }
 
+var builtinDefinitions = sync.OnceValue(func() definitions { return makeDefinitions(language.Builtin()) })
+
+// Prepare does ahead of Open what needs no server.
+func Prepare() { builtinDefinitions() }
+
 func loadDefinitions(languages language.Catalog) definitions {
+	if slices.Equal(languages, language.Builtin()) {
+		return builtinDefinitions()
+	}
+	return makeDefinitions(languages)
+}
+
+func makeDefinitions(languages language.Catalog) definitions {
 	var functions, views []definition
 	paths, _ := fs.Glob(sqlFiles, "functions/*.sql")
 	for _, file := range paths {

@@ -1,6 +1,11 @@
 package clickhouse
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+)
 
 // The states of a Reading.
 const (
@@ -30,6 +35,9 @@ const readingColumns = "ticket, attempt, state, position, blocks, content_hash, 
 
 // SaveReadings stores reports.
 func (s *Store) SaveReadings(ctx context.Context, readings []Reading) error {
+	if slices.ContainsFunc(readings, func(r Reading) bool { return r.State != ReadingOn }) {
+		defer s.news.tell(nil)
+	}
 	return insert(ctx, s, "shard_readings ("+readingColumns+")", readings, func(r Reading) []any {
 		return []any{r.Ticket, r.Attempt, r.State, r.Position, r.Blocks, r.ContentHash, r.Fingerprint, r.Documents, r.Lines, r.Bytes, r.BadLines, r.Error}
 	})
@@ -45,6 +53,6 @@ type Reported struct {
 // Readings returns a row for each of the tickets that has a report.
 func (s *Store) Readings(ctx context.Context, tickets []uint64) ([]Reported, error) {
 	return selectAll[Reported](ctx, s, "SELECT "+readingColumns+`, count() OVER own AS reports, countIf(state = 'refused') OVER own AS refusals
-		FROM shard_readings WHERE ticket IN (SELECT arrayJoin(CAST(? AS Array(UInt64)))) WINDOW own AS (PARTITION BY ticket)
-		ORDER BY state DESC, position DESC LIMIT 1 BY ticket SETTINGS max_threads = 1`, tickets)
+		FROM shard_readings WHERE ticket IN ? WINDOW own AS (PARTITION BY ticket)
+		ORDER BY state DESC, position DESC LIMIT 1 BY ticket SETTINGS max_threads = 1`, ch.GroupSet{Value: column(tickets, func(t uint64) any { return t })})
 }

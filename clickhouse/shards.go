@@ -25,6 +25,10 @@ type Sealed struct {
 // Place 0, which no spelling has, carries the number of blocks, their words and their
 // invalid bytes through the sum. So the check that all blocks are there and the
 // counts come from one reading of the table, whatever is dropped meanwhile.
+const places = `ARRAY JOIN
+	arrayPushFront(spelling, 0) AS place, arrayPushFront(n_substring, 1) AS s, arrayPushFront(n_word, words) AS w, arrayPushFront(n_clitic, invalid_bytes) AS c`
+
+// A base counts as one more block.
 const sealQuery = `
 INSERT INTO shard_counts (corpus, generation, job, content_hash, documents, lines, words, bytes, bad_lines, invalid_bytes, spelling, n_substring, n_word, n_clitic)
 WITH indexOf(@attempts, attempt) AS i, arrayPopFront(sums) AS found
@@ -34,16 +38,14 @@ SELECT
 FROM (
 	SELECT attempt, arraySort(sum -> sum.1, groupArray((place, substring, word, clitic))) AS sums
 	FROM (
-		SELECT attempt, place, sum(s) AS substring, sum(w) AS word, sum(c) AS clitic
+		SELECT attempt, place, sum(s2) AS substring, sum(w2) AS word, sum(c2) AS clitic
 		FROM (
-			SELECT attempt, words, invalid_bytes, spelling, n_substring, n_word, n_clitic
-			FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block
+			SELECT attempt, place, sum(s) AS s2, sum(w) AS w2, sum(c) AS c2
+			FROM (SELECT * FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block) ` + places + `
+			GROUP BY attempt, place
 			UNION ALL
-			SELECT @attempts[indexOf(@bases, content_hash)], words, invalid_bytes, spelling, n_substring, n_word, n_clitic
-			FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND job = @job AND content_hash IN @bases LIMIT 1 BY content_hash)
-		ARRAY JOIN
-			arrayPushFront(spelling, 0) AS place, arrayPushFront(n_substring, 1) AS s,
-			arrayPushFront(n_word, words) AS w, arrayPushFront(n_clitic, invalid_bytes) AS c
+			SELECT @attempts[indexOf(@bases, content_hash)], place, s, w, c
+			FROM (SELECT * FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND job = @job AND content_hash IN @bases LIMIT 1 BY content_hash) ` + places + `)
 		GROUP BY attempt, place)
 	GROUP BY attempt)
 WHERE sums[1].2 = @blocks[i] + (@bases[i] != '')

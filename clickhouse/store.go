@@ -41,6 +41,7 @@ type Store struct {
 	patience time.Duration
 
 	definitions definitions
+	news        *newsroom
 }
 
 const unknownDatabase = 81
@@ -57,7 +58,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
-	s := &Store{conn: conn, database: config.Database, patience: config.Patience}
+	s := &Store{conn: conn, database: config.Database, patience: config.Patience, news: &newsroom{readers: map[*News]bool{}}}
 	if err := s.checkServer(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)

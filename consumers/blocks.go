@@ -19,7 +19,7 @@ import (
 
 const (
 	// A poll becomes one insert, and ClickHouse wants few large ones.
-	pollBytes = 16 << 20
+	pollBytes = 8 << 20
 	pollWait  = 100 * time.Millisecond
 
 	trimInterval = 500 * time.Millisecond

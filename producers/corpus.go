@@ -175,14 +175,22 @@ func (r *run) work(ctx context.Context) error {
 	}
 	publishing.Go(func() { r.publishNowAndThen(ctx) })
 
-	reconcile := r.outbox.reconcile
+	news := r.store.News()
+	defer news.Close()
+	reconcile := func(ctx context.Context) error { return r.outbox.reconcile(ctx, news.Blocks()) }
 	if r.Direct {
-		reconcile = r.tickets.reconcile
+		reconcile = func(ctx context.Context) error {
+			news.Blocks() // The reports say more.
+			return r.tickets.reconcile(ctx)
+		}
 	}
 	var ended []*attempt
-	for pause := reconcileInterval / 10; r.outcome.Counted+r.outcome.Unchanged+len(r.outcome.Failures) < len(r.Sources); pause = min(2*pause, reconcileInterval) {
-		if err := wait.Sleep(ctx, pause); err != nil {
-			return err
+	for pause := reconcileInterval / 10; r.outcome.Counted+r.outcome.Unchanged+len(r.outcome.Failures) < len(r.Sources); {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-news.Arrived:
+		case <-time.After(pause):
 		}
 		err := reconcile(ctx)
 		if err != nil {
@@ -193,6 +201,10 @@ func (r *run) work(ctx context.Context) error {
 		}
 		if ended, err = r.settle(ctx, ended); err != nil {
 			return err
+		}
+		// Asking takes ClickHouse's time from the counters, and none of them waits for the answer if every ticket is out.
+		if pause = min(2*pause, reconcileInterval); r.Direct && len(r.tickets.waiting) == 0 && len(r.tickets.out) > 0 {
+			pause = 3 * reconcileInterval
 		}
 	}
 	return nil

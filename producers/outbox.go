@@ -46,6 +46,8 @@ type outbox struct {
 	topicID            string
 	latency            time.Duration // From sending a block to seeing it stored, smoothed.
 	checked, reachable time.Time
+	told, asked        time.Time // When it last heard of a block without asking, and last asked.
+	helped             bool      // That found one.
 }
 
 // Flow is how a producer paces its blocks.
@@ -151,8 +153,16 @@ func (o *outbox) produce(p *parcel) {
 	})
 }
 
-// reconcile lets go of the blocks that ClickHouse has, and sends again those that are overdue.
-func (o *outbox) reconcile(ctx context.Context) error {
+// reconcile lets go of the blocks that ClickHouse has, and sends again those that are overdue. known is some that it has.
+// While those are all that turn up, ClickHouse is seldom asked, since that takes its time from the counters.
+func (o *outbox) reconcile(ctx context.Context, known []clickhouse.BlockID) error {
+	if o.confirm(known) > 0 {
+		o.told, o.checked, o.reachable = time.Now(), time.Now(), time.Now()
+	}
+	if !o.helped && time.Since(o.told) < checkInterval && time.Since(o.asked) < checkInterval {
+		return nil
+	}
+	o.asked = time.Now()
 	o.mu.Lock()
 	waiting := slices.Collect(maps.Keys(o.pending))
 	o.mu.Unlock()
@@ -164,7 +174,7 @@ func (o *outbox) reconcile(ctx context.Context) error {
 		}
 		stored = append(stored, found...)
 	}
-	if o.confirm(stored); len(waiting) == 0 || len(stored) > 0 {
+	if o.helped = o.confirm(stored) > 0; len(waiting) == 0 || len(stored) > 0 {
 		o.checked, o.reachable = time.Now(), time.Now()
 	}
 
@@ -182,9 +192,11 @@ func (o *outbox) reconcile(ctx context.Context) error {
 	return o.resend(fresh)
 }
 
-func (o *outbox) confirm(stored []clickhouse.BlockID) {
+// confirm returns how many of them were still waited for.
+func (o *outbox) confirm(stored []clickhouse.BlockID) int {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	before := len(o.pending)
 	for _, id := range stored {
 		p := o.pending[id]
 		if p == nil { // Stored twice.
@@ -198,6 +210,7 @@ func (o *outbox) confirm(stored []clickhouse.BlockID) {
 		o.room.Release(p.weight())
 		p.release()
 	}
+	return before - len(o.pending)
 }
 
 // resend waits longer when counters are slow, and twice as long each time, so as not to add to their load.

@@ -100,7 +100,7 @@ func (p *pass) send(ctx context.Context, job string, excerpts []Excerpt, readers
 	all.Go(func() (err error) {
 		for err == nil && (!read.Load() || p.whole.unstored.Load() > 0) {
 			if err = wait.Sleep(ctx, reconcileInterval); err == nil {
-				err = p.outbox.reconcile(ctx)
+				err = p.outbox.reconcile(ctx, nil)
 			}
 		}
 		return err

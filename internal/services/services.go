@@ -47,6 +47,7 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 	if s.Store != nil {
 		return nil
 	}
+	go clickhouse.Prepare()
 	own, err := s.ownLanguages()
 	if err != nil {
 		return err
