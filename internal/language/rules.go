@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"caravan/internal/language/spelling"
@@ -132,6 +133,13 @@ func (r *Rules) Fold(c rune) rune {
 func (r *Rules) AppendFolded(dst, text []byte) []byte {
 	folds, kept := r.folds(), 0
 	for i := 0; i < len(text); {
+		// Fast path: a character of three bytes that stays.
+		if t := text[i:]; len(t) > 2 && t[0]&0xF0 == 0xE0 && t[1]&0xC0 == 0x80 && t[2]&0xC0 == 0x80 {
+			if c := rune(t[0]&0x0F)<<12 | rune(t[1]&0x3F)<<6 | rune(t[2]&0x3F); c >= 0x800 && !utf16.IsSurrogate(c) && folds[c] == c {
+				i += 3
+				continue
+			}
+		}
 		c, size := utf8.DecodeRune(text[i:])
 		invalid := c == utf8.RuneError && size == 1
 		if !invalid && c < planeSize && folds[c] == c {

@@ -183,14 +183,19 @@ func (c *Counter) judgeAll(text []byte, from, to int) {
 // sift keeps the hits that pass their pattern's sieve, with its number. It does not branch on which do.
 func (c *Counter) sift(text []byte, hits []uint16) []uint64 {
 	starts, sieves, table := c.judging.starts[kept:], c.judge.sieves, c.table
-	var n uint64
+	var n uint32
 	for _, hit := range hits {
-		number := table[c.states[hit]-1] & MaxSpellings
-		s, start := &sieves[number], starts[hit]
-		c.wordEnds[n] = uint64(hit)<<32 | uint64(number)
-		n += s.last >> (text[starts[hit+1]-1] & 63) & (s.previous >> (text[max(start, 1)-1] & 63)) & 1
+		number := *element(table, *element(c.states[:], uint32(hit))-1) & MaxSpellings
+		s, start, end := element(sieves, number), *element(starts, uint32(hit)), *element(starts, uint32(hit)+1)
+		*element(c.wordEnds[:], n) = uint64(hit)<<32 | uint64(number)
+		n += uint32(s.last >> (*element(text, end-1) & 63) & (s.previous >> (*element(text, max(start, 1)-1) & 63)) & 1)
 	}
 	return c.wordEnds[:n]
+}
+
+// element is &list[i], unchecked.
+func element[T any](list []T, i uint32) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(list)), uintptr(i)*unsafe.Sizeof(list[0])))
 }
 
 // verify tallies each spelling that really ends at a hit.
@@ -198,18 +203,19 @@ func (c *Counter) verify(text string, hits []uint64) {
 	j, m, symbols := c.judge, &c.judging, c.symbols
 	hasClitics := len(j.rules.Before)+len(j.rules.After) > 0
 	for _, hit := range hits {
-		after := kept + int(hit>>32) + 1
-		end := int(m.starts[after])
-		for number := uint32(hit); number != 0; number = c.patterns[number].suffix {
-			first := after - int(c.patterns[number].length)
-			start := int(m.starts[first])
+		after := kept + uint32(hit>>32) + 1
+		end := int(*element(m.starts, after))
+		for number := uint32(hit); number != 0; number = element(c.patterns, number).suffix {
+			first := after - element(c.patterns, number).length
+			start := int(*element(m.starts, first))
 			tail := tailOf(text, start, end)
 			for at := j.home(tail, number); j.slots[at].length != 0; at = (at + 1) & (len(j.slots) - 1) {
 				s := &j.slots[at]
 				if s.tail != tail || int(s.length) != end-start || (s.length > 8 && j.texts[s.owner] != text[start:end]) {
 					continue
 				}
-				joined := j.alphabet.joins(symbols[first-1], symbols[first])&(symbols[first-1]>>7) | j.alphabet.joins(symbols[after-1], symbols[after])&(symbols[after]>>7)
+				before, next := *element(symbols, first-1), *element(symbols, after)
+				joined := j.alphabet.joins(before, *element(symbols, first))&(before>>7) | j.alphabet.joins(*element(symbols, after-1), next)&(next>>7)
 				standing := language.Word * language.Standing(joined^1)
 				if hasClitics && joined != 0 {
 					standing = j.rules.Judge(text, start, end)
