@@ -1,7 +1,7 @@
 """n_clitic against a segmenter, where words are not what stands between spaces. `make interop-segmenters` runs it.
 
-The reference counts a spelling wherever both its ends are ends of the segmenter's words. Counts are compared spelling by
-spelling: what we count beyond the reference is false, and what we count short of it is missed.
+The reference counts a spelling wherever both its ends are ends of the segmenter's words. Counts are compared
+spelling by spelling: what we count beyond the reference is false, and what we count short of it is missed.
 """
 
 import gzip
@@ -63,7 +63,9 @@ def reference(spans_of, lines, spellings):
         spans = list(spans_of(line))
         ends = {end for _, end in spans}
         for start in {start for start, _ in spans}:
-            counts.update(line[start:end] for end in ends if 0 < end - start <= longest and line[start:end] in spellings)
+            counts.update(
+                line[start:end] for end in ends if 0 < end - start <= longest and line[start:end] in spellings
+            )
     return counts
 
 
@@ -79,7 +81,8 @@ def test_clitic_counts(caravan, tmp_path, source, lang, culture, segmenter, leas
     else:  # Other text: social media and stories, with entities in their masks.
         where = f"benchmark = '{benchmark}' AND lang = '{lang}'"
         query = f"""SELECT replaceOne(c.text, '[MASK]', argMin(e.text, cityHash64(context_id, entity_id))) AS line
-            FROM (SELECT * FROM contexts WHERE {where} AND task NOT LIKE '%causal') AS c, (SELECT * FROM entities WHERE {where}) AS e
+            FROM (SELECT * FROM contexts WHERE {where} AND task NOT LIKE '%causal') AS c,
+                (SELECT * FROM entities WHERE {where}) AS e
             WHERE startsWith(e.type, c.type) GROUP BY context_id, c.text"""
         lines = [line for row in select(caravan, query) for line in row["line"].splitlines()]
     (tmp_path / "text.txt").write_text("\n".join(lines), "utf-8")

@@ -75,7 +75,9 @@ class Trainer:
     def read(self, split: str) -> list[Example]:
         with (self.work / f"{split}.jsonl").open(encoding="utf-8") as lines:
             rows = map(json.loads, lines)
-            return [Example(encode(self.tokenizer, r["words"], self.max_length, r.get("text", "")), r["tags"]) for r in rows]
+            return [
+                Example(encode(self.tokenizer, r["words"], self.max_length, r.get("text", "")), r["tags"]) for r in rows
+            ]
 
     def fresh_network(self) -> Any:
         torch.manual_seed(self.recipe["seed"])
