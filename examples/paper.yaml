@@ -15,16 +15,11 @@ corpora:
   - {name: mc4-ar, lang: ar, sources: "mc4:ar"}
   - {name: mc4-en, lang: en, sources: "mc4:en"}
   # As written, and also folded, since these languages have code points of their own for some Arabic letters.
-  - {name: mc4-fa, lang: fa, sources: "mc4:fa"}
-  - {name: mc4-fa, lang: fa, sources: "mc4:fa", fold: true}
-  - {name: mc4-ur, lang: ur, sources: "mc4:ur"}
-  - {name: mc4-ur, lang: ur, sources: "mc4:ur", fold: true}
-  - {name: mc4-ps, lang: ps, sources: "mc4:ps"}
-  - {name: mc4-ps, lang: ps, sources: "mc4:ps", fold: true}
-  - {name: mc4-ku, lang: ku, sources: "mc4:ku"}
-  - {name: mc4-ku, lang: ku, sources: "mc4:ku", fold: true}
-  - {name: mc4-tg, lang: tg, sources: "mc4:tg"}
-  - {name: mc4-tg, lang: tg, sources: "mc4:tg", fold: true}
+  - {name: mc4-fa, lang: fa, sources: "mc4:fa", normalization: [none, fold]}
+  - {name: mc4-ur, lang: ur, sources: "mc4:ur", normalization: [none, fold]}
+  - {name: mc4-ps, lang: ps, sources: "mc4:ps", normalization: [none, fold]}
+  - {name: mc4-ku, lang: ku, sources: "mc4:ku", normalization: [none, fold]}
+  - {name: mc4-tg, lang: tg, sources: "mc4:tg", normalization: [none, fold]}
 
 samples: # Appendix C.1.
   - {corpus: mc4-ar, rule: substring, top: 100, sentences: 1000, documents: 10000000, seed: 0}

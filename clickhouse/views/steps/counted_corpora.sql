@@ -1,5 +1,7 @@
--- What are the published totals of each corpus that has any, as arrays, and are they of the whole corpus?
-SELECT corpus, benchmark, corpus_lang, lang, normalization, dictionary, complete, words, text, n_word, n_clitic, n_substring
-FROM (SELECT * FROM current_totals WHERE documents > 0) AS t
-INNER JOIN (SELECT corpus, benchmark, lang, normalization, corpus_lang, complete FROM corpora) AS c USING (corpus, benchmark, lang, normalization)
-SETTINGS query_plan_join_swap_table = 0
+-- What are the published totals of each corpus that has any, as arrays, and are they of the whole corpus? The subquery is a scalar one, as sealed explains.
+WITH
+    (SELECT (groupArray(sipHash128(toString(c.corpus), toString(c.benchmark), toString(c.lang), toString(c.normalization))), groupArray(toString(c.corpus_lang)), groupArray(c.complete)) FROM corpora AS c) AS listed,
+    indexOf(listed.1, sipHash128(toString(corpus), toString(benchmark), toString(lang), toString(normalization))) AS place
+SELECT corpus, benchmark, (listed.2)[place] AS corpus_lang, lang, normalization, dictionary, (listed.3)[place] AS complete, words, text, n_word, n_clitic, n_substring
+FROM current_totals
+WHERE documents > 0 AND place > 0
