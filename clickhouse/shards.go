@@ -2,6 +2,7 @@ package clickhouse
 
 import (
 	"context"
+	"slices"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
@@ -73,23 +74,25 @@ func (t *Tally) Seal(ctx context.Context, job string, shards []Shard) ([]Sealed,
 		t.scope.Corpus, t.generation, job, hashes)
 }
 
-// Compact frees the earlier shards and events of a source whose every shard is built on the one before, and has a hash of its own.
-// An event that is not the latest never becomes it, so this is safe beside any other command.
-func (t *Tally) Compact(ctx context.Context, source string) error {
-	const ofSource = inScope + " AND generation = @generation AND source = @source AND event = 'counted'"
-	args := t.scope.args(ch.Named("generation", t.generation), ch.Named("source", source))
-	former, err := selectValue[[]string](ctx, t.store,
-		"SELECT arraySlice(arraySort(groupArray((edition, at, content_hash))).3, 1, least(count() - 1, 2000)) FROM source_events WHERE "+ofSource, args...)
-	if len(former) == 0 {
-		return err
+// Free deletes those of some shards that the manifest no longer names, and returns the others. Each must have been in it, under a hash
+// that no reading will give again. Such a one never comes back, so this is safe beside any other command.
+func (t *Tally) Free(ctx context.Context, hashes []string) (kept []string, err error) {
+	sources, err := t.store.Manifest(ctx, t.scope)
+	if err != nil {
+		return hashes, err
 	}
-	for _, table := range []string{"shard_counts", "source_events"} {
-		err := t.store.exec(ctx, "ALTER TABLE "+table+" DELETE IN PARTITION ? WHERE content_hash IN ? SETTINGS mutations_sync = 1", t.scope.Corpus, former)
-		if err != nil {
-			return err
+	var former []string
+	for _, hash := range hashes {
+		if slices.ContainsFunc(sources, func(s Source) bool { return s.ContentHash == hash }) {
+			kept = append(kept, hash)
+		} else {
+			former = append(former, hash)
 		}
 	}
-	return nil
+	if len(former) > 0 {
+		err = t.store.exec(ctx, "ALTER TABLE shard_counts DELETE IN PARTITION ? WHERE content_hash IN ? SETTINGS mutations_sync = 1", t.scope.Corpus, former)
+	}
+	return kept, err
 }
 
 func column[Row, Value any](rows []Row, value func(Row) Value) []Value {

@@ -80,7 +80,7 @@ func TestEachRecordOfATopicCountsOnce(t *testing.T) {
 	write([]byte(`{"text": "PARIS Paris"}`))
 	counts("114")
 	s.expect(paris+" AND normalization = 'fold'", "115")
-	s.expect("SELECT documents, content_hash IN (SELECT content_hash FROM manifest), (SELECT countIf(event = 'counted') FROM source_events) FROM shard_counts", "6 | 1 | 2", "6 | 1 | 2")
+	s.expect("SELECT documents FROM shard_counts", "6", "6")
 
 	t.Log("records that go before they are read")
 	write(parisTimes(1000), parisTimes(1000), parisTimes(1))
@@ -117,4 +117,8 @@ func TestEachRecordOfATopicCountsOnce(t *testing.T) {
 	}
 	s.run("corpus", "drop", "c", "--source", "kafka:docs")
 	counts("32")
+
+	t.Log("a log that has become shorter than its count")
+	s.sql(`INSERT INTO source_events SELECT * REPLACE (now64(9) AS at, replaceOne(fingerprint, '[', '[9') AS fingerprint) FROM current_events WHERE event = 'counted'`)
+	s.fails("truncated or replaced", count...)
 }

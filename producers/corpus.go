@@ -72,6 +72,9 @@ type target struct {
 	tally    *clickhouse.Tally
 	folding  *language.Rules              // nil if the job does not fold.
 	manifest map[string]clickhouse.Source // As it was at the start.
+
+	mu    sync.Mutex
+	chain []string // The shards of topics that it has recorded or built on, and not yet freed.
 }
 
 const reconcileInterval = 100 * time.Millisecond
@@ -235,10 +238,12 @@ func (r *run) publishNowAndThen(ctx context.Context) {
 
 // compact frees what the later readings of each topic have replaced.
 func (r *run) compact(ctx context.Context) (err error) {
-	for _, source := range r.Sources {
-		if source.Topic != "" {
-			err = cmp.Or(err, r.eachTally(ctx, func(t *clickhouse.Tally, ctx context.Context) error { return t.Compact(ctx, source.Name) }))
+	for _, t := range r.targets {
+		t.mu.Lock()
+		if len(t.chain) > 0 && err == nil {
+			t.chain, err = t.tally.Free(ctx, t.chain)
 		}
+		t.mu.Unlock()
 	}
 	return err
 }

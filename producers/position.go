@@ -34,8 +34,22 @@ func (p position) reaches(e topics.Extent) bool {
 	return p.TopicID == e.ID.String()
 }
 
+// check returns an error if a topic holds less than has been counted of it.
+func (p position) check(e topics.Extent) error {
+	for partition, next := range p.Offsets {
+		if p.TopicID == e.ID.String() && (partition >= len(e.End) || next > e.End[partition]) {
+			return fmt.Errorf("partition %d now ends before offset %d, which it was counted up to, so the topic has been truncated or replaced: "+
+				"drop this source with `caravan corpus drop`, and count it again", partition, next)
+		}
+	}
+	return nil
+}
+
 // adjust moves the position to where the topic's records now are, and reports what that passes over.
 func (p *position) adjust(e topics.Extent) error {
+	if err := p.check(e); err != nil {
+		return err
+	}
 	if id := e.ID.String(); p.TopicID != id {
 		if p.TopicID != "" {
 			slog.Warn("the topic has been deleted and created again. What was counted of the earlier one stays, and the new one is added from its start; "+
@@ -46,10 +60,6 @@ func (p *position) adjust(e topics.Extent) error {
 	p.Offsets = slices.Concat(p.Offsets, make([]int64, max(0, len(e.End)-len(p.Offsets))))
 	before := p.Lost
 	for partition, next := range p.Offsets {
-		if partition >= len(e.End) || next > e.End[partition] {
-			return fmt.Errorf("partition %d now ends before offset %d, which it was counted up to, so the topic has been truncated or replaced: "+
-				"drop this source with `caravan corpus drop`, and count it again", partition, next)
-		}
 		p.Offsets[partition], p.Lost = max(next, e.Start[partition]), p.Lost+max(0, e.Start[partition]-next)
 	}
 	if p.Lost > before {

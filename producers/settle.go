@@ -1,6 +1,7 @@
 package producers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -127,6 +128,8 @@ func (r *run) record(ctx context.Context, attempts []*attempt) error {
 
 func (t *target) record(ctx context.Context, attempts []*attempt) error {
 	var counted, failed []clickhouse.Source
+	t.mu.Lock() // A shard must not be freed before the manifest names it.
+	defer t.mu.Unlock()
 	for _, a := range attempts {
 		switch name, p := a.source.Name, a.partFor(t); {
 		case p == nil:
@@ -137,6 +140,8 @@ func (t *target) record(ctx context.Context, attempts []*attempt) error {
 		default:
 			if a.source.Stream {
 				name = "stream:" + a.contentHash[:16]
+			} else if a.source.Topic != "" {
+				t.chain = append(t.chain, a.hashOf(p), cmp.Or(p.base, a.hashOf(p)))
 			}
 			source := clickhouse.Source{
 				Name: name, Dictionary: t.Job.Dictionary, Job: t.Job.ID,

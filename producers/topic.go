@@ -2,12 +2,14 @@ package producers
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -90,9 +92,9 @@ func (t *topicReader) rounds(ctx context.Context, last *attempt) (err error) {
 	}
 }
 
-// awaitRecords sets a goal that is beyond the one before.
+// awaitRecords sets another goal, once the topic has changed.
 func (t *topicReader) awaitRecords(ctx context.Context) (err error) {
-	for reached := (position{TopicID: t.goal.ID.String(), Offsets: t.goal.End}); err == nil && reached.reaches(t.goal); {
+	for reached := t.goal; err == nil && t.goal.ID == reached.ID && slices.Equal(t.goal.End, reached.End); {
 		if err = wait.Sleep(ctx, followInterval); err == nil {
 			t.goal, err = t.extent(ctx, true)
 		}
@@ -139,6 +141,11 @@ func (t *topicReader) next(ctx context.Context) (a *attempt, err error) {
 			p.base, at = "", position{}
 		}
 		switch {
+		case at.reaches(t.goal) && at.check(t.goal) != nil: // Another command has gone further, or else the topic has shrunk.
+			now, err := t.extent(ctx, true)
+			if err = cmp.Or(err, at.check(now)); err != nil {
+				return nil, err
+			}
 		case at.reaches(t.goal) && known.Error == "":
 		case a == nil:
 			a, t.at = &attempt{source: t.source, parts: []part{p}, settled: make(chan struct{})}, at
