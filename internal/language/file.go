@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 
 	"caravan/internal/base/textfile"
 	"caravan/internal/language/spelling"
@@ -47,7 +48,7 @@ func Parse(text string) (*Rules, error) {
 	if err := r.overlay(text); err != nil {
 		return nil, err
 	}
-	if r.Code = strings.ToLower(r.Code); !code.MatchString(r.Code) {
+	if r.Code = strings.ToLower(norm.NFKC.String(r.Code)); !code.MatchString(r.Code) {
 		return nil, fmt.Errorf("code takes the name of a language's column, such as ko or zh-hant, not %.40q", r.Code)
 	}
 	if err := r.compile(); err != nil {
