@@ -65,7 +65,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.definitions = loadDefinitions(languages)
+	s.definitions = new(loadDefinitions(languages))
 	all := s.definitions
 	if !s.hasFunctions(ctx) || stored.Definitions != all.digest {
 		if err := s.define(ctx, all.functions); err != nil {

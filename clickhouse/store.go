@@ -40,7 +40,7 @@ type Store struct {
 	database string
 	patience time.Duration
 
-	definitions definitions
+	definitions *definitions
 	news        *newsroom
 }
 
