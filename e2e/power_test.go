@@ -120,6 +120,6 @@ func TestPowerCuts(t *testing.T) {
 func TestEveryTableIsSynced(t *testing.T) {
 	s := newSite(t)
 	s.expect(`SELECT name FROM system.tables WHERE database = 'caravan' AND engine != 'View' AND NOT
-		arrayAll(setting -> position(engine_full, setting || ' = 1') > 0, ['fsync_after_insert', 'fsync_part_directory', 'min_rows_to_fsync_after_merge'])`,
-		"block_counts") // A shard whose block rows are lost is not sealed.
+		arrayAll(setting -> position(engine_full, setting || ' = 1') > 0, ['fsync_after_insert', 'fsync_part_directory', 'min_rows_to_fsync_after_merge']) ORDER BY name`,
+		"block_counts", "shard_readings") // A shard whose block rows or reading are lost is not sealed.
 }
