@@ -18,9 +18,12 @@ import (
 )
 
 const (
-	// A poll becomes one insert, and ClickHouse wants few large ones.
 	pollBytes = 8 << 20
 	pollWait  = 100 * time.Millisecond
+
+	// ClickHouse wants few large inserts, so polls are gathered for a while. Their text is not kept meanwhile.
+	gatherWait = 150 * time.Millisecond
+	gatherRows = 32
 
 	trimInterval = 500 * time.Millisecond
 )
@@ -49,7 +52,8 @@ type blockReader struct {
 type worked struct {
 	rows       []clickhouse.BlockCounts
 	rejections []clickhouse.Rejection
-	last       []*kgo.Record // Of each partition.
+	last       []*kgo.Record // Of each partition, without its value.
+	bytes      int
 }
 
 func (r *blockReader) run(ctx context.Context) error {
@@ -112,6 +116,7 @@ func (r *blockReader) storeAll(ctx context.Context, client *kgo.Client, ready <-
 			if !more {
 				return nil
 			}
+			result.gather(ready)
 			if err := errors.Join(r.store.SaveBlocks(ctx, result.rows), r.store.SaveRejections(ctx, result.rejections)); err != nil {
 				return err
 			}
@@ -123,6 +128,21 @@ func (r *blockReader) storeAll(ctx context.Context, client *kgo.Client, ready <-
 				}
 			}
 			stop()
+		}
+	}
+}
+
+// gather adds the polls that soon follow one with full blocks in it.
+func (w *worked) gather(ready <-chan worked) {
+	for enough := time.After(gatherWait); w.bytes >= topics.MaxBlockText && len(w.rows) < gatherRows; {
+		select {
+		case <-enough:
+			return
+		case next, more := <-ready:
+			if !more {
+				return
+			}
+			w.rows, w.rejections, w.last = append(w.rows, next.rows...), append(w.rejections, next.rejections...), append(w.last, next.last...)
 		}
 	}
 }
@@ -154,7 +174,8 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 	}
 	fetches.EachPartition(func(p kgo.FetchTopicPartition) {
 		if n := len(p.Records); n > 0 {
-			result.last = append(result.last, p.Records[n-1])
+			last := p.Records[n-1]
+			result.last = append(result.last, &kgo.Record{Topic: last.Topic, Partition: last.Partition, Offset: last.Offset, LeaderEpoch: last.LeaderEpoch})
 		}
 	})
 	for id := range blocks {
@@ -174,6 +195,7 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 		}
 		metrics.BatchSeconds.Observe(time.Since(started).Seconds())
 		for _, block := range blocks[id] {
+			result.bytes += len(block.Text)
 			metrics.Blocks.Inc()
 			metrics.Bytes.Add(float64(block.To - block.From))
 		}

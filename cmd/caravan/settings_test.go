@@ -67,7 +67,7 @@ func TestLaterSourcesWin(t *testing.T) {
 		"CARAVAN_KAFKA_BROKERS=x,y", "CARAVAN_REPORT_OUT=here.html", "CARAVAN_KAFKA_PASSWORD=007")
 	testenv.Must(t, err)
 	got := fmt.Sprintln(s.Data, s.Python, s.Count.WindowMB, s.Kafka.Brokers, s.Kafka.Partitions, s.Kafka.Password, s.Kafka.CAFile, s.Report.Out, s.Report.Top)
-	if want := "caravan-data python3 48 [x y] 3 007 " + dir + "/ca.pem here.html 5\n"; got != want {
+	if want := "caravan-data python3 64 [x y] 3 007 " + dir + "/ca.pem here.html 5\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 }

@@ -83,7 +83,7 @@ func Defaults() Settings {
 		Data: "caravan-data", Cache: filepath.Join(cache, "caravan"), Python: "python3", Patience: 2 * time.Minute, Listen: "127.0.0.1:0",
 		Kafka:      KafkaSettings{Prefix: "caravan", Partitions: 16, Replication: -1, SessionTimeout: 10 * time.Second},
 		ClickHouse: ClickHouseSettings{Database: "caravan", Access: Access{User: "default"}},
-		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 48, ResendAfter: 15 * time.Second},
+		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 64, ResendAfter: 15 * time.Second},
 		Report:     ReportSettings{Score: Scores[0], Aggregate: Aggregates[0], Rule: Rules[0], Normalization: normalizations[0], Polysemy: PolysemyRules[0], Top: 100},
 	}
 }
