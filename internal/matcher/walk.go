@@ -2,11 +2,11 @@ package matcher
 
 import "unsafe"
 
-// Each step of a walk waits for a load from a table far larger than the caches.
-// So a chunk is cut into lanes that are walked in step, and their loads overlap.
+// Each step of a walk waits for a load from a table far larger than the caches. So a chunk is cut into
+// lanes that are walked in step, and their loads overlap. A step of all the lanes must outlast a load from memory.
 const (
-	lanes     = 32
-	laneSize  = 272 // Not a power of two, or all lanes would compete for the same cache sets.
+	lanes     = 256
+	laneSize  = 208 // Not a power of two, or all lanes would compete for the same cache sets.
 	chunkSize = lanes * laneSize
 )
 

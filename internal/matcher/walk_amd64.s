@@ -23,11 +23,13 @@
 	LAND(lane); \
 	AIM(lane, 1)
 
-#define FOUR(OP, lane) OP((lane)); OP((lane+1)); OP((lane+2)); OP((lane+3))
-#define ALL(OP) FOUR(OP, 0); FOUR(OP, 4); FOUR(OP, 8); FOUR(OP, 12); FOUR(OP, 16); FOUR(OP, 20); FOUR(OP, 24); FOUR(OP, 28)
+#define X4(OP, lane) OP((lane)); OP((lane+1)); OP((lane+2)); OP((lane+3))
+#define X16(OP, lane) X4(OP, lane); X4(OP, lane+4); X4(OP, lane+8); X4(OP, lane+12)
+#define X64(OP, lane) X16(OP, lane); X16(OP, lane+16); X16(OP, lane+32); X16(OP, lane+48)
+#define ALL(OP) X64(OP, 0); X64(OP, 64); X64(OP, 128); X64(OP, 192)
 
 // func walkLanesAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
-TEXT ·walkLanesAMD64(SB), NOSPLIT, $256-24
+TEXT ·walkLanesAMD64(SB), 0, $1024-24
 	MOVQ table+0(FP), DX
 	MOVQ symbols+8(FP), SI
 	MOVQ states+16(FP), DI
