@@ -140,7 +140,8 @@ func (s *Store) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map
 // Frequencies returns each entity's count in a scope under a counting rule, by entity id. One that was not looked for is absent.
 func (s *Store) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
 	return selectValue[map[string]uint64](ctx, s,
-		"SELECT CAST(groupArray((entity_id, [n_word, n_clitic, n_substring][caravan_rule_in(lang, @rule)])), 'Map(String, UInt64)') FROM entity_counts WHERE "+inScope, scope.args(ch.Named("rule", rule))...)
+		`SELECT CAST(groupArray((entity_id, assumeNotNull(n))), 'Map(String, UInt64)') FROM entity_counts
+		WHERE ([n_word, n_clitic, n_substring, caravan_documents(lang, n_documents, n_documents_clitic)][caravan_rule_in(lang, @rule)] AS n) IS NOT NULL AND `+inScope, scope.args(ch.Named("rule", rule))...)
 }
 
 // MostFrequent returns the ids of the entities that top_entities would list for a scope.

@@ -1,83 +1,11 @@
 package clickhouse
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
-	"fmt"
-	"strconv"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
-
-	"caravan/internal/base/digest"
-	"caravan/internal/language"
 )
-
-// Job is everything that decides the counts of a shard.
-type Job struct {
-	ID            string   `ch:"job"`
-	Dictionary    string   `ch:"dictionary"` // Identifies all but Options: shards that share it can be summed.
-	Normalization string   `ch:"normalization"`
-	RuleVersion   uint32   `ch:"rule_version"`
-	Options       string   `ch:"options"` // How the shards are read.
-	Spellings     []string `ch:"spellings"`
-	Rules         string   `ch:"rules"` // The language's, if RuleVersion is 2.
-	Unit          string   `ch:"unit"`  // What its count of words is of.
-}
-
-// The normalizations.
-const (
-	Unfolded = "none"
-	Folded   = "fold"
-)
-
-// A job's RuleVersion. Add one when a change to the matcher can change a count.
-const (
-	releasedRules = 1 // Those of Arabic and English, which the job does not hold.
-	ownRules      = 2
-)
-
-// NewJob derives a job's ids under the counting rules of Arabic and English.
-func NewJob(spellings []string, normalization, options string) Job {
-	return NewJobIn(language.Released(), spellings, normalization, options)
-}
-
-// NewJobIn derives a job's ids under a language's rules.
-func NewJobIn(rules *language.Rules, spellings []string, normalization, options string) Job {
-	job := Job{Normalization: normalization, RuleVersion: releasedRules, Options: options, Spellings: spellings, Unit: rules.Unit}
-	if own := rules.Encode(normalization == Folded); own != language.Released().Encode(normalization == Folded) {
-		job.RuleVersion, job.Rules = ownRules, own
-	}
-	job.Dictionary = digest.Of(strconv.Itoa(int(job.RuleVersion))+job.Rules, normalization, digest.Of(spellings...))
-	job.ID = digest.Of(job.Dictionary, options)
-	return job
-}
-
-// Language returns the rules that a job is counted by.
-func (j Job) Language() (*language.Rules, error) {
-	switch j.RuleVersion {
-	case releasedRules:
-		return language.Released(), nil
-	case ownRules:
-		return language.Decode(j.Rules)
-	}
-	return nil, fmt.Errorf("the job needs version %d of the counting rules, and this worker has %d", j.RuleVersion, ownRules)
-}
-
-const jobColumns = "job, dictionary, normalization, rule_version, options, spellings, rules, unit"
-
-// SaveJob stores a job where workers will look for it.
-func (s *Store) SaveJob(ctx context.Context, job Job) error {
-	if n, err := selectValue[uint64](ctx, s, "SELECT count() FROM jobs WHERE job = ?", job.ID); n > 0 || err != nil {
-		return err
-	}
-	return insertOne(ctx, s, "jobs ("+jobColumns+")", job.ID, job.Dictionary, job.Normalization, job.RuleVersion, job.Options, job.Spellings, job.Rules, cmp.Or(job.Unit, "words"))
-}
-
-// Job returns a saved job, or nil.
-func (s *Store) Job(ctx context.Context, id string) (*Job, error) {
-	return selectOne[Job](ctx, s, "SELECT "+jobColumns+" FROM jobs WHERE job = ? LIMIT 1", id)
-}
 
 // BlockID identifies a block, however often and wherever Kafka delivers it.
 type BlockID struct {
@@ -93,13 +21,50 @@ type BlockCounts struct {
 	Words, InvalidBytes     uint32
 	Spelling                []uint32 // Places in the job's spellings, from 1.
 	Substring, Word, Clitic []uint32
+
+	// If the job counts documents.
+	Documents, DocumentsClitic []uint32 // Parallel with those too.
+	Cut                        uint64   // Not 0 if it has a piece of one document, and the same for its other pieces.
+
+	// If it is a search.
+	Ties     []Ties
+	Passages []Passage
+}
+
+// What a label starts with.
+const (
+	DomainLabel = "d"
+	PhraseLabel = "p"
+)
+
+// Ties is how many of the documents with a label hold each spelling. A piece of a document has only its labels.
+type Ties struct {
+	Label               string
+	Spelling, Documents []uint32
+}
+
+// Passage is an occurrence, with its place in the seeded order.
+type Passage struct {
+	Spelling                  uint32
+	Rank, Document            uint64
+	Before, Match, After, URL string
 }
 
 // SaveBlocks stores a row per block.
 func (s *Store) SaveBlocks(ctx context.Context, blocks []BlockCounts) error {
-	err := insert(ctx, s, "block_counts (batch, attempt, block, job, words, invalid_bytes, spelling, n_substring, n_word, n_clitic)",
+	err := insert(ctx, s, `block_counts (batch, attempt, block, job, words, invalid_bytes, spelling, n_substring, n_word, n_clitic, cut, n_documents, n_documents_clitic,
+		labels, tie_spelling, tie_documents, passage_spelling, passage_rank, passage_document, passage_parts)`,
 		blocks, func(b BlockCounts) []any {
-			return []any{b.Batch, b.Attempt, b.Number, b.Job, b.Words, b.InvalidBytes, b.Spelling, b.Substring, b.Word, b.Clitic}
+			return []any{
+				b.Batch, b.Attempt, b.Number, b.Job, b.Words, b.InvalidBytes, b.Spelling, b.Substring, b.Word, b.Clitic, b.Cut, b.Documents, b.DocumentsClitic,
+				column(b.Ties, func(t Ties) string { return t.Label }),
+				column(b.Ties, func(t Ties) []uint32 { return t.Spelling }),
+				column(b.Ties, func(t Ties) []uint32 { return t.Documents }),
+				column(b.Passages, func(p Passage) uint32 { return p.Spelling }),
+				column(b.Passages, func(p Passage) uint64 { return p.Rank }),
+				column(b.Passages, func(p Passage) uint64 { return p.Document }),
+				column(b.Passages, func(p Passage) []string { return []string{p.Before, p.Match, p.After, p.URL} }),
+			}
 		})
 	if err == nil && len(blocks) > 0 {
 		s.news.tell(column(blocks, func(b BlockCounts) BlockID { return b.BlockID }))

@@ -48,12 +48,18 @@ const (
 // Manifest returns the sources of a scope, by name.
 func (s *Store) Manifest(ctx context.Context, scope Scope) ([]Source, error) {
 	return selectAll[Source](ctx, s,
-		"SELECT source, dictionary, job, fingerprint, content_hash, bad_lines, error FROM manifest WHERE "+inScope+" ORDER BY source", scope.args()...)
+		"SELECT source, dictionary, job, fingerprint, content_hash, bad_lines, error FROM source_states WHERE "+inScope+" ORDER BY source", scope.args()...)
 }
 
 // LostSources returns those that were counted, but whose shards are no longer stored.
 func (s *Store) LostSources(ctx context.Context, scope Scope) ([]Source, error) {
 	return selectAll[Source](ctx, s, "SELECT source, dictionary, job, bad_lines FROM source_states WHERE lost AND "+inScope+" ORDER BY source", scope.args()...)
+}
+
+// HasDocuments reports whether a scope has been counted with its documents.
+func (s *Store) HasDocuments(ctx context.Context, scope Scope) (bool, error) {
+	return selectValue[bool](ctx, s,
+		"SELECT toBool(count()) FROM current_events WHERE event = 'counted' AND job IN (SELECT job FROM jobs WHERE documents) AND "+inScope, scope.args()...)
 }
 
 // Scopes returns the ways in which a corpus has been counted: none, if there is no such corpus.
@@ -116,7 +122,7 @@ func (s *Store) generation(ctx context.Context, corpus string) (uint64, error) {
 
 // sweep frees the rows of earlier generations. Dropping the partitions would also take those of a count that has begun since.
 func (s *Store) sweep(ctx context.Context, corpus string, generation uint64) error {
-	for _, table := range []string{"corpus_totals", "source_events", "shard_counts"} {
+	for _, table := range []string{"search_rows", "corpus_totals", "source_events", "shard_counts", "shard_ties", "shard_passages"} {
 		if err := s.exec(ctx, "ALTER TABLE "+table+" DELETE IN PARTITION ? WHERE generation < ? SETTINGS mutations_sync = 1", corpus, generation); err != nil {
 			return err
 		}

@@ -3,6 +3,8 @@ package clickhouse
 import (
 	"context"
 	"slices"
+	"strings"
+	"text/template"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
@@ -26,38 +28,49 @@ type Sealed struct {
 // Place 0, which no spelling has, carries the number of blocks, their words and their
 // invalid bytes through the sum. So the check that all blocks are there and the
 // counts come from one reading of the table, whatever is dropped meanwhile.
-const places = `ARRAY JOIN
-	arrayPushFront(spelling, 0) AS place, arrayPushFront(n_substring, 1) AS s, arrayPushFront(n_word, words) AS w, arrayPushFront(n_clitic, invalid_bytes) AS c`
-
-// A base counts as one more block.
-const sealQuery = `
-INSERT INTO shard_counts (corpus, generation, job, content_hash, documents, lines, words, bytes, bad_lines, invalid_bytes, spelling, n_substring, n_word, n_clitic)
+// A base counts as one more block, and a document that is cut counts once.
+var sealQuery = template.Must(template.New("").Parse(`
+{{define "places"}}ARRAY JOIN
+	arrayPushFront(spelling, 0) AS place, arrayPushFront(n_substring, 1) AS s, arrayPushFront(n_word, words) AS w, arrayPushFront(n_clitic, invalid_bytes) AS c
+	{{if .Documents}}, arrayPushFront(n_documents, 0) AS d, arrayPushFront(n_documents_clitic, 0) AS e{{end}}
+{{end}}
+INSERT INTO shard_counts (corpus, generation, job, content_hash, documents, lines, words, bytes, bad_lines, invalid_bytes, spelling, n_substring, n_word, n_clitic
+	{{if .Documents}}, has_documents, n_documents, n_documents_clitic{{end}})
 WITH indexOf(@attempts, attempt) AS i, arrayPopFront(sums) AS found
 SELECT
 	@corpus, @generation, @job, @hashes[i], @documents[i], @lines[i], sums[1].3, @bytes[i], @bad[i], sums[1].4,
-	found.1, found.2, found.3, found.4
+	found.1, found.2, found.3, found.4 {{if .Documents}}, true, found.5, found.6{{end}}
 FROM (
-	SELECT attempt, arraySort(sum -> sum.1, groupArray((place, substring, word, clitic))) AS sums
+	SELECT attempt, arraySort(sum -> sum.1, groupArray(total)) AS sums
 	FROM (
-		SELECT attempt, place, sum(s2) AS substring, sum(w2) AS word, sum(c2) AS clitic
+		SELECT attempt, (place, sum(s2), sum(w2), sum(c2) {{if .Documents}}, sum(d2), sum(e2){{end}}) AS total
 		FROM (
 			SELECT attempt, place, sum(s) AS s2, sum(w) AS w2, sum(c) AS c2
-			FROM (SELECT * FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block) ` + places + `
-			GROUP BY attempt, place
+				{{if .Documents}}, if(cut = 0, sum(d), least(sum(d), 1)) AS d2, if(cut = 0, sum(e), least(sum(e), 1)) AS e2{{end}}
+			FROM (` + storedBlocks + `) {{template "places" .}}
+			GROUP BY attempt, place {{if .Documents}}, cut{{end}}
+			{{if .Based}}
 			UNION ALL
-			SELECT @attempts[indexOf(@bases, content_hash)], place, s, w, c
-			FROM (SELECT * FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND job = @job AND content_hash IN @bases LIMIT 1 BY content_hash) ` + places + `)
+			SELECT @attempts[indexOf(@bases, content_hash)], place, s, w, c {{if .Documents}}, d, e{{end}}
+			FROM (SELECT * FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND job = @job AND content_hash IN @bases LIMIT 1 BY content_hash)
+			{{template "places" .}}
+			{{end}})
 		GROUP BY attempt, place)
 	GROUP BY attempt)
 WHERE sums[1].2 = @blocks[i] + (@bases[i] != '')
-SETTINGS max_block_size = 1024, max_threads = 2`
+SETTINGS max_block_size = 1024, ` + inBoundedMemory))
+
+const (
+	storedBlocks    = "SELECT * FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block"
+	inBoundedMemory = "max_threads = 2, max_bytes_before_external_group_by = 200000000, max_bytes_before_external_sort = 200000000"
+)
 
 // Seal sums the blocks of each shard into one row, keyed by job and content. It
 // returns those that are now sealed: a shard with a block missing is not.
-func (t *Tally) Seal(ctx context.Context, job string, shards []Shard) ([]Sealed, error) {
+func (t *Tally) Seal(ctx context.Context, job Job, shards []Shard) ([]Sealed, error) {
 	hashes := column(shards, func(s Shard) string { return s.ContentHash })
-	err := t.store.exec(ctx, sealQuery,
-		ch.Named("corpus", t.scope.Corpus), ch.Named("generation", t.generation), ch.Named("job", job), ch.Named("hashes", hashes),
+	args := []any{
+		ch.Named("corpus", t.scope.Corpus), ch.Named("generation", t.generation), ch.Named("job", job.ID), ch.Named("hashes", hashes),
 		ch.Named("batches", column(shards, func(s Shard) uint64 { return s.Batch })),
 		ch.Named("attempts", column(shards, func(s Shard) uint64 { return s.Attempt })),
 		ch.Named("bases", column(shards, func(s Shard) string { return s.Base })),
@@ -65,13 +78,23 @@ func (t *Tally) Seal(ctx context.Context, job string, shards []Shard) ([]Sealed,
 		ch.Named("documents", column(shards, func(s Shard) uint64 { return s.Documents })),
 		ch.Named("lines", column(shards, func(s Shard) uint64 { return s.Lines })),
 		ch.Named("bytes", column(shards, func(s Shard) uint64 { return s.Bytes })),
-		ch.Named("bad", column(shards, func(s Shard) uint64 { return s.BadLines })))
+		ch.Named("bad", column(shards, func(s Shard) uint64 { return s.BadLines })),
+	}
+	// The evidence goes first. If all the blocks are there afterwards, so they were for it.
+	if err := t.sealEvidence(ctx, job, args); err != nil {
+		return nil, err
+	}
+	var query strings.Builder
+	err := sealQuery.Execute(&query, struct{ Documents, Based bool }{job.Documents, slices.ContainsFunc(shards, func(s Shard) bool { return s.Base != "" })})
+	if err == nil {
+		err = t.store.exec(ctx, query.String(), args...)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return selectAll[Sealed](ctx, t.store,
 		"SELECT DISTINCT content_hash, invalid_bytes FROM shard_counts WHERE corpus = ? AND generation = ? AND job = ? AND content_hash IN ?",
-		t.scope.Corpus, t.generation, job, hashes)
+		t.scope.Corpus, t.generation, job.ID, hashes)
 }
 
 // Free deletes those of some shards that the manifest no longer names, and returns the others. Each must have been in it, under a hash

@@ -59,6 +59,7 @@ type FailedShard struct {
 	Lang          string `ch:"corpus_lang" json:"lang"`
 	Spellings     string `ch:"lang" json:"spellings"`
 	Normalization string `ch:"normalization" json:"normalization"`
+	Documents     bool   `ch:"documents" json:"-"`
 	Source        string `ch:"source" json:"source"`
 	Error         string `ch:"error" json:"error"`
 	Options       string `ch:"options" json:"-"` // The reader's.
@@ -107,10 +108,10 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 			LEFT JOIN (SELECT model, prompt_set, count() AS recent, min(stored_at) AS first FROM answers
 				WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM open_sets) AND stored_at > now() - 120 GROUP BY ALL) AS pace USING (model, prompt_set)
 			ORDER BY model, created_at, prompt_set`),
-		fill(ctx, s, &status.FailedShards, `SELECT `+scope+`, corpus_lang, source, error, options
+		fill(ctx, s, &status.FailedShards, `SELECT `+scope+`, corpus_lang, source, error, options, documents
 			FROM (SELECT * EXCEPT (job) FROM manifest WHERE status = 'failed') AS m
 			INNER JOIN (SELECT `+scope+`, source, argMax(job, at) AS job FROM current_events WHERE event = 'failed' GROUP BY ALL) AS e USING (`+scope+`, source)
-			LEFT JOIN (SELECT DISTINCT job, options FROM jobs) AS j USING (job)
+			LEFT JOIN (SELECT DISTINCT job, options, documents FROM jobs) AS j USING (job)
 			ORDER BY ALL`),
 		fill(ctx, s, &status.FailedPrompts, "SELECT model, prompt_set, count() AS prompts, topK(1)(error)[1] AS commonest FROM failed_prompts GROUP BY ALL ORDER BY ALL"),
 		fill(ctx, s, &status.Rejected, "SELECT topic, count() AS records, cause FROM rejected_records GROUP BY ALL ORDER BY records DESC LIMIT 20"),

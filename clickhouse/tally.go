@@ -53,6 +53,9 @@ func (t *Tally) Check(ctx context.Context) error {
 		return errors.Join(fmt.Errorf("%w: the corpus %q was dropped while it was being counted", ErrOvertaken, t.scope.Corpus),
 			t.store.sweep(ctx, t.scope.Corpus, generation))
 	}
+	if t.scope.IsSearch() {
+		return nil
+	}
 	if loaded, err := selectValue[uint64](ctx, t.store, "SELECT count() FROM benchmark_loads WHERE benchmark = ?", t.scope.Benchmark); err != nil {
 		return err
 	} else if loaded == 0 {
@@ -101,22 +104,23 @@ func (t *Tally) yieldsTo(totals published) bool {
 
 const publishQuery = `
 INSERT INTO corpus_totals (corpus, benchmark, lang, normalization, generation, edition, dictionary, shard_digest,
-	shards, documents, lines, words, bytes, bad_lines, invalid_bytes, text, n_substring, n_word, n_clitic, unit)
+	shards, documents, lines, words, bytes, bad_lines, invalid_bytes, text, n_substring, n_word, n_clitic, n_documents, n_documents_clitic, unit)
 WITH
 	sealed AS (SELECT * FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND concat(job, content_hash) IN @shards LIMIT 1 BY content_hash),
-	(SELECT (count(), sum(documents), sum(lines), sum(words), sum(bytes), sum(bad_lines), sum(invalid_bytes)) FROM sealed) AS size
+	(SELECT (count(), sum(documents), sum(lines), sum(words), sum(bytes), sum(bad_lines), sum(invalid_bytes), min(has_documents)) FROM sealed) AS size
 SELECT
 	@corpus, @benchmark, @lang, @normalization, @generation, @edition, @dictionary, @digest,
-	size.1, size.2, size.3, size.4, size.5, size.6, size.7, totals.1, totals.2, totals.3, totals.4,
+	size.1, size.2, size.3, size.4, size.5, size.6, size.7, totals.1, totals.2, totals.3, totals.4, if(size.8, totals.5, []), if(size.8, totals.6, []),
 	(SELECT argMax(unit, job) FROM jobs WHERE dictionary = @dictionary)
 FROM (
-	SELECT arraySort(total -> total.1, groupArray((spelled, substring, word, clitic))) AS totals
+	SELECT arraySort(total -> total.1, groupArray((spelled, substring, word, clitic, holding, holding_clitic))) AS totals
 	FROM (
 		SELECT spelled, place FROM (SELECT spellings FROM jobs WHERE dictionary = @dictionary LIMIT 1)
 		ARRAY JOIN spellings AS spelled, arrayEnumerate(spellings) AS place) AS dictionary
 	LEFT JOIN (
-		SELECT place, sum(s) AS substring, sum(w) AS word, sum(c) AS clitic
-		FROM sealed ARRAY JOIN spelling AS place, n_substring AS s, n_word AS w, n_clitic AS c
+		SELECT place, sum(s) AS substring, sum(w) AS word, sum(c) AS clitic, sum(d) AS holding, sum(e) AS holding_clitic
+		FROM sealed ARRAY JOIN spelling AS place, n_substring AS s, n_word AS w, n_clitic AS c,
+			arrayResize(n_documents, length(spelling)) AS d, arrayResize(n_documents_clitic, length(spelling)) AS e
 		GROUP BY place) AS sums USING (place))
 WHERE size.1 = @count
 SETTINGS max_block_size = 1024`

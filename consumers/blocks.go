@@ -31,19 +31,17 @@ const (
 // Blocks is a member of a group that counts or samples.
 type Blocks struct {
 	Threads int
-	Drain   time.Duration // How long the batch in hand may go on once it is told to stop.
+	Drain   time.Duration   // How long the batch in hand may go on once it is told to stop.
+	Coming  *clickhouse.Job // Optional: one to prepare for at once.
 }
-
-// blockWork does one job's blocks, and returns a row for each.
-type blockWork func(ctx context.Context, blocks []topics.Block) ([]clickhouse.BlockCounts, error)
 
 // blockReader is a member of a group that reads blocks.
 type blockReader struct {
+	Blocks
 	cluster *topics.Cluster
 	topic   topics.Topic
 	group   string
-	drain   time.Duration
-	jobs[blockWork]
+	*jobs
 
 	mayNotTrim bool
 }
@@ -71,7 +69,7 @@ func (r *blockReader) stay(ctx context.Context, subscribe <-chan string) error {
 		return err
 	}
 	defer leave()
-	finishing, cancel := withGrace(ctx, r.drain)
+	finishing, cancel := withGrace(ctx, r.Drain)
 	defer cancel()
 
 	ready := make(chan worked)
@@ -179,7 +177,7 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 		}
 	})
 	for id := range blocks {
-		work, err := r.get(ctx, id)
+		job, err := r.get(ctx, id)
 		if cause, ok := errors.AsType[unusable](err); ok {
 			for _, record := range records[id] {
 				result.rejections = append(result.rejections, reject(record, cause))
@@ -189,7 +187,7 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 			return result, err
 		}
 		started := time.Now()
-		rows, err := work(ctx, blocks[id])
+		rows, err := r.tally(ctx, job, blocks[id])
 		if err != nil {
 			return result, err
 		}
@@ -204,21 +202,16 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 	return result, nil
 }
 
-// inParallel calls do for each of n items, on the threads 0 to threads-1.
-func inParallel(threads, n int, do func(thread, item int)) {
+// inParallel calls do for each of n items.
+func inParallel(threads, n int, do func(item int)) {
 	var next atomic.Int64
 	var running sync.WaitGroup
-	for thread := range threads {
+	for range threads {
 		running.Go(func() {
 			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-				do(thread, i)
+				do(i)
 			}
 		})
 	}
 	running.Wait()
-}
-
-// receipt is a block's row with no counts in it.
-func receipt(block topics.Block) clickhouse.BlockCounts {
-	return clickhouse.BlockCounts{BlockID: clickhouse.BlockID{Batch: block.Batch, Attempt: block.Attempt, Number: block.Number}, Job: block.Job}
 }

@@ -2,43 +2,42 @@ package consumers
 
 import (
 	"context"
-	"slices"
+	"errors"
 
 	"caravan/clickhouse"
-	"caravan/internal/language"
-	"caravan/internal/matcher"
 	"caravan/topics"
 )
 
-// Count counts blocks, for any producer, until ctx ends.
+// Count works on the blocks of counts and searches, for any producer, until ctx ends.
 func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks) error {
-	reader := &blockReader{cluster: cluster, drain: member.Drain, topic: cluster.Blocks(), group: cluster.Counters()}
-	reader.store, reader.prepare = store, func(job *clickhouse.Job, rules *language.Rules) (blockWork, error) {
-		automaton, err := matcher.New(job.Spellings, rules, job.Normalization == clickhouse.Folded)
-		if err != nil {
-			return nil, err
-		}
-		counters := make([]*matcher.Counter, member.Threads)
-		for i := range counters {
-			counters[i] = automaton.NewCounter()
-		}
-		return func(_ context.Context, blocks []topics.Block) ([]clickhouse.BlockCounts, error) {
-			rows := make([]clickhouse.BlockCounts, len(blocks))
-			inParallel(member.Threads, len(blocks), func(thread, i int) {
-				rows[i] = rowOf(blocks[i], counters[thread].Count(blocks[i].Text, blocks[i].From, blocks[i].To))
-			})
-			return rows, nil
-		}, nil
-	}
-	return reader.run(ctx)
+	return (&blockReader{Blocks: member, cluster: cluster, topic: cluster.Blocks(), group: cluster.Counters(), jobs: newJobs(store, member)}).run(ctx)
 }
 
-func rowOf(block topics.Block, counts *matcher.Counts) clickhouse.BlockCounts {
-	row := receipt(block)
-	row.Words, row.InvalidBytes, row.Spelling = counts.Words, counts.InvalidBytes, make([]uint32, len(counts.Spelling))
-	for i, index := range counts.Spelling {
-		row.Spelling[i] = index + 1
+// Sample is Count for the searches that sample sentences, which have a topic and a group of their own.
+func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks) error {
+	return (&blockReader{Blocks: member, cluster: cluster, topic: cluster.SampleBlocks(), group: cluster.Samplers(), jobs: newJobs(store, member)}).run(ctx)
+}
+
+// tally returns a row for each of a job's blocks.
+func (r *blockReader) tally(ctx context.Context, j *job, blocks []topics.Block) ([]clickhouse.BlockCounts, error) {
+	rows, faults := make([]clickhouse.BlockCounts, len(blocks)), make([]error, len(blocks))
+	inParallel(r.Threads, len(blocks), func(i int) {
+		b, tallier := blocks[i], j.Tallier()
+		defer tallier.Release()
+		if j.isReleasedSample { // Its lines are sentences.
+			b.Ends, b.Numbers, b.URLs = []int{b.To}, []int64{0}, [][]byte{nil}
+		}
+		tallier.Add(b)
+		rows[i], faults[i] = tallier.Take(clickhouse.BlockID{Batch: b.Batch, Attempt: b.Attempt, Number: b.Number})
+	})
+	if err := errors.Join(faults...); err != nil || !j.isReleasedSample {
+		return rows, err
 	}
-	row.Substring, row.Word, row.Clitic = slices.Clone(counts.Substring), slices.Clone(counts.Word), slices.Clone(counts.Clitic)
-	return row
+	var candidates []clickhouse.Candidate
+	for _, row := range rows {
+		for _, p := range row.Passages {
+			candidates = append(candidates, clickhouse.Candidate{Batch: row.Batch, Spelling: p.Match, Rank: p.Rank, Sentence: p.Before + p.Match + p.After})
+		}
+	}
+	return rows, r.store.SaveCandidates(ctx, candidates)
 }

@@ -5,49 +5,78 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"caravan/clickhouse"
-	"caravan/internal/language"
+	"caravan/internal/evidence"
 )
 
 // keptJobs bounds memory: an automaton takes about 100 MB for CAMeL-2.
 const keptJobs = 3
 
-// jobs holds what has been prepared for the last few jobs. It is safe for concurrent use.
-type jobs[T any] struct {
-	store   *clickhouse.Store
-	prepare func(*clickhouse.Job, *language.Rules) (T, error)
+// jobs holds the last few. It is safe for concurrent use.
+type jobs struct {
+	store *clickhouse.Store
 
 	mu     sync.Mutex
-	recent []preparedJob[T] // The latest used is last.
+	recent []*job // The latest used is last.
 }
 
-type preparedJob[T any] struct {
-	id       string
-	prepared T
+type job struct {
+	*evidence.Job
+	isReleasedSample bool      // Its producer is of format 1, and wants candidates.
+	lowerAt          time.Time // When next to ask which ranks can still be drawn.
 }
 
-func (j *jobs[T]) get(ctx context.Context, id string) (prepared T, err error) {
+func newJobs(store *clickhouse.Store, member Blocks) *jobs {
+	j := &jobs{store: store}
+	if member.Coming != nil {
+		j.mu.Lock()
+		go func() {
+			defer j.mu.Unlock()
+			_, _ = j.compile(*member.Coming) // If it fails, so will get.
+		}()
+	}
+	return j
+}
+
+func (j *jobs) get(ctx context.Context, id string) (found *job, err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if i := slices.IndexFunc(j.recent, func(p preparedJob[T]) bool { return p.id == id }); i >= 0 {
-		job := j.recent[i]
-		j.recent = append(slices.Delete(j.recent, i, i+1), job)
-		return job.prepared, nil
+	if i := slices.IndexFunc(j.recent, func(each *job) bool { return each.ID == id }); i >= 0 {
+		found = j.recent[i]
+		j.recent = append(slices.Delete(j.recent, i, i+1), found)
+	} else if stored, err := j.store.Job(ctx, id); err != nil {
+		return nil, err
+	} else if stored == nil {
+		return nil, unusable{fmt.Errorf("the job %.40q is not in this store", id)}
+	} else if found, err = j.compile(*stored); err != nil {
+		return nil, err
 	}
-	stored, err := j.store.Job(ctx, id)
-	switch {
-	case err != nil:
-		return prepared, err
-	case stored == nil:
-		return prepared, unusable{fmt.Errorf("the job %.40q is not in this store", id)}
+	if found.Search.Passages == 0 || time.Now().Before(found.lowerAt) {
+		return found, nil
 	}
+	asked := time.Now()
+	bars, err := j.store.Bars(ctx, found.Search)
+	found.Lower(bars)
+	found.lowerAt = time.Now().Add(max(2*time.Second, 20*time.Since(asked)))
+	return found, err
+}
+
+func (j *jobs) compile(stored clickhouse.Job) (*job, error) {
 	rules, err := stored.Language()
 	if err != nil {
-		return prepared, unusable{err}
+		return nil, unusable{err}
 	}
-	if prepared, err = j.prepare(stored, rules); err == nil {
-		j.recent = append(slices.Delete(j.recent, 0, max(0, len(j.recent)-keptJobs+1)), preparedJob[T]{id, prepared})
+	search, isReleased, err := stored.Sought()
+	if err != nil {
+		return nil, unusable{err}
 	}
-	return prepared, err
+	stored.Documents = stored.Documents || isReleased
+	compiled, err := evidence.Compile(stored, rules, search)
+	if err != nil {
+		return nil, err
+	}
+	j.recent = append(slices.Delete(j.recent, 0, max(0, len(j.recent)-keptJobs+1)), &job{Job: compiled, isReleasedSample: isReleased})
+	return j.recent[len(j.recent)-1], nil
 }

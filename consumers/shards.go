@@ -1,10 +1,10 @@
 package consumers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -14,16 +14,14 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/corpus"
-	"caravan/internal/language"
-	"caravan/internal/matcher"
+	"caravan/internal/corpus/cutting"
+	"caravan/internal/evidence"
 	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
 
-const (
-	stretchBytes = 256 << 10 // Of text that is matched at once, while it is still in the cache.
-	rowBytes     = 1 << 30   // Of text in a block row, whose counts have 32 bits.
-)
+// rowBytes is the most text in a block row, whose counts have 32 bits.
+const rowBytes = 1 << 30
 
 // shardReader is a member of the group that reads whole shards.
 //
@@ -32,23 +30,14 @@ const (
 type shardReader struct {
 	cluster *topics.Cluster
 	places  corpus.Places
-	jobs[*shardJob]
+	*jobs
 	reports *reports
 	idle    chan struct{} // Has an element for each thread that is.
 }
 
-type shardJob struct {
-	options  corpus.Options
-	counters sync.Pool
-}
-
 // CountShards reads and counts the shards that are in its places, for any producer, until ctx ends.
 func CountShards(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member Blocks, places corpus.Places) error {
-	r := &shardReader{cluster: cluster, places: places, reports: newReports(store), idle: make(chan struct{}, member.Threads)}
-	r.store, r.prepare = store, func(job *clickhouse.Job, rules *language.Rules) (*shardJob, error) {
-		automaton, err := matcher.New(job.Spellings, rules, job.Normalization == clickhouse.Folded)
-		return &shardJob{corpus.ParseOptions(job.Options), sync.Pool{New: func() any { return automaton.NewCounter() }}}, err
-	}
+	r := &shardReader{cluster: cluster, places: places, jobs: newJobs(store, member), reports: newReports(store, member.Threads), idle: make(chan struct{}, member.Threads)}
 	for range member.Threads {
 		r.idle <- struct{}{}
 	}
@@ -145,8 +134,8 @@ func (r *shardReader) work(ctx context.Context, shard topics.Shard) error {
 		return err
 	}
 	report := clickhouse.Reading{Ticket: shard.Ticket, Attempt: rand.Uint64(), State: clickhouse.ReadingOn}
-	r.reports.put(report, nil)
-	jobs := make([]*shardJob, len(shard.Jobs))
+	r.reports.put(report)
+	jobs := make([]*job, len(shard.Jobs))
 	for i := 0; i < len(jobs) && err == nil; i++ {
 		jobs[i], err = r.get(ctx, shard.Jobs[i])
 	}
@@ -165,50 +154,64 @@ func (r *shardReader) work(ctx context.Context, shard topics.Shard) error {
 	default:
 		report.State = clickhouse.ReadingDone
 	}
-	r.reports.put(report, nil)
+	r.reports.put(report)
 	return nil
 }
 
-func (r *shardReader) count(ctx context.Context, shard topics.Shard, jobs []*shardJob, report *clickhouse.Reading) error {
+// count makes the blocks that a producer would, and gathers them into few rows.
+func (r *shardReader) count(ctx context.Context, shard topics.Shard, jobs []*job, report *clickhouse.Reading) error {
 	source, err := r.places.Find(ctx, shard.Source)
 	if err != nil {
 		return err
 	}
-	options := jobs[0].options
-	options.SkipBadLines = shard.SkipBadLines
+	options := corpus.ParseOptions(jobs[0].Options)
+	options.SkipBadLines, options.URLField, options.First = shard.SkipBadLines, jobs[0].Search.URLField, jobs[0].Search.First
 	reader, err := corpus.Open(ctx, source, options)
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	counters := make([]*matcher.Counter, len(jobs))
-	for i, job := range jobs {
-		counters[i] = job.counters.Get().(*matcher.Counter)
+	cutter, origin := &cutting.Cutter{Size: topics.MaxBlockText}, (*corpus.Origin)(nil)
+	talliers := make([]*evidence.Tallier, len(jobs)) // Unless it ends well, they hold part of it, and are not used again.
+	for i, j := range jobs {
+		if talliers[i], cutter.Fold = j.Tallier(), cmp.Or(cutter.Fold, j.Fold); j.Documents {
+			origin = &reader.Last
+		}
 	}
-	text, inRow := make([]byte, 0, 2*stretchBytes), 0
-	for ended := false; !ended; text = text[:0] {
-		for len(text) < stretchBytes && err == nil {
-			text, err = reader.Append(text)
-		}
-		if ended = errors.Is(err, io.EOF); ctx.Err() != nil || (err != nil && !ended) {
-			return errors.Join(ctx.Err(), err) // The counters, which hold part of it, are not used again.
-		}
-		for _, counter := range counters {
-			counter.Add(text, 0, len(text))
-		}
-		metrics.Bytes.Add(float64(len(text)))
-		var rows []clickhouse.BlockCounts
-		if inRow += len(text); ended || inRow >= rowBytes {
-			for i, counter := range counters {
-				rows = append(rows, rowOf(topics.Block{Job: shard.Jobs[i], Batch: shard.Batch, Attempt: report.Attempt, Number: report.Blocks}, counter.Take()))
+	inRow, isPiece := 0, false
+	endRow := func() error {
+		rows := make([]clickhouse.BlockCounts, len(talliers))
+		for i, tallier := range talliers {
+			if rows[i], err = tallier.Take(clickhouse.BlockID{Batch: shard.Batch, Attempt: report.Attempt, Number: report.Blocks}); err != nil {
+				return err
 			}
-			report.Blocks, inRow = report.Blocks+1, 0
 		}
-		report.Position = reader.Position()
-		r.reports.put(*report, rows)
+		report.Blocks, inRow = report.Blocks+1, 0
+		return r.reports.add(ctx, rows)
 	}
-	for i, job := range jobs {
-		job.counters.Put(counters[i])
+	err = cutter.Cut(reader.Append, origin, func(b topics.Block) error {
+		if inRow > 0 && (inRow >= rowBytes || isPiece || b.Piece > 0 || talliers[0].IsFull()) {
+			if err := endRow(); err != nil {
+				return err
+			}
+		}
+		b.Attempt, inRow, isPiece = report.Attempt, inRow+len(b.Text), b.Piece > 0
+		for _, tallier := range talliers {
+			tallier.Add(b)
+		}
+		metrics.Bytes.Add(float64(b.To - b.From))
+		report.Position = reader.Position()
+		r.reports.put(*report)
+		return ctx.Err()
+	})
+	if err == nil {
+		err = endRow()
+	}
+	if err != nil {
+		return err
+	}
+	for _, tallier := range talliers {
+		tallier.Release()
 	}
 	report.ContentHash, report.Fingerprint = reader.ContentHash(), reader.Fingerprint
 	report.Documents, report.Lines, report.Bytes, report.BadLines = reader.Documents, reader.Lines, reader.Bytes, reader.BadLines

@@ -1,14 +1,18 @@
 package producers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"caravan/clickhouse"
 	"caravan/internal/corpus"
+	"caravan/internal/corpus/cutting"
 	"caravan/topics"
 )
 
@@ -49,15 +53,15 @@ func (a *attempt) failure() error {
 }
 
 func (r *run) readSources(ctx context.Context) {
-	blocks := &cutter{size: topics.MaxBlockText}
+	blocks := &cutting.Cutter{Size: topics.MaxBlockText}
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case source := <-r.queue:
-			a := &attempt{source: source}
+			a, fingerprint := &attempt{source: source}, sync.OnceValue(func() string { return source.Fingerprint(ctx) })
 			for _, t := range r.targets {
-				if !(Corpus{Job: t.Job, Options: r.Options}).IsUnchanged(ctx, source, t.manifest[source.Name]) {
+				if !r.isUnchanged(t.Job, t.manifest[source.Name], fingerprint) {
 					a.parts = append(a.parts, part{target: t})
 				}
 			}
@@ -78,12 +82,16 @@ func (r *run) readSources(ctx context.Context) {
 
 // IsUnchanged reports whether reading a source would give the counts that its line of the manifest has.
 func (c Corpus) IsUnchanged(ctx context.Context, source corpus.Source, known clickhouse.Source) bool {
-	return known.ContentHash != "" && known.Job == c.Job.ID && known.Error == "" &&
-		(known.BadLines == 0 || c.Options.SkipBadLines) &&
-		known.Fingerprint != "" && known.Fingerprint == source.Fingerprint(ctx)
+	return c.isUnchanged(c.Job, known, func() string { return source.Fingerprint(ctx) })
 }
 
-func (r *run) read(ctx context.Context, a *attempt, blocks *cutter) error {
+func (c Corpus) isUnchanged(job clickhouse.Job, known clickhouse.Source, fingerprint func() string) bool {
+	return known.ContentHash != "" && known.Job == job.ID && known.Error == "" &&
+		(known.BadLines == 0 || c.Options.SkipBadLines) &&
+		known.Fingerprint != "" && known.Fingerprint == fingerprint()
+}
+
+func (r *run) read(ctx context.Context, a *attempt, blocks *cutting.Cutter) error {
 	var shown int64
 	defer func() { r.meter.finish(a.source, shown) }()
 	reader, err := corpus.Open(ctx, a.source, r.Options)
@@ -91,7 +99,7 @@ func (r *run) read(ctx context.Context, a *attempt, blocks *cutter) error {
 		return err
 	}
 	defer reader.Close()
-	err = r.send(ctx, a, blocks, reader.Append, func() {
+	err = r.send(ctx, a, blocks, reader.Append, &reader.Last, func() {
 		r.meter.Done.Add(reader.Position() - shown)
 		shown = reader.Position()
 	})
@@ -100,16 +108,23 @@ func (r *run) read(ctx context.Context, a *attempt, blocks *cutter) error {
 }
 
 // send puts an attempt's documents into the outbox, once for each of its parts.
-func (r *run) send(ctx context.Context, a *attempt, blocks *cutter, appendDocument func([]byte) ([]byte, error), progress func()) error {
-	a.batch, blocks.folds = r.batches.join(), nil
+func (r *run) send(ctx context.Context, a *attempt, blocks *cutting.Cutter, appendDocument func([]byte) ([]byte, error), origin *corpus.Origin, progress func()) error {
+	a.batch, blocks.Fold = r.batches.join(), nil
 	for i, p := range a.parts {
-		a.parts[i].id, blocks.folds = rand.Uint64(), append(blocks.folds, p.folding)
+		a.parts[i].id, blocks.Fold = rand.Uint64(), cmp.Or(blocks.Fold, p.folding)
 	}
-	return blocks.cut(appendDocument, func(i int, text []byte, from, to int) error {
+	if !slices.ContainsFunc(a.parts, func(p part) bool { return p.Job.Documents }) {
+		origin = nil
+	}
+	return blocks.Cut(appendDocument, origin, func(b topics.Block) (err error) {
 		progress()
-		r.batches.grow(len(text))
-		p := &a.parts[i]
-		p.blocks++
-		return r.outbox.send(ctx, a, topics.Block{Job: p.Job.ID, Batch: a.batch, Attempt: p.id, Number: p.blocks - 1, From: from, To: to, Text: text})
+		for i := 0; i < len(a.parts) && err == nil; i++ {
+			r.batches.grow(len(b.Text))
+			p := &a.parts[i]
+			b.Job, b.Batch, b.Attempt, b.Number = p.Job.ID, a.batch, p.id, p.blocks
+			p.blocks++
+			err = r.outbox.send(ctx, a, b)
+		}
+		return err
 	})
 }

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"caravan/clickhouse"
 	"caravan/internal/base/wait"
 	"caravan/internal/corpus"
@@ -30,6 +32,9 @@ type Corpus struct {
 	Direct  bool // The counters read the sources.
 	Follow  bool // Topics are read for as long as the context lasts.
 	Flow
+
+	Expected  map[string]string // By source, the content hash that it must have, if any.
+	Published func()            // Optional: called whenever the totals so far are.
 }
 
 // Target is a scope, and the job that counts for it.
@@ -53,6 +58,7 @@ type run struct {
 	Corpus
 	store   *clickhouse.Store
 	cluster *topics.Cluster
+	search  clickhouse.Search
 	targets []*target
 	outbox  *outbox  // nil if it is direct,
 	tickets *tickets // and otherwise this is.
@@ -86,11 +92,14 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 		Corpus: c, store: store, cluster: cluster, rereads: map[string]int{},
 		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
 	}
+	if r.search, _, err = c.Job.Sought(); err != nil {
+		return Outcome{}, err
+	}
 	if c.Direct {
 		r.tickets, err = openTickets(ctx, r)
 		defer r.tickets.close()
 	} else {
-		r.outbox, err = openOutbox(ctx, store, cluster, cluster.Blocks(), c.Flow)
+		r.outbox, err = openOutbox(ctx, store, cluster, r.topic(), c.Flow)
 		defer r.outbox.close()
 	}
 	for _, t := range c.Targets() {
@@ -110,9 +119,17 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 	} else if err != nil && !errors.Is(err, clickhouse.ErrOvertaken) {
 		return r.outcome, err
 	}
-	tidyErr := errors.Join(r.eachTally(ctx, (*clickhouse.Tally).Publish), r.eachTally(ctx, (*clickhouse.Tally).Check),
-		r.batches.drop(ctx, store, true), store.DropIdleBatches(ctx), r.compact(ctx))
+	var tidying errgroup.Group
+	tidying.Go(func() error { return errors.Join(r.batches.drop(ctx, store, true), store.DropIdleBatches(ctx)) })
+	tidyErr := errors.Join(r.eachTally(ctx, (*clickhouse.Tally).Publish), r.eachTally(ctx, (*clickhouse.Tally).Check), r.compact(ctx), tidying.Wait())
 	return r.outcome, cmp.Or(err, tidyErr)
+}
+
+func (r *run) topic() topics.Topic {
+	if r.search.Sentences {
+		return r.cluster.SampleBlocks()
+	}
+	return r.cluster.Blocks()
 }
 
 func (r *run) eachTally(ctx context.Context, do func(*clickhouse.Tally, context.Context) error) (err error) {
@@ -159,7 +176,7 @@ func Manifest(ctx context.Context, store *clickhouse.Store, scope clickhouse.Sco
 }
 
 func (r *run) work(ctx context.Context) error {
-	r.meter = newMeter("counting "+r.Scope.Corpus, r.Sources)
+	r.meter = newMeter(map[bool]string{false: "counting ", true: "searching "}[r.Scope.IsSearch()]+r.Scope.Corpus, r.Sources)
 	defer r.meter.Stop()
 	var publishing sync.WaitGroup
 	defer publishing.Wait()
@@ -218,6 +235,8 @@ func (r *run) publishNowAndThen(ctx context.Context) {
 	least, rest := 10*time.Second, time.Duration(20)
 	if r.Follow {
 		least, rest = reconcileInterval, 3
+	} else if r.Published != nil {
+		least = 5 * time.Second
 	}
 	compacted := time.Now()
 	for pause := least; wait.Sleep(ctx, pause) == nil; {
@@ -226,6 +245,9 @@ func (r *run) publishNowAndThen(ctx context.Context) {
 			continue
 		}
 		err := r.eachTally(ctx, (*clickhouse.Tally).Publish)
+		if err == nil && r.Published != nil {
+			r.Published()
+		}
 		if pause = max(least, rest*time.Since(started)); err == nil && time.Since(compacted) > time.Minute {
 			compacted, err = time.Now(), r.compact(ctx)
 		}

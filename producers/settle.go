@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"caravan/clickhouse"
 	"caravan/internal/base/digest"
 	"caravan/internal/corpus"
@@ -30,23 +32,28 @@ func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt,
 		case a.unstored.Load() > 0:
 			waiting = append(waiting, a)
 		default:
+			if hash := r.Expected[a.source.Name]; a.err == nil && hash != "" && hash != a.contentHash {
+				a.err = ErrChanged
+			}
 			settled = append(settled, a)
 		}
 	}
 	if len(settled) == 0 {
 		return waiting, nil
 	}
-	if err := r.eachTally(ctx, (*clickhouse.Tally).Check); err != nil {
-		return nil, err
-	}
+	var checking errgroup.Group
+	checking.Go(func() error { return r.eachTally(ctx, (*clickhouse.Tally).Check) })
 	// The shard goes first: the manifest must never name counts that are not there.
 	for _, t := range r.targets {
 		whole := slices.DeleteFunc(slices.Clone(settled), func(a *attempt) bool { return a.err != nil || a.partFor(t) == nil })
 		for some := range slices.Chunk(whole, sealsAtOnce) {
-			if err := t.seal(ctx, some); err != nil {
-				return nil, err
+			if err == nil {
+				err = t.seal(ctx, some)
 			}
 		}
+	}
+	if err := cmp.Or(checking.Wait(), err); err != nil {
+		return nil, err
 	}
 	if err := r.record(ctx, settled); err != nil {
 		return nil, err
@@ -61,6 +68,9 @@ func (a *attempt) partFor(t *target) *part {
 	return nil
 }
 
+// ErrChanged is the failure of a source that is not as it was when it was read before.
+var ErrChanged = errors.New("it has changed since it was counted; count it again first")
+
 var errBlocksLost = errors.New("ClickHouse lost some of its blocks before it was sealed")
 
 // seal sets the error of each attempt that must not be counted.
@@ -73,7 +83,7 @@ func (t *target) seal(ctx context.Context, attempts []*attempt) error {
 			Documents: a.size.Documents, Lines: a.size.Lines, Bytes: a.size.Bytes, BadLines: a.size.BadLines,
 		}
 	}
-	sealed, err := t.tally.Seal(ctx, t.Job.ID, shards)
+	sealed, err := t.tally.Seal(ctx, t.Job, shards)
 	if err != nil {
 		return err
 	}

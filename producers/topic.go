@@ -17,6 +17,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/base/wait"
 	"caravan/internal/corpus"
+	"caravan/internal/corpus/cutting"
 	"caravan/topics"
 )
 
@@ -24,6 +25,7 @@ const (
 	roundBytes     = 1 << 30 // Of text, after which a round is sealed, so that a crash costs little.
 	followInterval = 500 * time.Millisecond
 	keptRejections = 1000 // Of a round.
+	offsetBits     = 44   // Of a document's number. The search_passages view takes it apart.
 )
 
 // topicReader counts a topic in rounds. Each round's shard is the one before and the records since, and takes its place in the manifest.
@@ -31,7 +33,7 @@ const (
 type topicReader struct {
 	*run
 	source corpus.Source
-	blocks cutter
+	blocks cutting.Cutter
 	goal   topics.Extent
 	shown  int64
 
@@ -40,11 +42,12 @@ type topicReader struct {
 	now        topics.Extent
 	parser     *corpus.Records
 	fetched    []*kgo.Record
+	last       corpus.Origin
 	rejections []clickhouse.Rejection
 }
 
 func (t *topicReader) readAll(ctx context.Context) {
-	t.blocks.size = topics.MaxBlockText
+	t.blocks.Size = topics.MaxBlockText
 	last := &attempt{source: t.source}
 	err := t.rounds(ctx, last)
 	if t.meter.finish(t.source, t.shown); ctx.Err() != nil {
@@ -74,6 +77,8 @@ func (t *topicReader) rounds(ctx context.Context, last *attempt) (err error) {
 				return err
 			}
 			continue
+		case a.parts[0].base != "" && t.Scope.IsSearch(): // That reads it in one round.
+			return ErrChanged
 		case a.parts[0].target == replaced.target && a.parts[0].base == replaced.base && replaced.base != "":
 			return errors.New("it has since been counted for a newer load of the benchmark; run this count again")
 		}
@@ -165,7 +170,7 @@ func (t *topicReader) read(ctx context.Context, a *attempt) (err error) {
 		return err
 	}
 	shown := t.parser.Bytes
-	err = t.send(ctx, a, &t.blocks, func(dst []byte) ([]byte, error) { return t.appendDocument(ctx, dst) }, func() {
+	err = t.send(ctx, a, &t.blocks, func(dst []byte) ([]byte, error) { return t.appendDocument(ctx, dst) }, &t.last, func() {
 		t.meter.Done.Add(int64(t.parser.Bytes - shown))
 		t.shown, shown = t.shown+int64(t.parser.Bytes-shown), t.parser.Bytes
 	})
@@ -196,7 +201,7 @@ func (t *topicReader) look(ctx context.Context) (err error) {
 // appendDocument ends the round only between two fetches, where the position is that of the next record.
 func (t *topicReader) appendDocument(ctx context.Context, dst []byte) (_ []byte, err error) {
 	for began := time.Now(); len(t.fetched) == 0; {
-		if t.at.reaches(t.goal) || t.parser.Bytes-t.at.Size.Bytes >= roundBytes {
+		if t.at.reaches(t.goal) || (t.parser.Bytes-t.at.Size.Bytes >= roundBytes && !t.Scope.IsSearch()) {
 			return dst, io.EOF
 		}
 		if t.fetched, err = t.cluster.Fetch(ctx, t.now, t.at.Offsets, t.goal.End); err == nil {
@@ -217,5 +222,6 @@ func (t *topicReader) appendDocument(ctx context.Context, dst []byte) (_ []byte,
 			Topic: record.Topic, Partition: record.Partition, Offset: record.Offset, Cause: err.Error(), Value: bytes.Clone(record.Value[:min(len(record.Value), 64)]),
 		})
 	}
+	t.last = corpus.Origin{Number: uint64(record.Partition)<<offsetBits | uint64(record.Offset), URL: t.parser.URL()}
 	return dst, nil
 }

@@ -35,7 +35,7 @@ func (c *Cluster) blockTopic(name string) Topic {
 // retention only bounds the log when there are none.
 func (c *Cluster) Blocks() Topic { return c.blockTopic("blocks") }
 
-// SampleBlocks is the topic of the second pass over a corpus, whose blocks hold a sentence a line.
+// SampleBlocks is the topic of the blocks that sentences are sampled from.
 func (c *Cluster) SampleBlocks() Topic { return c.blockTopic("sample-blocks") }
 
 // Shards is the topic of shards that counters read by themselves.

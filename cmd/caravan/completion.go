@@ -5,6 +5,7 @@ import (
 
 	"caravan/internal/config"
 	"caravan/internal/corpus"
+	"caravan/internal/language"
 	"caravan/internal/task"
 )
 
@@ -14,6 +15,7 @@ func addCompletion(root *cobra.Command) {
 		"sql":    {"format": sqlFormats},
 		"count":  {"format": {corpus.JSONLines, corpus.Text, corpus.Parquet}},
 		"probe":  {"task": task.Builtin().Names(), "rule": config.Rules},
+		"find":   {"rule": language.CountingRules},
 		"sample": {"rule": config.Rules},
 		"report": {"score": config.Scores, "aggregate": config.Aggregates, "rule": config.Rules, "polysemy": config.PolysemyRules},
 	} {

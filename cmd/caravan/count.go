@@ -35,19 +35,26 @@ plain or under gzip, zstd, xz or bzip2.`,
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Name, "corpus", "", "the name to store the counts under")
 	flags.StringVar(&spec.Lang, "lang", "", "the language of the text")
-	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, and what else the language's file folds; short for --normalization fold")
 	flags.StringSliceVar((*[]string)(&spec.Normalization), "normalization", nil, "none, fold, or both from one reading (default none)")
-	flags.BoolVar(&spec.Direct, "direct", false, "send the counters the names of shards to read, in place of their lines")
+	flags.BoolVar(&spec.Documents, "documents", false, "also count the documents that hold each spelling")
 	flags.BoolVar(&spec.Follow, "follow", false, "go on counting what is added to a topic, until stopped")
-	flags.StringVar(&spec.Spelling, "spelling", "", "count this language's spellings (default --lang's, or else the non-English ones)")
-	flags.StringVar(&spec.Shards, "shards", "", "read only these of the sources, numbered from 0, such as 0-9,20")
 	flags.StringVar(&spec.Part, "part", "", "be producer K of N, such as 2/4, which reads every Nth source")
+	readingFlags(cmd, &spec)
+	required(cmd, "corpus", "lang")
+	return cmd
+}
+
+// readingFlags adds those that count and find share.
+func readingFlags(cmd *cobra.Command, spec *config.CorpusSpec) {
+	flags := cmd.Flags()
+	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, and what else the language's file folds")
+	flags.BoolVar(&spec.Direct, "direct", false, "send the counters the names of shards to read, in place of their lines")
+	flags.StringVar(&spec.Spelling, "spelling", "", "take the benchmark's spellings in this language (default --lang's, or else the non-English ones)")
+	flags.StringVar(&spec.Shards, "shards", "", "read only these of the sources, numbered from 0, such as 0-9,20")
 	flags.StringVar(&spec.Format, "format", "", "jsonl, text, parquet or wet (default by name, or else jsonl)")
 	flags.StringVar(&spec.TextField, "text-field", "text", "the JSON field or Parquet column that holds the text")
 	flags.BoolVar(&spec.SkipBadLines, "skip-bad-lines", false, "skip and count malformed lines, rather than fail their shard")
 	threadsFlag(cmd, "counting threads here; 0 leaves the work to 'caravan worker count' (default one a core)")
-	required(cmd, "corpus", "lang")
-	return cmd
 }
 
 func countWorkerCommand() *cobra.Command {

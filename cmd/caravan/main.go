@@ -67,7 +67,7 @@ func rootCommand() *cobra.Command {
 	workers.PersistentFlags().String("listen", "", "host:port for /healthz, /readyz and /metrics (default a free port on loopback)")
 	bind(workers.PersistentFlags(), "listen", "listen")
 	root.AddCommand(
-		demoCommand(), runCommand(), loadCommand(), countCommand(), sampleCommand(), probeCommand(), tasksCommand(), languagesCommand(), finetuneCommand(),
+		demoCommand(), runCommand(), loadCommand(), countCommand(), findCommand(), sampleCommand(), probeCommand(), tasksCommand(), languagesCommand(), finetuneCommand(),
 		reportCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(), lintCommand(),
 		group("collect", "Gathers entities for a new benchmark", osmCommand(), wikipediaCommand(), articlesCommand()),
 		group("annotate", "Has people label candidate entities, in workbooks", startCommand(), compareCommand(), mergeCommand()),

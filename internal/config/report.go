@@ -17,7 +17,7 @@ const DefaultReport = "report.html"
 var (
 	Scores         = task.Builtin().Named(task.QA).Variants
 	Aggregates     = task.Aggregates
-	Rules          = append([]string{"default"}, language.CountingRules...) // The default is each language's own.
+	Rules          = slices.Concat([]string{"default"}, language.CountingRules, []string{ByDocuments}) // The default is each language's own.
 	PolysemyRules  = []string{"default", "exact", "any"}
 	normalizations = []string{"none", "fold"}
 )
@@ -60,3 +60,6 @@ func (o ReportSettings) Check() error {
 	}
 	return errors.Join(problems...)
 }
+
+// ByDocuments is the rule that counts the documents with a spelling, and not its occurrences.
+const ByDocuments = "documents"

@@ -43,6 +43,7 @@ type CorpusSpec struct {
 	SkipBadLines  bool   `yaml:"skip_bad_lines"`
 	Direct        bool   `yaml:"direct"`
 	Follow        bool   `yaml:"follow"`
+	Documents     bool   `yaml:"documents"`
 	Benchmarks    List   `yaml:"benchmarks"`
 }
 

@@ -16,8 +16,8 @@ const (
 // escapes can be six times its document, and are several times slower.
 type jsonLines struct {
 	*window
-	field   string
-	scratch []byte
+	field, urlField string
+	scratch, url    []byte
 }
 
 func (j *jsonLines) next(dst []byte) ([]byte, error) {
@@ -36,9 +36,10 @@ func (j *jsonLines) next(dst []byte) ([]byte, error) {
 		return dst, j.expected("a JSON object on each line (plain text needs --format text)")
 	}
 	start, found := len(dst), false
+	j.url = j.url[:0]
 	err := j.members(func(key []byte) (err error) {
 		if string(key) != j.field {
-			return j.value(1)
+			return j.other(key, j.urlField, 1)
 		}
 		// As in other decoders, the last of two fields of one name stands. null is an empty document.
 		found, dst = true, dst[:start]
@@ -61,6 +62,23 @@ func (j *jsonLines) next(dst []byte) ([]byte, error) {
 	}
 	return dst, j.skip()
 }
+
+// other moves past the value of a key, and keeps the string that a path leads to, if it leads there.
+func (j *jsonLines) other(key []byte, path string, depth int) (err error) {
+	if path == "" || len(key) > len(path) || path[:len(key)] != string(key) {
+		return j.value(depth)
+	}
+	switch rest := path[len(key):]; {
+	case rest == "" && j.take('"'):
+		j.url, err = j.appendString(j.url[:0], MaxDocument)
+		return err
+	case strings.HasPrefix(rest, ".") && j.take('{'):
+		return j.members(func(key []byte) error { return j.other(key, rest[1:], depth+1) })
+	}
+	return j.value(depth)
+}
+
+func (j *jsonLines) origin() (Origin, string) { return Origin{uint64(j.line), j.url}, "line" }
 
 // peek returns the next byte that is not a blank. The end of the stream reads as the end of a line.
 func (j *jsonLines) peek() byte {

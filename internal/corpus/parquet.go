@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -19,8 +18,14 @@ import (
 // maxPage bounds memory: a page is inflated whole before any document in it can be measured.
 const maxPage = 512 << 20
 
-// parquetRows reads one column of strings.
+// parquetRows reads the column of texts, and that of URLs if there is one.
 type parquetRows struct {
+	texts, urls *parquetColumn
+	url         []byte
+}
+
+// parquetColumn reads one column of strings.
+type parquetColumn struct {
 	file   *parquet.File
 	column int
 	group  int // The next row group.
@@ -56,22 +61,37 @@ func (r *Reader) startParquet(stream io.Reader, file *os.File) (err error) {
 	if err != nil {
 		return fmt.Errorf("not a whole Parquet file: %w", err)
 	}
-	leaf, ok := opened.Schema().Lookup(r.options.TextField)
-	if !ok || !leaf.Node.Leaf() || leaf.MaxRepetitionLevel > 0 || leaf.Node.Type().Kind() != parquet.ByteArray {
+	rows := &parquetRows{}
+	if rows.texts, err = r.openColumn(file, opened, r.options.TextField); err != nil {
+		return err
+	}
+	if rows.texts == nil {
 		var names []string
 		for _, field := range opened.Schema().Fields() {
 			names = append(names, field.Name())
 		}
 		return fmt.Errorf("no column of strings is named %q; --text-field can name one of %s", r.options.TextField, strings.Join(names, ", "))
 	}
+	if r.parser = rows; r.options.URLField != "" {
+		rows.urls, err = r.openColumn(file, opened, strings.Split(r.options.URLField, ".")...)
+	}
+	return err
+}
+
+// openColumn returns nil if the path leads to no column with a string a row.
+func (r *Reader) openColumn(file io.ReaderAt, opened *parquet.File, path ...string) (*parquetColumn, error) {
+	leaf, ok := opened.Schema().Lookup(path...)
+	if !ok || !leaf.Node.Leaf() || leaf.MaxRepetitionLevel > 0 || leaf.Node.Type().Kind() != parquet.ByteArray {
+		return nil, nil
+	}
 	for _, group := range opened.Metadata().RowGroups {
 		if err := checkPageSizes(file, &group.Columns[leaf.ColumnIndex].MetaData); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	rows := &parquetRows{file: opened, column: leaf.ColumnIndex}
-	r.parser, r.closers = rows, append(r.closers, rows.closeGroup)
-	return nil
+	column := &parquetColumn{file: opened, column: leaf.ColumnIndex}
+	r.closers = append(r.closers, column.closeGroup)
+	return column, nil
 }
 
 // checkPageSizes reads each page's header, since the library allocates whatever one declares.
@@ -108,22 +128,34 @@ func recoverDamage(err *error) {
 func (p *parquetRows) next(dst []byte) (out []byte, err error) {
 	out = dst
 	defer recoverDamage(&err)
-	p.row++
-	for len(p.values) == 0 {
-		if err := p.advance(); err != nil {
-			return dst, err
-		}
+	text, err := p.texts.next()
+	if err == nil && p.urls != nil {
+		p.url, err = p.urls.next()
 	}
-	text := p.values[0].ByteArray() // Empty for a null.
-	p.values = p.values[1:]
-	if len(text) > MaxDocument {
+	switch {
+	case err != nil:
+		return dst, err
+	case len(text) > MaxDocument:
 		return dst, errTooLong
 	}
 	return append(dst, text...), nil
 }
 
+// next returns a value that is valid until the next call, and empty for a null.
+func (p *parquetColumn) next() ([]byte, error) {
+	p.row++
+	for len(p.values) == 0 {
+		if err := p.advance(); err != nil {
+			return nil, err
+		}
+	}
+	value := p.values[0].ByteArray()
+	p.values = p.values[1:]
+	return value, nil
+}
+
 // advance takes one step: to more values, or else the next page, or else the next row group.
-func (p *parquetRows) advance() error {
+func (p *parquetColumn) advance() error {
 	switch {
 	case p.page != nil:
 		n, err := p.reader.ReadValues(p.batch[:])
@@ -155,7 +187,7 @@ func (p *parquetRows) advance() error {
 	return nil
 }
 
-func (p *parquetRows) closeGroup() {
+func (p *parquetColumn) closeGroup() {
 	if p.pages != nil {
 		p.pages.Close()
 		p.pages = nil
@@ -163,7 +195,7 @@ func (p *parquetRows) closeGroup() {
 }
 
 func (p *parquetRows) share() float64 {
-	return min(1, float64(p.row)/float64(max(1, p.file.NumRows())))
+	return min(1, float64(p.texts.row)/float64(max(1, p.texts.file.NumRows())))
 }
-func (p *parquetRows) skip() error   { return nil }
-func (p *parquetRows) place() string { return "row " + strconv.FormatInt(p.row, 10) }
+func (p *parquetRows) skip() error              { return nil }
+func (p *parquetRows) origin() (Origin, string) { return Origin{uint64(p.texts.row), p.url}, "row" }

@@ -37,6 +37,18 @@ type Options struct {
 	Format       string // "" goes by the name, and takes JSON Lines where that says nothing.
 	TextField    string // The JSON field or Parquet column.
 	SkipBadLines bool
+
+	URLField string // Likewise, with dots for one that is nested. With "", no URL is read.
+	First    uint64 // If not 0, only so many documents are given. The rest is still read, for its hash.
+}
+
+// MaxURL is the most of a URL that is kept, in bytes.
+const MaxURL = 2000
+
+// Origin is where a document is from.
+type Origin struct {
+	Number uint64 // Its line, row or record, from 1.
+	URL    []byte
 }
 
 // String is the options that belong to a job. Skipping bad lines does not: without it,
@@ -88,8 +100,8 @@ type documents interface {
 	next(dst []byte) ([]byte, error)
 	// skip moves past the document that next found bad.
 	skip() error
-	// place names the line or row that next last worked on.
-	place() string
+	// origin returns that of the document that next last worked on, and what its number counts.
+	origin() (o Origin, unit string)
 }
 
 // Size is how much has been read. Lines leaves out empty ones.
@@ -99,10 +111,12 @@ type Size struct{ Documents, Lines, Bytes, BadLines uint64 }
 type Reader struct {
 	Fingerprint string
 	Size
+	Last Origin // Valid until the next Append.
 
 	options  Options
 	raw      meter
 	parser   documents
+	unit     string
 	firstBad error
 	closers  []func()
 }
@@ -159,7 +173,7 @@ func (r *Reader) start(source Source, stored io.Reader) error {
 	if format == Text {
 		r.parser = textLines{lines}
 	} else {
-		r.parser = &jsonLines{window: lines, field: r.options.TextField}
+		r.parser = &jsonLines{window: lines, field: r.options.TextField, urlField: r.options.URLField}
 	}
 	return nil
 }
@@ -169,7 +183,10 @@ func (r *Reader) Append(dst []byte) ([]byte, error) {
 	for start := len(dst); ; {
 		var err error
 		dst, err = r.parser.next(dst[:start])
-		if err == nil {
+		if err == nil && r.Documents > 0 && r.Documents == r.options.First {
+			continue
+		}
+		if r.Last, r.unit = r.parser.origin(); err == nil {
 			dst = append(dst, '\n')
 			r.measure(dst[start:])
 			return dst, nil
@@ -178,7 +195,7 @@ func (r *Reader) Append(dst []byte) ([]byte, error) {
 		_, isBad := errors.AsType[badLine](err)
 		if isBad && r.options.SkipBadLines {
 			if r.BadLines++; r.firstBad == nil {
-				r.firstBad = fmt.Errorf("%s: %w", r.parser.place(), err)
+				r.firstBad = fmt.Errorf("%s: %w", r.place(), err)
 			}
 			if err, isBad = r.parser.skip(), false; err == nil {
 				continue
@@ -186,15 +203,17 @@ func (r *Reader) Append(dst []byte) ([]byte, error) {
 		}
 		switch {
 		case isBad:
-			return dst, fmt.Errorf("%s: %w", r.parser.place(), err)
+			return dst, fmt.Errorf("%s: %w", r.place(), err)
 		case !errors.Is(err, io.EOF):
-			return dst, fmt.Errorf("%s: %w", r.parser.place(), packing.Damaged(err))
+			return dst, fmt.Errorf("%s: %w", r.place(), packing.Damaged(err))
 		case r.Documents == 0 && r.BadLines > 0:
 			return dst, fmt.Errorf("every line is bad; %w", r.firstBad)
 		}
 		return dst, io.EOF
 	}
 }
+
+func (r *Reader) place() string { return fmt.Sprint(r.unit, " ", r.Last.Number) }
 
 // measure takes a document that ends in a line feed.
 func (r *Size) measure(text []byte) {

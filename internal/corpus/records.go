@@ -19,7 +19,7 @@ type Records struct {
 func NewRecords(options Options) (*Records, error) {
 	switch cmp.Or(options.Format, JSONLines) {
 	case JSONLines:
-		return &Records{parser: &jsonLines{window: &window{memory: make([]byte, 4*longestEscape), err: io.EOF}, field: options.TextField}}, nil
+		return &Records{parser: &jsonLines{window: &window{memory: make([]byte, 4*longestEscape), err: io.EOF}, field: options.TextField, urlField: options.URLField}}, nil
 	case Text:
 		return &Records{}, nil
 	}
@@ -44,6 +44,14 @@ func (r *Records) Append(dst, value []byte) ([]byte, error) {
 	longer = append(longer, '\n')
 	r.measure(longer[len(dst):])
 	return longer, nil
+}
+
+// URL returns that of the last document.
+func (r *Records) URL() []byte {
+	if r.parser == nil {
+		return nil
+	}
+	return r.parser.url
 }
 
 func (r *Records) parse(dst, value []byte) ([]byte, error) {

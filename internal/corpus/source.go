@@ -191,7 +191,7 @@ func (s Source) open(ctx context.Context) (io.ReadCloser, string, error) {
 	case s.Name == Stdin:
 		return io.NopCloser(os.Stdin), "", nil
 	case s.Topic != "":
-		return nil, "", errors.New("a topic can only be counted")
+		return nil, "", errors.New("a topic is no file")
 	case s.url != "":
 		return openDownload(ctx, s)
 	}

@@ -14,6 +14,7 @@ import (
 type wetRecords struct {
 	in     *bufio.Reader
 	record int
+	url    []byte
 	unread int // Of the record's body.
 }
 
@@ -44,7 +45,7 @@ func (w *wetRecords) next(dst []byte) ([]byte, error) {
 
 // header returns a record's type, or io.EOF if there is no other record.
 func (w *wetRecords) header() (kind string, err error) {
-	w.record, w.unread = w.record+1, -1
+	w.record, w.unread, w.url = w.record+1, -1, w.url[:0]
 	for begun := false; ; {
 		line, err := w.in.ReadSlice('\n')
 		name, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte{':'})
@@ -59,6 +60,8 @@ func (w *wetRecords) header() (kind string, err error) {
 			begun = len(name) > 0
 		case bytes.EqualFold(name, []byte("WARC-Type")):
 			kind = string(bytes.TrimSpace(value))
+		case bytes.EqualFold(name, []byte("WARC-Target-URI")):
+			w.url = append(w.url[:0], bytes.Trim(value, " \t<>")...) // Version 1.0 of the standard has the brackets.
 		case bytes.EqualFold(name, []byte("Content-Length")):
 			if w.unread, err = strconv.Atoi(string(bytes.TrimSpace(value))); err != nil {
 				w.unread = -1
@@ -76,7 +79,7 @@ func (w *wetRecords) skip() error {
 	return unexpected(err)
 }
 
-func (w *wetRecords) place() string { return "record " + strconv.Itoa(w.record) }
+func (w *wetRecords) origin() (Origin, string) { return Origin{uint64(w.record), w.url}, "record" }
 
 // unexpected is for where the data must go on.
 func unexpected(err error) error {

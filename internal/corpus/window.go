@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strconv"
 )
 
 const windowSize = 128 << 10
@@ -83,4 +82,4 @@ func (w *window) skip() error {
 	return w.broken()
 }
 
-func (w *window) place() string { return "line " + strconv.Itoa(w.line) }
+func (w *window) origin() (Origin, string) { return Origin{Number: uint64(w.line)}, "line" }

@@ -52,7 +52,7 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 	if spec.Direct {
 		consume = shardConsumer(s, plan.Sources)
 	}
-	err = services.WithWorker(ctx, localWorker(s, consume), func(ctx context.Context) (err error) {
+	err = services.WithWorker(ctx, localWorker(s, consume, &plan.Job), func(ctx context.Context) (err error) {
 		c.Outcome, err = producers.Count(ctx, s.Store, s.Cluster, plan)
 		return err
 	})

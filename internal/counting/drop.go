@@ -57,6 +57,15 @@ func DropSources(ctx context.Context, s *services.Services, corpus string, names
 		return nil, fmt.Errorf("the corpus has no source %s; the manifest view lists them", names[i])
 	}
 	for i, scope := range scopes {
+		if scope.IsSearch() { // It cannot be taken apart.
+			if len(removed[i]) > 0 {
+				err = s.Store.DropSearch(ctx, scope)
+			}
+			if err != nil {
+				return nil, err
+			}
+			continue
+		}
 		if err := tallies[i].Record(ctx, clickhouse.Removed, removed[i]); err != nil {
 			return nil, err
 		}

@@ -92,9 +92,19 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	}
 	normalizations, _ := spec.Normalizations() // ListSources has checked them.
 	targets := make([]producers.Target, len(normalizations))
+	for _, plan.Scope.Normalization = range normalizations {
+		// Otherwise one shard without them would take them from the totals.
+		had, err := s.Store.HasDocuments(ctx, plan.Scope)
+		if spec.Documents = spec.Documents || had; err != nil {
+			return plan, err
+		}
+	}
 	for i, normalization := range normalizations {
 		plan.Scope.Normalization = normalization
 		targets[i] = producers.Target{Scope: plan.Scope, Job: clickhouse.NewJobIn(rules, spellings, normalization, plan.Options.String())}
+		if spec.Documents {
+			targets[i].Job = targets[i].Job.WithDocuments()
+		}
 		if err := addLost(ctx, s, &plan, targets[i]); err != nil {
 			return plan, err
 		}

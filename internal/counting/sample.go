@@ -14,7 +14,6 @@ import (
 	"caravan/internal/base/digest"
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
-	"caravan/internal/corpus"
 	"caravan/internal/loading"
 	"caravan/internal/services"
 	"caravan/producers"
@@ -49,7 +48,11 @@ func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (
 	}
 	identity := append([]string{fmt.Sprint(spec.Corpus, b.Name, b.Version, scope.Lang, spec.Sentences, spec.Seed)}, sample.EntityIDs...)
 	for _, e := range excerpts {
-		sample.Documents, identity = sample.Documents+e.Documents, append(identity, fmt.Sprint(e.ContentHash, e.Documents, e.Options))
+		read := struct {
+			format, field string
+			skips         bool
+		}{e.Options.Format, e.Options.TextField, e.Options.SkipBadLines}
+		sample.Documents, identity = sample.Documents+e.Documents, append(identity, fmt.Sprint(e.ContentHash, e.Documents, read))
 	}
 	if rules := b.Rules.For(scope.Lang).Sentences(); rules != "" {
 		identity = append(identity, rules)
@@ -62,7 +65,7 @@ func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (
 		if err := s.OpenAll(ctx); err != nil {
 			return Sampled{}, err
 		}
-		err := services.WithWorker(ctx, localWorker(s, consumers.Sample), func(ctx context.Context) error {
+		err := services.WithWorker(ctx, localWorker(s, consumers.Sample, nil), func(ctx context.Context) error {
 			return producers.Sample(ctx, s.Store, s.Cluster, sample, excerpts, flow(s))
 		})
 		if err != nil {
@@ -70,6 +73,9 @@ func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (
 		}
 	}
 	if err := s.Store.SaveSample(ctx, sample); err != nil {
+		return Sampled{}, err
+	}
+	if err := s.Store.DropSearch(ctx, clickhouse.Search{Corpus: sample.Corpus, ID: sample.ID}.Scope(sample.Lang, clickhouse.Unfolded)); err != nil {
 		return Sampled{}, err
 	}
 	sentences, err := s.Store.Sentences(ctx, []string{sample.ID}, 0)
@@ -99,7 +105,8 @@ func Frequencies(ctx context.Context, s *services.Services, b *benchmark.Benchma
 		}
 		return scope, frequency, err
 	}
-	return clickhouse.Scope{}, nil, fmt.Errorf("--corpus must name a corpus that has been counted without --fold, in the language wanted; %q is none", name)
+	return clickhouse.Scope{}, nil, fmt.Errorf("--corpus must name a corpus that has been counted without --fold%s, in the language wanted; %q is none",
+		map[string]string{config.ByDocuments: " and with --documents"}[rule], name)
 }
 
 // chooseFrequent takes each type's most frequent spellings, each under the first entity that has it.
@@ -121,33 +128,28 @@ func chooseFrequent(sample *clickhouse.Sample, b *benchmark.Benchmark, frequency
 
 // excerpts returns a corpus's first documents, with its shards in order of name.
 func excerpts(ctx context.Context, s *services.Services, scope clickhouse.Scope, documents uint64) (excerpts []producers.Excerpt, err error) {
-	manifest, err := s.Store.Manifest(ctx, scope)
+	manifest, err := producers.Manifest(ctx, s.Store, scope)
 	if err != nil {
 		return nil, err
 	}
-	sizes, err := s.Store.ShardDocuments(ctx, scope.Corpus)
+	counted, err := s.Store.CountedSources(ctx, scope.Corpus)
 	if err != nil {
 		return nil, err
 	}
-	taken, options := map[string]bool{"": true}, map[string]corpus.Options{}
-	for _, shard := range manifest {
-		if documents == 0 || taken[shard.ContentHash] {
+	taken := map[string]bool{"": true}
+	for _, source := range counted {
+		if documents == 0 || taken[source.ContentHash] || manifest[source.Name].ContentHash == "" {
 			continue
 		}
-		if _, known := options[shard.Job]; !known {
-			job, err := s.Store.Job(ctx, shard.Job)
-			if job == nil {
-				return nil, cmp.Or(err, errors.New("the manifest names a job that is not stored"))
-			}
-			options[shard.Job] = corpus.ParseOptions(job.Options)
-		}
-		sources, err := corpus.Expand(ctx, []string{shard.Name}, scope.Lang, corpus.HubFromEnvironment(s.Patience))
+		e, err := excerptOf(ctx, s, source)
 		if err != nil {
-			return nil, fmt.Errorf("sampling reads each shard again where it was counted, which cannot be a stream: %w", err)
+			return nil, err
 		}
-		e := producers.Excerpt{Source: sources[0], Options: options[shard.Job], ContentHash: shard.ContentHash, Documents: min(documents, sizes[shard.Job+shard.ContentHash])}
-		e.Options.SkipBadLines = shard.BadLines > 0
-		taken[shard.ContentHash], documents, excerpts = true, documents-e.Documents, append(excerpts, e)
+		if e.Source.Topic != "" {
+			return nil, fmt.Errorf("%s: a topic has no first documents to sample; `caravan find` draws passages from one", source.Name)
+		}
+		e.Documents, e.Whole = min(documents, source.Documents), documents >= source.Documents
+		taken[source.ContentHash], documents, excerpts = true, documents-e.Documents, append(excerpts, e)
 	}
 	return excerpts, nil
 }

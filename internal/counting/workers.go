@@ -16,13 +16,13 @@ import (
 // blockConsumer is a member of a group, such as consumers.Count.
 type blockConsumer func(context.Context, *clickhouse.Store, *topics.Cluster, consumers.Blocks) error
 
-// localWorker returns the member that a producing command runs beside itself, or nil.
-func localWorker(s *services.Services, consume blockConsumer) func(context.Context) error {
+// localWorker returns the member that a producing command runs beside itself, or nil. coming is its job, if that is known.
+func localWorker(s *services.Services, consume blockConsumer, coming *clickhouse.Job) func(context.Context) error {
 	if s.Count.Workers == 0 {
 		return nil
 	}
 	return func(ctx context.Context) error {
-		return consume(ctx, s.Store, s.Cluster, consumers.Blocks{Threads: s.Count.Workers, Drain: 2 * time.Second})
+		return consume(ctx, s.Store, s.Cluster, consumers.Blocks{Threads: s.Count.Workers, Drain: 2 * time.Second, Coming: coming})
 	}
 }
 

@@ -77,6 +77,11 @@ const (
 	Word
 )
 
+// StandingOf returns the least that one of CountingRules takes, or Word.
+func StandingOf(rule string) Standing {
+	return Word - Standing(max(0, slices.Index(CountingRules, rule)))
+}
+
 // Judge returns the standing of text[start:end], which is not empty.
 func (r *Rules) Judge(text string, start, end int) Standing {
 	standing := Word

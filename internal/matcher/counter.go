@@ -26,15 +26,16 @@ func (c *Counts) add(index, substring, word, clitic uint32) {
 // Counter is the working memory for counting with an Automaton. It is not safe for concurrent use.
 type Counter struct {
 	*Automaton
-	kernel   kernel
-	symbols  []byte
-	states   [chunkSize]uint32
-	hits     [chunkSize + 64]uint16
-	wordEnds [chunkSize]uint64  // The position and the output of the hits that end a word.
-	tally    [][contexts]uint32 // By pattern, for the places where it is the longest match.
-	touched  []byte             // By pattern: 1 where its tally is not all zero.
-	judging  judging
-	counts   Counts
+	kernel    kernel
+	symbols   []byte
+	states    [chunkSize]uint32
+	hits      [chunkSize + 64]uint16
+	wordEnds  [chunkSize]uint64  // The position and the output of the hits that end a word.
+	tally     [][contexts]uint32 // By pattern, for the places where it is the longest match.
+	touched   []byte             // By pattern: 1 where its tally is not all zero.
+	judging   judging
+	documents documents
+	counts    Counts
 
 	words, invalid uint32
 }
@@ -76,16 +77,24 @@ func (c *Counter) Take() *Counts {
 }
 
 // Add is the first half of Count.
-func (c *Counter) Add(text []byte, from, to int) {
-	if c.judge != nil {
-		c.addJudging(text, from, to)
+func (c *Counter) Add(text []byte, from, to int) { c.add(text, from, to, []int{to}) }
+
+func (c *Counter) add(text []byte, from, to int, ends []int) {
+	d := &c.documents
+	if d.ends = d.ends[:0]; c.judge != nil {
+		c.addJudging(text, from, to, ends)
 		return
 	}
 	if need := padding + len(text)*c.alphabet.longest + chunkSize + decodeSlack; len(c.symbols) < need {
 		c.symbols = make([]byte, need+need/4)
 	}
 	first, _ := c.alphabet.decode(c.kernel.decode, c.symbols, padding, text[:from])
-	end, invalid := c.alphabet.decode(c.kernel.decode, c.symbols, first, text[from:to])
+	end := first
+	for _, next := range ends {
+		var invalid int
+		end, invalid = c.alphabet.decode(c.kernel.decode, c.symbols, end, text[from:next])
+		from, d.ends, c.invalid = next, append(d.ends, end), c.invalid+uint32(invalid)
+	}
 	last, _ := c.alphabet.decode(c.kernel.decode, c.symbols, end, text[to:])
 	clear(c.symbols[last : last+chunkSize+1])
 	var state uint32
@@ -98,14 +107,19 @@ func (c *Counter) Add(text []byte, from, to int) {
 		for len(hits) > 0 && at+int(hits[len(hits)-1]) >= end {
 			hits = hits[:len(hits)-1]
 		}
-		c.record(at, hits)
+		c.deal(hits, func(hit uint16) int { return at + int(hit) }, func(hits []uint16) {
+			if wordEnds := c.record(at, hits); d.each != nil {
+				c.noteHits(at, hits, wordEnds)
+			}
+		})
 	}
-	c.words, c.invalid = c.words+countWords(c.symbols[first-1:end]), c.invalid+uint32(invalid)
+	c.words += countWords(c.symbols[first-1 : end])
 }
 
 // record adds one to the tally of the longest pattern at each hit, under its
 // context. Neither loop has a branch: whether a match ends a word cannot be predicted.
-func (c *Counter) record(at int, hits []uint16) {
+// It returns the context and the output of those that do.
+func (c *Counter) record(at int, hits []uint16) []uint64 {
 	table := unsafe.Pointer(unsafe.SliceData(c.table))
 	tally := unsafe.Pointer(unsafe.SliceData(c.tally))
 	touched := unsafe.Pointer(unsafe.SliceData(c.touched))
@@ -126,7 +140,7 @@ func (c *Counter) record(at int, hits []uint16) {
 		ends += uintptr(isFollowed ^ 1)
 	}
 	steps := &c.steps
-	for _, end := range c.wordEnds[:ends] {
+	for i, end := range c.wordEnds[:ends] {
 		output := uint32(end)
 		before := (*[lookBehind]byte)(unsafe.Add(after, int(end>>32)-int(output>>patternBits)-lookBehind))
 		field := steps[before[0]] >> (insideWord * contextBits)
@@ -134,8 +148,11 @@ func (c *Counter) record(at int, hits []uint16) {
 		field = steps[before[2]] >> (field & 63)
 		field = steps[before[3]] >> (field & 63)
 		field = steps[before[4]] >> (field & 63)
-		*cell(output, context(field&63*43>>8))++ // 43/256 divides by contextBits.
+		around := field & 63 * 43 >> 8 // 43/256 divides by contextBits.
+		*cell(output, context(around))++
+		c.wordEnds[i] = uint64(around)<<32 | uint64(output)
 	}
+	return c.wordEnds[:ends]
 }
 
 // harvest turns the tallies into counts and clears them. Going from the longest

@@ -21,6 +21,7 @@ type judge struct {
 	fold     bool
 	alphabet *wideAlphabet
 	texts    []string // In step with the automaton's owners. Equal ones are together.
+	lasts    []uint32 // For the first of some equal texts, where they end.
 	sieves   []sieve  // By pattern.
 	slots    []slot   // A hash table of the distinct texts.
 }
@@ -84,12 +85,13 @@ func newJudge(spellings []string, rules *language.Rules, fold bool) (*judge, []e
 
 func (j *judge) index(patterns []pattern) {
 	j.sieves, j.slots = make([]sieve, len(patterns)), make([]slot, 2<<bits.Len(uint(len(j.texts))))
+	j.lasts = make([]uint32, len(j.texts))
 	for number, p := range patterns {
 		s := j.sieves[p.suffix]
-		for owner := p.first; owner < p.end; owner++ {
+		for owner := p.first; owner < p.end; owner = j.lasts[owner] {
 			text := j.texts[owner]
-			if owner > p.first && text == j.texts[owner-1] {
-				continue
+			for j.lasts[owner] = owner + 1; j.lasts[owner] < p.end && j.texts[j.lasts[owner]] == text; {
+				j.lasts[owner]++
 			}
 			tail := tailOf(text, 0, len(text))
 			at := j.home(tail, uint32(number))
@@ -110,17 +112,22 @@ func (j *judge) index(patterns []pattern) {
 	}
 }
 
-func (c *Counter) addJudging(text []byte, from, to int) {
-	j, m := c.judge, &c.judging
-	if j.fold {
-		m.folded = j.rules.AppendFolded(m.folded[:0], text[:from])
-		start := len(m.folded)
-		m.folded = j.rules.AppendFolded(m.folded, text[from:to])
-		end := len(m.folded)
-		m.folded = j.rules.AppendFolded(m.folded, text[to:])
-		text, from, to = m.folded, start, end
+func (c *Counter) addJudging(text []byte, from, to int, ends []int) {
+	j, m, d := c.judge, &c.judging, &c.documents
+	if !j.fold {
+		d.ends = append(d.ends, ends...)
+		c.judgeAll(text, from, to)
+		return
 	}
-	c.judgeAll(text, from, to)
+	m.folded = j.rules.AppendFolded(m.folded[:0], text[:from])
+	start := len(m.folded)
+	for _, next := range ends {
+		m.folded = j.rules.AppendFolded(m.folded, text[from:next])
+		from, d.ends = next, append(d.ends, len(m.folded))
+	}
+	end := len(m.folded)
+	m.folded = j.rules.AppendFolded(m.folded, text[to:])
+	c.judgeAll(m.folded, start, end)
 }
 
 func (c *Counter) harvestJudged() {
@@ -128,7 +135,7 @@ func (c *Counter) harvestJudged() {
 	for _, owner := range m.found {
 		t := &m.tally[owner]
 		clitic := t[language.Clitic] + t[language.Word]
-		for same := owner; int(same) < len(j.texts) && j.texts[same] == j.texts[owner]; same++ {
+		for same := owner; same < j.lasts[owner]; same++ {
 			c.counts.add(c.owners[same], t[language.Substring]+clitic, t[language.Word], clitic)
 		}
 		*t = [3]uint32{}
@@ -174,7 +181,9 @@ func (c *Counter) judgeAll(text []byte, from, to int) {
 			following, _ := utf8.DecodeRune(text[to:])
 			symbols[n] = j.alphabet.symbol(following)
 		}
-		c.verify(unsafe.String(unsafe.SliceData(text), len(text)), c.sift(text, hits))
+		c.deal(hits, func(hit uint16) int { return int(starts[kept+hit]) }, func(hits []uint16) {
+			c.verify(unsafe.String(unsafe.SliceData(text), len(text)), c.sift(text, hits))
+		})
 		copy(starts, starts[size:n+1])
 		n = copy(symbols, symbols[size:n])
 	}
@@ -224,7 +233,9 @@ func (c *Counter) verify(text string, hits []uint64) {
 				if t[0]|t[1]|t[2] == 0 {
 					m.found = append(m.found, s.owner)
 				}
-				t[standing]++
+				if t[standing]++; c.documents.each != nil {
+					c.documents.note(owned{s.owner, j.lasts[s.owner]}, standing)
+				}
 				break
 			}
 		}

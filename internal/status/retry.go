@@ -49,6 +49,9 @@ func retryShard(s *services.Services, f clickhouse.FailedShard) string {
 	if f.Normalization == clickhouse.Folded {
 		args = append([]string{"--fold"}, args...)
 	}
+	if f.Documents {
+		args = append([]string{"--documents"}, args...)
+	}
 	return command(s, "count", [][2]string{
 		{"benchmark", f.Benchmark}, {"corpus", f.Corpus}, {"lang", f.Lang}, {"spelling", unlessSame(f.Spellings, f.Lang)},
 		{"format", options.Format}, {"text-field", unlessSame(options.TextField, "text")},

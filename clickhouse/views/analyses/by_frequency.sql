@@ -13,6 +13,7 @@ FROM
         caravan_cell(entities, n, hits, trials, rival_hits, rival_trials) AS cell
     FROM spelling_scores(score = {score:String}) AS s
     INNER JOIN frequencies(normalization = {normalization:String}) AS f USING (spelling_id)
+    WHERE length(counts) >= caravan_rule_in(s.lang, {rule:String})
     GROUP BY model, prompt_set, benchmark, corpus, type, lang, culture, corpus_complete, bin
 ) AS cells
 INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)

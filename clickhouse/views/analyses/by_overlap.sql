@@ -12,6 +12,7 @@ FROM
         caravan_cell(entities, n, hits, trials, rival_hits, rival_trials) AS cell
     FROM spelling_scores(score = {score:String}) AS s
     INNER JOIN overlaps(normalization = {normalization:String}) AS o USING (spelling_id)
+    WHERE length(counts) >= caravan_rule_in(s.lang, {rule:String})
     GROUP BY model, prompt_set, benchmark, type, lang, culture, corpus_complete, bin
 ) AS cells
 INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)

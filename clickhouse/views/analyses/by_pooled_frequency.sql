@@ -20,6 +20,7 @@ FROM
         GROUP BY model, prompt_set, benchmark, pooled, lang, culture, spelling_id
     ) AS s
     INNER JOIN frequencies(normalization = {normalization:String}) AS f USING (spelling_id)
+    WHERE length(counts) >= caravan_rule_in(s.lang, {rule:String})
     GROUP BY model, prompt_set, benchmark, corpus, pooled, lang, culture, corpus_complete, bin
 ) AS cells
 INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)

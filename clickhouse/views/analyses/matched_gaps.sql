@@ -38,11 +38,11 @@ FROM
         (
             SELECT
                 model, prompt_set, corpus, type, lang, is_reference, min(corpus_complete) AS complete,
-                toUInt32(notEmpty(counts) * (caravan_bin(counts[rule_number]) + 2)
+                toUInt32((length(counts) >= rule_number) * (caravan_bin(counts[rule_number]) + 2)
                     + notEmpty(polysemous) * (polysemous[caravan_polysemy({polysemy:String})] + 1) * 0x100
-                    + notEmpty(overlap_counts) * (caravan_bin(overlap_counts[rule_number]) + 2) * 0x10000
+                    + (length(overlap_counts) >= rule_number) * (caravan_bin(overlap_counts[rule_number]) + 2) * 0x10000
                     + caravan_token_bin(n_tokens) * 0x1000000) AS cell,
-                toUInt8(notEmpty(counts) + 2 * notEmpty(polysemous) + 4 * notEmpty(overlap_counts) + 8 * (n_tokens > 0)) AS has,
+                toUInt8((length(counts) >= rule_number) + 2 * notEmpty(polysemous) + 4 * (length(overlap_counts) >= rule_number) + 8 * (n_tokens > 0)) AS has,
                 groupBitOr(has) OVER (PARTITION BY model, prompt_set, corpus, type, lang) AS known,
                 caravan_moments(hits[chosen], trials[chosen], asked[chosen]) AS m
             FROM traits(task = caravan_task({score:String}), normalization = {normalization:String}, overlap_normalization = {overlap_normalization:String})

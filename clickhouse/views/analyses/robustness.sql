@@ -18,7 +18,7 @@ WITH
         [('as given', chosen, given_rule, given_polysemy), ('spellings merged', 0, given_rule, given_polysemy)],
         arrayMap(other -> (concat('score = ', other.name), other.place, given_rule, given_polysemy),
             arrayFilter(other -> other.place != chosen AND arrayExists(one -> one.place = chosen, alike), alike)),
-        arrayMap(i -> (concat('rule = ', ['word', 'clitic', 'substring'][i]), chosen, i, given_polysemy), arrayFilter(i -> i != given_rule, [1, 2, 3])),
+        arrayMap(i -> (concat('rule = ', ['word', 'clitic', 'substring', 'documents'][i]), chosen, i, given_polysemy), arrayFilter(i -> i != given_rule, [1, 2, 3, 4])),
         arrayMap(i -> (concat('polysemy = ', ['default', 'exact', 'any'][i]), chosen, given_rule, i), arrayFilter(i -> i != given_polysemy, [1, 2, 3])))
         AS Array(Tuple(name String, measure UInt8, rule UInt8, polysemy UInt8))) AS variants
 SELECT
@@ -39,9 +39,9 @@ FROM
         SELECT
             model, prompt_set, corpus, type, lang, is_reference, min(corpus_complete) AS complete, caravan_rule_in(lang, {rule:String}) AS own_rule,
             -- A digit per rule: 0 for unknown, 1 for the rest, and 2 for the finding's group.
-            notEmpty(counts) * (111 + arraySum((c, digit) -> digit * (c > 0 AND c * 100000 >= corpus_words), arrayResize(counts, 3), [1, 10, 100])) AS frequent,
+            arraySum((c, i) -> intExp10(i - 1) * (1 + (c > 0 AND c * 100000 >= corpus_words)), counts, arrayEnumerate(counts)) AS frequent,
             notEmpty(polysemous) * (111 + polysemous[1] + 10 * polysemous[2] + 100 * polysemous[3]) AS ordinary,
-            notEmpty(overlap_counts) * (111 + arraySum((c, digit) -> digit * (c > 0 AND c * 1000000 >= overlap_words), arrayResize(overlap_counts, 3), [1, 10, 100])) AS overlapping,
+            arraySum((c, i) -> intExp10(i - 1) * (1 + (c > 0 AND c * 1000000 >= overlap_words)), overlap_counts, arrayEnumerate(overlap_counts)) AS overlapping,
             (n_tokens > 0) + (n_tokens = 1) AS single,
             caravan_moments(hits[chosen] / entities, trials[chosen] / entities, asked[chosen]) AS merged,
             caravan_moments_each(hits, trials, asked) AS by_score
@@ -53,7 +53,7 @@ FROM
     ARRAY JOIN variants AS v, arrayMap(each -> if(each.measure = 0, merged, by_score[each.measure]), variants) AS moments
     WHERE (v.rule = given_rule OR (f IN (2, 4) AND v.rule != own_rule)) AND (v.polysemy = given_polysemy OR f = 3) AND (multiIf(
         f = 1, 2 - is_reference, is_reference, 0, f = 5, single,
-        intDiv([0, frequent, ordinary, overlapping][f], [1, 10, 100][multiIf(f = 3, v.polysemy, v.rule = given_rule, own_rule, v.rule)]) % 10) AS side) > 0
+        intDiv([0, frequent, ordinary, overlapping][f], [1, 10, 100, 1000][multiIf(f = 3, v.polysemy, v.rule = given_rule, own_rule, v.rule)]) % 10) AS side) > 0
     GROUP BY model, prompt_set, corpus, type, lang, finding, variant
 ) AS cells
 INNER JOIN (SELECT model, prompt_set, benchmark, unanswered FROM probes) AS sets USING (model, prompt_set)

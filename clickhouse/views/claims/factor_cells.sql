@@ -6,9 +6,9 @@ SELECT
     score, model, prompt_set, s.benchmark AS benchmark, c.corpus AS corpus, s.type AS type, s.lang AS lang, v.1 AS variant,
     [
         toUInt8(1 + is_reference),
-        toUInt8(3 + notEmpty(f.counts) * (caravan_bin(f.counts[v.2]) + 2)),
+        toUInt8(3 + (length(f.counts) >= v.2) * (caravan_bin(f.counts[v.2]) + 2)),
         toUInt8(12 + notEmpty(polysemous) * (polysemous[v.3] + 1)),
-        toUInt8(15 + notEmpty(o.counts) * (caravan_bin(o.counts[v.2]) + 2)),
+        toUInt8(15 + (length(o.counts) >= v.2) * (caravan_bin(o.counts[v.2]) + 2)),
         toUInt8(24 + indexOf([1, 2, 3, 4, 5, 7, 9, 13, 17], caravan_token_bin(n_tokens))),
         toUInt8(34 + least(countSubstrings(s.text, ' '), 3))] AS bins,
     groupArray(hits) AS cell_hits, groupArray(trials) AS cell_trials, groupArrayIf(s.text, variant = '') AS texts,

@@ -10,3 +10,4 @@ SELECT
     if(startsWith(source, 'kafka:'), JSONExtractUInt(fingerprint, 'lost_records'), 0) AS lost_records
 FROM source_states AS s
 LEFT JOIN (SELECT corpus, benchmark, lang, normalization, dictionary FROM current_totals) AS t USING (corpus, benchmark, lang, normalization)
+WHERE NOT caravan_is_search(benchmark)

@@ -1,7 +1,7 @@
 -- What do the events of each source add up to? Of two counts, that for the later edition of the spellings stands.
 -- A source is lost if it was counted and its shard is not stored. It then has no content_hash, so a count reads it again.
 SELECT
-    corpus, benchmark, corpus_lang, lang, normalization, source, error,
+    corpus, benchmark, corpus_lang, lang, normalization, source, error, counted_at,
     toUInt8(counted_at > removed_at AND (corpus, generation, job, last.content_hash) NOT IN (SELECT corpus, generation, job, content_hash FROM shard_counts)) AS lost,
     if(counted_at > removed_at AND NOT lost, last.content_hash, '') AS content_hash,
     last.dictionary AS dictionary, last.job AS job, last.fingerprint AS fingerprint, last.bad_lines AS bad_lines

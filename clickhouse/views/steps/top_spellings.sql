@@ -11,7 +11,7 @@ FROM
     (
         SELECT caravan_spelling_id(benchmark, lang, text) AS spelling_id, corpus, occurrences, complete AS corpus_complete
         FROM (SELECT * FROM counted_corpora WHERE normalization = caravan_normalization({normalization:String}) AND ({any_language:UInt8} OR corpus_lang = lang))
-        ARRAY JOIN text, [n_word, n_clitic, n_substring][caravan_rule_in(lang, {rule:String})] AS occurrences
+        ARRAY JOIN text, [n_word, n_clitic, n_substring, n_documents][caravan_rule_in(lang, {rule:String})] AS occurrences
         WHERE occurrences > 0
     ) AS f USING (spelling_id)
     LEFT JOIN (SELECT alias, country FROM country_aliases FINAL) AS a ON a.alias = e.country

@@ -14,28 +14,58 @@ import (
 	"golang.org/x/text/transform"
 
 	"caravan/internal/corpus/packing"
+	"caravan/internal/language/spelling"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// readDelimited splits the file at each separator in use. Only one of them will give the header.
-func readDelimited(path string, raw []byte) ([]grid, error) {
-	if err := packing.Plain(path, bufio.NewReader(bytes.NewReader(raw))); err != nil {
+// ReadLines returns those of a text file that are not blank.
+func ReadLines(path string) (lines []string, err error) {
+	raw, err := readFile(path)
+	if err != nil {
 		return nil, err
+	}
+	text, err := decode(path, raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for line := range strings.Lines(text) {
+		if line = spelling.Clean(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) == 0 {
+		return nil, fmt.Errorf("%s is empty", path)
+	}
+	return lines, nil
+}
+
+func decode(path string, raw []byte) (string, error) {
+	if err := packing.Plain(path, bufio.NewReader(bytes.NewReader(raw))); err != nil {
+		return "", err
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	text := lineEnds.Replace(string(decoded))
 	number := 0
 	for line := range strings.Lines(text) {
 		switch number++; {
 		case !utf8.ValidString(line):
-			return nil, fmt.Errorf("row %d is not UTF-8; save the file as \"CSV UTF-8\"", number)
+			return "", fmt.Errorf("row %d is not UTF-8; save the file as \"CSV UTF-8\"", number)
 		case strings.ContainsRune(line, 0):
-			return nil, fmt.Errorf("row %d is not UTF-8 text, since it has a NUL byte; remove that, or save the file as \"CSV UTF-8\"", number)
+			return "", fmt.Errorf("row %d is not UTF-8 text, since it has a NUL byte; remove that, or save the file as \"CSV UTF-8\"", number)
 		}
+	}
+	return text, nil
+}
+
+// readDelimited splits the file at each separator in use. Only one of them will give the header.
+func readDelimited(path string, raw []byte) ([]grid, error) {
+	text, err := decode(path, raw)
+	if err != nil {
+		return nil, err
 	}
 	var grids []grid
 	for _, separator := range ",;\t|" {

@@ -129,8 +129,9 @@ const hardestEntities = 200
 func (s *scope) hardest(t measure) *section {
 	return &section{
 		ID: "entities-" + t.id, Title: "The entities with the worst " + t.title, measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("Up to %d for each model and language. A value is a record of its prompts, not an estimate. Replies are up to five distinct ones, the wrong ones first.", hardestEntities),
-		template: fmt.Sprintf(`SELECT model, type, culture, country, lang, text, n, value, occurrences, polysemous, pieces, replies
+		Note: fmt.Sprintf("Up to %d for each model and language. A value is a record of its prompts, not an estimate. Replies are up to five distinct ones, the wrong ones first. "+
+			"Passages are from the corpus, for the entities that caravan find has been asked about.", hardestEntities),
+		template: fmt.Sprintf(`SELECT model, type, culture, country, lang, text, n, value, occurrences, polysemous, pieces, replies, passages
 FROM hardest_entities($score, $rule, $normalization, $polysemy, top = %d)
 WHERE $wide`, hardestEntities),
 	}

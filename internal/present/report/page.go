@@ -71,7 +71,7 @@ func (p page) html() ([]byte, error) {
 
 // items returns the elements of a cell that is a list of texts, so that each can have its own direction.
 func items(r row, column string) []string {
-	if !slices.Contains([]string{"replies", "pieces", "factors", "corpora", "shown_as", "fails", "confounded"}, column) {
+	if !slices.Contains([]string{"replies", "passages", "pieces", "factors", "corpora", "shown_as", "fails", "confounded"}, column) {
 		return nil
 	}
 	return r.list(column)

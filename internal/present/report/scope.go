@@ -46,9 +46,13 @@ func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchma
 	if s.Rule == config.Rules[0] && !slices.ContainsFunc(b.Languages, func(lang string) bool { return s.rules.For(lang).Rule != first }) {
 		s.Rule = first
 	}
+	var withDocuments string
+	if s.Rule == config.ByDocuments {
+		withDocuments = " AND (corpus, lang, normalization) IN (SELECT corpus, lang, normalization FROM counted_corpora WHERE benchmark = $benchmark AND has_documents)"
+	}
 	var found [5]*result
 	for i, sql := range []string{
-		"SELECT corpus, corpus_lang, lang, normalization FROM corpora WHERE benchmark = $benchmark AND documents > 0 ORDER BY bytes DESC, corpus",
+		"SELECT corpus, corpus_lang, lang, normalization FROM corpora WHERE benchmark = $benchmark AND documents > 0" + withDocuments + " ORDER BY bytes DESC, corpus",
 		"SELECT DISTINCT task, model FROM probes WHERE benchmark = $benchmark AND answered > 0 ORDER BY ALL",
 		"SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
 		"SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
@@ -166,7 +170,9 @@ func (s *scope) unless(present bool, command string) string {
 	return "caravan " + command + " --benchmark " + shellescape.Quote(s.Name)
 }
 
-func fold(normalization string) string { return map[string]string{"fold": " --fold"}[normalization] }
+func (s *scope) countFlags(normalization string) string {
+	return map[string]string{"fold": " --fold"}[normalization] + map[string]string{config.ByDocuments: " --documents"}[s.Rule]
+}
 
 func answers(s *scope, t measure) string {
 	return s.unless(len(s.models[t.task]) > 0, "probe --model MODEL --task "+t.task)
@@ -193,11 +199,11 @@ func tokens(s *scope, t measure) string {
 }
 
 func counts(s *scope, _ measure) string {
-	return s.unless(len(s.corpus) > 0, "count --corpus NAME --lang "+shellescape.Quote(s.Languages[0])+fold(s.Normalization)+" SOURCE")
+	return s.unless(len(s.corpus) > 0, "count --corpus NAME --lang "+shellescape.Quote(s.Languages[0])+s.countFlags(s.Normalization)+" SOURCE")
 }
 
 func otherCounts(s *scope, _ measure) string {
-	return s.unless(len(s.others) > 0, "count --corpus NAME --lang OTHER_LANGUAGE"+fold(s.OverlapNormalization)+" SOURCE")
+	return s.unless(len(s.others) > 0, "count --corpus NAME --lang OTHER_LANGUAGE"+s.countFlags(s.OverlapNormalization)+" SOURCE")
 }
 
 func lexicon(s *scope, _ measure) string { return s.unless(s.hasLexicon, "lexicon load FILE") }

@@ -1,4 +1,4 @@
-package producers
+package cutting
 
 import (
 	"io"
@@ -11,6 +11,7 @@ import (
 	"caravan/internal/matcher"
 	"caravan/internal/matcher/naive"
 	"caravan/internal/testenv"
+	"caravan/topics"
 )
 
 func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string, size int, fold bool) {
@@ -19,17 +20,17 @@ func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string
 	testenv.Must(t, err)
 	counter, rest := automaton.NewCounter(), documents
 	got, words := make([][3]int, len(spellings)), 0
-	testenv.Must(t, (&cutter{size: size, folds: []*language.Rules{map[bool]*language.Rules{true: rules}[fold]}}).cut(func(dst []byte) ([]byte, error) {
+	testenv.Must(t, (&Cutter{Size: size, Fold: map[bool]*language.Rules{true: rules}[fold || size%2 == 0]}).Cut(func(dst []byte) ([]byte, error) {
 		if len(rest) == 0 {
 			return dst, io.EOF
 		}
 		dst, rest = append(append(dst, rest[0]...), '\n'), rest[1:]
 		return dst, nil
-	}, func(_ int, text []byte, from, to int) error {
-		if len(text) > size {
-			t.Fatalf("a block of %d bytes, over the size of %d", len(text), size)
+	}, nil, func(b topics.Block) error {
+		if len(b.Text) > size {
+			t.Fatalf("a block of %d bytes, over the size of %d", len(b.Text), size)
 		}
-		c := counter.Count(text, from, to)
+		c := counter.Count(b.Text, b.From, b.To)
 		for i, index := range c.Spelling {
 			got[index] = [3]int{got[index][0] + int(c.Substring[i]), got[index][1] + int(c.Word[i]), got[index][2] + int(c.Clitic[i])}
 		}
@@ -42,27 +43,29 @@ func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string
 	}
 }
 
+const smallest = Surroundings + topics.DocumentBytes
+
 func TestBlocksAddUpToTheText(t *testing.T) {
 	for seed := range uint64(96) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		rules := naive.Language(seed / 2)
-		spellings, text := naive.Random(r, rules, 15000)
+		spellings, text := naive.Random(r, rules, 30000)
 		var documents []string
 		for len(text) > 0 {
-			n := min(len(text), r.IntN([]int{5, 400, 9000}[r.IntN(3)]))
+			n := min(len(text), r.IntN([]int{5, 400, 18000}[r.IntN(3)]))
 			documents, text = append(documents, text[:n]), text[n:]
 		}
-		checkCut(t, rules, spellings, documents, 2*matcher.Margin+8+r.IntN(500), seed%2 == 0)
+		checkCut(t, rules, spellings, documents, smallest+8+r.IntN(500), seed%2 == 0)
 	}
 }
 
 // With pieces that own four bytes, every boundary falls inside the longest possible spelling and its proclitic.
 func TestEveryPieceBoundary(t *testing.T) {
 	longest := strings.Repeat("𐐨", 256)
-	line := strings.Repeat(" وبال"+longest+" xوبال"+longest+"𐐨", 2)
-	checkCut(t, language.Released(), []string{longest, "𐐨"}, []string{line}, 2*matcher.Margin+4, false)
+	line := strings.Repeat(" وبال"+longest+" xوبال"+longest+"𐐨", 4)
+	checkCut(t, language.Released(), []string{longest, "𐐨"}, []string{line}, smallest+4, false)
 }
 
 func TestFoldedMatchAcrossMoreMarksThanAMargin(t *testing.T) {
-	checkCut(t, language.Released(), []string{"عمر"}, []string{"ع" + strings.Repeat("ـ", 9000) + "مر"}, 3*matcher.Margin, true)
+	checkCut(t, language.Released(), []string{"عمر"}, []string{"ع" + strings.Repeat("ـ", 9000) + "مر"}, smallest+matcher.Margin, true)
 }

@@ -1,0 +1,196 @@
+package clickhouse
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+	"golang.org/x/sync/errgroup"
+
+	"caravan/internal/base/digest"
+)
+
+// Search is what a pass gathers besides the counts of its phrases. Those are kept as a benchmark's are, in a scope of its own.
+//
+// Its shards only add up: each leaves out the passages that those before it have undercut. So if one changes, another search takes its place.
+type Search struct {
+	Corpus    string   `json:"corpus"`
+	ID        string   `json:"id"`
+	Rule      string   `json:"rule"` // What counts as an occurrence.
+	With      []string `json:"with"` // The phrases that all are paired with.
+	Seed      int64    `json:"seed"`
+	Passages  int      `json:"passages"`  // For each phrase.
+	Domains   int      `json:"domains"`   // For each phrase and shard.
+	Sentences bool     `json:"sentences"` // The passages are distinct sentences.
+
+	URLField string `json:"url_field"`
+	First    uint64 `json:"first"` // As in corpus.Options.
+}
+
+// searchMark starts no benchmark's name.
+const searchMark = "\t"
+
+// IsSearch reports whether a scope is that of one.
+func (s Scope) IsSearch() bool { return strings.HasPrefix(s.Benchmark, searchMark) }
+
+// Scope returns where the search's counts of some text are kept.
+func (q Search) Scope(lang, normalization string) Scope {
+	return Scope{Corpus: q.Corpus, Benchmark: searchMark + q.ID, Lang: lang, CorpusLang: lang, Normalization: normalization}
+}
+
+func (q Search) String() string {
+	text, _ := json.Marshal(q) // It holds nothing that could fail.
+	return string(text)
+}
+
+// For returns the job that makes a search for this one's spellings.
+func (j Job) For(q Search) Job {
+	j.Search, j.Documents = q.String(), true
+	j.ID = digest.Of(j.Dictionary, j.Options, j.Search)
+	return j
+}
+
+// Sought returns a job's search, which for a count is empty. isReleased says that it has SampleOptions in its place.
+func (j Job) Sought() (q Search, isReleased bool, err error) {
+	if strings.HasPrefix(j.Options, "{") {
+		var o SampleOptions
+		err = json.Unmarshal([]byte(j.Options), &o)
+		return Search{Rule: "substring", Seed: o.Seed, Passages: o.Size, Sentences: true}, true, err
+	}
+	if j.Search != "" {
+		err = json.Unmarshal([]byte(j.Search), &q)
+	}
+	return q, false, err
+}
+
+// StoredSearch is one that has been asked.
+type StoredSearch struct {
+	ID      string   `ch:"search"`
+	Phrases []string `ch:"phrases"`
+}
+
+// Searches returns those of a corpus that have a recipe, the latest first.
+func (s *Store) Searches(ctx context.Context, corpus, recipe string) ([]StoredSearch, error) {
+	return selectAll[StoredSearch](ctx, s, "SELECT search, phrases FROM current_searches WHERE corpus = ? AND recipe = ? ORDER BY asked_at DESC", corpus, recipe)
+}
+
+// SaveSearch makes it the one that the views show for its phrases.
+func (s *Store) SaveSearch(ctx context.Context, q Search, scope Scope, recipe string, phrases []string) error {
+	generation, err := s.generation(ctx, q.Corpus)
+	if err != nil {
+		return err
+	}
+	return insertOne(ctx, s, "search_rows (corpus, generation, search, recipe, lang, normalization, rule, seed, passages, phrases, others)",
+		q.Corpus, generation, q.ID, recipe, scope.Lang, scope.Normalization, q.Rule, q.Seed, uint32(q.Passages), phrases, q.With)
+}
+
+// DropSearch removes the search of a scope. If it is cut short, no view shows what is left.
+func (s *Store) DropSearch(ctx context.Context, scope Scope) error {
+	jobs, err := selectValue[[]string](ctx, s, "SELECT groupUniqArray(job) FROM source_events WHERE "+inScope, scope.args()...)
+	args := scope.args(ch.Named("search", strings.TrimPrefix(scope.Benchmark, searchMark)), ch.Named("jobs", jobs))
+	for _, step := range [][2]string{
+		{"search_rows", "search = @search"}, {"source_events", "benchmark = @benchmark"}, {"corpus_totals", "benchmark = @benchmark"},
+		{"shard_counts", "has(@jobs, job)"}, {"shard_ties", "search = @search"}, {"shard_passages", "search = @search"},
+	} {
+		if err == nil {
+			err = s.erase(ctx, step[0], "corpus = @corpus AND "+step[1], args...)
+		}
+	}
+	return err
+}
+
+// CountedSource is a source of a corpus, as it was last counted for any benchmark. ContentHash is empty if it has not been.
+type CountedSource struct {
+	Name        string `ch:"source"`
+	Lang        string `ch:"corpus_lang"`
+	Spellings   string `ch:"lang"` // Their language.
+	ContentHash string `ch:"content_hash"`
+	Options     string `ch:"options"`
+	Documents   uint64 `ch:"documents"`
+	BadLines    uint64 `ch:"bad_lines"`
+}
+
+// CountedSources returns them by name, for all of a corpus's languages.
+func (s *Store) CountedSources(ctx context.Context, corpus string) ([]CountedSource, error) {
+	return selectAll[CountedSource](ctx, s, `
+		SELECT source, corpus_lang, lang, c.content_hash AS content_hash, options, documents, bad_lines
+		FROM (SELECT * FROM source_states WHERE corpus = $1 AND NOT caravan_is_search(benchmark) ORDER BY counted_at DESC LIMIT 1 BY source, corpus_lang) AS c
+		LEFT ANY JOIN (SELECT job, options FROM jobs) AS j ON j.job = c.job
+		LEFT ANY JOIN (SELECT job, content_hash, documents FROM shard_counts WHERE corpus = $1) AS sealed ON sealed.job = c.job AND sealed.content_hash = c.content_hash
+		ORDER BY source`, corpus)
+}
+
+// Bars returns, for each phrase that has all its passages, the highest of their ranks.
+func (s *Store) Bars(ctx context.Context, q Search) (map[string]uint64, error) {
+	return selectValue[map[string]uint64](ctx, s, `
+		SELECT CAST(groupArray((text, ranks[-1])), 'Map(String, UInt64)') FROM (
+			SELECT text, groupArraySorted($3)(rank) AS ranks FROM (
+				SELECT DISTINCT text, rank FROM shard_passages
+				WHERE corpus = $1 AND search = $2 AND (job, content_hash) IN (SELECT job, content_hash FROM searched_shards WHERE corpus = $1 AND search = $2))
+			GROUP BY text)
+		WHERE length(ranks) = $3 SETTINGS max_threads = 1`, q.Corpus, q.ID, q.Passages)
+}
+
+const (
+	ofShard = "WITH (SELECT spellings FROM jobs WHERE job = @job LIMIT 1) AS phrases SELECT @corpus, @generation, @search, phrases[place], @hashes[indexOf(@attempts, attempt)], @job"
+
+	// One more label is ranked than is kept, and gives the floor.
+	sealTies = `
+INSERT INTO shard_ties (corpus, generation, search, text, content_hash, job, is_pair, labels, n_documents, floor, total)
+` + ofShard + `, is_pair, arraySlice(top.1, 1, if(is_pair, @with, @domains) AS kept), arraySlice(top.2, 1, kept), (top.2)[kept + 1], arraySum(top.2)
+FROM (
+	SELECT attempt, place, is_pair, arraySort(each -> (-each.2, each.1), groupArray((substring(label, 2), n))) AS top
+	FROM (
+		SELECT attempt, place, label, startsWith(label, '` + PhraseLabel + `') AS is_pair, sum(held) AS n
+		FROM (
+			SELECT attempt, place, label, held FROM (` + storedBlocks + `)
+			ARRAY JOIN labels AS label, tie_spelling AS places, tie_documents AS counts
+			ARRAY JOIN places AS place, counts AS held
+			UNION ALL
+			SELECT attempt, place, label, 1 FROM (
+				SELECT attempt, groupUniqArrayArray(arrayFilter((place, n) -> n > 0, spelling, n_documents)) AS places, groupUniqArrayArray(labels) AS all_labels
+				FROM block_counts WHERE cut > 0 AND has(@batches, batch) AND has(@attempts, attempt) AND job = @job
+				GROUP BY attempt, cut)
+			ARRAY JOIN all_labels AS label
+			ARRAY JOIN places AS place)
+		GROUP BY attempt, place, label
+		ORDER BY attempt, place, is_pair, n DESC, label
+		LIMIT @ranked BY attempt, place, is_pair)
+	GROUP BY attempt, place, is_pair)
+SETTINGS max_block_size = 8192, ` + inBoundedMemory
+
+	// The ranks are chosen first, so that no more text is held than is kept. Equal sentences have one rank, and the first of them stands.
+	sealPassages = `
+INSERT INTO shard_passages (corpus, generation, search, text, content_hash, job, rank, document, before, match, after, url)
+` + ofShard + `, rank, document, parts[1], parts[2], parts[3], parts[4]
+FROM block_counts ARRAY JOIN passage_spelling AS place, passage_rank AS rank, passage_document AS document, passage_parts AS parts
+WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job AND (attempt, rank, document) IN (
+	SELECT attempt, rank, min(document)
+	FROM block_counts ARRAY JOIN passage_spelling AS place, passage_rank AS rank, passage_document AS document
+	WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job
+	GROUP BY attempt, place, rank ORDER BY rank LIMIT @passages BY attempt, place)
+SETTINGS max_block_size = 8192, min_insert_block_size_bytes = 30000000, ` + inBoundedMemory
+)
+
+// sealEvidence stores the ties and passages of some shards, which are read only once the manifest names those. args is Seal's.
+func (t *Tally) sealEvidence(ctx context.Context, job Job, args []any) error {
+	q, _, err := job.Sought()
+	if err != nil {
+		return fmt.Errorf("the job's search: %w", err)
+	}
+	args = slices.Concat(args, []any{
+		ch.Named("search", q.ID), ch.Named("with", len(q.With)), ch.Named("domains", q.Domains),
+		ch.Named("ranked", max(q.Domains+1, len(q.With))), ch.Named("passages", q.Passages),
+	})
+	var both errgroup.Group
+	if q.Domains+len(q.With) > 0 {
+		both.Go(func() error { return t.store.exec(ctx, sealTies, args...) })
+	}
+	if q.Passages > 0 {
+		both.Go(func() error { return t.store.exec(ctx, sealPassages, args...) })
+	}
+	return both.Wait()
+}

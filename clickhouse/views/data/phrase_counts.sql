@@ -1,0 +1,12 @@
+-- How often does each phrase of caravan find occur, and in how many documents? n_documents is under the search's rule.
+SELECT
+    corpus, lang, normalization, text, n_substring, n_word, n_clitic, n_documents, rule,
+    t.documents AS corpus_documents, t.words AS corpus_words, complete AS corpus_complete, search
+FROM
+(
+    SELECT corpus, substring(benchmark, 2) AS search, text, n_substring, n_word, n_clitic, n_documents, documents, words
+    FROM (SELECT * FROM current_totals WHERE caravan_is_search(benchmark) AND documents > 0)
+    ARRAY JOIN text, n_substring, n_word, n_clitic, n_documents
+) AS t
+INNER JOIN shown_phrases AS shown USING (corpus, search, text)
+INNER JOIN (SELECT corpus, search, complete FROM searches) AS q USING (corpus, search)

@@ -1,0 +1,137 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/text/unicode/bidi"
+
+	"caravan/clickhouse"
+	"caravan/internal/base/phrase"
+	"caravan/internal/counting"
+	"caravan/internal/present/render"
+)
+
+// concordanceSide is the columns on either side of a match.
+const concordanceSide = 44
+
+// Found gives each phrase's counts, domains, pairs and concordance.
+func (t Terminal) Found(f counting.Found) {
+	for _, c := range f.Counts[:min(len(f.Counts), f.Shown)] {
+		t.Printf("%s: %s as a word, %s with clitics, %s as a substring; in %s\n", isolated(c.Text),
+			phrase.Comma(c.Word), phrase.Comma(c.Clitic), phrase.Comma(c.Substring), phrase.Plural(c.Documents, "document"))
+		t.ties("domains", f.Found.Domains, c.Text)
+		pairs := f.Pairs
+		for _, other := range f.With {
+			if other != c.Text && !hasTie(pairs, c.Text, other) {
+				pairs = append(pairs, clickhouse.PhraseTie{Text: c.Text, Label: other})
+			}
+		}
+		t.ties("documents with", pairs, c.Text)
+		for _, p := range f.Found.Passages {
+			if p.Text == c.Text {
+				t.Printf("  %s  %s\n", concordance(p), render.Printable(fmt.Sprint(p.Source[strings.LastIndex(p.Source, "/")+1:], ":", p.Document)))
+			}
+		}
+		t.Printf("\n")
+	}
+	if rest := len(f.Counts) - f.Shown; rest > 0 {
+		t.Printf("and %s more\n", phrase.Plural(rest, "phrase"))
+	}
+	if len(f.Found.Domains) == 0 && f.Search.Domains > 0 && len(f.Found.Passages) > 0 {
+		t.Printf("There are no domains, since these documents have no URL in the field %q (--url-field).\n", f.URLField)
+	}
+	t.Printf("%s: %s; %d read now, %d before, %d failed, in %s\n", f.Corpus, share(f), f.Counted, f.Unchanged, len(f.Failures), f.Took.Round(100*time.Millisecond))
+	t.Printf("Documents and passages are by the %s rule. The views phrase_counts, phrase_domains, phrase_pairs and passages have it all.\n", f.Rule)
+}
+
+// FoundSoFar logs the first phrases' documents, and a passage of each.
+func FoundSoFar(f counting.Found) {
+	var text strings.Builder
+	for _, c := range f.Counts[:min(len(f.Counts), 5)] {
+		fmt.Fprintf(&text, "\n  %s: in %s", isolated(c.Text), phrase.Plural(c.Documents, "document"))
+		if at := slices.IndexFunc(f.Found.Passages, func(p clickhouse.PhrasePassage) bool { return p.Text == c.Text }); at >= 0 {
+			fmt.Fprintf(&text, "\n  %s", concordance(f.Found.Passages[at]))
+		}
+	}
+	slog.Info("so far, in " + share(f) + ":" + text.String())
+}
+
+func share(f counting.Found) string {
+	return fmt.Sprintf("%s of %s (%d%%), %s, %s", phrase.Comma(f.Done), phrase.Plural(f.Expected, "shard"), 100*f.Done/max(1, f.Expected),
+		phrase.Plural(f.Documents, "document"), humanize.Bytes(f.Bytes))
+}
+
+func hasTie(ties []clickhouse.PhraseTie, text, label string) bool {
+	return slices.ContainsFunc(ties, func(tie clickhouse.PhraseTie) bool { return tie.Text == text && tie.Label == label })
+}
+
+func (t Terminal) ties(title string, ties []clickhouse.PhraseTie, text string) {
+	var items []string
+	for _, tie := range ties {
+		if tie.Text != text {
+			continue
+		}
+		item := isolated(tie.Label) + " " + phrase.Comma(tie.Documents)
+		if tie.AtMost > tie.Documents {
+			item += " to " + phrase.Comma(tie.AtMost)
+		}
+		items = append(items, item)
+	}
+	if len(items) > 0 {
+		t.Printf("  %s: %s\n", title, strings.Join(items, ", "))
+	}
+}
+
+// concordance keeps a passage in the order that it is read, as one run of text, so that Arabic's clitics stay joined and its direction holds.
+// Its matches line up whether or not the terminal turns that round, since the two sides are equally wide.
+func concordance(p clickhouse.PhrasePassage) string {
+	before, after := shown(p.Before), shown(p.After)
+	before = runewidth.TruncateLeft(before, runewidth.StringWidth(before)-concordanceSide, "")
+	line := runewidth.FillLeft(before, concordanceSide) + "⟦" + shown(p.Match) + "⟧" + runewidth.FillRight(runewidth.Truncate(after, concordanceSide, ""), concordanceSide)
+	return inDirection(cmp.Or(direction(p.Match), direction(p.Before+p.After)), line)
+}
+
+// shown leaves out a page's own direction marks, which could turn round what follows it.
+func shown(text string) string {
+	return render.Printable(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		} else if r == '\t' {
+			return ' '
+		}
+		return r
+	}, text))
+}
+
+// isolated keeps right-to-left text from taking the numbers beside it along.
+func isolated(text string) string { return inDirection(direction(text), shown(text)) }
+
+// direction returns the character that isolates a text, by its first letter; or "".
+func direction(text string) string {
+	for _, r := range text {
+		switch properties, _ := bidi.LookupRune(r); properties.Class() { //nolint:exhaustive // The others have no direction.
+		case bidi.L:
+			return leftToRight
+		case bidi.R, bidi.AL:
+			return rightToLeft
+		}
+	}
+	return ""
+}
+
+const leftToRight, rightToLeft, endOfIsolate = "\u2066", "\u2067", "\u2069"
+
+func inDirection(isolate, text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return direction(string(r)) == rightToLeft }) {
+		return text
+	}
+	return cmp.Or(isolate, leftToRight) + text + endOfIsolate
+}
