@@ -80,10 +80,11 @@ func evict(paths []string) {
 
 // benchCount gives the commands turns. The first turn of each is cold: its store is new, and its shards are on disk.
 func benchCount(languages []*workload) {
-	ways := []string{"", "--fold", "--direct", "--direct --normalization=none,fold"}
+	ways := []string{"", "--documents", "--fold", "--direct", "--direct --documents", "--direct --normalization=none,fold"}
 	turns := (*rounds + 1) / 2
 	for _, l := range languages {
 		var f folder
+		var s searching
 		in, runs, peer := l.shards(1), make([]usage, len(ways)), usage{}
 		for turn := range 1 + turns {
 			for i, flags := range ways {
@@ -92,7 +93,9 @@ func benchCount(languages []*workload) {
 					evict(in.shards)
 				}
 				runs[i].measure(f.count(l, in, strings.Fields(flags)...))
-				f.verify(l, in)
+				if f.verify(l, in); flags == "--direct" {
+					s.turn(f, l, in)
+				}
 				f.run("corpus", "drop", "bench")
 			}
 			if turn == 0 {
@@ -115,6 +118,8 @@ func benchCount(languages []*workload) {
 		for i, flags := range ways {
 			row("caravan count "+flags, runs[i])
 		}
+		row(fmt.Sprintf("caravan find --direct, the %d most frequent", searchedPhrases), s.find)
+		row("rg -z -F -f, the same, counting lines", s.peer)
 		row("gzip + json + pyahocorasick", peer)
 		check(w.Flush())
 	}

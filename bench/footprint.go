@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -12,35 +14,42 @@ import (
 
 // benchFootprint is apart from the timed runs, because watching takes time of its own.
 func benchFootprint(languages []*workload) {
-	w := table("Footprint. Memory is the sum of each process's own peak (VmHWM); the broker's disk is sampled every 100 ms",
-		"language\tdirect\ttext GB\tmemory MB\tcommand\tClickHouse\tbroker\tbroker disk MB\tClickHouse disk MB\tof the text")
+	w := table("Footprint. Memory is the sum of each process's own peak (VmHWM); the broker's disk is sampled every 100 ms", footprintHeader)
 	for _, l := range languages {
 		for i, gigabytes := range []float64{1, *largeGB, 1, *largeGB} {
 			in, f := l.shards(gigabytes), newFolder()
-			loaded := diskUse(filepath.Join(string(f), "clickhouse"))
-			cmd := f.count(l, in, fmt.Sprint("--direct=", i > 1))
-			check(cmd.Start())
-			done := make(chan error)
-			go func() { done <- cmd.Wait() }()
-			var command, engine, broker, brokerDisk float64
-			for running := true; running; {
-				select {
-				case err := <-done:
-					check(err)
-					running = false
-				case <-time.After(100 * time.Millisecond):
-					command = max(command, peakMemory(strconv.Itoa(cmd.Process.Pid)))
-					engine, broker = max(engine, peakMemory(f.pid("clickhouse"))), max(broker, peakMemory(f.pid("broker")))
-					brokerDisk = max(brokerDisk, diskUse(filepath.Join(string(f), "broker")))
-				}
-			}
-			added := diskUse(filepath.Join(string(f), "clickhouse")) - loaded
+			way := fmt.Sprint("--direct=", i > 1)
+			f.watch(w, l.code+" count "+way, f.count(l, in, way), in)
 			f.verify(l, in)
-			fmt.Fprintf(w, "%s\t%t\t%.1f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1f\t%.2f%%\n", l.code, i > 1, in.bytes/1e9,
-				(command+engine+broker)/1e6, command/1e6, engine/1e6, broker/1e6, brokerDisk/1e6, added/1e6, 100*added/in.bytes)
 		}
 	}
 	check(w.Flush())
+}
+
+const footprintHeader = "command\ttext GB\tseconds\tmemory MB\tcommand\tClickHouse\tbroker\tbroker disk MB\tClickHouse disk MB\tof the text"
+
+// watch runs a command, and writes its row.
+func (f folder) watch(w io.Writer, name string, cmd *exec.Cmd, in input) {
+	before, started := diskUse(filepath.Join(string(f), "clickhouse")), time.Now()
+	cmd.Stderr = os.Stderr
+	check(cmd.Start())
+	done := make(chan error)
+	go func() { done <- cmd.Wait() }()
+	var command, engine, broker, brokerDisk float64
+	for running := true; running; {
+		select {
+		case err := <-done:
+			check(err)
+			running = false
+		case <-time.After(100 * time.Millisecond):
+			command = max(command, peakMemory(strconv.Itoa(cmd.Process.Pid)))
+			engine, broker = max(engine, peakMemory(f.pid("clickhouse"))), max(broker, peakMemory(f.pid("broker")))
+			brokerDisk = max(brokerDisk, diskUse(filepath.Join(string(f), "broker")))
+		}
+	}
+	added := diskUse(filepath.Join(string(f), "clickhouse")) - before
+	fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1f\t%.2f%%\n", name, in.bytes/1e9, time.Since(started).Seconds(),
+		(command+engine+broker)/1e6, command/1e6, engine/1e6, broker/1e6, brokerDisk/1e6, added/1e6, 100*added/in.bytes)
 }
 
 func (f folder) pid(service string) string {

@@ -17,11 +17,13 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 
 	"caravan/clickhouse"
+	"caravan/internal/language"
+	"caravan/internal/matcher/naive"
 	"caravan/internal/testenv"
 )
 
 var (
-	faultCount = flag.Int("faults", 9, "how many faults TestFaults injects; the default is one of each kind")
+	faultCount = flag.Int("faults", 10, "how many faults TestFaults injects; the default has each kind")
 	faultSeed  = flag.Uint64("seed", 1, "the seed of TestFaults")
 )
 
@@ -32,9 +34,15 @@ const (
 )
 
 // way is how a round is counted, with the topic and group that carry it.
-type way struct{ flag, topic, group string }
+type way struct{ command, flag, topic, group string }
 
-var ways = []way{{"--direct=false", blocksTopic, countersGroup}, {"--direct", "caravan.shards", "caravan.shard-counters"}, {"--follow", blocksTopic, countersGroup}}
+var ways = []way{
+	{"count", "--direct=false", blocksTopic, countersGroup},
+	{"count", "--direct", "caravan.shards", "caravan.shard-counters"},
+	{"count", "--follow", blocksTopic, countersGroup},
+	{"find", "--direct=false", blocksTopic, countersGroup},
+	{"find", "--direct", "caravan.shards", "caravan.shard-counters"},
+}
 
 // storm counts one corpus after another, with two producers and some workers, while faults strike.
 type storm struct {
@@ -45,6 +53,10 @@ type storm struct {
 	way
 	shards    []string // As JSON Lines.
 	fed       int      // How many of them are in the topic that is followed.
+	evidence  evidence
+	passages  string // Of a search that no fault struck.
+	counted   int    // Rounds.
+	omar     int    // The documents of the shards that have that name.
 	producers [2]*process
 	workers   []*process
 }
@@ -55,12 +67,25 @@ func TestFaults(t *testing.T) {
 	testenv.Must(t, err)
 	st := &storm{kafka: s.startKafka(), random: rand.New(rand.NewPCG(*faultSeed, 0)), database: s.store(), way: ways[0]}
 	s.setenv("CARAVAN_KAFKA_SESSION_TIMEOUT=3s", "CARAVAN_COUNT_RESEND_AFTER=2s", "CARAVAN_COUNT_WINDOW_MB=6")
+	pages, reference := map[string][]webPage{}, naive.New(language.Released(), false)
 	for i, shard := range slices.Repeat(shards, copies) {
 		lines := slices.Collect(strings.Lines(gunzip(t, shard)))
 		st.random.Shuffle(len(lines), func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
 		s.write(fmt.Sprintf("corpus/%02d.json.gz", i), testenv.Gzip(t, strings.Join(lines, "")))
 		st.shards = append(st.shards, strings.Join(lines, ""))
+		for _, page := range pagesOf(t, st.shards[i]) {
+			if strings.Contains(page.Text, "عمر") {
+				st.omar += min(1, reference.Count([]string{"عمر"}, page.Text)[0][1])
+			}
+		}
+		if name := fmt.Sprintf("%02d.jsonl", i); i < len(shards) {
+			pages[name] = withLongPages(t, pagesOf(t, st.shards[i]), st.random)
+			s.write("pages/"+name, linesOf(t, pages[name]...))
+		}
 	}
+	st.evidence = plainly(t, pages, "ar", false, 1, arabicPhrases, arabicWith)
+	s.run(findArabic("calm", "--lang", "ar", "--source", "pages")...)
+	st.passages = s.found("calm", st.evidence, 20)
 	s.run("load", testenv.Shared(t, "camel2"))
 
 	order := rand.New(rand.NewPCG(*faultSeed, 1)) // Its own, so that timing cannot change the sequence.
@@ -94,7 +119,7 @@ func TestFaults(t *testing.T) {
 		if i%len(faults) == 0 {
 			order.Shuffle(len(faults), func(a, b int) { faults[a], faults[b] = faults[b], faults[a] })
 		}
-		if next := ways[i*len(ways) / *faultCount]; next != st.way { // Each way has a third of the faults.
+		if next := ways[i*len(ways) / *faultCount]; next != st.way { // Each way has as many of the faults.
 			st.finishRound()
 			st.way = next
 			st.startRound()
@@ -104,27 +129,31 @@ func TestFaults(t *testing.T) {
 			st.awaitFlow()
 		}
 		time.Sleep(time.Duration(st.random.IntN(150)) * time.Millisecond)
-		t.Logf("fault %d, in round %d (%s): %s", i+1, st.round, st.flag, faults[i%len(faults)].name)
+		t.Logf("fault %d, in round %d (%s %s): %s", i+1, st.round, st.command, st.flag, faults[i%len(faults)].name)
 		faults[i%len(faults)].inject()
 	}
 	st.finishRound()
 	for len(st.workers) > 0 {
 		st.takeWorker(0, syscall.SIGTERM)
 	}
-	s.expect("SELECT count(), sum(complete), (SELECT count() FROM rejected_records) FROM corpora", fmt.Sprintf("%d | %[1]d | 0", st.round))
+	s.expect("SELECT count(), sum(complete), (SELECT count() FROM rejected_records) FROM corpora", fmt.Sprintf("%d | %[1]d | 0", st.counted))
 }
 
 func (st *storm) corpus() string { return fmt.Sprint("round-", st.round) }
 
 func (st *storm) follows() bool { return st.flag == "--follow" }
 
-// startProducer gives each half the shards, or has both follow one topic.
+// startProducer gives each half the shards, or has both follow one topic, or make one search.
 func (st *storm) startProducer(i int) {
+	if st.command == "find" {
+		st.producers[i] = st.start(findArabic(st.corpus(), "--lang", "ar", "--source", "pages", "--workers", "0", st.flag)...)
+		return
+	}
 	sources := []string{"--part", fmt.Sprint(i+1, "/2"), "corpus"}
 	if st.follows() {
 		sources = []string{"kafka:" + st.corpus()}
 	}
-	st.producers[i] = st.start(append([]string{"count", "--corpus", st.corpus(), "--lang", "ar", "--workers", "0", st.flag}, sources...)...)
+	st.producers[i] = st.start(append([]string{"count", "--corpus", st.corpus(), "--lang", "ar", "--workers", "0", st.flag, fmt.Sprint("--documents=", st.round%2 == 0)}, sources...)...)
 }
 
 // feed gives followers that have caught up another shard, and reports whether they have had all.
@@ -188,7 +217,17 @@ func (st *storm) finishRound() {
 	if st.follows() { // The last to write may have been the one that was behind.
 		st.run("count", "--corpus", st.corpus(), "--lang", "ar", "kafka:"+st.corpus())
 	}
+	if st.command == "find" {
+		if st.found(st.corpus(), st.evidence, 20) != st.passages {
+			st.Fatal("the faults changed the passages")
+		}
+		return
+	}
+	st.counted++
 	st.matchesReference(st.corpus(), "ar", "none", copies)
+	if st.round%2 == 0 {
+		st.expect("SELECT n_documents FROM spelling_counts WHERE text = 'عمر' AND corpus = '"+st.corpus()+"'", fmt.Sprint(st.omar))
+	}
 }
 
 // awaitFlow returns just after a block has been stored, starting another round if need be.
@@ -217,7 +256,7 @@ func (st *storm) killProducer() {
 }
 
 func (st *storm) addWorker() {
-	st.workers = append(st.workers, st.start("worker", "count", "--workers", "1", "--allow", "corpus"))
+	st.workers = append(st.workers, st.start("worker", "count", "--workers", "1", "--allow", "corpus,pages"))
 }
 
 func (st *storm) takeWorker(i int, signal syscall.Signal) {

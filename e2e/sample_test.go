@@ -32,6 +32,9 @@ func TestSentenceSample(t *testing.T) {
 	// 1,000 of 20,000 put 100 in each tenth, give or take 9.
 	s.expect("SELECT count(), min(n) > 65, max(n) < 135 FROM (SELECT count() AS n"+whole+" AND text = 'Paris' GROUP BY intDiv("+trip+", 2000))", "10 | 1 | 1")
 
+	s.expect("SELECT DISTINCT basename(source), document - toUInt32OrZero(extract(sentence, '\\\\d+'))"+whole, "whole.jsonl | 1")
+	s.expect("SELECT count() FROM merge('^(shard_passages|search_rows)$')", "0")
+
 	t.Log("other shards, formats and workers give the same sample; another seed does not")
 	s.start("worker", "sample", "--workers", "1")
 	s.start("worker", "sample", "--workers", "1")

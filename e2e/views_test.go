@@ -148,6 +148,8 @@ func TestViews(t *testing.T) {
 		w.checkTop(scores[c[0]], c[0], c[1], c[2])
 		w.checkDifferences(scores[c[0]], c[0])
 	}
+	w.cells("bin", "by_frequency(score = 'exact', rule = 'documents', normalization = 'none')", scores["exact"], func(t trial) any { return bin(t.counts["documents"]) })
+	w.checkTop(scores["exact"], "exact", "documents", "default")
 	w.checkPooling(scores["exact"])
 	w.checkMatching(scores["lenient"], "lenient")
 	w.checkMatching(scores["f1"], "f1")
@@ -157,6 +159,7 @@ func TestViews(t *testing.T) {
 
 	t.Log("what was not counted is missing, and a misspelt parameter is an error")
 	w.expect("SELECT count() FROM by_frequency(score = 'exact', rule = 'word', normalization = 'fold')", "0")
+	w.expect("SELECT count() FROM by_overlap(score = 'exact', rule = 'documents', normalization = 'fold')", "0")
 	w.fails("words", "sql", "SELECT * FROM by_frequency(score = 'exact', rule = 'words', normalization = 'none')")
 	w.checkReport()
 	w.checkManualsQueries()
@@ -355,6 +358,7 @@ func (w *world) checkRobustness(scores map[string][]trial) {
 		check("overlap", "rule = "+rule, scores["exact"], overlapping)
 		check("polysemy", "polysemy = "+[]string{"exact", "any"}[i], scores["exact"], polysemous([]string{"exact", "any"}[i]))
 	}
+	check("frequency", "rule = documents", scores["exact"], frequent("documents")) // The other languages have none.
 	w.agrees("model, type, finding, variant", "difference, low, high, verdict, holds", "robustness(score = 'exact', "+traitRules, want)
 }
 

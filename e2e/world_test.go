@@ -81,7 +81,7 @@ func (w *world) newWord(culture string) *word {
 		n = pick(0, 0, 9, 10, 99, 100, 120, 120)
 	}
 	clitic := n + pick(0, 0, 3)
-	x.counts = map[string]int{"word": n, "clitic": clitic, "substring": clitic + pick(0, 0, 20)}
+	x.counts = map[string]int{"word": n, "clitic": clitic, "substring": clitic + pick(0, 0, 20), "documents": min(n, 1+n%3*50, 1+len(w.entities)%40)}
 	x.listed, x.ordinary = []string{"", "", "PROPN", "NOUN", "ADJ"}[w.random.IntN(5)], pick(0, 1) == 1
 	if x.article {
 		x.text = "ال" + x.text
@@ -98,7 +98,7 @@ func (w *world) load() {
 			continue
 		}
 		done[e.word] = true
-		own.WriteString(strings.Repeat(e.text+" ", e.counts["word"]) + strings.Repeat("و"+e.text+" ", e.counts["clitic"]-e.counts["word"]) +
+		own.WriteString(strings.Repeat(e.text+"\n", max(0, e.counts["documents"]-1)) + strings.Repeat(e.text+" ", e.counts["word"]-max(0, e.counts["documents"]-1)) + strings.Repeat("و"+e.text+" ", e.counts["clitic"]-e.counts["word"]) +
 			strings.Repeat(e.text+"خ ", e.counts["substring"]-e.counts["clitic"]) + "\n")
 		other.WriteString(strings.Repeat(e.text+" ", e.overlap/2) + "\n")
 		if e.listed != "" {
@@ -110,7 +110,7 @@ func (w *world) load() {
 	w.run("load", "world")
 	w.run("lexicon", "load", w.write("lexicon.tsv", lexicon))
 	filler := strings.Repeat("x ", fillerWords)
-	w.run("count", "--corpus", "own", "--lang", "ar", w.write("own.txt", own.String()+filler))
+	w.run("count", "--corpus", "own", "--lang", "ar", "--documents", w.write("own.txt", own.String()+filler))
 	for _, lang := range []string{"fa", "ur"} {
 		w.run("count", "--corpus", lang, "--lang", lang, "--fold", w.write("other.txt", other.String()+filler))
 	}

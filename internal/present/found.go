@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -37,7 +39,7 @@ func (t Terminal) Found(f counting.Found) {
 		t.ties("documents with", pairs, c.Text)
 		for _, p := range f.Found.Passages {
 			if p.Text == c.Text {
-				t.Printf("  %s  %s\n", concordance(p), render.Printable(fmt.Sprint(p.Source[strings.LastIndex(p.Source, "/")+1:], ":", p.Document)))
+				t.Printf("  %s  %s\n", concordance(p), render.Printable(place(p)))
 			}
 		}
 		t.Printf("\n")
@@ -62,6 +64,13 @@ func FoundSoFar(f counting.Found) {
 		}
 	}
 	slog.Info("so far, in " + share(f) + ":" + text.String())
+}
+
+func place(p clickhouse.PhrasePassage) string {
+	if !strings.HasPrefix(p.Source, "kafka:") {
+		p.Source = path.Base(p.Source)
+	}
+	return fmt.Sprint(p.Source, ":", p.Document)
 }
 
 func share(f counting.Found) string {
@@ -90,12 +99,17 @@ func (t Terminal) ties(title string, ties []clickhouse.PhraseTie, text string) {
 	}
 }
 
-// concordance keeps a passage in the order that it is read, as one run of text, so that Arabic's clitics stay joined and its direction holds.
-// Its matches line up whether or not the terminal turns that round, since the two sides are equally wide.
+// A mark inside an Arabic word would break its letters apart, so the marks go round the word.
+var joinedBefore, joinedAfter = regexp.MustCompile(`[\p{Arabic}\pM]*$`), regexp.MustCompile(`^[\p{Arabic}\pM]*`)
+
+// concordance keeps a passage in the order that it is read, as one run of text. Its two sides
+// are equally wide, so the matches line up whether or not the terminal turns that round.
 func concordance(p clickhouse.PhrasePassage) string {
 	before, after := shown(p.Before), shown(p.After)
+	head, tail := joinedBefore.FindString(before), joinedAfter.FindString(after)
+	before, after = strings.TrimSuffix(before, head), strings.TrimPrefix(after, tail)
 	before = runewidth.TruncateLeft(before, runewidth.StringWidth(before)-concordanceSide, "")
-	line := runewidth.FillLeft(before, concordanceSide) + "⟦" + shown(p.Match) + "⟧" + runewidth.FillRight(runewidth.Truncate(after, concordanceSide, ""), concordanceSide)
+	line := runewidth.FillLeft(before, concordanceSide) + "⟦" + head + shown(p.Match) + tail + "⟧" + runewidth.FillRight(runewidth.Truncate(after, concordanceSide, ""), concordanceSide)
 	return inDirection(cmp.Or(direction(p.Match), direction(p.Before+p.After)), line)
 }
 

@@ -25,7 +25,9 @@ LEFT JOIN
     SELECT lang, text, groupArray(passage) AS passages
     FROM
     (
-        SELECT lang, text, concat(before, '⟦', match, '⟧', after) AS passage FROM passages
+        -- A mark inside an Arabic word would break its letters apart.
+        SELECT lang, text, concat(replaceRegexpOne(concat(before, '⟦'), '([\\p{Arabic}\\pM]*)⟦$', '⟦\\1'), match, replaceRegexpOne(concat('⟧', after), '^⟧([\\p{Arabic}\\pM]*)', '\\1⟧')) AS passage
+        FROM passages
         WHERE draw <= 3
         ORDER BY normalization != caravan_normalization({normalization:String}), draw, corpus
         LIMIT 3 BY lang, text
