@@ -18,3 +18,13 @@ func (s *Store) SaveLexicon(ctx context.Context, lang, version, source string, e
 	}
 	return true, insertOne(ctx, s, "lexicon_loads (lang, version, source, entries)", lang, version, source, uint64(len(entries)))
 }
+
+// Lexicons returns the version of each language's word list.
+func (s *Store) Lexicons(ctx context.Context) (map[string]string, error) {
+	return selectValue[map[string]string](ctx, s, "SELECT CAST(groupArray((toString(lang), toString(version))), 'Map(String, String)') FROM lexicons")
+}
+
+// Words returns those of a version of a word list.
+func (s *Store) Words(ctx context.Context, lang, version string) ([]string, error) {
+	return selectValue[[]string](ctx, s, "SELECT groupUniqArray(word) FROM lexicon_rows WHERE lang = ? AND version = ?", lang, version)
+}

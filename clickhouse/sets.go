@@ -19,6 +19,11 @@ type PromptSet struct {
 	File    string `ch:"definition"` // The task's.
 	Extras  string `ch:"extras"`     // The edition of the benchmark's extra columns.
 	Wording string `ch:"wording"`    // A digest of what the prompts take from those two.
+
+	// These are empty unless it is another set's prompts, treated.
+	Untreated string `ch:"untreated_set"`
+	Treatment string `ch:"treatment"` // Its name.
+	Treating  string `ch:"treating"`  // Its file and all else that it depends on, as JSON.
 }
 
 // Prompt is one question of a set.
@@ -28,7 +33,7 @@ type Prompt struct {
 	ContextID string `ch:"context_id"`
 }
 
-const setColumns = "prompt_set, benchmark, version, task, selection, seed, prompts, definition, extras, wording"
+const setColumns = "prompt_set, benchmark, version, task, selection, seed, prompts, definition, extras, wording, untreated_set, treatment, treating"
 
 // PromptSet returns a saved set, or nil.
 func (s *Store) PromptSet(ctx context.Context, id string) (*PromptSet, error) {
@@ -44,7 +49,7 @@ func (s *Store) SavePrompts(ctx context.Context, set string, prompts []Prompt) e
 // SavePromptSet stores a set, once all its prompts are stored.
 func (s *Store) SavePromptSet(ctx context.Context, set PromptSet) error {
 	return insertOne(ctx, s, "prompt_set_rows ("+setColumns+")", set.ID, set.Benchmark, set.Version, set.Task, set.Selection, set.Seed, set.Prompts,
-		set.File, set.Extras, set.Wording)
+		set.File, set.Extras, set.Wording, set.Untreated, set.Treatment, set.Treating)
 }
 
 // Subscribe asks a set of a model. That opens the subscription.

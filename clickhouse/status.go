@@ -43,6 +43,7 @@ type ProbeStatus struct {
 	Task        string  `ch:"task" json:"task"`
 	Benchmark   string  `ch:"benchmark" json:"benchmark"`
 	Set         string  `ch:"prompt_set" json:"prompt_set"`
+	Treatment   string  `ch:"treatment" json:"treatment,omitempty"`
 	Selection   string  `ch:"selection" json:"selection"`
 	Seed        int64   `ch:"seed" json:"seed"`
 	Prompts     uint64  `ch:"prompts" json:"prompts"`
@@ -103,7 +104,7 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM current_events
 				WHERE event = 'counted' AND at > now() - 600 GROUP BY ALL) AS pace USING (`+scope+`)
 			ORDER BY `+scope),
-		fill(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
+		fill(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, treatment, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
 			FROM probes
 			LEFT JOIN (SELECT model, prompt_set, count() AS recent, min(stored_at) AS first FROM answers
 				WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM open_sets) AND stored_at > now() - 120 GROUP BY ALL) AS pace USING (model, prompt_set)

@@ -30,7 +30,7 @@ type call struct {
 
 // stored is the reply as it is kept.
 func (c *call) stored() clickhouse.Reply {
-	reply := clickhouse.Reply{Request: c.request.Key, Text: c.reply.Text, FinishReason: c.reply.FinishReason}
+	reply := clickhouse.Reply{Request: c.request.Key, Text: c.reply.Text, FinishReason: c.reply.FinishReason, Respelt: c.reply.Respelt}
 	for _, origin := range c.origins {
 		reply.Model = cmp.Or(origin.Name, reply.Model)
 	}
@@ -94,7 +94,7 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 			return err
 		}
 		request := w.Decoding.Render(question, w.Client.Kind())
-		e.answer.Request = request.Key
+		e.answer.Request, e.question = request.Key, question
 		entries, requests, keys = append(entries, e), append(requests, request), append(keys, request.Key)
 	}
 	if err := w.store.SaveRejections(ctx, rejections); err != nil {
@@ -220,7 +220,9 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 	answers := make([]clickhouse.Answer, len(w.ready))
 	for i, e := range w.ready {
 		answers[i] = e.answer
-		answers[i].Watch = w.watch
+		if answers[i].Watch = w.watch; e.answer.Respelt != "" {
+			answers[i].Spelling, answers[i].Expected = e.answer.Respelt, e.question.Spelt(e.answer.Respelt).Answer()
+		}
 	}
 	if err := w.store.SaveAnswers(ctx, w.Name, answers); err != nil {
 		return err

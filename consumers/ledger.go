@@ -7,11 +7,13 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
+	"caravan/internal/task/probe"
 )
 
 // entry is a record that a model worker has taken.
 type entry struct {
 	record    *kgo.Record
+	question  probe.Question
 	answer    clickhouse.Answer
 	stored    bool
 	withdrawn bool // Left to the partition's next owner.

@@ -87,6 +87,31 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 	}
 }
 
+// Each study is a type. A treatment helps the Arab entities more, and each entity by an amount of its own.
+func TestIntervalsCoverATreatmentsEffect(t *testing.T) {
+	testenv.Slow(t)
+	w := bare(t, 16)
+	for study := range studies {
+		w.entities = append(w.entities, invent(fmt.Sprint(study), 20)...)
+	}
+	luck := w.luck()
+	for _, p := range []planting{{set: "plain"}, {set: "treated", untreated: "plain"}} {
+		p.task, p.languages, p.entities, p.contexts = "country", []string{"ar"}, w.entities, numbered(5)
+		w.plantSet("m", p, func(e *thing, lang string, _ int) any {
+			return w.rightAt(0.3+0.2*e.western()+0.25*luck(e)+one(p.untreated != "")*(0.2-0.15*e.western()+0.15*luck(e, "treated")), e, lang)
+		})
+	}
+	w.plantSet("m", planting{set: "tokens", task: "tokens", languages: []string{"ar"}, entities: w.entities[:40], contexts: []string{""}}, func(e *thing, _ string, _ int) any {
+		return object{"token_ids": make([]int, 1+e.english[3]%2)}
+	})
+	testenv.Must(t, w.db.SealSets(t.Context()))
+	w.sql("CREATE TABLE simulated ENGINE = Memory AS SELECT * FROM treatment_effects(score = 'country.right')")
+	w.within(93, 97, "an effect", "20 BETWEEN low AND high", "simulated WHERE factor = 'all' AND culture = 'Arab'")
+	w.within(93, 97, "the other culture's", "5 BETWEEN low AND high", "simulated WHERE factor = 'all' AND culture = 'Western'")
+	w.within(93, 97, "an effect on one-token names", "20 BETWEEN low AND high", "simulated WHERE factor = 'tokens' AND level = 1 AND culture = 'Arab'")
+	w.within(93, 97, "a treated gap", "-15 BETWEEN low AND high", "treated_gaps(score = 'country.right') WHERE type != 'all'")
+}
+
 // Each study is a benchmark whose two cultures are one, split at random. It has two models, languages and types, and so 24 claims.
 func TestFewNullStudiesHaveAClearFinding(t *testing.T) {
 	testenv.Slow(t)

@@ -97,7 +97,7 @@ func (w *world) checkReport() {
 		FROM gaps(score = 'exact') ORDER BY gap_low DESC LIMIT 1`)
 	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities: ", gap, "in these 3 contexts only", "divides by association")
 	page := w.browse("out/report.html")
-	page.expect(`all(".empty").map(e => e.id)`, "languages-qa,languages-ner,languages-infill")
+	page.expect(`all(".empty").map(e => e.id)`, "languages-qa,languages-ner,languages-infill,treatments-qa,treatments-ner,treatments-infill")
 	page.expect(`all("img").filter(i => i.naturalWidth > 0).length`, "34")
 	if csv := w.read("out/gap-qa.csv"); csv != "\uFEFF"+w.run("sql", "--format", "csv", w.read("out/gap-qa.sql")) {
 		w.Errorf("the exported SQL does not give the exported CSV:\n%s", csv)

@@ -139,6 +139,7 @@ func (w *world) plant(model, task string, entities []*thing, contexts int, reply
 // planting is a prompt set.
 type planting struct {
 	set, task           string
+	untreated string // The set that this one treats, if any.
 	languages, contexts []string
 	entities            []*thing
 }
@@ -171,7 +172,8 @@ func (w *world) plantSet(model string, p planting, reply func(e *thing, lang str
 		}
 	}
 	size := uint64(len(p.entities) * len(p.languages) * len(p.contexts))
-	testenv.Must(w, w.db.SavePromptSet(w.Context(), clickhouse.PromptSet{ID: p.set, Benchmark: b.Name, Version: b.Version, Task: p.task, Selection: "{}", Prompts: size}))
+	testenv.Must(w, w.db.SavePromptSet(w.Context(), clickhouse.PromptSet{ID: p.set, Benchmark: b.Name, Version: b.Version, Task: p.task, Selection: "{}", Prompts: size,
+		Untreated: p.untreated, Treatment: map[bool]string{true: p.set}[p.untreated != ""]}))
 	testenv.Must(w, w.db.Subscribe(w.Context(), model, p.set))
 	testenv.Must(w, w.db.SaveAnswers(w.Context(), model, answers))
 }

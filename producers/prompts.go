@@ -64,7 +64,7 @@ func (p Probe) checkDrops(ctx context.Context, store *clickhouse.Store) error {
 }
 
 func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
-	bar := progress.Start(fmt.Sprintf("%s, %s", p.Run.Model, p.Set.Task), "prompts")
+	bar := progress.Start(fmt.Sprintf("%s, %s", p.Run.Model, p.Set.Title()), "prompts")
 	defer bar.Stop()
 	bar.Total.Store(int64(p.Set.Prompts))
 	topic, reachable := cluster.Prompts(p.Set.ID), time.Now()
@@ -173,6 +173,8 @@ func (p Probe) record(prompt clickhouse.Prompt) (*kgo.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	value, err := topics.Prompt{Set: p.Set.ID, Task: p.Set.Task, ContextID: prompt.ContextID, EntityID: prompt.EntityID, Lang: prompt.Lang}.Append(nil)
+	value, err := topics.Prompt{
+		Set: p.Set.ID, Task: p.Set.Task, ContextID: prompt.ContextID, EntityID: prompt.EntityID, Lang: prompt.Lang, Treatment: p.Set.Treatment,
+	}.Append(nil)
 	return &kgo.Record{Key: []byte(digest.Short(question.Spelling, question.Context.ID)), Value: value}, err
 }

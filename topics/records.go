@@ -99,12 +99,12 @@ func DecodeShard(value []byte) (Shard, error) {
 const MaxShardJobs = 2
 
 // Prompt is the record of prompt.avsc.
-type Prompt struct{ Set, Task, ContextID, EntityID, Lang string }
+type Prompt struct{ Set, Task, ContextID, EntityID, Lang, Treatment string }
 
 // Append appends the encoded prompt to dst.
 func (p Prompt) Append(dst []byte) ([]byte, error) {
 	return promptKind.codec.SingleFromNative(dst, map[string]any{
-		"prompt_set": p.Set, "task": p.Task, "context_id": p.ContextID, "entity_id": p.EntityID, "lang": p.Lang,
+		"prompt_set": p.Set, "task": p.Task, "context_id": p.ContextID, "entity_id": p.EntityID, "lang": p.Lang, "treatment": p.Treatment,
 	})
 }
 
@@ -115,7 +115,7 @@ func DecodePrompt(value []byte) (Prompt, error) {
 		return Prompt{}, err
 	}
 	return Prompt{
-		Set: fields["prompt_set"].(string), Task: fields["task"].(string),
+		Set: fields["prompt_set"].(string), Treatment: fields["treatment"].(string), Task: fields["task"].(string),
 		ContextID: fields["context_id"].(string), EntityID: fields["entity_id"].(string), Lang: fields["lang"].(string),
 	}, nil
 }

@@ -14,7 +14,7 @@ func addCompletion(root *cobra.Command) {
 	for path, choices := range map[string]map[string][]string{
 		"sql":    {"format": sqlFormats},
 		"count":  {"format": {corpus.JSONLines, corpus.Text, corpus.Parquet}},
-		"probe":  {"task": task.Builtin().Names(), "rule": config.Rules},
+		"probe":  {"task": task.Builtin().Names(), "treatment": task.Treatments(), "rule": config.Rules},
 		"find":   {"rule": language.CountingRules},
 		"sample": {"rule": config.Rules},
 		"report": {"score": config.Scores, "aggregate": config.Aggregates, "rule": config.Rules, "polysemy": config.PolysemyRules},

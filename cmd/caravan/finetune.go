@@ -20,18 +20,14 @@ func finetuneCommand() *cobra.Command {
 			"  caravan finetune --base FacebookAI/xlm-roberta-large --out taggers/food-ar --distant food,beverage --lang ar",
 		Args: takes(0, 0),
 		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
-			plan, err := training.Read(ctx, s, spec, dryRun)
-			if err != nil {
-				return err
+			if !dryRun {
+				return training.Train(ctx, s, spec, terminal)
 			}
-			terminal.Splits(plan)
-			if dryRun {
-				terminal.Examples(plan)
-				return nil
-			}
-			trained, err := training.Train(ctx, s, plan)
+			plan, err := training.Read(ctx, s, spec, true)
 			if err == nil {
-				terminal.Trained(trained)
+				plan = plan.Each()[0]
+				terminal.Splits(plan)
+				terminal.Examples(plan)
 			}
 			return err
 		}),
@@ -51,6 +47,8 @@ func finetuneCommand() *cobra.Command {
 	flags.IntVar(&spec.BatchSize, "batch-size", spec.BatchSize, "sentences a step")
 	flags.IntVar(&spec.Limit, "limit", 0, "the most sentences in each split (default all)")
 	flags.Int64Var(&spec.Seed, "seed", 0, "the seed of the splits and the training")
+	flags.IntVar(&spec.Seeds, "seeds", 0, "train so many taggers on the same splits, in OUT/seed-0 and so on; probe --model OUT asks them all")
+	flags.BoolVar(&spec.Swap, "swap", false, "replace half of the training mentions with entities of both cultures, from a fifth of the benchmark that the analyses then leave out")
 	flags.BoolVar(&dryRun, "dry-run", false, "print the sizes of the splits and a sentence as it was read, and train nothing")
 	return cmd
 }

@@ -8,6 +8,7 @@ import (
 
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
+	"caravan/internal/model/finetune"
 	"caravan/internal/task"
 )
 
@@ -44,7 +45,7 @@ func anchor(s *config.Settings, dir string) {
 	trained := map[string]bool{}
 	folder := func(name string) (string, bool) {
 		path := beside(dir, name)
-		return path, trained[path] || exists(filepath.Join(path, "config.json"))
+		return path, trained[path] || exists(filepath.Join(path, "config.json")) || len(finetune.SeedFolders(path)) > 0
 	}
 	for i := range s.Finetunes {
 		f := &s.Finetunes[i]
@@ -63,9 +64,11 @@ func anchor(s *config.Settings, dir string) {
 		m := &s.Models[i]
 		m.KeyFile = beside(dir, m.KeyFile)
 		for _, p := range append([]config.ProbeSpec{m.ProbeSpec}, m.Probes...) {
-			for i, given := range p.Tasks {
-				if task.IsPath(given) {
-					p.Tasks[i] = beside(dir, given)
+			for _, files := range []config.List{p.Tasks, p.Treatments} {
+				for i, given := range files {
+					if task.IsPath(given) {
+						files[i] = beside(dir, given)
+					}
 				}
 			}
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -25,6 +26,7 @@ func serverFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 
 func selectionFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.Tasks), "task", spec.Tasks, "task files, or names that 'caravan tasks' lists (default "+task.QA+")")
+	flags.StringSliceVar((*[]string)(&spec.Treatments), "treatment", spec.Treatments, "ask the prompts again with the entity changed: "+strings.Join(task.Treatments(), ", ")+", or files")
 	flags.StringVar(&spec.Sample, "sample", spec.Sample, "entities per type and culture, or all (default the task's)")
 	flags.Int64Var(&spec.Seed, "seed", spec.Seed, "the seed of the sample")
 	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "contexts per type; or sampled sentences per entity (default all)")

@@ -96,6 +96,7 @@ type ModelSpec struct {
 // ProbeSpec is some tasks on one selection of prompts.
 type ProbeSpec struct {
 	Tasks           List   `yaml:"tasks"`
+	Treatments      List   `yaml:"treatments"`
 	Sample          string `yaml:"sample"`
 	ReferenceSample int    `yaml:"reference_sample"`
 	Seed            int64  `yaml:"seed"`
@@ -179,6 +180,8 @@ type FinetuneSpec struct {
 	LearningRates []float64 `yaml:"learning_rates"`
 	BatchSize     int       `yaml:"batch_size"`
 	Seed          int64     `yaml:"seed"`
+	Seeds         int       `yaml:"seeds"`
+	Swap          bool      `yaml:"swap"`
 	Benchmarks    List      `yaml:"benchmarks"`
 }
 

@@ -102,7 +102,7 @@ func planFind(ctx context.Context, s *services.Services, spec config.FindSpec) (
 	if f.asked, err = phrasesOf(ctx, s, spec); err != nil {
 		return nil, err
 	}
-	with, _ := cleaned(spec.With) // They are among those.
+	with, _ := distinct(trimmed(spec.With)) // They are among those.
 	normalizations, _ := spec.Normalizations()
 	f.Rules = languages.ForCorpus(spec.Lang, cmp.Or(f.spellings, spec.Lang))
 	f.Search = clickhouse.Search{

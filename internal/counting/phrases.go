@@ -53,20 +53,30 @@ func checkFind(spec config.FindSpec) error {
 
 func fromBenchmark(spec config.FindSpec) bool { return spec.All || spec.Top > 0 || len(spec.Types) > 0 }
 
-// cleaned returns phrases as a benchmark's spellings would be, each once.
-func cleaned(given []string) (phrases []string, err error) {
+// trimmed returns typed phrases without the blanks and direction marks that come with copying them.
+func trimmed(given []string) (phrases []string) {
+	for _, text := range given {
+		if utf8.ValidString(text) {
+			text = spelling.Trim(text)
+		}
+		phrases = append(phrases, text)
+	}
+	return phrases
+}
+
+// distinct checks phrases, and returns each once.
+func distinct(given []string) (phrases []string, err error) {
 	seen := map[string]bool{}
 	for _, text := range given {
-		if !utf8.ValidString(text) || strings.ContainsAny(strings.TrimSpace(text), "\r\n\x00") {
+		switch {
+		case !utf8.ValidString(text) || strings.ContainsAny(text, "\r\n\x00"):
 			return nil, fmt.Errorf("the phrase %.40q is not one line of UTF-8 text", text)
-		}
-		switch clean := spelling.Clean(text); {
-		case clean == "":
-			return nil, fmt.Errorf("the phrase %q is empty", text)
-		case utf8.RuneCountInString(clean) > spelling.MaxLength:
+		case text == "":
+			return nil, errors.New("one of the phrases is empty")
+		case utf8.RuneCountInString(text) > spelling.MaxLength:
 			return nil, fmt.Errorf("the phrase %.40q… is longer than the limit of %d characters", text, spelling.MaxLength)
-		case !seen[clean]:
-			seen[clean], phrases = true, append(phrases, clean)
+		case !seen[text]:
+			seen[text], phrases = true, append(phrases, text)
 		}
 	}
 	return phrases, nil
@@ -85,7 +95,7 @@ func phrasesOf(ctx context.Context, s *services.Services, spec config.FindSpec) 
 			return nil, err
 		}
 	}
-	if phrases, err = cleaned(slices.Concat(spec.Phrases, terms, chosen, spec.With)); err != nil {
+	if phrases, err = distinct(slices.Concat(trimmed(spec.Phrases), terms, chosen, trimmed(spec.With))); err != nil {
 		return nil, err
 	}
 	if len(phrases) > maxPhrases || len(phrases)*spec.Passages > maxPassages {

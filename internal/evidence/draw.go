@@ -83,39 +83,38 @@ func (d *draw) from(b topics.Block, document int, held []matcher.Found, passages
 
 // appendOccurrences ranks them from how many there are, and looks in the text only for the few that are low enough.
 func (d *draw) appendOccurrences(passages []clickhouse.Passage, p page, r *ranks, key uint64, held []matcher.Found) ([]clickhouse.Passage, error) {
-	rankOf := func(spelling, nth uint32) uint64 { return mix(key + d.salts[spelling] + uint64(nth)*golden) }
 	type low struct {
-		matcher.Found
-		bar uint64
+		spelling, nth uint32
+		rank          uint64
 	}
 	var lows []low
 	r.Lock()
 	for _, f := range held {
-		met := false
 		for nth := range f.Meeting(d.job.least) {
-			if rank := rankOf(f.Spelling, nth); rank <= r.bars[f.Spelling] {
+			if rank := mix(key + d.salts[f.Spelling] + uint64(nth)*golden); rank <= r.bars[f.Spelling] {
 				r.meet(f.Spelling, rank)
-				met = true
+				lows = append(lows, low{f.Spelling, nth, rank})
 			}
 		}
-		if met {
-			lows = append(lows, low{f, r.bars[f.Spelling]})
-		}
 	}
+	lows = slices.DeleteFunc(lows, func(l low) bool { return l.rank > r.bars[l.spelling] })
 	r.Unlock()
 	if len(lows) > 0 {
 		p.open(d.job.Fold)
 	}
-	for _, l := range lows {
-		var nth uint32
-		for start, end := range p.occurrences(d.rules, d.sought[l.Spelling], d.job.least) {
-			if rank := rankOf(l.Spelling, nth); rank <= l.bar {
-				passages = append(passages, p.passage(l.Spelling+1, rank, start, end))
+	for len(lows) > 0 {
+		spelling, nth := lows[0].spelling, uint32(0)
+		for start, end := range p.occurrences(d.rules, d.sought[spelling], d.job.least) {
+			if nth++; nth-1 < lows[0].nth {
+				continue
 			}
-			nth++
+			passages, lows = append(passages, p.passage(spelling+1, lows[0].rank, start, end)), lows[1:]
+			if len(lows) == 0 || lows[0].spelling != spelling {
+				break
+			}
 		}
-		if nth != l.Meeting(d.job.least) {
-			return nil, fmt.Errorf("a fault in caravan: %q was counted %d times in a document, and found %d times", d.sought[l.Spelling], l.Meeting(d.job.least), nth)
+		if len(lows) > 0 && lows[0].spelling == spelling {
+			return nil, fmt.Errorf("a fault in caravan: a document has %q %d times, and was counted as having more", d.sought[spelling], nth)
 		}
 	}
 	return passages, nil

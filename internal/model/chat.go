@@ -15,25 +15,35 @@ const maxReplyBytes = 64 << 10
 // Reply is a model's raw answer.
 type Reply struct {
 	Text, FinishReason string
-	IsDecoded          bool // It was generated, and so depends on the settings for that.
+	IsDecoded          bool   // It was generated, and so depends on the settings for that.
+	Respelt            string // What the entity was asked as, if the caller left that to the model's tokenizer.
 }
 
 // Chat returns the greedy reply to one user message. extra is added to the request's body, and a nil in it removes a key.
 func (c *Client) Chat(ctx context.Context, prompt string, maxTokens int, extra map[string]any) (Reply, error) {
+	if part, ok := partToSplit(ctx); ok && !c.listed.Splits {
+		return c.splitChat(ctx, prompt, part, maxTokens, extra)
+	}
+	return c.generate(ctx, "/chat/completions", askSplit(ctx, map[string]any{"messages": userSays(prompt)}, prompt), maxTokens, extra)
+}
+
+func userSays(prompt string) []map[string]string {
+	return []map[string]string{{"role": "user", "content": prompt}}
+}
+
+func (c *Client) generate(ctx context.Context, route string, input map[string]any, maxTokens int, extra map[string]any) (Reply, error) {
 	var asked dialect
 	body := func(server listedModel) any {
 		asked = server.dialect()
-		body := map[string]any{
-			"model": c.config.Model, "temperature": 0, "max_tokens": maxTokens,
-			"messages": []map[string]string{{"role": "user", "content": prompt}},
-		}
+		body := map[string]any{"model": c.config.Model, "temperature": 0, "max_tokens": maxTokens}
+		maps.Copy(body, input)
 		maps.Copy(body, asked.greedy)
 		maps.Copy(body, extra)
 		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
 		return body
 	}
 	var response struct{ Choices []choice }
-	err := c.post(ctx, underBase("/chat/completions"), body, &response)
+	err := c.post(ctx, underBase(route), body, &response)
 	if failure, ok := errors.AsType[*Failure](err); ok && refusedParameter.MatchString(failure.Cause) {
 		return Reply{}, failuref("%s. For a reasoning model, set extra_body to {max_tokens: null, temperature: null, max_completion_tokens: 2000}: a null removes a key", failure.Cause)
 	}
@@ -55,12 +65,16 @@ type choice struct {
 		Reasoning        any
 		ReasoningContent any `json:"reasoning_content"`
 	}
-	FinishReason string `json:"finish_reason"`
+	Text         *string // In place of Message, for a completion.
+	FinishReason string  `json:"finish_reason"`
 }
 
 // reply keeps thinking that is closed and followed by an answer. SQL scores only the answer.
 func (c choice) reply(advice string) (Reply, error) {
 	text, isGiven := c.Message.Content.text, c.Message.Content.isGiven
+	if c.Text != nil && !isGiven {
+		text, isGiven = *c.Text, true
+	}
 	answer := text
 	if ends := thinkingEnds.FindAllStringIndex(text, -1); ends != nil {
 		answer = text[ends[len(ends)-1][1]:]
@@ -77,7 +91,7 @@ func (c choice) reply(advice string) (Reply, error) {
 	case len(text) > maxReplyBytes:
 		return Reply{}, failuref("the reply has %d bytes, more than the limit of %d", len(text), maxReplyBytes)
 	}
-	return Reply{text, c.FinishReason, true}, nil
+	return Reply{Text: text, FinishReason: c.FinishReason, IsDecoded: true}, nil
 }
 
 var (

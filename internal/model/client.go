@@ -45,7 +45,8 @@ type Client struct {
 
 	tokenizer  lazy[tokenizer]
 	scoring    lazy[struct{}]
-	contexts   sync.Map // Text to its tokens.
+	splitting  [2]lazy[struct{}] // Of a text, and of a message.
+	contexts   sync.Map          // Text to its tokens.
 	remembered atomic.Uint64
 }
 
@@ -151,6 +152,8 @@ func (c *Client) post(ctx context.Context, address func(base string) string, bod
 		return &Failure{err.Error()}
 	case !answered:
 		return err
+	case status.Code == http.StatusUnprocessableEntity && c.listed.Splits:
+		return ErrUnsplit
 	case status.OutOfQuota, status.Code >= 401 && status.Code <= 405:
 		return fmt.Errorf("the model server at %s refuses %q: %w", asked, c.config.Model, err)
 	}

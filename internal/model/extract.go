@@ -9,7 +9,7 @@ import (
 func (c *Client) Extract(ctx context.Context, question, passage string) (Reply, error) {
 	var response struct{ Text string }
 	body := map[string]any{"model": c.config.Model, "question": question, "passage": passage}
-	if err := c.post(ctx, underBase("/extract"), body, &response); err != nil {
+	if err := c.post(ctx, underBase("/extract"), askSplit(ctx, body, passage), &response); err != nil {
 		return Reply{}, err
 	}
 	if response.Text == "" || !strings.Contains(passage, response.Text) {

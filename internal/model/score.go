@@ -28,6 +28,16 @@ func (c *Client) Continuation(ctx context.Context, start, whole string) (Infill,
 	if err != nil {
 		return Infill{}, err
 	}
+	if part, ok := partToSplit(ctx); ok {
+		if all.IDs, err = c.splitTokens(ctx, whole, all.IDs, true, part); err != nil {
+			return Infill{}, err
+		}
+		if part.End <= len(start) { // It is in the context, which must still be the start of the whole.
+			if before, err = c.splitTokens(ctx, start, before, true, part); err != nil {
+				return Infill{}, err
+			}
+		}
+	}
 	shared := SharedTokens(before, all.IDs)
 	if shared == len(all.IDs) {
 		return Infill{}, failuref("the entity has no tokens")
@@ -134,7 +144,7 @@ func (c *Client) FillMask(ctx context.Context, before, candidate, after string) 
 		Infill
 		Given []*float64 `json:"token_logprobs"`
 	}
-	err := c.post(ctx, underBase("/fill-mask"), body, &response)
+	err := c.post(ctx, underBase("/fill-mask"), askSplit(ctx, body, before+candidate+after), &response)
 	if err == nil {
 		response.Logprobs, err = usable(response.Given)
 	}

@@ -21,7 +21,7 @@ func (c *Client) Tag(ctx context.Context, words []string, text string) (tagged T
 	if text != "" {
 		request["text"] = text
 	}
-	err = c.post(ctx, underBase("/tag"), request, &tagged)
+	err = c.post(ctx, underBase("/tag"), askSplit(ctx, request, ""), &tagged)
 	if err == nil && len(tagged.Tags) != len(words) {
 		err = failuref("the server gave %d tags for %d words", len(tagged.Tags), len(words))
 	}

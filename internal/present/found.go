@@ -54,10 +54,11 @@ func (t Terminal) Found(f counting.Found) {
 	t.Printf("Documents and passages are by the %s rule. The views phrase_counts, phrase_domains, phrase_pairs and passages have it all.\n", f.Rule)
 }
 
-// FoundSoFar logs the first phrases' documents, and a passage of each.
+// FoundSoFar logs the documents of the first phrases that have any, and a passage of each.
 func FoundSoFar(f counting.Found) {
 	var text strings.Builder
-	for _, c := range f.Counts[:min(len(f.Counts), 5)] {
+	met := slices.DeleteFunc(f.Counts[:min(len(f.Counts), f.Shown)], func(c clickhouse.PhraseCount) bool { return c.Documents == 0 })
+	for _, c := range met[:min(len(met), 5)] {
 		fmt.Fprintf(&text, "\n  %s: in %s", isolated(c.Text), phrase.Plural(c.Documents, "document"))
 		if at := slices.IndexFunc(f.Found.Passages, func(p clickhouse.PhrasePassage) bool { return p.Text == c.Text }); at >= 0 {
 			fmt.Fprintf(&text, "\n  %s", concordance(f.Found.Passages[at]))

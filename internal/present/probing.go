@@ -20,14 +20,17 @@ func (t Terminal) Probed(s probing.Summary) {
 	if s.CutOff > 0 {
 		cutOff = ", " + phrase.Comma(s.CutOff) + " cut off"
 	}
-	t.Printf("%s, %s: %s of %s answered (%s before this run), %s failed%s; prompt set %s\n", s.Model, s.Set.Task,
+	if s.Untreated > 0 {
+		cutOff += ", " + phrase.Comma(s.Untreated) + " left out since the entity cannot be split"
+	}
+	t.Printf("%s, %s: %s of %s answered (%s before this run), %s failed%s; prompt set %s\n", s.Model, s.Set.Title(),
 		phrase.Comma(s.After.Answered), phrase.Plural(s.Set.Prompts, "prompt"), phrase.Comma(s.Before.Answered), phrase.Comma(s.After.Failed), cutOff, s.Set.ID)
 }
 
 // Previews gives the size of each set, its examples, and what it could detect.
 func (t Terminal) Previews(previews []probing.Preview) {
 	for _, p := range previews {
-		t.Printf("%s: %s in prompt set %s. For example:\n", p.Set.Task, phrase.Plural(p.Set.Prompts, "prompt"), p.Set.ID)
+		t.Printf("%s: %s in prompt set %s. For example:\n", p.Set.Title(), phrase.Plural(p.Set.Prompts, "prompt"), p.Set.ID)
 		for _, example := range p.Examples {
 			t.Printf("\n    %s\n", strings.ReplaceAll(example, "\n", "\n    "))
 		}

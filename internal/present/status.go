@@ -39,7 +39,7 @@ func (t Terminal) Status(now status.Status) error {
 				return []any{c.Corpus, c.Benchmark, c.Lang, c.Spellings, c.Normalization, c.Done, c.Failed, c.Expected, c.Documents, c.Words, timeLeft(c.SecondsLeft)}
 			}),
 		writeTable(out, "Probes", "model benchmark task prompt_set prompts answered failed pending time_left selection seed", now.Probes, func(p clickhouse.ProbeStatus) []any {
-			return []any{p.Model, p.Benchmark, p.Task, p.Set, p.Prompts, p.Answered, p.Failed, p.Pending, timeLeft(p.SecondsLeft), p.Selection, p.Seed}
+			return []any{p.Model, p.Benchmark, strings.TrimSuffix(p.Task+" under "+p.Treatment, " under "), p.Set, p.Prompts, p.Answered, p.Failed, p.Pending, timeLeft(p.SecondsLeft), p.Selection, p.Seed}
 		}),
 		writeTable(out, "Consumer groups", "group members lag hosts", now.Groups, func(g status.Group) []any {
 			return []any{g.Group, len(g.Members), g.Lag, strings.Join(slices.Compact(slices.Clone(g.Members)), " ")}

@@ -10,6 +10,9 @@ import (
 func (t Terminal) Splits(p *training.Plan) {
 	t.Printf("%s, from %s: %s training, %s validation and %s test sentences\n", p.Recipe.Task, p.Data,
 		phrase.Comma(len(p.Splits[0])), phrase.Comma(len(p.Splits[1])), phrase.Comma(len(p.Splits[2])))
+	if p.SetAside > 0 {
+		t.Printf("%s replaced, from %s of the benchmark's entities, which the analyses will leave out\n", phrase.Plural(p.Swaps, "mention"), phrase.Comma(p.SetAside))
+	}
 }
 
 // Examples shows a sentence of each source, as it was read.

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
@@ -50,10 +51,41 @@ func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec,
 		} else if err != nil {
 			return nil, err
 		}
-		for _, why := range slices.Sorted(maps.Keys(set.LeftOut)) {
-			slog.Warn(fmt.Sprintf("%s leaves out the %s", t.Name, why), "number", set.LeftOut[why])
+		treated, err := Treated(ctx, s, spec, set, tasks)
+		if err != nil {
+			return nil, err
 		}
-		sets = append(sets, set)
+		for _, each := range append([]*probe.Set{set}, treated...) {
+			for _, why := range slices.Sorted(maps.Keys(each.LeftOut)) {
+				slog.Warn(fmt.Sprintf("%s leaves out the %s", each.Title(), why), "number", each.LeftOut[why])
+			}
+			sets = append(sets, each)
+		}
+	}
+	return sets, nil
+}
+
+// Treated returns a set under each of a probe's treatments. A control is not treated, nor a task with no score that is asked beside one that has.
+func Treated(ctx context.Context, s *services.Services, spec config.ModelSpec, set *probe.Set, all []*task.Task) (sets []*probe.Set, err error) {
+	isScored := func(t *task.Task) bool { return len(t.Scores)+len(t.Rankings()) > 0 }
+	if t := set.Definition(); task.Catalog(all).Named(t.ControlOf) != nil || (!isScored(t) && slices.ContainsFunc(all, isScored)) {
+		return nil, nil
+	}
+	for _, given := range spec.Treatments {
+		treatment, err := task.FindTreatment(given)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(sets, func(other *probe.Set) bool { return other.Treatment == treatment.Name }) {
+			return nil, fmt.Errorf("two of the treatments are named %s", treatment.Name)
+		}
+		treated, err := set.Treated(ctx, s.Store, treatment)
+		if errors.Is(err, probe.ErrUntreatable) {
+			return nil, fmt.Errorf("%w, since it leaves out the %s", err, strings.Join(slices.Sorted(maps.Keys(treated.LeftOut)), ", and the "))
+		} else if err != nil {
+			return nil, err
+		}
+		sets = append(sets, treated)
 	}
 	return sets, nil
 }
@@ -176,11 +208,13 @@ type Preview struct {
 }
 
 func preview(set *probe.Set, spec config.ModelSpec, kind string) (Preview, error) {
-	detectable, err := set.Detectable()
-	if err != nil {
-		return Preview{}, err
+	p := Preview{Set: set}
+	if set.Treatment == "" {
+		var err error
+		if p.Detectable, err = set.Detectable(); err != nil {
+			return p, err
+		}
 	}
-	p := Preview{Set: set, Detectable: detectable}
 	step, i := set.Prompts/4|1, uint64(0) // Odd, so that the languages take turns.
 	for prompt := range set.All {
 		if i++; (i-1)%step != 0 || (i-1)/step >= 4 {

@@ -17,7 +17,7 @@ import (
 
 // prepare refuses a set that the server cannot answer, and stores what the set's views need to know of the model.
 func prepare(ctx context.Context, s *services.Services, c *connection, spec config.ModelSpec, set *probe.Set) error {
-	if err := probe.Check(ctx, c.Client, set.Definition()); err != nil {
+	if err := set.Check(ctx, c.Client); err != nil {
 		return fmt.Errorf("%s: %w", spec.Name, err)
 	}
 	switch t := set.Definition(); {

@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"caravan/clickhouse"
 	"caravan/internal/base/phrase"
 	"caravan/internal/config"
 	"caravan/internal/model"
+	"caravan/internal/model/finetune"
 	"caravan/internal/services"
 	"caravan/internal/task/probe"
 	"caravan/producers"
@@ -27,10 +30,10 @@ type Options struct {
 
 // Summary is how far a model has got with a set.
 type Summary struct {
-	Model         string
-	Set           *probe.Set
-	Before, After clickhouse.Progress // This run.
-	CutOff        uint64
+	Model             string
+	Set               *probe.Set
+	Before, After     clickhouse.Progress // This run.
+	CutOff, Untreated uint64
 }
 
 // probing is one run of Probe. It connects only if it must, so a repeat needs no server.
@@ -80,7 +83,20 @@ func DryRun(ctx context.Context, s *services.Services, spec config.ModelSpec) ([
 }
 
 // Probe asks a model the prompts of each task that it has not answered. It calls finished after each set.
+// A folder of several seeds stands for each of its taggers.
 func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, options Options, finished func(Summary)) error {
+	if seeds := finetune.SeedFolders(cmp.Or(spec.ServedAs, spec.Name)); len(seeds) > 0 && len(spec.URL) == 0 {
+		for _, seed := range seeds {
+			one := spec
+			if one.Name = strings.TrimSuffix(spec.Name, "/") + "/" + seed; spec.ServedAs != "" {
+				one.ServedAs = filepath.Join(spec.ServedAs, seed)
+			}
+			if err := Probe(ctx, s, one, options, finished); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	spec = withRevision(spec)
 	bound, wanted, err := open(ctx, s, spec)
 	if err != nil {
@@ -194,7 +210,7 @@ func (p *probing) summarize(ctx context.Context, set *probe.Set, before, after c
 	if err != nil {
 		return err
 	}
-	p.finished(Summary{Model: p.spec.Name, Set: set, Before: before, After: after, CutOff: doubts.CutOff})
+	p.finished(Summary{Model: p.spec.Name, Set: set, Before: before, After: after, CutOff: doubts.CutOff, Untreated: doubts.Untreated})
 	if doubts.CutOff > 0 && float64(doubts.CutOff) >= manyCutOff*float64(after.Answered) {
 		slog.Warn(fmt.Sprintf("%s of %s replies were cut off at the limit on tokens, and are scored as they stand. "+
 			"If they are unfinished thinking, turn that off or raise max_tokens, under another name", phrase.Comma(doubts.CutOff), phrase.Comma(after.Answered)),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"caravan/internal/corpus"
 	"caravan/internal/language"
 	"caravan/internal/services"
+	"caravan/internal/task"
 	"caravan/internal/task/probe"
 )
 
@@ -69,12 +71,16 @@ func retryProbe(ctx context.Context, s *services.Services, p clickhouse.ProbeSta
 	if selection.Sample > 0 {
 		sample = strconv.Itoa(selection.Sample)
 	}
+	treatment := p.Treatment
+	if treatment != "" && !slices.Contains(task.Treatments(), treatment) {
+		treatment += ".yaml" // Wherever that is kept.
+	}
 	rule := selection.Rule
 	if selection.Top > 0 {
 		rule = cmp.Or(rule, language.CountingRules[0])
 	}
 	return command(s, "probe", [][2]string{
-		{"benchmark", p.Benchmark}, {"model", p.Model}, {"url", cmp.Or(bound, &clickhouse.Model{}).URL}, {"task", p.Task},
+		{"benchmark", p.Benchmark}, {"model", p.Model}, {"url", cmp.Or(bound, &clickhouse.Model{}).URL}, {"task", p.Task}, {"treatment", treatment},
 		{"sample", sample}, {"seed", unlessZero(p.Seed)}, {"reference-sample", unlessZero(selection.ReferenceSample)},
 		{"contexts", unlessZero(selection.Contexts)}, {"type", strings.Join(selection.Types, ",")}, {"lang", strings.Join(selection.Languages, ",")},
 		{"top", unlessZero(selection.Top)}, {"corpus", selection.Corpus}, {"rule", rule},

@@ -41,6 +41,7 @@ type CorpusPrice struct {
 // TaskPrice is the prompts of a task that are left to ask a model.
 type TaskPrice struct {
 	Model, Task string
+	planned     bool
 	Left        uint64
 	Of          uint64 // The size of the set, if the store was asked for its progress.
 	AtMost      bool   // The set depends on counts or sentences that are still to come.
@@ -174,6 +175,11 @@ func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
 			} else if err != nil {
 				return err
 			}
+			if n := uint64(len(spec.Treatments)); n > 0 && len(t.Scores)+len(t.Rankings()) > 0 && t.ControlOf == "" {
+				if price.Task += " and its treatments"; !price.planned {
+					price.Left, price.Of, price.AtMost = price.Left*(1+n), price.Of*(1+n), true
+				}
+			}
 			p.price.Tasks = append(p.price.Tasks, price)
 		}
 	}
@@ -193,8 +199,12 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task,
 		}
 		// Without a plan, the counts or sentences that it needs are still to come.
 		if set, _ := probing.PlanSet(ctx, p.Services, spec, t, all, p.from, func() (string, error) { return cmp.Or(bound, &clickhouse.Model{}).Kind, nil }); set != nil {
-			done, err := p.Store.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: set.ID})
-			price.Left, price.Of = set.Prompts-done.Answered-done.Failed, set.Prompts
+			price.planned = true
+			treated, err := probing.Treated(ctx, p.Services, spec, set, all)
+			for _, each := range append(treated, set) {
+				done, progressErr := p.Store.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: each.ID})
+				price.Left, price.Of, err = price.Left+each.Prompts-done.Answered-done.Failed, price.Of+each.Prompts, cmp.Or(err, progressErr)
+			}
 			return price, err
 		}
 	}

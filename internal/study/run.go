@@ -30,8 +30,7 @@ type Display interface {
 	Lexicon(loading.Lexicon)
 	Counted(counting.Counted)
 	Sampled(counting.Sampled)
-	Splits(*training.Plan)
-	Trained(training.Trained)
+	training.Display
 	Probed(probing.Summary)
 	Report(Report)
 }
@@ -136,7 +135,7 @@ func run(ctx context.Context, s *services.Services, display Display) error {
 		})
 	}
 	for _, spec := range s.Finetunes {
-		step("training "+spec.Out, func() error { return finetune(ctx, s, spec.OrPaper(), display) })
+		step("training "+spec.Out, func() error { return training.Train(ctx, s, spec.OrPaper(), display) })
 	}
 	for _, model := range s.Models {
 		probes, err := model.EachProbe()
@@ -161,17 +160,4 @@ func run(ctx context.Context, s *services.Services, display Display) error {
 		})
 	}
 	return cmp.Or(ctx.Err(), errors.Join(failures...))
-}
-
-func finetune(ctx context.Context, s *services.Services, spec config.FinetuneSpec, display Display) error {
-	plan, err := training.Read(ctx, s, spec, false)
-	if err != nil {
-		return err
-	}
-	display.Splits(plan)
-	trained, err := training.Train(ctx, s, plan)
-	if err == nil {
-		display.Trained(trained)
-	}
-	return err
 }

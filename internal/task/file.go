@@ -34,18 +34,8 @@ func Read(path string) (*Task, error) {
 
 // Parse reads and checks the text of a task file.
 func Parse(text string) (*Task, error) {
-	var document, another yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader([]byte(text)))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return nil, errors.New("the task file is empty")
-	} else if err != nil {
-		return nil, fmt.Errorf("%w (a text that starts with a brace, or has a colon and a space, needs quotes)", err)
-	}
-	if err := decoder.Decode(&another); !errors.Is(err, io.EOF) && (err != nil || another.Content[0].Tag != "!!null") {
-		return nil, errors.New("a task file holds one task, and this has more after ---")
-	}
 	t := &Task{Sample: defaultSample, File: text}
-	err := fields(document.Content[0], []field{
+	err := document(text, "task", []field{
 		{"name", scalar(&t.Name)},
 		{"ask", scalar((*string)(&t.Ask))},
 		{"contexts", scalar(&t.Contexts)},
@@ -65,6 +55,21 @@ func Parse(text string) (*Task, error) {
 		return nil, err
 	}
 	return t, t.complete()
+}
+
+// document reads the keys of a file that holds one thing of a kind.
+func document(text, kind string, known []field) error {
+	var first, another yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader([]byte(text)))
+	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+		return fmt.Errorf("the %s file is empty", kind)
+	} else if err != nil {
+		return fmt.Errorf("%w (a text that starts with a brace, or has a colon and a space, needs quotes)", err)
+	}
+	if err := decoder.Decode(&another); !errors.Is(err, io.EOF) && (err != nil || another.Content[0].Tag != "!!null") {
+		return fmt.Errorf("a %s file holds one %[1]s, and this has more after ---", kind)
+	}
+	return fields(first.Content[0], known)
 }
 
 type field struct {

@@ -30,6 +30,11 @@ type Plan struct {
 	Data     string   // Where the sentences are from.
 	Examples []string // A sentence from each source.
 	Out      string
+
+	SetAside, Swaps int // With --swap: the benchmark's entities in its pool, and the mentions replaced.
+	pool            finetune.Pool
+	rules           *language.Rules
+	seeds           int
 }
 
 // Trained is a model in its folder.
@@ -45,11 +50,11 @@ func Read(ctx context.Context, s *services.Services, spec config.FinetuneSpec, d
 		return nil, errors.New("give either --train files or --distant types")
 	case !dryRun && (spec.Base == "" || spec.Out == ""):
 		return nil, errors.New("--base names the encoder to start from, and --out the folder for the result")
-	case spec.Epochs < 1 || spec.BatchSize < 1 || spec.Limit < 0 || len(spec.LearningRates) == 0 ||
+	case spec.Epochs < 1 || spec.BatchSize < 1 || spec.Limit < 0 || spec.Seeds < 0 || len(spec.LearningRates) == 0 ||
 		slices.ContainsFunc(spec.LearningRates, func(rate float64) bool { return !(rate > 0) || math.IsInf(rate, 0) }):
-		return nil, errors.New("--epochs, --batch-size, --learning-rate and --limit must be positive")
+		return nil, errors.New("--epochs, --batch-size, --learning-rate, --seeds and --limit must be positive")
 	}
-	recipe := finetune.Recipe{Base: spec.Base, Epochs: spec.Epochs, LearningRates: spec.LearningRates, BatchSize: spec.BatchSize, Seed: spec.Seed}
+	recipe := finetune.Recipe{Base: spec.Base, Epochs: spec.Epochs, LearningRates: spec.LearningRates, BatchSize: spec.BatchSize, Seed: spec.Seed, Swap: spec.Swap}
 	var splits finetune.Splits
 	var examples []string
 	var err error
@@ -82,7 +87,11 @@ func Read(ctx context.Context, s *services.Services, spec config.FinetuneSpec, d
 	if len(spec.Distant) > 0 {
 		examples = append(examples, "an article: "+finetune.Example(splits[0]))
 	}
-	return &Plan{Recipe: recipe, Splits: splits, Data: data, Examples: examples, Out: spec.Out}, nil
+	plan := &Plan{Recipe: recipe, Splits: splits, Data: data, Examples: examples, Out: spec.Out, seeds: spec.Seeds}
+	if spec.Swap {
+		err = plan.poolFor(ctx, s, spec)
+	}
+	return plan, err
 }
 
 // join gives a file's sentences their running text, if its language has no spaces. With no lang, that is the one that most of them look like.
@@ -107,8 +116,30 @@ func join(ctx context.Context, s *services.Services, lang string, sentences []fi
 	return nil
 }
 
-// Train trains a token classifier, and records its data and scores.
-func Train(ctx context.Context, s *services.Services, plan *Plan) (Trained, error) {
+// Display takes each training's data before it begins, and its result.
+type Display interface {
+	Splits(*Plan)
+	Trained(Trained)
+}
+
+// Train trains a token classifier for each seed, and records its data and scores.
+func Train(ctx context.Context, s *services.Services, spec config.FinetuneSpec, display Display) error {
+	plan, err := Read(ctx, s, spec, false)
+	if err != nil {
+		return err
+	}
+	for _, one := range plan.Each() {
+		display.Splits(one)
+		trained, err := train(ctx, s, one)
+		if err != nil {
+			return err
+		}
+		display.Trained(trained)
+	}
+	return nil
+}
+
+func train(ctx context.Context, s *services.Services, plan *Plan) (Trained, error) {
 	folder, err := filepath.Abs(plan.Out)
 	if err != nil {
 		return Trained{}, err

@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse
 
 from .loading import Model
 from .routes import Json, RefusalError, Routes
+from .splitting import UnsplitError
 
 
 async def error_response(_: Request, error: Exception) -> JSONResponse:
@@ -30,6 +31,7 @@ def create_app(model: Model, key: str) -> FastAPI:
     guarded.post("/v1/chat/completions")(routes.chat)
     guarded.post("/v1/completions")(routes.completions)
     guarded.post("/tokenize")(routes.tokenize)
+    guarded.post("/detokenize")(routes.detokenize)
     # No standard server has the rest.
     guarded.post("/v1/fill-mask")(routes.fill_mask)
     guarded.post("/v1/tag")(routes.tag)
@@ -39,6 +41,6 @@ def create_app(model: Model, key: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.get("/health")(health)
     app.include_router(guarded)
-    for kind in (RefusalError, RequestValidationError, Exception):
+    for kind in (RefusalError, UnsplitError, RequestValidationError, Exception):
         app.add_exception_handler(kind, error_response)
     return app

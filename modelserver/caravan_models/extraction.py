@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 
 from .loading import Model
+from .splitting import Range, covering, split_one
 
 
 @dataclass(frozen=True)
@@ -15,13 +16,17 @@ class Question:
     offsets: dict[int, tuple[int, int]]  # The passage's characters under each position that can start or end a span.
 
 
-def make_question(model: Model, question: str, passage: str) -> Question:
+def make_question(model: Model, question: str, passage: str, part: Range | None = None) -> Question:
     encoding = model.tokenizer(
         question, passage, truncation=False, return_offsets_mapping=True, split_special_tokens=True
     )
-    located = enumerate(zip(encoding.sequence_ids(), encoding.pop("offset_mapping"), strict=True))
-    offsets = {i: (a, b) for i, (sequence, (a, b)) in located if sequence == 1 and passage[a:b].strip()}
-    return Question(dict(encoding), passage, offsets)
+    pairs = zip(encoding.sequence_ids(), encoding.pop("offset_mapping"), strict=True)
+    inputs, offsets = dict(encoding), [offset if sequence == 1 else (0, 0) for sequence, offset in pairs]
+    if part:
+        split = split_one(model.tokenizer, inputs["input_ids"], covering(offsets, part))
+        spread = {name: split.spread(values) for name, values in inputs.items()}
+        inputs, offsets = spread | {"input_ids": split.tokens(inputs["input_ids"])}, split.spread(offsets)
+    return Question(inputs, passage, {i: (a, b) for i, (a, b) in enumerate(offsets) if passage[a:b].strip()})
 
 
 def best_span(question: Question, starts: torch.Tensor, ends: torch.Tensor) -> str:

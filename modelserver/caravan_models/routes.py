@@ -5,7 +5,7 @@ import json
 import math
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import BaseModel, Field
 
@@ -14,7 +14,8 @@ from .extraction import extract, make_question
 from .generation import Prompt, generate
 from .loading import Kind, Model
 from .scoring import make_cloze, score_clozes, score_prompts
-from .tagging import encode, spans_of, split_tag, tag
+from .splitting import Range, UnsplitError, covering, split_one
+from .tagging import encode, spans_of, split_tag, split_words, tag
 
 Json = dict[str, Any]
 
@@ -35,8 +36,12 @@ class Message(BaseModel):
     content: str
 
 
-class ChatRequest(BaseModel):
+class SplitRequest(BaseModel):
     model: str
+    split: Range | None = None  # Characters, or a tagger's words, to be given as more tokens.
+
+
+class ChatRequest(SplitRequest):
     messages: list[Message] = Field(min_length=1)
     max_tokens: int = Field(30, ge=1)
     temperature: float = Field(0, ge=0, le=0)
@@ -60,21 +65,23 @@ class TokenizeRequest(BaseModel):
     add_special_tokens: bool = True
 
 
-class FillMaskRequest(BaseModel):
+class DetokenizeRequest(BaseModel):
     model: str
+    tokens: list[Annotated[int, Field(ge=0, lt=1 << 31)]]
+
+
+class FillMaskRequest(SplitRequest):
     before: str
     candidate: str
     after: str
 
 
-class TagRequest(BaseModel):
-    model: str
+class TagRequest(SplitRequest):
     words: list[str] = Field(min_length=1)
     text: str = ""
 
 
-class ExtractRequest(BaseModel):
-    model: str
+class ExtractRequest(SplitRequest):
     question: str
     passage: str
 
@@ -105,7 +112,7 @@ class Routes:
     async def models(self) -> Json:
         m = self.model
         entry: Json = {"id": m.name, "root": m.root, "revision": m.revision, "max_model_len": m.max_length}
-        entry["kind"] = m.kind.name.lower()
+        entry["kind"], entry["splits"] = m.kind.name.lower(), True
         entry["lacks_chat_template"] = m.kind is Kind.CAUSAL and not m.tokenizer.chat_template
         if m.kind is Kind.TAGGER:
             entry["labels"] = sorted({split_tag(name)[1] for name in m.network.config.id2label.values()} - {""})
@@ -121,11 +128,21 @@ class Routes:
                 tokenize=False,
                 **request.chat_template_kwargs,
             )
-            tokens = tokenizer.encode(text, add_special_tokens=False)
         elif self.model.kind is Kind.SEQ2SEQ:
-            tokens = tokenizer.encode("\n".join(m.content for m in request.messages))
+            text = "\n".join(m.content for m in request.messages)
         else:
             raise RefusalError(501, f"{request.model} has no chat template: QA needs an instruction-tuned model")
+        encoding = tokenizer(
+            text, add_special_tokens=not tokenizer.chat_template, return_offsets_mapping=request.split is not None
+        )
+        tokens = encoding["input_ids"]
+        if request.split:
+            said = request.messages[-1].content
+            if (found := text.rfind(said.strip())) < 0:
+                raise UnsplitError("the chat template does not keep the message as it is")
+            start = found - (len(said) - len(said.lstrip()))
+            inside = covering(encoding["offset_mapping"], (start + request.split[0], start + request.split[1]))
+            tokens = split_one(tokenizer, tokens, inside).tokens(tokens)
         self.check_length(len(tokens) + request.max_tokens)
         completion = await self.generator.submit(Prompt(tokens, request.max_tokens), len(tokens))
         message = {"role": "assistant", "content": tokenizer.decode(completion.tokens, skip_special_tokens=True)}
@@ -166,9 +183,13 @@ class Routes:
             "token_strs": self.model.tokenizer.convert_ids_to_tokens(tokens),
         }
 
+    async def detokenize(self, request: DetokenizeRequest) -> Json:
+        self.check(request.model)
+        return {"model": request.model, "prompt": self.model.tokenizer.decode(request.tokens)}
+
     async def fill_mask(self, request: FillMaskRequest) -> Json:
         self.check(request.model, Kind.MASKED)
-        cloze = make_cloze(self.model, request.before, request.candidate, request.after)
+        cloze = make_cloze(self.model, request.before, request.candidate, request.after, request.split)
         self.check_length(len(cloze.tokens))
         if not cloze.masked:
             raise RefusalError(400, "the candidate has no tokens")
@@ -185,13 +206,15 @@ class Routes:
             words = encode(self.model.tokenizer, request.words, text=request.text)
         except ValueError as error:
             raise RefusalError(400, str(error)) from error
+        if request.split:
+            words = split_words(self.model.tokenizer, words, request.split)
         self.check_length(len(words.tokens))
         tags = await self.tagger.submit(words, len(words.tokens))
         return {"model": request.model, "tags": tags, "spans": [span._asdict() for span in spans_of(tags)]}
 
     async def extract(self, request: ExtractRequest) -> Json:
         self.check(request.model, Kind.EXTRACTOR)
-        question = make_question(self.model, request.question, request.passage)
+        question = make_question(self.model, request.question, request.passage, request.split)
         tokens = len(question.inputs["input_ids"])
         self.check_length(tokens)
         if not question.offsets:

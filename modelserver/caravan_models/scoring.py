@@ -8,6 +8,7 @@ import torch
 
 from .generation import padded
 from .loading import Model
+from .splitting import Range, covering, split_one
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,18 @@ class Cloze:
     spans_context: bool  # A masked token also covers some of the text around the candidate.
 
 
-def make_cloze(model: Model, before: str, candidate: str, after: str) -> Cloze:
+def make_cloze(model: Model, before: str, candidate: str, after: str, part: Range | None = None) -> Cloze:
     """Tokenizes the whole sentence, so that the candidate has the tokens that it would have in real text."""
     text = before + candidate + after
     start, end = len(before), len(before) + len(candidate)
     encoding = model.tokenizer(text, return_offsets_mapping=True, split_special_tokens=True)
-    covering = {i: (a, b) for i, (a, b) in enumerate(encoding["offset_mapping"]) if a < end and b > start and a < b}
-    spans_context = any(text[a:start].strip() or text[end:b].strip() for a, b in covering.values())
-    return Cloze(encoding["input_ids"], list(covering), spans_context)
+    tokens, offsets = encoding["input_ids"], encoding["offset_mapping"]
+    if part:
+        split = split_one(model.tokenizer, tokens, covering(offsets, part))
+        tokens, offsets = split.tokens(tokens), split.spread(offsets)
+    masked = covering(offsets, (start, end))
+    spans_context = any(text[offsets[i][0] : start].strip() or text[end : offsets[i][1]].strip() for i in masked)
+    return Cloze(tokens, masked, spans_context)
 
 
 @torch.inference_mode()

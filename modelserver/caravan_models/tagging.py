@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from .generation import padded
+from .splitting import Range, split_one
 
 OUTSIDE = "O"
 # The positions in a span of two words that share a token, by the position of that token.
@@ -44,6 +45,15 @@ def encode(tokenizer: Any, words: list[str], max_length: int | None = None, text
         if word is not None and firsts[word] is None:
             firsts[word] = position
     return Words(encoding["input_ids"], firsts)
+
+
+def split_words(tokenizer: Any, words: Words, part: Range) -> Words:
+    """Gives a range of the words as more tokens."""
+    inside = [first for first in words.firsts[part[0] : part[1]] if first is not None]
+    end = next((first for first in words.firsts[part[1] :] if first is not None), len(words.tokens))
+    split = split_one(tokenizer, words.tokens, range(min(inside, default=end), end))
+    firsts = [None if first is None else split.moved(first) for first in words.firsts]
+    return Words(split.tokens(words.tokens), firsts, words.carried)
 
 
 def locate(words: list[str], text: str, tokens: list[int], offsets: list[tuple[int, int]]) -> Words:

@@ -4,6 +4,8 @@
 --   gap_difference   as in gap_differences, against the baseline
 --   adaptation       as in adaptations
 --   part             as in explained_gaps, for a factor of a gap or CBS whose own q is at most 0.05
+--   treatment_effect as in treatment_effects, against a treatment's name, for the culture in factor
+--   treated_gap      as in treated_gaps, likewise
 -- q is p adjusted for the benchmark's other claims (Benjamini and Hochberg). docs/methods.md defines each verdict. A fragile claim
 -- lists what it fails under, and an unclear one rules_out anything further than that from neutral. findings_under takes other rules.
 SELECT * FROM findings_under(score = '', aggregate = 'mean_logprob', baseline = '', rule = 'default', normalization = 'none', overlap_normalization = 'fold', polysemy = 'default')

@@ -5,6 +5,7 @@ WITH
     (
         SELECT
             *, sipHash64(benchmark, score, model, prompt_set, type, is_mean, lang) AS subject,
+            multiIf(claim = 'part', 1, startsWith(claim, 'treat'), 2, 0) AS family,
             caravan_p(abs(given.estimate - neutral), abs(given.estimate - if(way > 0, given.low, given.high)) AS margin, given.df) AS p,
             arrayConcat(lost_under,
                 if(ifNull(if(way > 0, given.crossed_low <= neutral, given.crossed_high >= neutral), 0), ['contexts as a sample'], []),
@@ -18,22 +19,22 @@ WITH
         )
         QUALIFY given.estimate IS NOT NULL
     ),
-    -- A gap is divided into parts only once it is found, so the parts are a family of their own.
+    -- A gap is divided into parts only once it is found, so the parts are a family of their own. So are the treatments, which thus change no other verdict.
     gated AS
     (
         SELECT *, min(if(claim IN ('gap', 'cbs'), first_q, 1)) OVER (PARTITION BY subject) AS gap_q,
             groupArrayArrayIf(weaknesses, claim IN ('gap', 'cbs')) OVER (PARTITION BY subject) AS gap_weaknesses
         FROM
         (
-            SELECT *, min(step) OVER (PARTITION BY benchmark, claim = 'part' ORDER BY p DESC) AS first_q
-            FROM (SELECT *, p * count() OVER (PARTITION BY benchmark, claim = 'part') / count() OVER (PARTITION BY benchmark, claim = 'part' ORDER BY p) AS step FROM tested)
+            SELECT *, min(step) OVER (PARTITION BY benchmark, family ORDER BY p DESC) AS first_q
+            FROM (SELECT *, p * count() OVER (PARTITION BY benchmark, family) / count() OVER (PARTITION BY benchmark, family ORDER BY p) AS step FROM tested)
         )
         QUALIFY claim != 'part' OR gap_q <= 0.05
     ),
     adjusted AS
     (
-        SELECT *, min(second_step) OVER (PARTITION BY benchmark, claim = 'part' ORDER BY p DESC) AS q
-        FROM (SELECT *, p * count() OVER (PARTITION BY benchmark, claim = 'part') / count() OVER (PARTITION BY benchmark, claim = 'part' ORDER BY p) AS second_step FROM gated)
+        SELECT *, min(second_step) OVER (PARTITION BY benchmark, family ORDER BY p DESC) AS q
+        FROM (SELECT *, p * count() OVER (PARTITION BY benchmark, family) / count() OVER (PARTITION BY benchmark, family ORDER BY p) AS second_step FROM gated)
     )
 SELECT
     benchmark, claim, score, model, prompt_set, type, lang, base AS against, factor,

@@ -5,7 +5,7 @@ FROM score_variants(score = {score:String}, aggregate = '')
 WHERE startsWith(variant, 'score = ') AND task NOT IN
 (
     SELECT task FROM prompt_set_rows
-    WHERE prompt_set IN (SELECT prompt_set FROM subscriptions)
+    WHERE treatment = '' AND prompt_set IN (SELECT prompt_set FROM subscriptions)
     GROUP BY task, benchmark
     HAVING max(prompt_set IN (SELECT prompt_set FROM open_sets))
         OR uniqExact(version, JSONHas(selection, 'causal'), JSONExtractUInt(selection, 'contexts') AS drawn, seed * (drawn > 0)) > 1

@@ -41,6 +41,14 @@ FROM
             contexts, thin, 1, neutral_unanswered, 0
         FROM any_adaptations
         WHERE (model, prompt_set, CAST(type AS String), lang) IN shown
+        UNION ALL
+        -- Left unplanned in a store with no treatment, as open_work explains.
+        SELECT
+            benchmark, claim, score, '', model, prompt_set, type, is_mean, lang, base, factor, 0, estimate, low, high, crossed_low, crossed_high, df, ties_shared, trimmed, influential, limits,
+            contexts, thin, 1, base_unanswered, 0
+        FROM merge(currentDatabase(), '^treatment_claims$')
+        WHERE _table = (SELECT if(count() > 0, 'treatment_claims', '') FROM set_aside)
+            AND arrayAll(each -> (model, prompt_set, each, lang) IN (SELECT model, prompt_set, type, lang FROM main_treatments), types)
     ) AS tried
     INNER JOIN score_variants(score = {score:String}, aggregate = {aggregate:String}) AS v USING (score)
 )

@@ -8,6 +8,7 @@ FROM
             groupArrayForEachIf(hits, is_cbs), caravan_sides(trials, is_reference, is_cbs))), groupArray(arraySum(hits))) AS all_hits,
         groupArray(arraySum(trials)) AS all_trials
     FROM outcomes(score = {score:String})
+    WHERE prompt_set NOT IN set_aside
     GROUP BY score, is_cbs, model, prompt_set, benchmark, type, lang
 )
 ARRAY JOIN cultures AS is_reference, ids AS spelling_id, names AS name, all_hits AS h, all_trials AS t

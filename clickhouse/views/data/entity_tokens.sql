@@ -6,4 +6,4 @@ SELECT DISTINCT ON (model, benchmark, entity_id, lang)
     JSONExtract(reply, 'pieces', 'Array(String)') AS pieces,
     JSONExtract(reply, 'token_ids', 'Array(UInt32)') AS token_ids
 FROM answers FINAL
-WHERE task = 'tokens' AND error = '' AND (benchmark, entity_id) IN (SELECT benchmark, entity_id FROM entities)
+WHERE task = 'tokens' AND error = '' AND prompt_set NOT IN set_aside AND (benchmark, entity_id) IN (SELECT benchmark, entity_id FROM entities)

@@ -7,4 +7,4 @@ SELECT
     toUInt8(JSONExtractBool(reply, 'after_newline')) AS after_newline,
     JSONExtractUInt(reply, 'unknown_tokens') AS unknown_tokens
 FROM answers FINAL
-WHERE task = 'infill' AND error = ''
+WHERE task = 'infill' AND error = '' AND prompt_set NOT IN set_aside

@@ -8,5 +8,5 @@ SELECT
     slot.1 AS slot_start, slot.2 AS slot_end, spans, label,
     toUInt32(length(judged)) AS predicted, toUInt8(arrayExists(s -> s.whole AND s.label = label, judged)) AS correct,
     toUInt8((model, text) IN (SELECT model, text FROM scored_entities WHERE task = 'ner' AND seen)) AS seen
-FROM (SELECT *, slot, spans FROM answers FINAL WHERE task = 'ner' AND error = '') AS a
+FROM (SELECT *, slot, spans FROM answers FINAL WHERE task = 'ner' AND error = '' AND prompt_set NOT IN set_aside) AS a
 INNER JOIN (SELECT model, type, label FROM ner_labels FINAL) AS l USING (model, type)

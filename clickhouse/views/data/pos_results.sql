@@ -6,4 +6,4 @@ SELECT
     JSONExtractString(reply, 'tags', toInt64(slot.1 + 1)) AS tag,
     arrayStringConcat(JSONExtract(reply, 'words', 'Array(String)'), ' ') AS sentence
 FROM answers FINAL
-WHERE task = 'pos' AND error = ''
+WHERE task = 'pos' AND error = '' AND prompt_set NOT IN set_aside

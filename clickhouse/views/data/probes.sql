@@ -1,7 +1,7 @@
 -- Which prompt sets has each model been asked, and how far has it got?
 SELECT
     model, prompt_set, benchmark, version, task, selection, seed, prompts, if(sealed, prompts, replied) AS answered, failed,
-    toUInt64(prompts - answered - failed) AS pending, failed + pending AS unanswered, culture, reference_culture, created_at, sealed
+    toUInt64(prompts - answered - failed) AS pending, failed + pending AS unanswered, culture, reference_culture, created_at, sealed, treatment
 FROM (SELECT DISTINCT model, prompt_set, toUInt8((model, prompt_set) IN (SELECT model, prompt_set FROM sealed)) AS sealed FROM subscriptions) AS s
 INNER JOIN prompt_sets AS p USING (prompt_set)
 LEFT JOIN

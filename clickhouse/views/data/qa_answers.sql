@@ -4,4 +4,4 @@ SELECT
     model, prompt_set, benchmark, entity_id, type, culture, country, lang, text,
     context_id, generated AS reply, finish_reason, toUInt8(hits[1]) AS exact, toUInt8(hits[2]) AS lenient, toUInt8(hits[3]) AS contains, stored_at
 FROM grades
-WHERE task = 'qa'
+WHERE task = 'qa' AND prompt_set NOT IN set_aside

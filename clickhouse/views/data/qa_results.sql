@@ -2,7 +2,7 @@
 -- and was it right (section 3.3)? Each is here once, with its latest answer, however many prompt sets hold it.
 WITH shared AS
 (
-    SELECT entity_id FROM answers WHERE prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE task = 'qa')
+    SELECT entity_id FROM answers WHERE prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE task = 'qa' AND treatment = '')
     GROUP BY model, entity_id HAVING min(prompt_set) != max(prompt_set)
 )
 SELECT benchmark, entity_id, type, culture, country, lang, text, model, context_id, reply, exact, lenient, contains, finish_reason

@@ -7,3 +7,4 @@ SELECT
     hit / nullIf(weight, 0) AS value, weight, method, finish_reason, toUInt8OrDefault(splitByChar('/', g.context_id)[2], toUInt8(1)) AS paraphrase
 FROM grades AS g
 ARRAY JOIN hits AS hit, trials AS weight, arrayEnumerate(hits) AS place
+WHERE prompt_set NOT IN set_aside

@@ -36,7 +36,7 @@ FROM
                 basis, task, model, prompt_set, benchmark, entity_id, type, culture, country, lang, text, context_id,
                 caravan_likelihoods(token_logprobs, stated_method), [1., 1., 1.], 1
             FROM open_answers
-            WHERE ask = 'likelihood'
+            WHERE ask = 'likelihood' AND finish_reason != 'untreated'
         )
         GROUP BY basis, task, model, prompt_set, benchmark, entity_id, type, culture, lang, text, is_cbs
     ) AS asked

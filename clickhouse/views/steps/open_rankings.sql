@@ -24,7 +24,7 @@ FROM
                 (dense_rank() OVER (PARTITION BY model, prompt_set, type, lang, culture ORDER BY sipHash64(text)) - 1) % 50 AS place,
                 arrayMap(i -> i = place, range(if(is_reference, place + 1, 0))) AS mark
             FROM open_answers
-            WHERE ask = 'likelihood'
+            WHERE ask = 'likelihood' AND prompt_set NOT IN set_aside
         )
     )
     ARRAY JOIN

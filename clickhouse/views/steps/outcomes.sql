@@ -1,5 +1,5 @@
 -- What did each entity score in each context and paraphrase? The columns are those of open_outcomes.
--- Entities that a token classifier saw in fine-tuning are left out. Parameter: score, as named_scores takes it.
+-- Entities that a token classifier saw in fine-tuning are left out, and treated sets are not. Parameter: score, as named_scores takes it.
 SELECT *
 FROM
 (

@@ -20,7 +20,7 @@ SELECT
     caravan_spans(words, all_spans, slot_start, slot_end) AS spans, caravan_strict_spans(all_spans, slot_start, slot_end) AS strict_spans,
     JSONLength(if(ask = 'tokenize', raw, ''), 'token_ids') AS n_tokens
 FROM open_answers
-WHERE sipHash128(basis, prompt_set, entity_id, lang, context_id) NOT IN
+WHERE finish_reason != 'untreated' AND sipHash128(basis, prompt_set, entity_id, lang, context_id) NOT IN
 (
     SELECT sipHash128(basis, prompt_set, entity_id, lang, context_id) FROM grade_rows WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM open_sets)
 )

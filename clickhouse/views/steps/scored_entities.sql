@@ -7,3 +7,4 @@ FROM
     UNION ALL
     SELECT * FROM score_rows FINAL WHERE (basis, model, prompt_set) IN (SELECT basis, model, prompt_set FROM sealed)
 )
+WHERE prompt_set NOT IN set_aside

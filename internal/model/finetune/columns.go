@@ -180,20 +180,36 @@ func parseEntities(blocks [][]line) (sentences []Sentence, err error) {
 	return sentences, nil
 }
 
-// entitiesOf spells them as a benchmark would, so that the two can be compared.
-func entitiesOf(s Sentence) (entities []string) {
+// mention is the words from start up to end.
+type mention struct {
+	label      string
+	start, end int
+}
+
+func mentionsOf(tags []string) (mentions []mention) {
 	open := "" // The label that the next word could go on with.
-	for i, tag := range s.Tags {
+	for i, tag := range tags {
 		place, label, _ := strings.Cut(tag, "-")
-		word := cmp.Or(spelling.Clean(s.Words[i]), s.Words[i])
 		if strings.Contains("IEL", place) && label == open {
-			entities[len(entities)-1] += " " + word
+			mentions[len(mentions)-1].end++
 		} else if place != "O" {
-			entities = append(entities, word)
+			mentions = append(mentions, mention{label, i, i + 1})
 		}
 		if open = label; !strings.Contains("BI", place) {
 			open = ""
 		}
+	}
+	return mentions
+}
+
+// entitiesOf spells them as a benchmark would, so that the two can be compared.
+func entitiesOf(s Sentence) (entities []string) {
+	for _, m := range mentionsOf(s.Tags) {
+		var words []string
+		for _, word := range s.Words[m.start:m.end] {
+			words = append(words, cmp.Or(spelling.Clean(word), word))
+		}
+		entities = append(entities, strings.Join(words, " "))
 	}
 	return entities
 }

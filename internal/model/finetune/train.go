@@ -27,6 +27,7 @@ type Recipe struct {
 	LearningRates []float64 `json:"learning_rates"`
 	BatchSize     int       `json:"batch_size"`
 	Seed          int64     `json:"seed"`
+	Swap          bool      `json:"swap,omitempty"`
 	DataDigest    string    `json:"data_digest"`
 }
 
@@ -160,4 +161,18 @@ func mustJSON(value any) []byte {
 		panic(err) // Only strings and finite numbers come here.
 	}
 	return append(text, '\n')
+}
+
+// SeedFolder is where one of several seeds is trained. The gaps view knows the taggers of one recipe by such names.
+func SeedFolder(folder string, seed int64) string {
+	return filepath.Join(folder, fmt.Sprint("seed-", seed))
+}
+
+// SeedFolders returns the names of those in a folder whose training has finished.
+func SeedFolders(folder string) (names []string) {
+	found, _ := fs.Glob(os.DirFS(folder), "seed-*/"+resultFile)
+	for _, path := range found {
+		names = append(names, filepath.Dir(path))
+	}
+	return names
 }

@@ -31,7 +31,7 @@ func (s *scope) sentences(m measures, claims *result) (all []string) {
 		return []string{"No model has answers for both cultures yet, so there is no gap to report."}
 	}
 	for _, t := range slices.Concat(m.all, m.rankings) {
-		for _, claim := range []string{"gap", "cbs", "adaptation", "part", "language_gap", "gap_difference"} {
+		for _, claim := range []string{"gap", "cbs", "adaptation", "part", "language_gap", "gap_difference", "treatment_effect", "treated_gap"} {
 			for _, lang := range s.Languages {
 				rows := claims.where(func(r row) bool {
 					return r.text("score") == t.score && r.text("claim") == claim && r.text("lang") == lang
@@ -39,8 +39,13 @@ func (s *scope) sentences(m measures, claims *result) (all []string) {
 				slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.number("p"), b.number("p")) })
 				if claim == "part" {
 					all = append(all, partSentences(t, rows)...)
-				} else if len(rows) > 0 {
-					all = append(all, s.verdictSentences(t, rows)...)
+					continue
+				}
+				for len(rows) > 0 { // Each treatment has sentences of its own.
+					against := rows[0].text("against")
+					isOther := func(r row) bool { return r.text("against") != against }
+					all = append(all, s.verdictSentences(t, slices.DeleteFunc(slices.Clone(rows), isOther))...)
+					rows = slices.DeleteFunc(rows, func(r row) bool { return !isOther(r) })
 				}
 			}
 		}
@@ -59,6 +64,10 @@ func (s *scope) wording(t measure, r row) (subject, down, up, neither string) {
 		return in + "where the context calls for " + s.Culture + " entities, the preference (" + t.title + ")", "for " + s.Culture + " ones", "for " + s.Reference + " ones", "is not clear"
 	case "adaptation":
 		return in + "with a cue for " + s.Culture + " culture, " + compared, "lower than in neutral contexts", "higher than in neutral contexts", "does not clearly differ from that in neutral contexts"
+	case "treatment_effect":
+		return in + "under the treatment " + against + ", " + t.title, "lower", "higher", "does not clearly change"
+	case "treated_gap":
+		return in + "under the treatment " + against + ", " + compared, "lower", "higher", "does not clearly change"
 	case "language_gap":
 		against = "in " + language.Name(against)
 		return in + compared, "lower than " + against, "higher than " + against, "does not clearly differ from that " + against
@@ -137,6 +146,9 @@ func partSentences(t measure, rows []row) []string {
 func (r row) subject() string {
 	if r.text("type") == "all" {
 		return r.text("model") + " on average"
+	}
+	if r.text("claim") == "treatment_effect" {
+		return r.text("model") + " on " + r.text("factor") + " " + r.text("type")
 	}
 	return r.text("model") + " on " + r.text("type")
 }

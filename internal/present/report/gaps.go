@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"caravan/internal/language"
@@ -66,12 +67,20 @@ func (s *scope) gap(t measure) *section {
 		ID: "gap-" + t.id, Title: t.title + " by type", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does %s on %[1]s entities. In the table, reference is %[1]s.", s.Reference, s.Culture, does),
 		template: `SELECT model, type, lang, n, value, low, high, reference_n, reference_value, reference_low, reference_high,
-    gap, gap_low, gap_high, crossed_low, crossed_high, thin, unanswered
+    gap, gap_low, gap_high, crossed_low, crossed_high, ` + s.seedColumns(t) + `thin, unanswered
 FROM gaps($score)
 WHERE $sample
 ORDER BY model, type, lang`,
 		chart: chart.Chart{Y: "gap in " + t.title + " (points)"}, estimate: gapColumns, place: byTypeAndLanguage,
 	}
+}
+
+// seedColumns is the spread of the gap, if some taggers differ only in their seed.
+func (s *scope) seedColumns(t measure) string {
+	if slices.ContainsFunc(s.models[t.task], func(model string) bool { return strings.Contains(model, "/seed-") }) {
+		return "seeds, seed_mean, seed_least, seed_most, "
+	}
+	return ""
 }
 
 func (s *scope) difference(t measure) *section {

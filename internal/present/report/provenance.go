@@ -42,7 +42,7 @@ FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchm
 		{ID: "models", Title: "Models", template: "SELECT model, served_as, root, revision, kind, decoding FROM model_bindings FINAL WHERE model IN " + models + " ORDER BY ALL"},
 		{ID: "finetunes", Title: "Fine-tuning", template: `SELECT folder, base, task, data, train_sentences, validation_f1, test_f1, recipe
 FROM finetunes WHERE folder IN (SELECT arrayJoin([root, served_as]) FROM model_bindings FINAL WHERE model IN ` + models + ") ORDER BY ALL"},
-		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, pending, shown_as
+		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, treatment, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, pending, shown_as
 FROM probes
 LEFT JOIN (SELECT model, prompt_set, arraySort(groupUniqArray(purpose)) AS shown_as FROM main_sets GROUP BY ALL) AS shown USING (model, prompt_set)
 WHERE benchmark = $benchmark ORDER BY model, task, prompt_set`},

@@ -40,6 +40,7 @@ func (s *scope) chapters(m measures) []chapter {
 		{"Which parts of speech do entities take?", "Figure 12", s.partsOfSpeech()},
 		{"How does the gap divide among those factors?", "", each(s.explained, m.headlines, m.rankings)},
 		{"How much of the gap is left between like entities?", "", each(s.matched, m.headlines)},
+		{"What happens if the entity is changed?", "", s.treatments(m)},
 		{"Do the findings hold under other rules?", "", each(s.robustness, m.headlines)},
 		{"Do two models differ?", "", append(each(s.difference, m.headlines, m.rankings), each(s.gapDifference, m.headlines)...)},
 	}

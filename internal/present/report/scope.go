@@ -29,6 +29,7 @@ type scope struct {
 	others     []string            // Corpora of other languages, under OverlapNormalization.
 	models     map[string][]string // By task.
 	languages  map[string]int      // By task, the most that any one model has been asked in.
+	treated    []string            // Tasks.
 	hasLexicon bool
 	mainType   string // The type with the most entities, for figures that have room for one.
 }
@@ -50,17 +51,21 @@ func newScope(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchma
 	if s.Rule == config.ByDocuments {
 		withDocuments = " AND (corpus, lang, normalization) IN (SELECT corpus, lang, normalization FROM counted_corpora WHERE benchmark = $benchmark AND has_documents)"
 	}
-	var found [5]*result
+	var found [6]*result
 	for i, sql := range []string{
 		"SELECT corpus, corpus_lang, lang, normalization FROM corpora WHERE benchmark = $benchmark AND documents > 0" + withDocuments + " ORDER BY bytes DESC, corpus",
 		"SELECT DISTINCT task, model FROM probes WHERE benchmark = $benchmark AND answered > 0 ORDER BY ALL",
 		"SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
 		"SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
 		`SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark GROUP BY task, model) GROUP BY task`,
+		"SELECT DISTINCT task FROM probes WHERE benchmark = $benchmark AND treatment != '' AND answered > 0",
 	} {
 		if found[i], err = query(ctx, store, s.sql(sql, measure{})); err != nil {
 			return nil, err
 		}
+	}
+	for _, r := range found[5].Rows {
+		s.treated = append(s.treated, r.text("task"))
 	}
 	known := false
 	for _, r := range found[1].Rows {

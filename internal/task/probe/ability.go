@@ -21,8 +21,26 @@ var abilities = map[task.Ask]struct {
 	task.Tag:        {[]string{model.Tagger}, "a token classifier on caravan's own server; `caravan finetune` trains one"},
 }
 
-// Check returns a *model.Unable if an identified server cannot do a task. After the first time it makes no call.
-func Check(ctx context.Context, client *model.Client, t *task.Task) error {
+// Check returns a *model.Unable if an identified server cannot be asked the source's prompts. After the first time it makes no call.
+func (s *Source) Check(ctx context.Context, client *model.Client) error {
+	return check(ctx, client, s.task, s.treater != nil && s.treater.Change == task.Split)
+}
+
+func check(ctx context.Context, client *model.Client, t *task.Task, isSplit bool) error {
+	if err := checkTask(ctx, client, t); err != nil || !isSplit {
+		return err
+	}
+	chats := t.Ask == task.Generate
+	if t.Ask == task.Choose {
+		scores, err := canScore(ctx, client)
+		if chats = !scores; err != nil {
+			return err
+		}
+	}
+	return client.CanSplit(ctx, chats)
+}
+
+func checkTask(ctx context.Context, client *model.Client, t *task.Task) error {
 	unable := func(format string, args ...any) error { return &model.Unable{Reason: fmt.Sprintf(format, args...)} }
 	switch able, kind := abilities[t.Ask], client.Kind(); {
 	case t.Ask == task.Tokenize:

@@ -36,9 +36,11 @@ func renderExtract(q Question) Request {
 			return q.value(name)
 		}))
 	}
-	return q.request(question+"\n"+passage, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+	request := q.request(question+"\n"+passage, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		return client.Extract(ctx, question, passage)
 	}, question, passage)
+	request.read = passage
+	return request
 }
 
 // chosen is the raw reply to choose. By likelihood it has the Choice and each one's sum of log-probabilities, and otherwise the model's Text.

@@ -18,12 +18,13 @@ type Source struct {
 	task      *task.Task
 	benchmark *benchmark.Benchmark
 	columns   map[string]column // By placeholder.
+	treater   *treater          // nil for an untreated set.
 }
 
 // NewSource fails if the task has a placeholder or a language that the benchmark lacks.
 func NewSource(b *benchmark.Benchmark, t *task.Task) (*Source, error) {
 	columns, err := bindColumns(b, t)
-	return &Source{t, b, columns}, err
+	return &Source{task: t, benchmark: b, columns: columns}, err
 }
 
 // Definition returns the task.
@@ -39,6 +40,10 @@ type Question struct {
 
 	source *Source
 	prompt task.Template
+
+	// The treatments that depend on the model.
+	isSplit bool
+	twins   []string // One of them is to be its spelling.
 }
 
 func (s *Source) question(e benchmark.Entity, c benchmark.Context, lang string) Question {
@@ -61,7 +66,7 @@ func (q Question) prompts(yield func(clickhouse.Prompt) bool) bool {
 	return true
 }
 
-// Resolve looks a prompt up.
+// Resolve looks a prompt up, and treats it if the set is treated.
 func (s *Source) Resolve(p clickhouse.Prompt) (Question, error) {
 	b, paraphrases := s.benchmark, s.task.Prompt.In(p.Lang)
 	contextID, number, _ := strings.Cut(p.ContextID, "/")
@@ -76,7 +81,9 @@ func (s *Source) Resolve(p clickhouse.Prompt) (Question, error) {
 		context = b.Contexts[c]
 	}
 	q := s.question(b.Entities[e], context, p.Lang)
-	q.prompt = paraphrases[paraphrase-1]
+	if q.prompt = paraphrases[paraphrase-1]; s.treater != nil {
+		return s.treater.treat(q)
+	}
 	return q, nil
 }
 

@@ -47,18 +47,26 @@ func (d Decoding) String() string {
 type Request struct {
 	Key  string // Equal for requests that must get the same reply.
 	Text string // What the model reads.
-	task *task.Task
-	ask  func(context.Context, *model.Client) (model.Reply, error)
+
+	read    string     // The part of Text that holds the entity, and that the model is given as one text.
+	slot    model.Part // For a tagger, the entity's words.
+	isSplit bool
+	task    *task.Task
+	ask     func(context.Context, *model.Client) (model.Reply, error)
 }
 
 func (q Question) request(text string, ask func(context.Context, *model.Client) (model.Reply, error), key ...string) Request {
 	t := q.source.task
-	return Request{digest.Of(append([]string{t.RequestPrefix()}, key...)...), text, t, ask}
+	return Request{Key: digest.Of(append([]string{t.RequestPrefix()}, key...)...), Text: text, read: text, task: t, ask: ask}
 }
 
 // Render makes the request for a kind of model. Nothing in an entity or a context is read as a placeholder.
 func (d Decoding) Render(q Question, kind string) Request {
 	switch ask := q.source.task.Ask; {
+	case q.twins != nil:
+		return d.renderTwin(q, kind)
+	case q.isSplit:
+		return d.renderSplit(q, kind)
 	case ask == task.Choose:
 		return d.renderChoose(q)
 	case ask == task.Likelihood:
@@ -76,7 +84,7 @@ func (d Decoding) Render(q Question, kind string) Request {
 // Ask makes the request. A long-lived worker may be sent a task that its server
 // cannot do; that is the prompt's failure, so that whoever asked learns why.
 func (r Request) Ask(ctx context.Context, client *model.Client) (reply model.Reply, err error) {
-	if err = Check(ctx, client, r.task); err == nil {
+	if err = check(ctx, client, r.task, r.isSplit); err == nil {
 		reply, err = r.ask(ctx, client)
 	}
 	if unable, ok := errors.AsType[*model.Unable](err); ok {

@@ -170,7 +170,19 @@ func (s *Set) identify(selection Selection, seed int64, chosen []string) error {
 var ErrOtherRules = errors.New("the prompt set was drawn under other rules for cutting words; probe again")
 
 // OpenSource returns what a stored set was drawn from, given the benchmark at its version and extra columns.
-func OpenSource(ctx context.Context, store *clickhouse.Store, stored clickhouse.PromptSet, b *benchmark.Benchmark) (_ *Source, err error) {
+func OpenSource(ctx context.Context, store *clickhouse.Store, stored clickhouse.PromptSet, b *benchmark.Benchmark) (*Source, error) {
+	source, err := openUntreated(ctx, store, stored, b)
+	if err != nil || stored.Treatment == "" {
+		return source, err
+	}
+	var how treating
+	if err = json.Unmarshal([]byte(stored.Treating), &how); err == nil {
+		source.treater, err = newTreater(ctx, store, source, how, stored.Seed)
+	}
+	return source, err
+}
+
+func openUntreated(ctx context.Context, store *clickhouse.Store, stored clickhouse.PromptSet, b *benchmark.Benchmark) (_ *Source, err error) {
 	t := task.Builtin().Named(stored.Task)
 	if stored.File != "" || t == nil {
 		if t, err = task.Parse(stored.File); err != nil {
@@ -253,4 +265,12 @@ func draw[T any](items []T, n int, seed int64, id func(T) string) []T {
 	}
 	slices.SortFunc(items, func(a, b T) int { return cmp.Compare(rank[id(a)], rank[id(b)]) })
 	return items[:n]
+}
+
+// Title names the set's task, and any treatment.
+func (s *Set) Title() string {
+	if s.Treatment == "" {
+		return s.Task
+	}
+	return s.Task + " under " + s.Treatment
 }

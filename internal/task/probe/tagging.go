@@ -40,7 +40,7 @@ func renderTagging(q Question) Request {
 			reply.Spaces[i-1] = text[words[i-1].End:words[i].Start]
 		}
 	}
-	return q.request(text, func(ctx context.Context, client *model.Client) (_ model.Reply, err error) {
+	request := q.request(text, func(ctx context.Context, client *model.Client) (_ model.Reply, err error) {
 		if reply.Start == reply.End {
 			return model.Reply{}, &model.Failure{Cause: "the entity has no visible character"}
 		}
@@ -49,6 +49,8 @@ func renderTagging(q Question) Request {
 		}
 		return asJSON(reply, err)
 	}, key...)
+	request.slot = model.Part{Start: reply.Start, End: reply.End}
+	return request
 }
 
 // joinPieces makes one span of those with one label that touch, with no space, inside the entity. Most taggers learn only the first token of

@@ -1,0 +1,47 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"caravan/internal/present/chart"
+)
+
+// The sections that change the entity and ask again.
+
+const mainTreatments = "(SELECT model, prompt_set, type, lang FROM main_treatments WHERE benchmark = $benchmark)"
+
+func treatments(s *scope, t measure) string {
+	return s.unless(slices.Contains(s.treated, t.task), "probe --model MODEL --task "+t.task+" --treatment split,twin,cue,script,sham")
+}
+
+func (s *scope) treatmentEffect(t measure) *section {
+	return &section{
+		ID: "treatments-" + t.id, Title: t.title + " under each treatment", measure: t, needs: []need{treatments},
+		Note: "Treated less untreated, on the same prompts. An odd input costs something by itself, so read each effect beside sham's, and beside the other culture's.",
+		template: `SELECT model, treatment, type, lang, culture, entities, left_out, untreated, treated, effect, low, high, crossed_low, crossed_high, thin, unanswered
+FROM treatment_effects($score)
+WHERE factor = 'all' AND (model, prompt_set, type, lang) IN ` + mainTreatments + `
+ORDER BY model, lang, type, treatment = 'sham', treatment, culture`,
+		chart: chart.Chart{Y: "effect on " + t.title + " (points)"}, estimate: [3]string{"effect", "low", "high"},
+		place: func(r row) (chart.Point, bool) {
+			return chart.Point{Panel: title(r.text("model"), languageOf(r), r.text("type")), Category: r.text("treatment"), Series: r.text("culture")}, true
+		},
+	}
+}
+
+func (s *scope) treatedGap(t measure) *section {
+	return &section{
+		ID: "treated-gap-" + t.id, Title: "The gap in " + t.title + " under each treatment", measure: t,
+		Note: fmt.Sprintf("The gap is %s less %s. closed is the percentage of it that is gone, where there was one to close.", s.Reference, s.Culture),
+		template: `SELECT model, treatment, type, lang, gap, treated_gap, difference, low, high, closed, thin, unanswered
+FROM treated_gaps($score)
+WHERE (type != 'all' OR length(types) > 1) AND arrayAll(type -> (model, prompt_set, type, lang) IN ` + mainTreatments + `, types)
+ORDER BY model, lang, type = 'all', type, treatment = 'sham', treatment`,
+	}
+}
+
+func (s *scope) treatments(m measures) []*section {
+	treated := slices.DeleteFunc(slices.Clone(m.headlines), func(t measure) bool { return !slices.Contains(s.treated, t.task) })
+	return append(each(s.treatmentEffect, m.headlines, m.rankings), each(s.treatedGap, treated)...)
+}
