@@ -97,8 +97,8 @@ func (s *byIDs) probe(model string, args ...string) []string {
 	return append([]string{"probe", "--model", model, "--served-as", "m", "--url", s.URL + "/v1"}, args...)
 }
 
-// towns has 40 names of each culture. Of the Arab ones 20 are special, and of the Western 8. One more is a single letter.
-func towns(t *testing.T) (s *site, special []string) {
+// plantedTowns has 40 names of each culture. Of the Arab ones 20 are special, and of the Western 8. One more is a single letter.
+func plantedTowns(t *testing.T) (s *site, special []string) {
 	s = newSite(t)
 	s.store()
 	table := "type,culture,ar,en,nickname\nlocations,Arab,ظ,Z,\n"
@@ -117,7 +117,7 @@ func towns(t *testing.T) (s *site, special []string) {
 
 func TestSplitRecoversAPlantedEffect(t *testing.T) {
 	testenv.Slow(t)
-	s, special := towns(t)
+	s, special := plantedTowns(t)
 	server := newByIDs(t, special, func(name string, tokens int) bool { return tokens == 1 && name != "ظ" })
 	s.run(server.probe("m", "--task", "qa,tokens")...)
 	ordinary := func() (all string) {
@@ -139,7 +139,7 @@ func TestSplitRecoversAPlantedEffect(t *testing.T) {
 	s.expect(effects,
 		"cue | Arab | 41 | 0 | 0 | 0", "cue | Western | 40 | 0 | 0 | 0", "script | Arab | 41 | 0 | 46 | 1", "script | Western | 40 | 0 | 20 | 1",
 		"sham | Arab | 41 | 0 | 0 | 0", "sham | Western | 40 | 0 | 0 | 0", "split | Arab | 20 | 21 | 100 | 1", "split | Western | 8 | 32 | 100 | 1")
-	s.expect("SELECT level = 1, culture, sum(entities), round(max(effect)) FROM treatment_effects(score = 'exact') WHERE (lang, treatment, factor, culture) = ('ar', 'script', 'tokens', 'Western') GROUP BY ALL ORDER BY ALL",
+	s.expect("SELECT level = 2 /* The name, and the space before it. */, culture, sum(entities), round(max(effect)) FROM treatment_effects(score = 'exact') WHERE (lang, treatment, factor, culture) = ('ar', 'script', 'tokens', 'Western') GROUP BY ALL ORDER BY ALL",
 		"0 | Western | 32 | 0", "1 | Western | 8 | 100")
 	s.expect("SELECT treatment, round(gap), round(treated_gap), round(closed) FROM treated_gaps(score = 'exact') WHERE lang = 'ar' AND type != 'all' AND treatment IN ('cue', 'script') ORDER BY ALL",
 		"cue | 29 | 29 | 0", "script | 29 | 2 | 92")
@@ -165,7 +165,7 @@ func TestSplitRecoversAPlantedEffect(t *testing.T) {
 }
 
 func TestTwinRecoversAPlantedEffect(t *testing.T) {
-	s, listed := towns(t)
+	s, listed := plantedTowns(t)
 	s.run("lexicon", "load", s.write("words.tsv", "word\tpos\n"+strings.Join(listed, "\tnoun\n")+"\tnoun\n"))
 	server := newByIDs(t, nil, func(name string, _ int) bool { return slices.Contains(listed, name) })
 	s.run(server.probe("m", "--lang", "ar", "--treatment", "twin,sham")...)

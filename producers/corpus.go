@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -83,7 +84,10 @@ type target struct {
 	chain []string // The shards of topics that it has recorded or built on, and not yet freed.
 }
 
-const reconcileInterval = 100 * time.Millisecond
+const (
+	reconcileInterval = 100 * time.Millisecond
+	sealWait          = time.Second
+)
 
 // Count reads the sources that are new or changed, waits until each is sealed or
 // has failed, and publishes the totals. If it is stopped, sealed shards stay.
@@ -205,7 +209,8 @@ func (r *run) work(ctx context.Context) error {
 		}
 	}
 	var ended []*attempt
-	for pause := reconcileInterval / 10; r.outcome.Counted+r.outcome.Unchanged+len(r.outcome.Failures) < len(r.Sources); {
+	var since time.Time // When the first of those came.
+	for pause := reconcileInterval / 10; r.left() > 0; {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -216,11 +221,17 @@ func (r *run) work(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if len(ended) == 0 {
+			since = time.Now()
+		}
 		for range len(r.ended) {
 			ended = append(ended, <-r.ended)
 		}
-		if ended, err = r.settle(ctx, ended); err != nil {
-			return err
+		// Most of a seal's cost is the same for one shard as for many, so they wait a moment for each other. A topic's reader waits for its own.
+		if len(ended) == r.left() || time.Since(since) > sealWait || slices.ContainsFunc(ended, func(a *attempt) bool { return a.settled != nil }) {
+			if ended, err = r.settle(ctx, ended); err != nil {
+				return err
+			}
 		}
 		// Asking takes ClickHouse's time from the counters, and none of them waits for the answer if every ticket is out.
 		if pause = min(2*pause, reconcileInterval); r.Direct && len(r.tickets.waiting) == 0 && len(r.tickets.out) > 0 {
@@ -228,6 +239,10 @@ func (r *run) work(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r *run) left() int {
+	return len(r.Sources) - r.outcome.Counted - r.outcome.Unchanged - len(r.outcome.Failures)
 }
 
 // publishNowAndThen lets users query a long count, at a twentieth of ClickHouse's time at most, or a quarter if it follows a topic.

@@ -17,6 +17,9 @@ import (
 	"caravan/internal/task/probe"
 )
 
+// fifth is where a fifth of all digests end.
+const fifth = "3333"
+
 // poolFor sets aside a seeded fifth of the benchmark's spellings, of the types that the training data has a label for.
 func (p *Plan) poolFor(ctx context.Context, s *services.Services, spec config.FinetuneSpec) error {
 	if p.Recipe.Task != finetune.NER {
@@ -31,12 +34,12 @@ func (p *Plan) poolFor(ctx context.Context, s *services.Services, spec config.Fi
 		return err
 	}
 	p.rules = b.Rules.For(b.Languages[lang])
-	if written := b.Rules.Of(strings.Join(p.Splits[0][0].Words, " ")); spec.Lang == "" && !b.Rules.ShareScript(written.Code, p.rules.Code) {
+	if written := guess(b.Rules, p.Splits[0]); spec.Lang == "" && written != p.rules && !b.Rules.ShareScript(written.Code, p.rules.Code) {
 		return fmt.Errorf("the sentences do not look like %s; say which of the benchmark's spellings to swap in, with --lang", b.Languages[lang])
 	}
 	labels, groups := p.Splits.Labels(), map[[2]string][]string{}
 	for _, e := range b.Entities {
-		if text := e.Text[lang]; text != "" && e.Culture != benchmark.Foreign && digest.Of(fmt.Sprint(spec.Seed), "swap", text) < "33" {
+		if text := e.Text[lang]; text != "" && e.Culture != benchmark.Foreign && digest.Of(fmt.Sprint(spec.Seed), "swap", text) < fifth {
 			groups[[2]string{e.Type, e.Culture}] = append(groups[[2]string{e.Type, e.Culture}], text)
 		}
 	}
@@ -62,7 +65,11 @@ func (p *Plan) Each() (plans []*Plan) {
 		}
 		if p.pool != nil {
 			one.Splits, one.Swaps = p.Splits.Swapped(p.pool, p.rules, one.Recipe.Seed)
-			one.Examples = append(slices.Clone(p.Examples), "the swapped sentences: "+finetune.Example(one.Splits[0][min(1, len(one.Splits[0])-1):]))
+			first := 0
+			for first < len(one.Splits[0])-1 && slices.Equal(one.Splits[0][first].Words, p.Splits[0][first].Words) {
+				first++
+			}
+			one.Examples = append(slices.Clone(p.Examples), "the swapped sentences: "+finetune.Example(one.Splits[0][first:first+1]))
 		}
 		plans = append(plans, &one)
 	}

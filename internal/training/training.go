@@ -102,18 +102,24 @@ func join(ctx context.Context, s *services.Services, lang string, sentences []fi
 	}
 	rules := catalog.For(lang)
 	if lang == "" {
-		votes := map[*language.Rules]int{}
-		for _, each := range sentences[:min(len(sentences), 1000)] {
-			guess := catalog.Of(strings.Join(each.Words, ""))
-			if votes[guess]++; votes[guess] > votes[rules] {
-				rules = guess
-			}
-		}
+		rules = guess(catalog, sentences)
 	}
 	for i := range sentences {
 		sentences[i].Text = sentence.Join(rules, sentences[i].Words)
 	}
 	return nil
+}
+
+// guess returns the language that most of the sentences look like.
+func guess(catalog language.Catalog, sentences []finetune.Sentence) (rules *language.Rules) {
+	votes := map[*language.Rules]int{}
+	for _, each := range sentences[:min(len(sentences), 1000)] {
+		own := catalog.Of(strings.Join(each.Words, ""))
+		if votes[own]++; votes[own] > votes[rules] {
+			rules = own
+		}
+	}
+	return rules
 }
 
 // Display takes each training's data before it begins, and its result.

@@ -5,7 +5,7 @@ WITH base_value - if(is_cbs, 50, 0) AS whole, is_found AND whole != 0 AS has_sha
 SELECT
     model, treatment, c.prompt_set AS prompt_set, benchmark, type, lang, score, types, n, spellings, contexts, base_value AS gap, own_value AS treated_gap,
     value AS difference, low, high, crossed_low, crossed_high,
-    if(has_share, -100 * value / whole, NULL) AS closed,
+    if(has_share, -100 * value / whole + 0, NULL) AS closed,
     if(has_share, -100 * if(whole > 0, high, low) / whole, NULL) AS closed_low, if(has_share, -100 * if(whole > 0, low, high) / whole, NULL) AS closed_high,
     thin, sets.unanswered + base_unanswered AS unanswered
 FROM
