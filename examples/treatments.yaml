@@ -1,4 +1,4 @@
-# The experiments of docs/results.md. They take about half an hour on two cores, and read the test data beside the repository.
+# The experiments of docs/results.md. They take about 40 minutes on two cores, and read the test data beside the repository.
 
 benchmark: {path: ../../shared/data/camel2}
 
