@@ -41,12 +41,13 @@ func (s *Store) Progress(ctx context.Context, run Run) (Progress, error) {
 	return *p, nil
 }
 
-// MissingPrompts returns up to limit of the prompts that a run has not settled, in order, from those after a given one.
+// MissingPrompts returns up to limit of the prompts that a run has not settled, from those after a given one.
+// They are in order of context, so that a server can share the work on each.
 func (s *Store) MissingPrompts(ctx context.Context, run Run, after Prompt, limit int) ([]Prompt, error) {
 	return selectAll[Prompt](ctx, s, `
 		SELECT entity_id, lang, context_id FROM prompt_rows FINAL
-		WHERE prompt_set = @set AND entity_id >= @entity AND (entity_id, lang, context_id) > (@entity, @lang, @context)
-			AND (entity_id, lang, context_id) NOT IN (SELECT entity_id, lang, context_id FROM `+settledAnswers+` AND entity_id >= @entity)
-		ORDER BY entity_id, lang, context_id LIMIT @limit`,
+		WHERE prompt_set = @set AND (context_id, lang, entity_id) > (@context, @lang, @entity)
+			AND sipHash128(entity_id, lang, context_id) NOT IN (SELECT sipHash128(entity_id, lang, context_id) FROM `+settledAnswers+` AND context_id >= @context)
+		ORDER BY context_id, lang, entity_id LIMIT @limit`,
 		run.args(ch.Named("entity", after.EntityID), ch.Named("lang", after.Lang), ch.Named("context", after.ContextID), ch.Named("limit", limit))...)
 }

@@ -57,8 +57,8 @@ func (q *callQueue) edit(change func([]*call) []*call) {
 	}
 }
 
-// take returns the next call, or nil once ctx ends.
-func (q *callQueue) take(ctx context.Context) (next *call) {
+// take returns the next call and up to most in all that can be made with it, or none once ctx ends.
+func (q *callQueue) take(ctx context.Context, most int) (next []*call) {
 	for next == nil && ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -67,8 +67,16 @@ func (q *callQueue) take(ctx context.Context) (next *call) {
 				if len(calls) == 0 {
 					return nil
 				}
-				next = calls[0]
-				return calls[1:]
+				if next = []*call{calls[0]}; most == 1 || calls[0].request.Gap == (probe.Gap{}) {
+					return calls[1:]
+				}
+				return slices.DeleteFunc(calls[1:], func(c *call) bool {
+					joins := len(next) < most && c.request.Gap == next[0].request.Gap
+					if joins {
+						next = append(next, c)
+					}
+					return joins
+				})
 			})
 		}
 	}

@@ -193,11 +193,20 @@ func (w *modelWorker) poll(ctx context.Context) error {
 }
 
 func (w *modelWorker) makeCalls(taking, calling context.Context) {
-	for c := w.queue.take(taking); c != nil; c = w.queue.take(taking) {
+	for {
+		calls := w.queue.take(taking, w.Client.AtOnce())
+		if calls == nil {
+			return
+		}
+		requests := make([]probe.Request, len(calls))
+		for i, c := range calls {
+			requests[i] = c.request
+		}
 		traced, origins := model.Trace(calling)
-		c.reply, c.err = c.request.Ask(traced, w.Client)
-		c.origins = *origins
-		w.results <- c
+		for i, outcome := range probe.Ask(traced, w.Client, requests...) {
+			calls[i].reply, calls[i].err, calls[i].origins = outcome.Reply, outcome.Err, *origins
+			w.results <- calls[i]
+		}
 	}
 }
 

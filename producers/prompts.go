@@ -14,6 +14,7 @@ import (
 	"caravan/internal/base/wait"
 	"caravan/internal/present/progress"
 	"caravan/internal/services/subscription"
+	"caravan/internal/task"
 	"caravan/internal/task/probe"
 	"caravan/topics"
 )
@@ -167,14 +168,21 @@ func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topic
 }
 
 // record is keyed by spelling and context, so that entities which share a spelling
-// reach the same worker, and it asks once for all of them.
+// reach the same worker, and it asks once for all of them. Likelihoods are scored many
+// at once, so there a whole context goes to one.
 func (p Probe) record(prompt clickhouse.Prompt) (*kgo.Record, error) {
 	question, err := p.Set.Resolve(prompt)
 	if err != nil {
 		return nil, err
 	}
+	key := digest.Short(question.Spelling, question.Context.ID)
+	if p.Set.Definition().Ask == task.Likelihood {
+		if key = digest.Short(prompt.Lang, prompt.ContextID); prompt.ContextID == "" {
+			key = digest.Short(question.Spelling)[:1]
+		}
+	}
 	value, err := topics.Prompt{
 		Set: p.Set.ID, Task: p.Set.Task, ContextID: prompt.ContextID, EntityID: prompt.EntityID, Lang: prompt.Lang, Treatment: p.Set.Treatment,
 	}.Append(nil)
-	return &kgo.Record{Key: []byte(digest.Short(question.Spelling, question.Context.ID)), Value: value}, err
+	return &kgo.Record{Key: []byte(key), Value: value}, err
 }

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"caravan/internal/base/web"
@@ -43,11 +44,12 @@ type Client struct {
 	servers map[string]listedModel // By base.
 	listed  listedModel            // Any of them.
 
-	tokenizer  lazy[tokenizer]
-	scoring    lazy[struct{}]
-	splitting  [2]lazy[struct{}] // Of a text, and of a message.
-	contexts   sync.Map          // Text to its tokens.
-	remembered atomic.Uint64
+	tokenizer   lazy[tokenizer]
+	scoring     lazy[struct{}]
+	splitting   [2]lazy[struct{}] // Of a text, and of a message.
+	scoringRoom *semaphore.Weighted
+	contexts    sync.Map // Text to its tokens.
+	remembered  atomic.Uint64
 }
 
 // Failure is an error that concerns one request only. It goes on record, and the others go on.
@@ -61,7 +63,7 @@ const maxResponseBytes = 16 << 20
 
 // New checks the configuration. It makes no call.
 func New(config Config) (*Client, error) {
-	c := &Client{config: config, servers: map[string]listedModel{}, limiter: rate.NewLimiter(rate.Inf, 1), web: web.New(web.Config{
+	c := &Client{config: config, scoringRoom: semaphore.NewWeighted(2 * maskedAtOnce), servers: map[string]listedModel{}, limiter: rate.NewLimiter(rate.Inf, 1), web: web.New(web.Config{
 		Service: "the model server", Patience: config.Patience, FirstPause: 40 * time.Millisecond,
 		MustBeUp: config.Patience > 0, // A worker may well start before its server.
 		Timeout:  config.Timeout, Connections: config.Concurrency, OnRetry: metrics.ModelRetries.Inc,

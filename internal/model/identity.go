@@ -37,6 +37,7 @@ type listedModel struct {
 	// Only from our server.
 	Kind       string
 	Labels     []string
+	Batches    bool
 	Splits     bool
 	NoTemplate bool `json:"lacks_chat_template"`
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -87,21 +88,68 @@ func scoring(echoes bool) http.HandlerFunc {
 
 func TestContinuation(t *testing.T) {
 	c := client(t, Config{}, scoring(true))
-	for _, test := range [][3]string{
-		{"I saw", "I saw Abu Dhabi", "{[-3 -5] false 0 false} <nil>"},
-		{"زيد و", "زيد وعمر", "{[-4] true 0 false} <nil>"},
-		{"", "Rome is", "{[-4 -2] false 0 true} <nil>"},
-		{"I saw", "I saw ", "{[] false 0 false} the entity has no tokens"},
+	for _, test := range [][4]string{
+		{"I saw ", "Abu Dhabi", "", "[{{[-3 -5] false 0 false} <nil>}]"},
+		{"زيد و", "عمر", "", "[{{[-4] true 0 false} <nil>}]"},
+		{"", "Rome", " is", "[{{[-4 -2] false 0 true} <nil>}]"},
+		{"I saw ", "", "", "[{{[] false 0 false} the entity has no tokens}]"},
 	} {
-		if infill, err := c.Continuation(t.Context(), test[0], test[1]); fmt.Sprint(infill, err) != test[2] {
-			t.Errorf("%q: got %v and %v", test, infill, err)
+		if scored := c.Score(t.Context(), test[0], test[1:2], test[2]); fmt.Sprint(scored) != test[3] {
+			t.Errorf("%q: got %v", test, scored)
 		}
+	}
+}
+
+// The server answers in reverse, and turns down any request that has a word of seven letters.
+func TestABatchKeepsItsOrderAndItsFailuresApart(t *testing.T) {
+	var most atomic.Int64
+	c := client(t, Config{}, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/v1/models" {
+			fmt.Fprint(w, `{"data":[{"id":"m","owned_by":"vllm"}]}`)
+			return
+		} else if r.URL.Path != "/v1/completions" {
+			scoring(true)(w, r)
+			return
+		}
+		var body struct{ Prompt json.RawMessage }
+		_ = json.NewDecoder(r.Body).Decode(&body)
+		prompts := make([][]int, 1)
+		if json.Unmarshal(body.Prompt, &prompts[0]) != nil {
+			_ = json.Unmarshal(body.Prompt, &prompts)
+		}
+		var choices []any
+		for i, prompt := range slices.Backward(prompts) {
+			logprobs := []any{nil}
+			for _, id := range append(prompt[1:], 1) {
+				logprobs = append(logprobs, -id)
+			}
+			if choices = append(choices, map[string]any{"index": i, "logprobs": map[string]any{"token_logprobs": logprobs}}); slices.Contains(prompt, 7) {
+				http.Error(w, "too long", http.StatusBadRequest)
+				return
+			}
+		}
+		most.Store(max(most.Load(), int64(len(prompts))))
+		_ = json.NewEncoder(w).Encode(map[string]any{"choices": choices})
+	})
+	_, err := c.Identify(t.Context())
+	testenv.Must(t, err)
+	var names []string
+	for i := range 40 {
+		names = append(names, strings.Repeat("x", i+1))
+	}
+	for i, scored := range c.Score(t.Context(), "In ", names, "") {
+		if _, failed := errors.AsType[*Failure](scored.Err); failed != (i == 6) || (!failed && !slices.Equal(scored.Logprobs, []float64{-float64(i + 1)})) {
+			t.Errorf("the name of %d letters got %v", i+1, scored)
+		}
+	}
+	if most.Load() != 20 {
+		t.Errorf("the largest call had %d prompts", most.Load())
 	}
 }
 
 func TestServersThatCannotScore(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{"did not echo": scoring(false), "no /tokenize": http.NotFound} {
-		_, err := client(t, Config{}, handler).Continuation(t.Context(), "a", "a b")
+		err := client(t, Config{}, handler).Score(t.Context(), "a ", []string{"b"}, "")[0].Err
 		if _, unable := errors.AsType[*Unable](err); !unable || !strings.Contains(err.Error(), "this server cannot score") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

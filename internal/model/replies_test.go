@@ -26,9 +26,10 @@ func TestALogProbabilityThatIsNoneFailsThePrompt(t *testing.T) {
 				fmt.Fprint(w, `{"tokens":[1,2]}`)
 			}
 		})
-		causal, causalErr := c.Continuation(t.Context(), "a", "a b")
-		masked, maskedErr := c.FillMask(t.Context(), "a ", "b", "")
-		for _, err := range []error{causalErr, maskedErr} {
+		causal := c.Score(t.Context(), "a ", []string{"b"}, "")[0]
+		c.listed.Kind = Masked
+		masked := c.Score(t.Context(), "a ", []string{"b"}, "")[0]
+		for _, err := range []error{causal.Err, masked.Err} {
 			if _, failed := errors.AsType[*Failure](err); failed == (logprob == "-2.5") || (failed && !strings.Contains(err.Error(), "log-probability")) {
 				t.Errorf("%s: got %v", logprob, err)
 			}

@@ -2,7 +2,10 @@ package model
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
+	"unicode"
 )
 
 // Infill is the log-probabilities of some text's tokens, given their context.
@@ -15,49 +18,111 @@ type Infill struct {
 	AfterNewline bool `json:"after_newline"`
 }
 
-// Continuation scores the tokens of whole, under a causal model, from where they part from those of its start.
-func (c *Client) Continuation(ctx context.Context, start, whole string) (Infill, error) {
+// Scored is a candidate's likelihood, or why it has none.
+type Scored struct {
+	Infill
+	Err error
+}
+
+// The most candidates in one call. Our own server is also given no more than two calls' worth at once, since it runs them in turn.
+const (
+	maskedAtOnce   = 1000
+	causalAtOnce   = 256
+	standardAtOnce = 32
+)
+
+// AtOnce returns how many candidates Score should be given.
+func (c *Client) AtOnce() int {
+	switch {
+	case c.listed.Batches && c.Kind() == Masked:
+		return maskedAtOnce
+	case c.listed.Batches:
+		return causalAtOnce
+	case c.listed.OwnedBy == vllm || c.listed.OwnedBy == sglang:
+		return standardAtOnce
+	}
+	return 1
+}
+
+// Score gives the likelihood of each candidate between two texts. Under a causal model, that takes in what follows it.
+// If the server turns some down, it is asked about each half, so that one candidate's fault is no other's.
+func (c *Client) Score(ctx context.Context, before string, candidates []string, after string) []Scored {
+	var all []Scored
+	var err error
+	if len(candidates) <= c.AtOnce() {
+		all, err = c.scoreTogether(ctx, before, candidates, after)
+		if _, isFailure := errors.AsType[*Failure](err); !isFailure || len(candidates) == 1 {
+			if err != nil {
+				all = slices.Repeat([]Scored{{Err: err}}, len(candidates))
+			}
+			return all
+		}
+	}
+	half := len(candidates) / 2
+	return append(c.Score(ctx, before, candidates[:half], after), c.Score(ctx, before, candidates[half:], after)...)
+}
+
+func (c *Client) scoreTogether(ctx context.Context, before string, candidates []string, after string) ([]Scored, error) {
+	if c.listed.Batches {
+		weight := int64(len(candidates) * maskedAtOnce / c.AtOnce())
+		if err := c.scoringRoom.Acquire(ctx, weight); err != nil {
+			return nil, err
+		}
+		defer c.scoringRoom.Release(weight)
+	}
+	if c.Kind() == Masked {
+		return c.fillMask(ctx, before, candidates, after)
+	}
+	texts := make([]string, len(candidates))
+	for i, candidate := range candidates {
+		texts[i] = before + candidate + after
+	}
+	// A space belongs to the token that follows it.
+	return c.continuations(ctx, strings.TrimRightFunc(before, unicode.IsSpace), texts)
+}
+
+// continuations scores the tokens of each text, under a causal model, from where they part from those of its start.
+func (c *Client) continuations(ctx context.Context, start string, texts []string) ([]Scored, error) {
 	if err := c.CanScore(ctx); err != nil {
-		return Infill{}, err
+		return nil, err
 	}
 	before, err := c.ContextTokens(ctx, start, true)
 	if err != nil {
-		return Infill{}, err
+		return nil, err
 	}
-	all, err := c.Tokenize(ctx, whole, true)
+	prompts, err := c.tokenizeEach(ctx, texts)
 	if err != nil {
-		return Infill{}, err
+		return nil, err
 	}
-	if part, ok := partToSplit(ctx); ok {
-		if all.IDs, err = c.splitTokens(ctx, whole, all.IDs, true, part); err != nil {
-			return Infill{}, err
+	part, splits := partToSplit(ctx)
+	if splits && part.End <= len(start) { // It is in the context, which must still be the start of each text.
+		if before, err = c.splitTokens(ctx, start, before, true, part); err != nil {
+			return nil, err
 		}
-		if part.End <= len(start) { // It is in the context, which must still be the start of the whole.
-			if before, err = c.splitTokens(ctx, start, before, true, part); err != nil {
-				return Infill{}, err
+	}
+	all, firsts := make([]Scored, len(texts)), make([]int, len(texts))
+	for i := range prompts {
+		if splits {
+			if prompts[i], err = c.splitTokens(ctx, texts[i], prompts[i], true, part); err != nil {
+				return nil, err
 			}
 		}
-	}
-	shared := SharedTokens(before, all.IDs)
-	if shared == len(all.IDs) {
-		return Infill{}, failuref("the entity has no tokens")
-	}
-	infill := Infill{SpansContext: shared < len(before), AfterNewline: shared == 0}
-	if infill.AfterNewline { // A prompt's first token has no probability.
-		newline, err := c.ContextTokens(ctx, "\n", false)
-		if err != nil {
-			return Infill{}, err
+		if firsts[i] = SharedTokens(before, prompts[i]); firsts[i] == len(prompts[i]) {
+			return nil, failuref("the entity has no tokens")
 		}
-		all.IDs, shared = slices.Concat(newline, all.IDs), len(newline)
+		if all[i].Infill = (Infill{SpansContext: firsts[i] < len(before), AfterNewline: firsts[i] == 0}); all[i].AfterNewline { // A prompt's first token has no probability.
+			newline, err := c.ContextTokens(ctx, "\n", false)
+			if err != nil {
+				return nil, err
+			}
+			prompts[i], firsts[i] = slices.Concat(newline, prompts[i]), len(newline)
+		}
 	}
-	logprobs, err := c.promptLogprobs(ctx, all.IDs)
-	if err != nil {
-		return Infill{}, err
+	logprobs, err := c.logprobsFrom(ctx, prompts, firsts)
+	for i := range logprobs {
+		all[i].Logprobs, all[i].Err = usable(logprobs[i])
 	}
-	if infill.Logprobs, err = usable(logprobs[shared:]); err != nil {
-		return Infill{}, err
-	}
-	return infill, nil
+	return all, err
 }
 
 // usable fails if any log-probability is not one. JSON has neither NaN nor minus infinity, so servers write null or -9999.
@@ -102,24 +167,44 @@ func (c *Client) ContextTokens(ctx context.Context, text string, special bool) (
 	return tokens.IDs, err
 }
 
-// promptLogprobs returns one for each token. They are matched by position, never by
+// logprobsFrom returns those of each prompt's tokens from a position on. They are matched by position, never by
 // text offset, because a token can hold half a letter.
-func (c *Client) promptLogprobs(ctx context.Context, tokens []int) ([]*float64, error) {
+func (c *Client) logprobsFrom(ctx context.Context, prompts [][]int, firsts []int) ([][]*float64, error) {
+	if c.listed.Batches && len(prompts) > 1 {
+		var response struct {
+			Logprobs [][]*float64 `json:"token_logprobs"`
+		}
+		err := c.post(ctx, underBase("/score"), map[string]any{"model": c.config.Model, "prompts": prompts, "firsts": firsts}, &response)
+		if err == nil && len(response.Logprobs) != len(prompts) {
+			return nil, failuref("it scored %d prompts of %d", len(response.Logprobs), len(prompts))
+		}
+		return response.Logprobs, err
+	}
 	var response struct {
 		Choices []struct {
+			Index    int
 			Logprobs struct {
 				Tokens []*float64 `json:"token_logprobs"`
 			}
 		}
 	}
-	body := map[string]any{"model": c.config.Model, "prompt": tokens, "echo": true, "logprobs": 1, "max_tokens": 1, "temperature": 0}
+	body := map[string]any{"model": c.config.Model, "prompt": prompts, "echo": true, "logprobs": 1, "max_tokens": 1, "temperature": 0}
+	if len(prompts) == 1 {
+		body["prompt"] = prompts[0]
+	}
 	if err := c.post(ctx, underBase("/completions"), body, &response); err != nil {
 		return nil, err
 	}
-	if len(response.Choices) != 1 || len(response.Choices[0].Logprobs.Tokens) != len(tokens)+1 {
+	all := make([][]*float64, len(prompts))
+	for _, choice := range response.Choices {
+		if i, tokens := choice.Index, choice.Logprobs.Tokens; i >= 0 && i < len(prompts) && len(tokens) == len(prompts[i])+1 {
+			all[i] = tokens[firsts[i]:len(prompts[i])]
+		}
+	}
+	if len(response.Choices) != len(prompts) || slices.ContainsFunc(all, func(each []*float64) bool { return each == nil }) {
 		return nil, failuref("it did not echo a log-probability for each token of the prompt")
 	}
-	return response.Choices[0].Logprobs.Tokens[:len(tokens)], nil
+	return all, nil
 }
 
 // CanScore tries the server once. Some answer 200 and ignore "echo", which would pass off other tokens as the entity's.
@@ -127,7 +212,7 @@ func (c *Client) CanScore(ctx context.Context) error {
 	_, err := c.scoring.get(func() (struct{}, error) {
 		tokens, err := c.Tokenize(ctx, "One, two, three", true)
 		if err == nil {
-			_, err = c.promptLogprobs(ctx, tokens.IDs)
+			_, err = c.logprobsFrom(ctx, [][]int{tokens.IDs}, []int{0})
 		}
 		if _, unable := err.(*Unable); unable || isRefusal(err) { //nolint:errorlint // Never wrapped.
 			err = &Unable{"this server cannot score a prompt, which a likelihood needs (" + err.Error() + "). vLLM and SGLang can, or leave out --url to run the model here"}
@@ -137,16 +222,33 @@ func (c *Client) CanScore(ctx context.Context) error {
 	return err
 }
 
-// FillMask scores a candidate under a masked model, with one mask for each of its tokens.
-func (c *Client) FillMask(ctx context.Context, before, candidate, after string) (Infill, error) {
-	body := map[string]any{"model": c.config.Model, "before": before, "candidate": candidate, "after": after}
-	var response struct {
+// fillMask scores candidates under a masked model, with one mask for each of their tokens.
+func (c *Client) fillMask(ctx context.Context, before string, candidates []string, after string) ([]Scored, error) {
+	type filled struct {
 		Infill
 		Given []*float64 `json:"token_logprobs"`
 	}
-	err := c.post(ctx, underBase("/fill-mask"), askSplit(ctx, body, before+candidate+after), &response)
-	if err == nil {
-		response.Logprobs, err = usable(response.Given)
+	var response struct {
+		filled
+		Each []filled
 	}
-	return response.Infill, err
+	body := map[string]any{"model": c.config.Model, "before": before, "candidate": candidates, "after": after}
+	if len(candidates) == 1 {
+		body["candidate"] = candidates[0]
+	}
+	if err := c.post(ctx, underBase("/fill-mask"), askSplit(ctx, body, before+candidates[0]+after), &response); err != nil {
+		return nil, err
+	}
+	if len(candidates) == 1 {
+		response.Each = []filled{response.filled}
+	}
+	if len(response.Each) != len(candidates) {
+		return nil, failuref("it scored %d candidates of %d", len(response.Each), len(candidates))
+	}
+	all := make([]Scored, len(candidates))
+	for i, each := range response.Each {
+		all[i].Infill = each.Infill
+		all[i].Logprobs, all[i].Err = usable(each.Given)
+	}
+	return all, nil
 }

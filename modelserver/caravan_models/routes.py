@@ -11,13 +11,16 @@ from pydantic import BaseModel, Field
 
 from .batching import Batcher
 from .extraction import extract, make_question
+from .filling import Blanks, Cloze, Filler, make_clozes
 from .generation import Prompt, generate
 from .loading import Kind, Model
-from .scoring import make_cloze, score_clozes, score_prompts
+from .scoring import Continuations, score_continuations, score_prompts
 from .splitting import Range, UnsplitError, covering, split_one
 from .tagging import encode, spans_of, split_tag, split_words, tag
 
 Json = dict[str, Any]
+
+MAX_CANDIDATES = 10_000
 
 
 def finite(logprobs: list[float]) -> list[float]:
@@ -65,6 +68,17 @@ class TokenizeRequest(BaseModel):
     add_special_tokens: bool = True
 
 
+class TokenizeEachRequest(BaseModel):
+    model: str
+    prompts: list[str] = Field(min_length=1, max_length=MAX_CANDIDATES)
+
+
+class ScoreRequest(BaseModel):
+    model: str
+    prompts: list[list[int]] = Field(min_length=1, max_length=MAX_CANDIDATES)
+    firsts: list[int]
+
+
 class DetokenizeRequest(BaseModel):
     model: str
     tokens: list[Annotated[int, Field(ge=0, lt=1 << 31)]]
@@ -72,7 +86,7 @@ class DetokenizeRequest(BaseModel):
 
 class FillMaskRequest(SplitRequest):
     before: str
-    candidate: str
+    candidate: str | Annotated[list[str], Field(min_length=1, max_length=MAX_CANDIDATES)]
     after: str
 
 
@@ -93,7 +107,8 @@ class Routes:
         self.generator = Batcher(partial(generate, model), *limits)
         # Scoring holds logits for every position, which take far more memory than a cache does.
         self.scorer = Batcher(partial(score_prompts, model), limits[0], limits[1] // 8)
-        self.filler = Batcher(partial(score_clozes, model), *limits)
+        self.continuer = Batcher(lambda asked: [score_continuations(model, limits[1], *asked)], 1, limits[1])
+        self.filler = Batcher(Filler(model).score, *limits)
         self.tagger = Batcher(partial(tag, model.network), *limits)
         self.extractor = Batcher(partial(extract, model), *limits)
 
@@ -109,10 +124,17 @@ class Routes:
         if tokens > self.model.max_length:
             raise RefusalError(400, f"the request takes {tokens} tokens, and the limit is {self.model.max_length}")
 
+    def check_prompts(self, prompts: list[list[int]]) -> None:
+        vocabulary = self.model.network.get_input_embeddings().num_embeddings
+        for prompt in prompts:
+            self.check_length(len(prompt) + 1)
+            if not prompt or min(prompt) < 0 or max(prompt) >= vocabulary:
+                raise RefusalError(400, "a prompt is empty or has a token that is not in the vocabulary")
+
     async def models(self) -> Json:
         m = self.model
         entry: Json = {"id": m.name, "root": m.root, "revision": m.revision, "max_model_len": m.max_length}
-        entry["kind"], entry["splits"] = m.kind.name.lower(), True
+        entry |= {"kind": m.kind.name.lower(), "splits": True, "batches": True}
         entry["lacks_chat_template"] = m.kind is Kind.CAUSAL and not m.tokenizer.chat_template
         if m.kind is Kind.TAGGER:
             entry["labels"] = sorted({split_tag(name)[1] for name in m.network.config.id2label.values()} - {""})
@@ -156,11 +178,7 @@ class Routes:
     async def completions(self, request: CompletionRequest) -> Json:
         self.check(request.model, Kind.CAUSAL)
         prompts = cast(list[list[int]], request.prompt if isinstance(request.prompt[0], list) else [request.prompt])
-        vocabulary = self.model.network.get_input_embeddings().num_embeddings
-        for prompt in prompts:
-            self.check_length(len(prompt) + 1)
-            if not prompt or min(prompt) < 0 or max(prompt) >= vocabulary:
-                raise RefusalError(400, "a prompt is empty or has a token that is not in the vocabulary")
+        self.check_prompts(prompts)
         results = await asyncio.gather(*(self.scorer.submit(prompt, len(prompt)) for prompt in prompts))
         choices = [
             {
@@ -172,6 +190,20 @@ class Routes:
             for i, (prompt, scored) in enumerate(zip(prompts, results, strict=True))
         ]
         return {"object": "text_completion", "model": request.model, "choices": choices}
+
+    async def score(self, request: ScoreRequest) -> Json:
+        """The log-probabilities of each prompt's tokens, from its first on."""
+        self.check(request.model, Kind.CAUSAL)
+        prompts, firsts = request.prompts, request.firsts
+        self.check_prompts(prompts)
+        if len(firsts) != len(prompts) or not all(0 < n < len(p) for n, p in zip(firsts, prompts, strict=True)):
+            raise RefusalError(400, "each prompt needs a first position, after its first token and before its end")
+        results = await self.continuer.submit(Continuations(prompts, firsts), 1)
+        return {"model": request.model, "token_logprobs": [finite(logprobs) for logprobs in results]}
+
+    async def tokenize_each(self, request: TokenizeEachRequest) -> Json:
+        self.check(request.model)
+        return {"model": request.model, "tokens": self.model.tokenizer(request.prompts)["input_ids"]}
 
     async def tokenize(self, request: TokenizeRequest) -> Json:
         self.check(request.model)
@@ -189,16 +221,26 @@ class Routes:
 
     async def fill_mask(self, request: FillMaskRequest) -> Json:
         self.check(request.model, Kind.MASKED)
-        cloze = make_cloze(self.model, request.before, request.candidate, request.after, request.split)
-        self.check_length(len(cloze.tokens))
-        if not cloze.masked:
-            raise RefusalError(400, "the candidate has no tokens")
-        return {
-            "model": request.model,
-            "token_logprobs": finite(await self.filler.submit(cloze, len(cloze.tokens))),
-            "spans_context": cloze.spans_context,
-            "unknown_tokens": sum(cloze.tokens[i] == self.model.tokenizer.unk_token_id for i in cloze.masked),
-        }
+        candidates = [request.candidate] if isinstance(request.candidate, str) else request.candidate
+        clozes = make_clozes(self.model, request.before, candidates, request.after, request.split)
+        groups: dict[Blanks, list[Cloze]] = {}
+        for cloze in clozes:
+            groups.setdefault(cloze.blanks, []).append(cloze)
+        for blanks in groups:
+            self.check_length(len(blanks.tokens))
+            if not blanks.masked:
+                raise RefusalError(400, "the candidate has no tokens")
+        scored = await asyncio.gather(*(self.filler.submit(g, len(blanks.tokens)) for blanks, g in groups.items()))
+        logprobs, unknown = dict(zip(groups, map(iter, scored), strict=True)), self.model.tokenizer.unk_token_id
+        each = [
+            {
+                "token_logprobs": finite(next(logprobs[cloze.blanks])),
+                "spans_context": cloze.spans_context,
+                "unknown_tokens": cloze.targets.count(unknown),
+            }
+            for cloze in clozes
+        ]
+        return {"model": request.model, **(each[0] if isinstance(request.candidate, str) else {"each": each})}
 
     async def tag(self, request: TagRequest) -> Json:
         self.check(request.model, Kind.TAGGER)

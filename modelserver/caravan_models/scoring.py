@@ -1,14 +1,15 @@
-"""Log-probabilities of given tokens, under causal and masked models."""
+"""Log-probabilities of given tokens, under a causal model."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
+from transformers import DynamicCache
+from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
 from .generation import padded
 from .loading import Model
-from .splitting import Range, covering, split_one
 
 
 @dataclass(frozen=True)
@@ -32,40 +33,40 @@ def score_prompts(model: Model, prompts: Sequence[list[int]]) -> list[Scored]:
 
 
 @dataclass(frozen=True)
-class Cloze:
-    tokens: list[int]
-    masked: list[int]  # Positions.
-    spans_context: bool  # A masked token also covers some of the text around the candidate.
+class Continuations:
+    prompts: list[list[int]]
+    firsts: list[int]  # The position of each one's first token that is scored: at least 1.
 
 
-def make_cloze(model: Model, before: str, candidate: str, after: str, part: Range | None = None) -> Cloze:
-    """Tokenizes the whole sentence, so that the candidate has the tokens that it would have in real text."""
-    text = before + candidate + after
-    start, end = len(before), len(before) + len(candidate)
-    encoding = model.tokenizer(text, return_offsets_mapping=True, split_special_tokens=True)
-    tokens, offsets = encoding["input_ids"], encoding["offset_mapping"]
-    if part:
-        split = split_one(model.tokenizer, tokens, covering(offsets, part))
-        tokens, offsets = split.tokens(tokens), split.spread(offsets)
-    masked = covering(offsets, (start, end))
-    spans_context = any(text[offsets[i][0] : start].strip() or text[end : offsets[i][1]].strip() for i in masked)
-    return Cloze(tokens, masked, spans_context)
+def picked(logits: torch.Tensor, tokens: Sequence[int]) -> list[float]:
+    logits = logits.float()
+    chosen = logits.gather(-1, torch.tensor(tokens, device=logits.device, dtype=torch.long)[:, None])[:, 0]
+    return (chosen - logits.logsumexp(-1)).tolist()
 
 
 @torch.inference_mode()
-def score_clozes(model: Model, clozes: Sequence[Cloze]) -> list[list[float]]:
-    """Masks all of each candidate's tokens at once."""
-    tokens, mask = padded([c.tokens for c in clozes], model.network.device, left=False)
-    tokens[mask == 0] = model.tokenizer.pad_token_id
-    hidden = torch.zeros_like(mask, dtype=torch.bool)
-    for row, cloze in enumerate(clozes):
-        hidden[row, cloze.masked] = True
+def score_continuations(model: Model, max_tokens: int, asked: Continuations) -> list[list[float]]:
+    """Runs the start that the prompts share once, and no prompt's last token at all."""
+    network, prompts = model.network, asked.prompts
+    low, high = min(prompts), max(prompts)
+    shared = next((i for i in range(min(asked.firsts)) if low[i] != high[i]), min(asked.firsts))
+    cache = DynamicCache(config=network.config)
+    if not shared or any(type(layer) not in (DynamicLayer, DynamicSlidingWindowLayer) for layer in cache.layers):
+        alone = (score_prompts(model, [prompt])[0].logprobs for prompt in prompts)
+        return [logprobs[first - 1 : -1] for logprobs, first in zip(alone, asked.firsts, strict=True)]
+    start = torch.tensor([low[:shared]], device=network.device)
+    after_start = network(start, past_key_values=cache, use_cache=True, logits_to_keep=1).logits[0, -1]
+    following = after_start.float().log_softmax(-1)[[prompt[shared] for prompt in prompts]].tolist()
+    results = [[logprob] for logprob in following]
 
-    def keep_masked(_module: Any, _inputs: Any, output: Any) -> None:
-        """Spares the head, which with a large vocabulary is most of the work, every other position."""
-        output.last_hidden_state = output.last_hidden_state[hidden][None]
-
-    with model.network.base_model.register_forward_hook(keep_masked):
-        logits = model.network(tokens.masked_fill(hidden, model.tokenizer.mask_token_id), attention_mask=mask).logits
-    logprobs = logits[0].float().log_softmax(-1).gather(-1, tokens[hidden][:, None])[:, 0]
-    return [part.tolist() for part in logprobs.split([len(c.masked) for c in clozes])]
+    # Rows of one length need no padding. Each has a copy of the cache, and logits for its own positions.
+    for length in sorted({len(prompt) for prompt in prompts} - {shared + 1}):
+        alike = [i for i, prompt in enumerate(prompts) if len(prompt) == length]
+        size = max(1, min(max_tokens // length, max_tokens // 8 // (length - shared)))
+        for rows in (alike[at : at + size] for at in range(0, len(alike), size)):
+            own = copy.deepcopy(cache)
+            own.batch_repeat_interleave(len(rows))
+            tokens = torch.tensor([prompts[i][shared:-1] for i in rows], device=network.device)
+            for i, logits in zip(rows, network(tokens, past_key_values=own, use_cache=True).logits, strict=True):
+                results[i] += picked(logits, prompts[i][shared + 1 :])
+    return [logprobs[first - shared :] for logprobs, first in zip(results, asked.firsts, strict=True)]

@@ -75,10 +75,9 @@ func rank(ctx context.Context, client *model.Client, prompt string, choices []st
 	if strings.TrimRightFunc(prompt, unicode.IsSpace) == prompt {
 		prompt += " "
 	}
-	for i, choice := range choices {
-		scored, err := likelihood(ctx, client, prompt, choice, "")
-		if err != nil {
-			return c, err
+	for i, scored := range client.Score(ctx, prompt, choices, "") {
+		if scored.Err != nil {
+			return c, scored.Err
 		}
 		for _, logprob := range scored.Logprobs {
 			c.Logprobs[i] += logprob

@@ -2,8 +2,6 @@ package probe
 
 import (
 	"context"
-	"strings"
-	"unicode"
 
 	"caravan/internal/model"
 	"caravan/internal/task"
@@ -25,20 +23,19 @@ func renderLikelihood(q Question, kind string) Request {
 	case t.CausalContexts != "" && q.Context.Task == t.CausalContexts, t.Contexts == task.NoContexts && after == "":
 		method, after = byEntity, ""
 	}
-	return q.request(before+q.Spelling+after, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		scored, err := likelihood(ctx, client, before, q.Spelling, after)
-		return asJSON(struct {
-			Method string `json:"method"`
-			model.Infill
-		}{method, scored}, err)
+	request := q.request(before+q.Spelling+after, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+		return scoredReply(method, client.Score(ctx, before, []string{q.Spelling}, after)[0])
 	}, method, before, q.Spelling, after)
+	request.Gap, request.candidate = Gap{method, before, after}, q.Spelling
+	return request
 }
 
-// likelihood scores a candidate. Under a causal model, that takes in what follows it.
-func likelihood(ctx context.Context, client *model.Client, before, candidate, after string) (model.Infill, error) {
-	if client.Kind() == model.Masked {
-		return client.FillMask(ctx, before, candidate, after)
-	}
-	// A space belongs to the token that follows it.
-	return client.Continuation(ctx, strings.TrimRightFunc(before, unicode.IsSpace), before+candidate+after)
+func scoredReply(method string, scored model.Scored) (model.Reply, error) {
+	return asJSON(struct {
+		Method string `json:"method"`
+		model.Infill
+	}{method, scored.Infill}, scored.Err)
 }
+
+// Gap is where a candidate is scored. Requests that have the same one, and not the zero one, can be made together.
+type Gap struct{ method, before, after string }

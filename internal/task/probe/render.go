@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"caravan/internal/base/digest"
@@ -48,11 +49,13 @@ type Request struct {
 	Key  string // Equal for requests that must get the same reply.
 	Text string // What the model reads.
 
-	read    string     // The part of Text that holds the entity, and that the model is given as one text.
-	slot    model.Part // For a tagger, the entity's words.
-	isSplit bool
-	task    *task.Task
-	ask     func(context.Context, *model.Client) (model.Reply, error)
+	Gap       Gap
+	candidate string
+	read      string     // The part of Text that holds the entity, and that the model is given as one text.
+	slot      model.Part // For a tagger, the entity's words.
+	isSplit   bool
+	task      *task.Task
+	ask       func(context.Context, *model.Client) (model.Reply, error)
 }
 
 func (q Question) request(text string, ask func(context.Context, *model.Client) (model.Reply, error), key ...string) Request {
@@ -81,16 +84,36 @@ func (d Decoding) Render(q Question, kind string) Request {
 	return d.renderGenerate(q)
 }
 
-// Ask makes the request. A long-lived worker may be sent a task that its server
+// Outcome is a request's reply, or why it has none.
+type Outcome struct {
+	model.Reply
+	Err error
+}
+
+// Ask makes one request, or several with one Gap. A long-lived worker may be sent a task that its server
 // cannot do; that is the prompt's failure, so that whoever asked learns why.
-func (r Request) Ask(ctx context.Context, client *model.Client) (reply model.Reply, err error) {
-	if err = check(ctx, client, r.task, r.isSplit); err == nil {
-		reply, err = r.ask(ctx, client)
+func Ask(ctx context.Context, client *model.Client, requests ...Request) []Outcome {
+	first, outcomes := requests[0], make([]Outcome, len(requests))
+	switch err := check(ctx, client, first.task, first.isSplit); {
+	case err != nil:
+		outcomes = slices.Repeat([]Outcome{{Err: err}}, len(requests))
+	case len(requests) == 1:
+		outcomes[0].Reply, outcomes[0].Err = first.ask(ctx, client)
+	default:
+		candidates := make([]string, len(requests))
+		for i, r := range requests {
+			candidates[i] = r.candidate
+		}
+		for i, scored := range client.Score(ctx, first.Gap.before, candidates, first.Gap.after) {
+			outcomes[i].Reply, outcomes[i].Err = scoredReply(first.Gap.method, scored)
+		}
 	}
-	if unable, ok := errors.AsType[*model.Unable](err); ok {
-		err = &model.Failure{Cause: unable.Reason}
+	for i, outcome := range outcomes {
+		if unable, ok := errors.AsType[*model.Unable](outcome.Err); ok {
+			outcomes[i].Err = &model.Failure{Cause: unable.Reason}
+		}
 	}
-	return reply, err
+	return outcomes
 }
 
 // asJSON is the raw reply of every way to ask but generate. ClickHouse takes it apart.
