@@ -45,7 +45,7 @@ const padding = 8
 
 // NewCounter returns a Counter with the fastest code that this processor can run.
 func (a *Automaton) NewCounter() *Counter {
-	c := &Counter{Automaton: a, kernel: kernels[len(kernels)-1]}
+	c := &Counter{Automaton: a, kernel: a.fastestKernel()}
 	if a.judge != nil {
 		const room = kept + chunkSize + 2*pieceSize + decodeSlack
 		c.symbols, c.judging = make([]byte, room), judging{starts: make([]uint32, room), tally: make([][3]uint32, len(a.owners))}
@@ -96,11 +96,11 @@ func (c *Counter) add(text []byte, from, to int, ends []int) {
 		from, d.ends, c.invalid = next, append(d.ends, end), c.invalid+uint32(invalid)
 	}
 	last, _ := c.alphabet.decode(c.kernel.decode, c.symbols, end, text[to:])
-	clear(c.symbols[last : last+chunkSize+1])
+	clear(c.symbols[last : last+c.kernel.size+1])
 	var state uint32
-	for at := padding; at < end; at += chunkSize {
+	for at := padding; at < end; at += c.kernel.size {
 		state = c.walk((*[chunkSize]byte)(c.symbols[at:]), state)
-		hits := c.hits[:c.kernel.findHits(&c.states, &c.hits)]
+		hits := c.hits[:c.kernel.findHits(&c.states, c.kernel.size, &c.hits)]
 		for len(hits) > 0 && at+int(hits[0]) < first {
 			hits = hits[1:]
 		}

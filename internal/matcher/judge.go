@@ -157,7 +157,7 @@ func (c *Counter) judgeAll(text []byte, from, to int) {
 	}
 	symbols[kept-1] = otherColumn
 	for at, n := 0, kept; at < to || n > kept; {
-		for at < to && n <= kept+chunkSize {
+		for at < to && n <= kept+c.kernel.size {
 			stop := min(to, at+pieceSize)
 			if at < from {
 				stop = min(stop, from)
@@ -168,12 +168,12 @@ func (c *Counter) judgeAll(text []byte, from, to int) {
 			}
 			at, n, starts[end] = next, end, uint32(next)
 		}
-		size := min(n-kept, chunkSize)
+		size := min(n-kept, c.kernel.size)
 		if at == to {
-			clear(symbols[n : max(n, kept+chunkSize)+1])
+			clear(symbols[n : max(n, kept+c.kernel.size)+1])
 		}
 		state = c.walk((*[chunkSize]byte)(symbols[kept:]), state)
-		hits := c.hits[:c.kernel.findHits(&c.states, &c.hits)]
+		hits := c.hits[:c.kernel.findHits(&c.states, c.kernel.size, &c.hits)]
 		for len(hits) > 0 && int(starts[kept+hits[0]]) < from {
 			hits = hits[1:]
 		}

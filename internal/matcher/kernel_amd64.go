@@ -6,7 +6,10 @@ func nativeKernels() []kernel {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
 		return nil
 	}
-	return []kernel{{"avx2", decodeAVX2, decodeWideAVX2, walkLanesAMD64, findHitsAVX2}}
+	return []kernel{
+		{"avx2", fewLanes * laneSize, decodeAVX2, decodeWideAVX2, walkFewAMD64, findHitsAVX2},
+		{"avx2, many lanes", chunkSize, decodeAVX2, decodeWideAVX2, walkManyAMD64, findHitsAVX2},
+	}
 }
 
 // setBits lists, for each byte, the positions of its set bits.
@@ -55,7 +58,10 @@ func decodeAVX2(tables *vectorTables, symbols, text *byte, length int) (read, wr
 func decodeWideAVX2(plane *widePlane, symbols *byte, starts *uint32, text *byte, from, to int) (read, written int)
 
 //go:noescape
-func walkLanesAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
+func walkFewAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
 
 //go:noescape
-func findHitsAVX2(states *[chunkSize]uint32, hits *[chunkSize + 64]uint16) int
+func walkManyAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
+
+//go:noescape
+func findHitsAVX2(states *[chunkSize]uint32, size int, hits *[chunkSize + 64]uint16) int

@@ -26,23 +26,34 @@
 #define X4(OP, lane) OP((lane)); OP((lane+1)); OP((lane+2)); OP((lane+3))
 #define X16(OP, lane) X4(OP, lane); X4(OP, lane+4); X4(OP, lane+8); X4(OP, lane+12)
 #define X64(OP, lane) X16(OP, lane); X16(OP, lane+16); X16(OP, lane+32); X16(OP, lane+48)
-#define ALL(OP) X64(OP, 0); X64(OP, 64); X64(OP, 128); X64(OP, 192)
+#define FEW(OP) X16(OP, 0); X16(OP, 16)
+#define MANY(OP) X64(OP, 0); X64(OP, 64); X64(OP, 128); X64(OP, 192)
 
-// func walkLanesAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
-TEXT ·walkLanesAMD64(SB), 0, $1024-24
+#define WALK(ALL) \
+	MOVQ $(const_laneSize-1), CX; \
+	ALL(START);                   \
+loop:                             \
+	ALL(STEP);                    \
+	INCQ SI;                      \
+	ADDQ $4, DI;                  \
+	DECQ CX;                      \
+	JNZ  loop;                    \
+	ALL(LAND)
+
+// func walkFewAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
+TEXT ·walkFewAMD64(SB), NOSPLIT, $128-24
 	MOVQ table+0(FP), DX
 	MOVQ symbols+8(FP), SI
 	MOVQ states+16(FP), DI
-	MOVQ $(const_laneSize-1), CX
-	ALL(START)
+	WALK(FEW)
+	RET
 
-loop:
-	ALL(STEP)
-	INCQ SI
-	ADDQ $4, DI
-	DECQ CX
-	JNZ  loop
-	ALL(LAND)
+// func walkManyAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
+TEXT ·walkManyAMD64(SB), 0, $1024-24
+	MOVQ table+0(FP), DX
+	MOVQ symbols+8(FP), SI
+	MOVQ states+16(FP), DI
+	WALK(MANY)
 	RET
 
 // EIGHT appends the positions of the odd states among eight. X1 holds the position of the first.
@@ -57,12 +68,13 @@ loop:
 	VPADDW    X2, X1, X1;         \
 	ADDQ      R8, AX
 
-// func findHitsAVX2(states *[chunkSize]uint32, hits *[chunkSize + 64]uint16) int
-TEXT ·findHitsAVX2(SB), NOSPLIT, $0-24
+// func findHitsAVX2(states *[chunkSize]uint32, size int, hits *[chunkSize + 64]uint16) int
+TEXT ·findHitsAVX2(SB), NOSPLIT, $0-32
 	MOVQ         states+0(FP), SI
-	MOVQ         hits+8(FP), DI
+	MOVQ         hits+16(FP), DI
 	LEAQ         ·setBits(SB), DX
-	MOVQ         $(const_chunkSize/32), CX
+	MOVQ         size+8(FP), CX
+	SHRQ         $5, CX
 	MOVL         $8, AX
 	VMOVD        AX, X2
 	VPBROADCASTW X2, X2
@@ -78,5 +90,5 @@ loop:
 	DECQ CX
 	JNZ  loop
 	VZEROUPPER
-	MOVQ AX, ret+16(FP)
+	MOVQ AX, ret+24(FP)
 	RET
