@@ -186,6 +186,9 @@ func (t *Tally) sealEvidence(ctx context.Context, job Job, args []any) error {
 		ch.Named("ranked", max(q.Domains+1, len(q.With))), ch.Named("passages", q.Passages),
 	})
 	var both errgroup.Group
+	if len(job.Spellings) > 1000 { // Then their memory matters more than their time.
+		both.SetLimit(1)
+	}
 	if q.Domains+len(q.With) > 0 {
 		both.Go(func() error { return t.store.exec(ctx, sealTies, args...) })
 	}

@@ -62,7 +62,7 @@ SETTINGS max_block_size = 1024, ` + inBoundedMemory))
 
 const (
 	storedBlocks    = "SELECT * FROM block_counts WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job LIMIT 1 BY attempt, block"
-	inBoundedMemory = "max_threads = 2, max_bytes_before_external_group_by = 200000000, max_bytes_before_external_sort = 200000000"
+	inBoundedMemory = "max_threads = 2, max_bytes_before_external_group_by = 100000000, max_bytes_before_external_sort = 100000000"
 )
 
 // Seal sums the blocks of each shard into one row, keyed by job and content. It

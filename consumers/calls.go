@@ -58,7 +58,7 @@ func (q *callQueue) edit(change func([]*call) []*call) {
 }
 
 // take returns the next call and up to most in all that can be made with it, or none once ctx ends.
-func (q *callQueue) take(ctx context.Context, most int) (next []*call) {
+func (q *callQueue) take(ctx context.Context, most func() int) (next []*call) {
 	for next == nil && ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -67,11 +67,11 @@ func (q *callQueue) take(ctx context.Context, most int) (next []*call) {
 				if len(calls) == 0 {
 					return nil
 				}
-				if next = []*call{calls[0]}; most == 1 || calls[0].request.Gap == (probe.Gap{}) {
+				if next = []*call{calls[0]}; calls[0].request.Gap == (probe.Gap{}) || most() == 1 {
 					return calls[1:]
 				}
 				return slices.DeleteFunc(calls[1:], func(c *call) bool {
-					joins := len(next) < most && c.request.Gap == next[0].request.Gap
+					joins := len(next) < most() && c.request.Gap == next[0].request.Gap
 					if joins {
 						next = append(next, c)
 					}
