@@ -56,7 +56,7 @@ type storm struct {
 	evidence  evidence
 	passages  string // Of a search that no fault struck.
 	counted   int    // Rounds.
-	omar     int    // The documents of the shards that have that name.
+	omar      int    // The documents of the shards that have that name.
 	producers [2]*process
 	workers   []*process
 }

@@ -139,7 +139,7 @@ func (w *world) plant(model, task string, entities []*thing, contexts int, reply
 // planting is a prompt set.
 type planting struct {
 	set, task           string
-	untreated string // The set that this one treats, if any.
+	untreated           string // The set that this one treats, if any.
 	languages, contexts []string
 	entities            []*thing
 }

@@ -110,7 +110,7 @@ func planFind(ctx context.Context, s *services.Services, spec config.FindSpec) (
 		Seed: spec.Seed, Passages: spec.Passages, Domains: spec.Domains, URLField: spec.URLField,
 	}
 	f.Scope = f.Search.Scope(spec.Lang, normalizations[0])
-	f.recipe = digest.Of(f.Search.String(), spec.Lang, f.Scope.Normalization, f.Rules.Encode(spec.Fold))
+	f.recipe = digest.Of(f.String(), spec.Lang, f.Scope.Normalization, f.Rules.Encode(spec.Fold))
 	return f, nil
 }
 

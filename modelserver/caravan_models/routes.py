@@ -107,7 +107,9 @@ class Routes:
         self.generator = Batcher(partial(generate, model), *limits)
         # Scoring holds logits for every position, which take far more memory than a cache does.
         self.scorer = Batcher(partial(score_prompts, model), limits[0], limits[1] // 8)
-        self.continuer = Batcher(lambda asked: [score_continuations(model, limits[1], *asked)], 1, limits[1])
+        self.continuer: Batcher[Continuations, list[list[float]]] = Batcher(
+            lambda asked: [score_continuations(model, limits[1], each) for each in asked], 1, limits[1]
+        )
         self.filler = Batcher(Filler(model).score, *limits)
         self.tagger = Batcher(partial(tag, model.network), *limits)
         self.extractor = Batcher(partial(extract, model), *limits)

@@ -48,7 +48,9 @@ def split_one(tokenizer: Any, tokens: list[int], positions: Iterable[int]) -> Sp
                 return None if more is None else [token, *more]
         return None
 
-    pieces = {i: tokenizer.convert_ids_to_tokens(tokens[i]) for i in positions if tokens[i] not in tokenizer.all_special_ids}
+    pieces = {
+        i: tokenizer.convert_ids_to_tokens(tokens[i]) for i in positions if tokens[i] not in tokenizer.all_special_ids
+    }
     stems = {i: piece.removeprefix(mark).lstrip(WORD_STARTS) for i, piece in pieces.items()}
     for at in sorted(pieces, key=lambda i: -len(stems[i])):
         ways = []
