@@ -30,16 +30,16 @@ func (s *Service) openLog() (*os.File, error) {
 	return os.OpenFile(s.path(logFile), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 }
 
-func (s *Service) record(event string) {
-	if log, err := s.openLog(); err == nil {
-		fmt.Fprintln(log, time.Now().Format(time.RFC3339), "the", s.name, event)
-		log.Close()
-	}
+func (s *Service) record(log io.Writer, event string) {
+	fmt.Fprintln(log, time.Now().Format(time.RFC3339), "the", s.name, event)
 }
 
 // report tells both the log and the user.
 func (s *Service) report(event string) {
-	s.record(event)
+	if log, err := s.openLog(); err == nil {
+		s.record(log, event)
+		log.Close()
+	}
 	slog.Warn("the embedded "+s.name+" "+event, "log", s.path(logFile))
 }
 

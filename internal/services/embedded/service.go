@@ -176,7 +176,6 @@ func (s *Service) start(lock *os.File) (failure <-chan error, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer log.Close()
 	logged := s.logSize()
 	child := exec.Command(self, childMarker, s.name, s.dir, s.argument)
 	child.Dir = s.dir
@@ -185,17 +184,19 @@ func (s *Service) start(lock *os.File) (failure <-chan error, err error) {
 	// In a session of its own, Ctrl-C on one command leaves it running for the others.
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := child.Start(); err != nil {
+		log.Close()
 		return nil, err
 	}
 	ended := make(chan error, 1)
 	go func() {
+		defer log.Close() // Kept open, since the folder may be gone by the time the child's end is noted.
 		status := child.Wait()
 		var words error
 		if text := s.lastWords(logged); text != "" {
 			words = errors.New(text)
 		}
 		if status != nil {
-			s.record("ended: " + status.Error())
+			s.record(log, "ended: "+status.Error())
 		}
 		ended <- errors.Join(s.diskFault(), words, fmt.Errorf("its process ended with %s", child.ProcessState))
 	}()
