@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"strings"
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
@@ -61,31 +60,6 @@ func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec,
 			}
 			sets = append(sets, each)
 		}
-	}
-	return sets, nil
-}
-
-// Treated returns a set under each of a probe's treatments. A control is not treated, nor a task with no score that is asked beside one that has.
-func Treated(ctx context.Context, s *services.Services, spec config.ModelSpec, set *probe.Set, all []*task.Task) (sets []*probe.Set, err error) {
-	isScored := func(t *task.Task) bool { return len(t.Scores)+len(t.Rankings()) > 0 }
-	if t := set.Definition(); task.Catalog(all).Named(t.ControlOf) != nil || (!isScored(t) && slices.ContainsFunc(all, isScored)) {
-		return nil, nil
-	}
-	for _, given := range spec.Treatments {
-		treatment, err := task.FindTreatment(given)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(sets, func(other *probe.Set) bool { return other.Treatment == treatment.Name }) {
-			return nil, fmt.Errorf("two of the treatments are named %s", treatment.Name)
-		}
-		treated, err := set.Treated(ctx, s.Store, treatment)
-		if errors.Is(err, probe.ErrUntreatable) {
-			return nil, fmt.Errorf("%w, since it leaves out the %s", err, strings.Join(slices.Sorted(maps.Keys(treated.LeftOut)), ", and the "))
-		} else if err != nil {
-			return nil, err
-		}
-		sets = append(sets, treated)
 	}
 	return sets, nil
 }

@@ -175,7 +175,7 @@ func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
 			} else if err != nil {
 				return err
 			}
-			if n := uint64(len(spec.Treatments)); n > 0 && len(t.Scores)+len(t.Rankings()) > 0 && t.ControlOf == "" {
+			if n := uint64(len(spec.Treatments)); n > 0 && t.IsScored() && t.ControlOf == "" {
 				if price.Task += " and its treatments"; !price.planned {
 					price.Left, price.Of, price.AtMost = price.Left*(1+n), price.Of*(1+n), true
 				}

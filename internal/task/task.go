@@ -91,6 +91,9 @@ func (w Wording) Digest() string {
 // NeedsTypeLabels reports whether the right answer is the label that a tagger has for the entity's type.
 func (t *Task) NeedsTypeLabels() bool { return t.Ask == Tag && len(t.Scores) > 0 && t.Answer == nil }
 
+// IsScored reports whether its answers give any number to compare.
+func (t *Task) IsScored() bool { return len(t.Scores)+len(t.Rankings()) > 0 }
+
 // Score returns the score of a name, or nil.
 func (t *Task) Score(name string) *Score {
 	if i := slices.IndexFunc(t.Scores, func(s Score) bool { return s.Name == name }); i >= 0 {

@@ -55,7 +55,7 @@ var ErrUntreatable = errors.New("can treat none of the prompts")
 
 // Treated returns the set of those of the prompts that a treatment can change.
 func (s *Set) Treated(ctx context.Context, store *clickhouse.Store, treatment *task.Treatment) (_ *Set, err error) {
-	if len(s.task.Scores)+len(s.task.Rankings()) == 0 {
+	if !s.task.IsScored() {
 		return nil, fmt.Errorf("the task %s has no score for a treatment to move", s.task.Name)
 	}
 	stored := treating{File: treatment.File}
