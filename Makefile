@@ -16,7 +16,7 @@ test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
 
 # Go's test cache cannot see the sources of the command that e2e builds.
 test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
-	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 60m ./...
+	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 80m ./...
 
 test-python: $(TOOLS)/python
 	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver e2e/oracles
@@ -67,7 +67,7 @@ fuzz:
 		done; \
 	done
 
-bench: $(TOOLS)/caravan $(TOOLS)/hyperscan $(TOOLS)/peers-venv
+bench: $(TOOLS)/caravan $(TOOLS)/hyperscan $(TOOLS)/peers-venv $(TOOLS)/interop $(TOOLS)/released
 	RUSTFLAGS=-Ctarget-cpu=native cargo build --quiet --release --manifest-path bench/peers/Cargo.toml --target-dir $(TOOLS)/cargo
 	go run ./bench $(BENCHFLAGS)
 	$(if $(BENCHFLAGS),,$(MAKE) bench-scaling)
@@ -78,6 +78,12 @@ bench-scaling:
 
 $(TOOLS)/caravan:
 	go build -o $@ ./cmd/caravan
+
+$(TOOLS)/released:
+	rm -rf $@.part && mkdir -p $@.part
+	git archive bc68d66 | tar -x -C $@.part
+	go build -C $@.part -o caravan ./cmd/caravan
+	mv $@.part $@
 
 $(TOOLS)/python: requirements-dev.txt | $(TOOLS)/caravan
 	rm -rf $@ $@.part

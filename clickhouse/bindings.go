@@ -11,9 +11,12 @@ type Model struct {
 	Kind     string `ch:"kind"`
 	Decoding string `ch:"decoding"` // The settings, as JSON.
 	URL      string `ch:"url"`      // Where it was last reached. Not part of the binding.
+
+	Precision string `ch:"precision"` // Such as float32, if the server says.
+	Libraries string `ch:"libraries"` // Those that last ran it, with their versions. Not part of the binding.
 }
 
-const modelColumns = "model, served_as, root, revision, kind, decoding, url"
+const modelColumns = "model, served_as, root, revision, kind, decoding, url, precision, libraries"
 
 // Model returns the binding of a name, or nil.
 func (s *Store) Model(ctx context.Context, name string) (*Model, error) {
@@ -22,7 +25,7 @@ func (s *Store) Model(ctx context.Context, name string) (*Model, error) {
 
 // SaveModel binds a name.
 func (s *Store) SaveModel(ctx context.Context, m Model) error {
-	return insertOne(ctx, s, "model_bindings ("+modelColumns+")", m.Name, m.ServedAs, m.Root, m.Revision, m.Kind, m.Decoding, m.URL)
+	return insertOne(ctx, s, "model_bindings ("+modelColumns+")", m.Name, m.ServedAs, m.Root, m.Revision, m.Kind, m.Decoding, m.URL, m.Precision, m.Libraries)
 }
 
 // HasReplies reports whether a model has ever answered.

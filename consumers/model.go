@@ -27,7 +27,8 @@ type Model struct {
 
 const (
 	promptsPerPoll = 1000
-	flushInterval  = 200 * time.Millisecond
+	tickInterval   = 200 * time.Millisecond
+	flushInterval  = 2 * time.Second // While calls are under way. A crash loses the replies of that long.
 	flushGrace     = 5 * time.Second
 
 	// revokeGrace is how long calls in flight may hold up a rebalance, so that their new
@@ -212,7 +213,7 @@ func (w *modelWorker) makeCalls(taking, calling context.Context) {
 
 func (w *modelWorker) loop(ctx, storing context.Context) error {
 	var revoking *revocation
-	ticks := time.Tick(flushInterval)
+	ticks, flushed := time.Tick(tickInterval), time.Time{}
 	for polling := false; ; {
 		if !polling && revoking == nil && w.open+promptsPerPoll <= w.size {
 			polling = true
@@ -233,8 +234,8 @@ func (w *modelWorker) loop(ctx, storing context.Context) error {
 			w.withdraw(revoking.partitions)
 		case <-ticks:
 			err = w.conclude(storing)
-			if err == nil {
-				err = w.flush(storing)
+			if err == nil && (revoking != nil || len(w.finished) == len(w.calls) || time.Since(flushed) >= flushInterval) {
+				err, flushed = w.flush(storing), time.Now()
 			}
 			if revoking != nil && (!w.ledger.busy(revoking.partitions) || time.Now().After(revoking.deadline)) {
 				w.ledger.forget(revoking.partitions)

@@ -22,6 +22,7 @@ import (
 const (
 	promptsAtOnce = 100_000 // Bounds the memory of storing and publishing a set of any size.
 	probeInterval = 200 * time.Millisecond
+	lookInterval  = 2 * time.Second
 )
 
 // Probe is one prompt set, asked of one model.
@@ -70,10 +71,9 @@ func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.
 	bar.Total.Store(int64(p.Set.Prompts))
 	topic, reachable := cluster.Prompts(p.Set.ID), time.Now()
 
+	var state clickhouse.Progress
+	var nextLook time.Time
 	for first := true; ; first = false {
-		if err := p.checkDrops(ctx, store); err != nil {
-			return clickhouse.Progress{}, err
-		}
 		// The backlog is read first: a commit follows its answer, so whatever is
 		// missing after a backlog of zero is not on its way.
 		var backlog int64
@@ -81,21 +81,27 @@ func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.
 		if kafkaErr == nil {
 			backlog, kafkaErr = cluster.Backlog(ctx, cluster.ModelGroup(p.Run.Model), topic)
 		}
-		started := time.Now()
-		state, err := store.Progress(ctx, p.Run)
-		settled := state.Answered + state.Failed
-		if err != nil || settled >= p.Set.Prompts {
-			return state, err
-		}
-		pause := max(probeInterval, 10*time.Since(started))
-		if bar.Done.Store(int64(settled)); first {
-			bar.Skipped.Store(int64(settled))
-		}
-		if kafkaErr == nil && backlog == 0 {
-			if kafkaErr, err = publishMissing(ctx, store, cluster, p); err != nil {
+		// While the group has work, only the bar needs ClickHouse, whose every query costs far more than Kafka's answer.
+		if started := time.Now(); backlog == 0 || started.After(nextLook) {
+			err := p.checkDrops(ctx, store)
+			if err == nil {
+				state, err = store.Progress(ctx, p.Run)
+			}
+			settled := state.Answered + state.Failed
+			if err != nil || settled >= p.Set.Prompts {
 				return state, err
 			}
+			nextLook = time.Now().Add(max(lookInterval, 50*time.Since(started)))
+			if bar.Done.Store(int64(settled)); first {
+				bar.Skipped.Store(int64(settled))
+			}
+			if kafkaErr == nil && backlog == 0 {
+				if kafkaErr, err = publishMissing(ctx, store, cluster, p); err != nil {
+					return state, err
+				}
+			}
 		}
+		pause := probeInterval
 		switch {
 		case kafkaErr == nil:
 			reachable = time.Now()

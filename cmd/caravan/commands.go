@@ -52,7 +52,7 @@ func runCommand() *cobra.Command {
 			return terminal.Price(price)
 		}),
 	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the bytes to read and the prompts to ask, and do none of it")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the bytes to read, the prompts to ask and the passes of each model, and do none of it")
 	threadsFlag(cmd, "counting threads here; 0 leaves all counting, sampling and model calls to 'caravan worker' (default one a core)")
 	return cmd
 }

@@ -68,12 +68,19 @@ func (c CorpusSpec) Normalizations() (chosen []string, err error) {
 	return chosen, nil
 }
 
+// DefaultMaxTokens is the paper's limit on a reply.
+const DefaultMaxTokens = 30
+
+// Precisions is those that our server can run a model in.
+var Precisions = []string{"float32", "bfloat16", "float16"}
+
 // ModelSpec is what `caravan probe` takes.
 type ModelSpec struct {
 	Name        string        `yaml:"name"`
 	URL         List          `yaml:"url"`
 	ServedAs    string        `yaml:"served_as"` // The server's, or Hugging Face's, name for it, if not Name.
 	Revision    string        `yaml:"revision"`  // A branch, tag or commit on Hugging Face, for our own server.
+	Precision   string        `yaml:"precision"` // One of Precisions, for our own server.
 	KeyEnv      string        `yaml:"key_env"`   // The environment variable that holds the key.
 	KeyFile     string        `yaml:"key_file"`  // Or the file that does.
 	Concurrency int           `yaml:"concurrency"`

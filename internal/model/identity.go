@@ -15,19 +15,23 @@ import (
 )
 
 // Identity is what a server says that a model is. A part that it does not state is empty.
-type Identity struct{ Root, Revision string }
+type Identity struct{ Root, Revision, Precision string }
 
 // Contradicts reports whether two identities cannot be the same model.
 func (i Identity) Contradicts(other Identity) bool {
 	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
-	return differ(i.Root, other.Root) || differ(i.Revision, other.Revision)
+	return differ(i.Root, other.Root) || differ(i.Revision, other.Revision) || differ(i.Precision, other.Precision)
 }
 
 func (i Identity) String() string {
-	if i.Revision == "" {
-		return i.Root
+	text := i.Root
+	if i.Revision != "" {
+		text += " at revision " + i.Revision
 	}
-	return i.Root + " at revision " + i.Revision
+	if i.Precision != "" {
+		text += " in " + i.Precision
+	}
+	return text
 }
 
 type listedModel struct {
@@ -36,6 +40,8 @@ type listedModel struct {
 
 	// Only from our server.
 	Kind       string
+	Precision  string
+	Libraries  string
 	Labels     []string
 	Batches    bool
 	Splits     bool
@@ -52,7 +58,9 @@ type listedModel struct {
 	canChange bool     // The list says more than a name that we chose from it.
 }
 
-func (m listedModel) identity() Identity { return Identity{cmp.Or(m.Root, m.ID), m.Revision} }
+func (m listedModel) identity() Identity {
+	return Identity{cmp.Or(m.Root, m.ID), m.Revision, m.Precision}
+}
 
 // The kinds of model.
 const (
@@ -68,6 +76,9 @@ func (c *Client) Kind() string { return cmp.Or(c.listed.Kind, Causal) }
 
 // IsOurs reports whether the server is modelserver/.
 func (c *Client) IsOurs() bool { return c.listed.OwnedBy == ourServer }
+
+// Libraries returns those that our server runs the model with, and their versions.
+func (c *Client) Libraries() string { return c.listed.Libraries }
 
 // CanChat is false for a base model on our server. Other servers do not say.
 func (c *Client) CanChat() bool { return !c.listed.NoTemplate }
@@ -87,7 +98,7 @@ func (c *Client) Identify(ctx context.Context) (Identity, error) {
 		if all.Contradicts(one) {
 			return Identity{}, fmt.Errorf("%s serves %s, but %s serves %s", c.bases[0], all, base, one)
 		}
-		all, c.listed = Identity{cmp.Or(all.Root, one.Root), cmp.Or(all.Revision, one.Revision)}, listed
+		all, c.listed = Identity{cmp.Or(all.Root, one.Root), cmp.Or(all.Revision, one.Revision), cmp.Or(all.Precision, one.Precision)}, listed
 		c.servers[base] = listed
 	}
 	return all, nil

@@ -42,7 +42,7 @@ func (t Terminal) Price(p study.Price) error {
 		}
 		fmt.Fprintf(table, "%s\t%s of %s\t%s\n", c.Name, phrase.Comma(c.Left), phrase.Comma(c.Shards), size)
 	}
-	fmt.Fprintln(table, "\nmodel\ttask\tprompts to ask")
+	fmt.Fprintln(table, "\nmodel\ttask\tprompts to ask\tpasses, about")
 	for _, asked := range p.Tasks {
 		prompts += asked.Left
 		left := phrase.Comma(asked.Left)
@@ -51,13 +51,14 @@ func (t Terminal) Price(p study.Price) error {
 		} else if asked.Of > 0 {
 			left += " of " + phrase.Comma(asked.Of)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", asked.Model, asked.Task, left)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", asked.Model, asked.Task, left, passes(asked))
 	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
 	t.Printf("\nIn all: about %s to read, and at most %s to ask, since no request is made twice. Declared besides: %s, %s.\n",
 		humanize.Bytes(bytes), phrase.Plural(prompts, "prompt"), phrase.Plural(p.Finetunes, "fine-tuning"), phrase.Plural(p.Samples, "sentence sample"))
+	t.Printf("A pass runs a model on a whole input. A short one goes on from there, over an entity, a choice or one generated token.\n")
 	if unknown > 0 {
 		t.Printf("The bytes leave out the corpora of unknown size: %d.\n", unknown)
 	}
@@ -65,4 +66,15 @@ func (t Terminal) Price(p study.Price) error {
 		t.Printf("Still to be supplied: %s\n", path)
 	}
 	return nil
+}
+
+func passes(asked study.TaskPrice) string {
+	text := phrase.Comma(asked.Passes.Whole)
+	if asked.Passes.Short > 0 {
+		text += " and at most " + phrase.Comma(asked.Passes.Short) + " short"
+	}
+	if asked.IfMasked.Whole > 0 {
+		text += "; " + phrase.Comma(asked.IfMasked.Whole) + " in all if it is masked"
+	}
+	return text
 }

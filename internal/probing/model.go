@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +23,7 @@ import (
 const maxConcurrency = 10000
 
 func decodingOf(m config.ModelSpec) probe.Decoding {
-	return probe.Decoding{MaxTokens: cmp.Or(m.MaxTokens, 30), Templates: m.Templates, ExtraBody: m.ExtraBody}
+	return probe.Decoding{MaxTokens: cmp.Or(m.MaxTokens, config.DefaultMaxTokens), Templates: m.Templates, ExtraBody: m.ExtraBody}
 }
 
 // withRevision makes a revision part of what the model is served as, which its name is bound to.
@@ -43,13 +44,16 @@ func checkSpec(m config.ModelSpec) error {
 	if m.KeyEnv != "" && os.Getenv(m.KeyEnv) == "" {
 		return fmt.Errorf("the model's key_env names %s, which is not set", m.KeyEnv)
 	}
+	if m.Precision != "" && !slices.Contains(config.Precisions, m.Precision) {
+		return fmt.Errorf("--precision takes one of %s, not %q", strings.Join(config.Precisions, ", "), m.Precision)
+	}
 	_, err := m.Parameters()
 	return errors.Join(err, config.CheckName("a model (--model)", m.Name), decodingOf(m).Check())
 }
 
 func binding(m config.ModelSpec, identity model.Identity) clickhouse.Model {
 	return clickhouse.Model{
-		Name: m.Name, ServedAs: cmp.Or(m.ServedAs, m.Name), Root: identity.Root, Revision: identity.Revision,
+		Name: m.Name, ServedAs: cmp.Or(m.ServedAs, m.Name), Root: identity.Root, Revision: identity.Revision, Precision: identity.Precision,
 		Decoding: decodingOf(m).String(), URL: strings.Join(m.URL, ","),
 	}
 }
@@ -67,7 +71,7 @@ func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Mode
 	if known.Root == "" || known.Root == bound.Root {
 		known = model.Identity{Root: bound.Root, Revision: cmp.Or(known.Revision, bound.Revision)}
 	}
-	if decoding != "" {
+	if known.Precision = bound.Precision; decoding != "" {
 		return known, decoding, nil
 	}
 	decoded, err := s.Store.HasAnswers(ctx, bound.Name, task.QA) // Those of format 1 have no origin.
@@ -95,12 +99,14 @@ func checkBinding(ctx context.Context, s *services.Services, spec config.ModelSp
 	switch {
 	case known.Contradicts(identity):
 		err = fmt.Errorf("the name %q has answers from %s, and this is %s: %s", spec.Name, known, identity, advice)
+	case known.Contradicts(model.Identity{Precision: spec.Precision}):
+		err = fmt.Errorf("the name %q has answers in %s, not %s: %s", spec.Name, known.Precision, spec.Precision, advice)
 	case spec.ServedAs != "" && wanted.ServedAs != bound.ServedAs && (known.Root == "" || identity.Root == ""):
 		err = fmt.Errorf("the name %q has answers from %q, not %q: %s", spec.Name, bound.ServedAs, wanted.ServedAs, advice)
 	case decoding != "" && decoding != wanted.Decoding:
 		err = fmt.Errorf("the name %q has answers under the settings %s, not %s: %s", spec.Name, decoding, wanted.Decoding, advice)
 	}
-	wanted.Root, wanted.Revision = cmp.Or(known.Root, wanted.Root), cmp.Or(known.Revision, wanted.Revision)
+	wanted.Root, wanted.Revision, wanted.Precision = cmp.Or(known.Root, wanted.Root), cmp.Or(known.Revision, wanted.Revision), cmp.Or(known.Precision, wanted.Precision)
 	return bound, wanted, err
 }
 
@@ -112,12 +118,13 @@ type connection struct {
 
 // connect reaches a model's servers, or starts one. patience is how long they may then be away; 0 for ever.
 func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, workers int, patience time.Duration) (_ *connection, err error) {
-	if spec.ServedAs == "" {
-		if bound, err := s.Store.Model(ctx, spec.Name); err != nil {
-			return nil, err
-		} else if bound != nil {
-			spec.ServedAs = bound.ServedAs
-		}
+	bound, err := s.Store.Model(ctx, spec.Name)
+	if err != nil {
+		return nil, err
+	}
+	precision := spec.Precision
+	if bound != nil {
+		spec.ServedAs, precision = cmp.Or(spec.ServedAs, bound.ServedAs), cmp.Or(precision, bound.Precision)
 	}
 	c := &connection{Model: consumers.Model{Name: spec.Name, Decoding: decodingOf(spec), Concurrency: cmp.Or(spec.Concurrency, 32)}}
 	key, err := config.Secret("the model's key_file", os.Getenv(cmp.Or(spec.KeyEnv, config.KeyVariable)), spec.KeyFile)
@@ -133,7 +140,7 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 		if err != nil {
 			return nil, err
 		}
-		if c.local, err = env.Serve(ctx, server.Model, spec.TrustRemoteCode); err != nil {
+		if c.local, err = env.Serve(ctx, server.Model, precision, spec.TrustRemoteCode); err != nil {
 			return nil, err
 		}
 		// Several batches' worth, so that the server can put prompts of like length together.
@@ -159,8 +166,11 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 	if spec.Revision != "" && !c.Client.IsOurs() { // Some servers answer to any name.
 		return nil, errors.New("a revision is for caravan's own server: start this one at the revision that you want, and leave --revision out")
 	}
+	if spec.Precision != "" && spec.Precision != identity.Precision {
+		return nil, fmt.Errorf("this server does not say that it runs in %s: start it at the precision that you want, and leave --precision out", spec.Precision)
+	}
 	bound, wanted, err := checkBinding(ctx, s, spec, identity)
-	if wanted.Kind = c.Client.Kind(); err == nil && (bound == nil || *bound != wanted) {
+	if wanted.Kind, wanted.Libraries = c.Client.Kind(), c.Client.Libraries(); err == nil && (bound == nil || *bound != wanted) {
 		err = s.Store.SaveModel(ctx, wanted)
 	}
 	return c, err

@@ -13,6 +13,7 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/counting"
 	"caravan/internal/loading"
+	"caravan/internal/model"
 	"caravan/internal/probing"
 	"caravan/internal/services"
 	"caravan/internal/task"
@@ -42,9 +43,27 @@ type CorpusPrice struct {
 type TaskPrice struct {
 	Model, Task string
 	planned     bool
+	set         *probe.Set
+	kind        string
 	Left        uint64
 	Of          uint64 // The size of the set, if the store was asked for its progress.
 	AtMost      bool   // The set depends on counts or sentences that are still to come.
+
+	// Passes is for the model's kind. If that is not known yet and matters, it is for a causal one, and IfMasked is set too.
+	Passes, IfMasked probe.Passes
+}
+
+// countPasses takes each prompt that is left to cost what one of the set does. With no set, each is a pass.
+func (t *TaskPrice) countPasses(spec config.ModelSpec) {
+	set, kind := t.set, t.kind
+	if set == nil {
+		t.Passes.Whole = t.Left
+		return
+	}
+	share, maxTokens := float64(t.Left)/float64(set.Prompts), cmp.Or(spec.MaxTokens, config.DefaultMaxTokens)
+	if t.Passes = set.Passes(kind, maxTokens).Times(share); kind == "" && len(spec.URL) == 0 && set.Definition().Ask == task.Likelihood {
+		t.IfMasked = set.Passes(model.Masked, maxTokens).Times(share)
+	}
 }
 
 // pricing is one run of DryRun.
@@ -55,7 +74,7 @@ type pricing struct {
 	suffix string // Of each name, if the study has several benchmarks.
 	price  Price
 
-	sizes map[string]uint64 // Of the sets drawn so far, since models mostly share theirs.
+	sets map[string]*probe.Set // Those drawn so far, since models mostly share theirs.
 }
 
 // DryRun prices a study. It stores nothing and calls no model.
@@ -84,7 +103,7 @@ func DryRun(ctx context.Context, s *services.Services) (_ Price, err error) {
 	p := &pricing{Services: s}
 	p.price.Finetunes, p.price.Samples, p.price.Missing = len(s.Finetunes), len(s.Samples), p.missingFiles()
 	for i := range parts {
-		if s.Settings, p.from, p.sizes = parts[i], all[i], map[string]uint64{}; len(parts) > 1 {
+		if s.Settings, p.from, p.sets = parts[i], all[i], map[string]*probe.Set{}; len(parts) > 1 {
 			p.suffix = " for " + p.from.Name
 		}
 		if err := p.benchmark(ctx); err != nil {
@@ -180,6 +199,7 @@ func (p *pricing) model(ctx context.Context, model config.ModelSpec) error {
 					price.Left, price.Of, price.AtMost = price.Left*(1+n), price.Of*(1+n), true
 				}
 			}
+			price.countPasses(spec)
 			p.price.Tasks = append(p.price.Tasks, price)
 		}
 	}
@@ -197,9 +217,10 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task,
 		if err != nil {
 			return price, err
 		}
+		price.kind = cmp.Or(bound, &clickhouse.Model{}).Kind
 		// Without a plan, the counts or sentences that it needs are still to come.
-		if set, _ := probing.PlanSet(ctx, p.Services, spec, t, all, p.from, func() (string, error) { return cmp.Or(bound, &clickhouse.Model{}).Kind, nil }); set != nil {
-			price.planned = true
+		if set, _ := probing.PlanSet(ctx, p.Services, spec, t, all, p.from, func() (string, error) { return price.kind, nil }); set != nil {
+			price.planned, price.set = true, set
 			treated, err := probing.Treated(ctx, p.Services, spec, set, all)
 			for _, each := range append(treated, set) {
 				done, progressErr := p.Store.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: each.ID})
@@ -221,14 +242,12 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task,
 	if spec.Top > 0 {
 		selection.Frequent, price.AtMost = mostShared(p.from, spec.Top), true
 	}
-	if p.sizes[which] == 0 {
-		set, err := probe.NewSet(p.from, t, selection, spec.Seed)
-		if err != nil {
+	if p.sets[which] == nil {
+		if p.sets[which], err = probe.NewSet(p.from, t, selection, spec.Seed); err != nil {
 			return price, err
 		}
-		p.sizes[which] = set.Prompts
 	}
-	price.Left = p.sizes[which]
+	price.set, price.Left = p.sets[which], p.sets[which].Prompts
 	return price, nil
 }
 

@@ -64,7 +64,7 @@ def max_length_of(config: Any, tokenizer: Any) -> int:
     return int(min(positions, tokenizer.model_max_length))
 
 
-def load(name: str, *, trust_remote_code: bool = False) -> Model:
+def load(name: str, *, precision: str | None = None, trust_remote_code: bool = False) -> Model:
     """trust_remote_code is always passed on: left unsaid, transformers asks on standard input, and waits."""
     transformers.logging.set_verbosity_error()
     # Every file is read at the commit, since a branch can move meanwhile.
@@ -76,7 +76,7 @@ def load(name: str, *, trust_remote_code: bool = False) -> Model:
         tokenizer = load_tokenizer(repository, for_words=kind is Kind.TAGGER, **source)
         device = best_device()
         # Half precision is what lets a large model fit a GPU, but most processors only emulate it.
-        dtype = "auto" if device == "cuda" else torch.float32
+        dtype = precision or ("auto" if device == "cuda" else "float32")
         network, report = kind.value.from_pretrained(repository, dtype=dtype, output_loading_info=True, **source)
     except (OSError, ValueError, ImportError) as error:
         if "trust_remote_code" in str(error) and not trust_remote_code:

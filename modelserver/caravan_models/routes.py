@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
@@ -21,6 +22,7 @@ from .tagging import encode, spans_of, split_tag, split_words, tag
 Json = dict[str, Any]
 
 MAX_CANDIDATES = 10_000
+LIBRARIES = ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers", "tokenizers"))
 
 
 def finite(logprobs: list[float]) -> list[float]:
@@ -137,6 +139,8 @@ class Routes:
         m = self.model
         entry: Json = {"id": m.name, "root": m.root, "revision": m.revision, "max_model_len": m.max_length}
         entry |= {"kind": m.kind.name.lower(), "splits": True, "batches": True}
+        entry["precision"] = str(m.network.dtype).removeprefix("torch.")
+        entry["libraries"] = LIBRARIES
         entry["lacks_chat_template"] = m.kind is Kind.CAUSAL and not m.tokenizer.chat_template
         if m.kind is Kind.TAGGER:
             entry["labels"] = sorted({split_tag(name)[1] for name in m.network.config.id2label.values()} - {""})

@@ -80,12 +80,15 @@ type Server struct {
 }
 
 // Serve starts a server for a Hugging Face name or a folder, and waits until it is up.
-func (e Environment) Serve(ctx context.Context, model string, trustRemoteCode bool) (*Server, error) {
+func (e Environment) Serve(ctx context.Context, model, precision string, trustRemoteCode bool) (*Server, error) {
 	slog.Info("loading the model, and downloading it if this is the first time", "model", model)
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, kill)() // Once it is up, calls in flight outlive ctx.
 	s := &Server{Key: rand.Text()}
 	args := []string{"caravan_models", "--port=0", "--exit-with-stdin"}
+	if precision != "" {
+		args = append(args, "--precision="+precision)
+	}
 	if trustRemoteCode {
 		args = append(args, "--trust-remote-code")
 	}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	maskedModel = "google-bert/bert-base-multilingual-cased"
+	causalModel = "HuggingFaceTB/SmolLM2-135M-Instruct"
+)
+
+// Each gives the harness the requests that caravan made, once each, with caravan's answer.
+const (
+	infillRequests = `SELECT DISTINCT ON (context, entity) splitByString('[MASK]', c.text)[1] AS context, a.text AS entity, arraySum(token_logprobs) AS answer
+		FROM infill_results AS a INNER JOIN contexts AS c USING (benchmark, context_id, lang)`
+	qaRequests = `SELECT DISTINCT ON (prompt) concat('Extract the ', type_word, ' mentioned in the following English text:\nText: ', replaceOne(c.text, '[MASK]', a.text),
+			'\nReply only with the name of the ', type_word, ' mentioned.') AS prompt, reply AS answer
+		FROM answers AS a FINAL INNER JOIN contexts AS c USING (benchmark, context_id, lang) WHERE a.task = 'qa'`
+)
+
+// timedProbe returns how many prompts a command answers, and its seconds.
+func timedProbe(command func(...string) *exec.Cmd, args ...string) (prompts, seconds float64) {
+	started := time.Now()
+	output(command(append([]string{"probe"}, args...)...))
+	seconds = time.Since(started).Seconds()
+	must(fmt.Sscan(output(command("sql", "SELECT sum(answered) FROM probes")), &prompts))
+	return prompts, seconds
+}
+
+func writeRate(w io.Writer, task, tool string, prompts, seconds, peer float64) (rate float64) {
+	rate = prompts / seconds
+	fmt.Fprintf(w, "%s\t%s\t%.0f\t%.1f\t%.1f", task, tool, prompts, seconds, rate)
+	if peer > 0 {
+		fmt.Fprintf(w, "\t%.2f", rate/peer)
+	}
+	fmt.Fprintln(w)
+	return rate
+}
+
+const rateHeader = "task\ttool\tprompts\tseconds\ta second\tto the peer's best"
+
+// benchMasked gives the first release fewer entities, since each costs it the same.
+func benchMasked([]*workload) {
+	w := table("Masked infilling with "+maskedModel+", over the whole command", rateHeader)
+	args := []string{"--model", maskedModel, "--task", "infill", "--type", "locations", "--contexts", "2"}
+	f := newFolder()
+	f.run(slices.Concat([]string{"probe"}, args, []string{"--sample", "1"})...) // Downloads the model.
+
+	dir := filepath.Join(*workDir, "released-data")
+	check(os.RemoveAll(dir))
+	released := func(args ...string) *exec.Cmd {
+		return exec.Command(filepath.Join(*toolsDir, "released", "caravan"), append([]string{"--data", dir}, args...)...)
+	}
+	output(released("load", filepath.Join(*dataDir, "camel2")))
+	stopServer, url := serveReleased()
+	prompts, seconds := timedProbe(released, append(args, "--sample", "150", "--concurrency", "64", "--url", url)...)
+	stopServer()
+	peer := writeRate(w, "CAMeL-2's locations", "the first release", prompts, seconds, 0)
+
+	prompts, seconds = timedProbe(newFolder().command, append(args, "--sample", "all")...)
+	writeRate(w, "CAMeL-2's locations", "caravan", prompts, seconds, peer)
+	check(w.Flush())
+}
+
+// serveReleased runs the first release's server on today's packages. Its start is not timed, which favours it.
+func serveReleased() (stopServer func(), url string) {
+	python := strings.TrimSpace(output(folder(*workDir).command("setup")))
+	cmd := exec.Command(python, "-m", "caravan_models", "--port=0", maskedModel)
+	cmd.Dir = filepath.Join(*toolsDir, "released", "modelserver")
+	said := must(cmd.StdoutPipe())
+	check(cmd.Start())
+	var port int
+	must(fmt.Fscanf(said, "listening %d", &port))
+	return func() { stop(cmd) }, fmt.Sprintf("http://127.0.0.1:%d/v1", port)
+}
+
+func benchHarness([]*workload) {
+	w := table("Against lm-evaluation-harness, with "+causalModel+" on Camellia's Korean foods in English, over the whole command", rateHeader)
+	newFolder().run("probe", "--model", causalModel, "--task", "tokens", "--sample", "1") // Downloads the model.
+	for _, c := range []struct {
+		title, requests string
+		args            []string
+	}{
+		{"infilling", infillRequests, []string{"--task", "infill", "--type", "food", "--sample", "all", "--contexts", "3"}},
+		{"QA", qaRequests, []string{"--task", "qa", "--type", "food", "--sample", "32", "--contexts", "3"}},
+	} {
+		f := folder(filepath.Join(*workDir, "data"))
+		check(os.RemoveAll(string(f)))
+		f.run("load", filepath.Join(*dataDir, "camellia"))
+		_, seconds := timedProbe(f.command, append(c.args, "--benchmark", "camellia-korean", "--model", causalModel, "--lang", "en")...)
+		requests := f.run("sql", "--format", "json", c.requests)
+		path, n := filepath.Join(*workDir, "requests.jsonl"), float64(strings.Count(requests, "\n"))
+		check(os.WriteFile(path, []byte(requests), 0o644))
+		var best float64
+		for _, size := range []string{"8", "32", "128"} {
+			started := time.Now()
+			answers := output(exec.Command(filepath.Join(*toolsDir, "interop", "bin", "python"), "bench/peers/harness.py", causalModel, size, path))
+			best = max(best, writeRate(w, c.title, "the harness, in batches of "+size, n, time.Since(started).Seconds(), 0))
+			compareAnswers(requests, answers)
+		}
+		writeRate(w, c.title, "caravan", n, seconds, best)
+	}
+	check(w.Flush())
+}
+
+// compareAnswers allows for a few greedy replies that rounding has sent another way, and for tokens that span context and entity.
+func compareAnswers(requests, answers string) {
+	ours, theirs := slices.Collect(strings.Lines(requests)), slices.Collect(strings.Lines(answers))
+	alike := 0
+	for i := range min(len(ours), len(theirs)) {
+		var our struct{ Answer any }
+		var their any
+		check(json.Unmarshal([]byte(ours[i]), &our))
+		check(json.Unmarshal([]byte(theirs[i]), &their))
+		if logprob, isNumber := their.(float64); their == our.Answer || (isNumber && math.Abs(logprob-our.Answer.(float64)) < 1e-3) {
+			alike++
+		}
+	}
+	if alike < len(ours)*95/100 {
+		log.Fatalf("the harness agrees on only %d of %d answers", alike, len(ours))
+	}
+}
