@@ -11,7 +11,9 @@ RUN apt-get update && apt-get install -y --no-install-recommends curl && rm -rf 
 COPY --from=build /caravan /usr/local/bin/caravan
 USER 10001
 WORKDIR /home/caravan
-ENV CARAVAN_CACHE=/opt/caravan
+# The machine that builds the image seldom has the GPU. For a smaller image, give --build-arg TORCH=cpu.
+ARG TORCH=gpu
+ENV CARAVAN_CACHE=/opt/caravan CARAVAN_TORCH_BUILD=$TORCH
 # With an address set, setup leaves out the embedded ClickHouse.
 RUN CARAVAN_CLICKHOUSE_ADDRESS=unused:9000 caravan setup
 ENTRYPOINT ["caravan"]

@@ -18,7 +18,12 @@ var sealSteps = []struct {
 	{"summary_rows", "open_summaries", func(set openSet) bool { return set.Complete }},
 	{"ranking_rows", "open_rankings", func(set openSet) bool { return set.Complete && set.Ranked }},
 	{"outcome_rows", "open_outcomes", func(set openSet) bool { return set.Complete && (set.Scored || set.Ranked) }},
+	{"crossed_rows", "open_crossed_cbs", func(set openSet) bool { return set.Complete && set.Ranked }},
 }
+
+// inLittleMemory has a set of millions of answers sorted and grouped on disk.
+const inLittleMemory = "SETTINGS max_bytes_before_external_sort = 400000000, max_bytes_before_external_group_by = 600000000, " +
+	"max_bytes_ratio_before_external_sort = 0, max_bytes_ratio_before_external_group_by = 0, max_block_size = 16384"
 
 // openSet is a set, or several small ones of a model and task, which then share the cost of planning.
 type openSet struct {
@@ -58,7 +63,7 @@ func (s *Store) seal(ctx context.Context, set openSet) error {
 		if !step.applies(set) {
 			continue
 		}
-		err := s.exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT * FROM %s WHERE model = @model AND prompt_set IN @sets", step.table, step.view), args...)
+		err := s.exec(ctx, fmt.Sprintf("INSERT INTO %s SELECT * FROM %s WHERE model = @model AND prompt_set IN @sets "+inLittleMemory, step.table, step.view), args...)
 		if err != nil {
 			return scoreFault(err)
 		}

@@ -67,7 +67,8 @@ func (q *callQueue) take(ctx context.Context, most func() int) (next []*call) {
 				if len(calls) == 0 {
 					return nil
 				}
-				if next = []*call{calls[0]}; calls[0].request.Gap == (probe.Gap{}) || most() == 1 {
+				next, calls[0] = []*call{calls[0]}, nil // Left in the array, it would hold its record's whole fetch in memory.
+				if next[0].request.Gap == (probe.Gap{}) || most() == 1 {
 					return calls[1:]
 				}
 				return slices.DeleteFunc(calls[1:], func(c *call) bool {

@@ -121,7 +121,8 @@ type revocation struct {
 
 func (w *modelWorker) stay(ctx context.Context, subscribe <-chan string) error {
 	client, leave, err := join(ctx, w.cluster, w.cluster.ModelGroup(w.Name), subscribe,
-		kgo.FetchMaxPartitionBytes(256<<10), kgo.FetchMaxWait(500*time.Millisecond),
+		// One partition can fill a fetch, so that a context's prompts come in one run, and a server need not go back to it.
+		kgo.FetchMaxPartitionBytes(4<<20), kgo.FetchMaxBytes(4<<20), kgo.FetchMaxWait(500*time.Millisecond),
 		kgo.OnPartitionsRevoked(w.onRevoke(revokeGrace)), kgo.OnPartitionsLost(w.onRevoke(0)))
 	if err != nil {
 		return err

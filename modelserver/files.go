@@ -5,5 +5,5 @@ import "embed"
 
 // Files is the Python package caravan_models and its requirements.txt.
 //
-//go:embed requirements.txt caravan_models/*.py
+//go:embed requirements.txt installer/requirements.txt caravan_models/*.py
 var Files embed.FS

@@ -28,7 +28,7 @@ func reportCommand() *cobra.Command {
 	flags, defaults := cmd.Flags(), config.Defaults().Report
 	for _, flag := range [][3]string{
 		{"out", config.DefaultReport, "the page to write"},
-		{"export", "", "a folder for each figure as SVG and PDF, and each table as CSV, LaTeX and SQL"},
+		{"export", "", "a folder for each figure as SVG and as PDF at column width, and each table as CSV, LaTeX and SQL"},
 		{"score", defaults.Score, "how QA replies are judged: " + strings.Join(config.Scores, ", ")},
 		{"aggregate", defaults.Aggregate, "how an entity's tokens make one probability: " + strings.Join(config.Aggregates, ", ")},
 		{"rule", defaults.Rule, "what counts as an occurrence: " + strings.Join(config.Rules, ", ")},
@@ -42,6 +42,8 @@ func reportCommand() *cobra.Command {
 	}
 	flags.StringSlice("corpus", nil, "the corpus for each language's frequencies (default its largest)")
 	bind(flags, "corpus", "report.corpora")
+	flags.StringSlice("model", nil, "show only these models")
+	bind(flags, "model", "report.models")
 	flags.Int("top", defaults.Top, "how many of a country's entities are its most frequent")
 	bind(flags, "top", "report.top")
 	flags.Bool("pool", false, "by frequency, take food with drink and the names of both genders together, as the paper's Figure 3 does")

@@ -38,7 +38,7 @@ var (
 	globalFlags = map[string]string{"data": "data", "benchmark": "benchmark.name"}
 
 	unknownField = regexp.MustCompile(`field (.+) not found in type \S+`)
-	inSection    = regexp.MustCompile(`^CARAVAN_(KAFKA|CLICKHOUSE|COUNT|BENCHMARK|REPORT)_`)
+	inSection    = regexp.MustCompile(`^CARAVAN_(KAFKA|CLICKHOUSE|COUNT|BENCHMARK|REPORT|TORCH|UI)_`)
 	// Kubernetes sets these for a Service whose name starts with "caravan".
 	serviceLink = regexp.MustCompile(`_(SERVICE_HOST|SERVICE_PORT.*|PORT|PORT_\d+_.*)$`)
 )
@@ -64,7 +64,7 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (config.Settings, 
 		key, known := variables[name]
 		switch {
 		case known && value == "":
-		case known && slices.Contains([]string{"kafka.brokers", "benchmark.languages", "benchmark.cultures", "benchmark.only", "languages", "count.allow", "report.corpora"}, key):
+		case known && slices.Contains([]string{"kafka.brokers", "benchmark.languages", "benchmark.cultures", "benchmark.only", "languages", "count.allow", "report.corpora", "report.models"}, key):
 			problems = append(problems, k.Set(key, strings.Split(value, ",")))
 		case known:
 			problems = append(problems, k.Set(key, value))

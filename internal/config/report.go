@@ -34,6 +34,7 @@ type ReportSettings struct {
 	OverlapNormalization string   `yaml:"overlap_normalization"` // Of other languages' corpora; by default fold, if all have it.
 	Polysemy             string   `yaml:"polysemy"`
 	Corpora              []string `yaml:"corpora"`  // One for each language; by default its largest.
+	Models               List     `yaml:"models"`   // The only ones to show.
 	Baseline             string   `yaml:"baseline"` // By default each task's first model by name.
 	Top                  int      `yaml:"top"`      // How many of a country's spellings are its most frequent.
 	Pool                 bool     `yaml:"pool"`     // The figures by frequency take the types in type_pools together.

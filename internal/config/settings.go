@@ -27,6 +27,8 @@ type Settings struct {
 	Kafka      KafkaSettings      `yaml:"kafka"`
 	ClickHouse ClickHouseSettings `yaml:"clickhouse"`
 	Count      CountSettings      `yaml:"count"`
+	Torch      TorchSettings      `yaml:"torch"`
+	UI         UISettings         `yaml:"ui"`
 
 	// The study that `caravan run` brings up to date.
 	Benchmark BenchmarkSpec  `yaml:"benchmark"`
@@ -69,6 +71,18 @@ type CountSettings struct {
 	Allow       List          `yaml:"allow"`        // Where a counter may read shards by itself.
 }
 
+// TorchSettings is the torch section.
+type TorchSettings struct {
+	Build string `yaml:"build"` // auto, cpu or gpu.
+	Index string `yaml:"index"` // A mirror of the CPU build.
+}
+
+// UISettings is the ui section.
+type UISettings struct {
+	Listen string `yaml:"listen"` // With none, it is a port on loopback.
+	Token  string `yaml:"token"`  // With none, one is generated.
+}
+
 // KeyVariable holds a model server's key, unless the model names another.
 const KeyVariable = "CARAVAN_API_KEY"
 
@@ -84,6 +98,7 @@ func Defaults() Settings {
 		Kafka:      KafkaSettings{Prefix: "caravan", Partitions: 16, Replication: -1, SessionTimeout: 10 * time.Second},
 		ClickHouse: ClickHouseSettings{Database: "caravan", Access: Access{User: "default"}},
 		Count:      CountSettings{Workers: cores, Readers: max(2, cores), WindowMB: 64, ResendAfter: 15 * time.Second},
+		Torch:      TorchSettings{Build: "auto"},
 		Report:     ReportSettings{Score: Scores[0], Aggregate: Aggregates[0], Rule: Rules[0], Normalization: normalizations[0], Polysemy: PolysemyRules[0], Top: 100},
 	}
 }
@@ -96,7 +111,10 @@ func (s Settings) Model(name string) ModelSpec {
 	return ModelSpec{Name: name}
 }
 
-var topicPrefix = regexp.MustCompile(`^[A-Za-z0-9._-]{1,100}$`)
+var (
+	topicPrefix = regexp.MustCompile(`^[A-Za-z0-9._-]{1,100}$`)
+	uiToken     = regexp.MustCompile(`^[A-Za-z0-9._-]{16,200}$`)
+)
 
 // Check names every setting that is out of range.
 func (s Settings) Check() error {
@@ -119,5 +137,7 @@ func (s Settings) Check() error {
 	need(s.Count.Readers >= 1 && s.Count.Readers <= 1024, "count.readers must be from 1 to 1024")
 	need(s.Count.WindowMB >= 2, "count.window_mb must be at least 2")
 	need(s.Count.ResendAfter >= 100*time.Millisecond, "count.resend_after must be at least 100ms")
+	need(slices.Contains([]string{"auto", "cpu", "gpu"}, s.Torch.Build), "torch.build takes auto, cpu or gpu")
+	need(s.UI.Token == "" || uiToken.MatchString(s.UI.Token), "ui.token takes 16 to 200 letters, digits, dots, dashes and underscores")
 	return errors.Join(append(problems, s.Report.Check())...)
 }

@@ -136,7 +136,7 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 		Rate: spec.Rate, Timeout: cmp.Or(spec.Timeout, 10*time.Minute), Patience: patience,
 	}
 	if len(spec.URL) == 0 {
-		env, err := localmodel.Prepare(ctx, s.Cache, s.Python)
+		env, err := s.Environment(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -121,6 +121,7 @@ func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, opt
 	if _, dropped := errors.AsType[clickhouse.Drop](err); dropped || ctx.Err() != nil {
 		return err
 	}
+	p.connection.close() // Sealing a large set needs the model's memory.
 	if err = errors.Join(err, SaveSize(ctx, s, spec)); options.LeaveOpen {
 		return err
 	}

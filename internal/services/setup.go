@@ -14,6 +14,11 @@ func (s *Services) Setup(ctx context.Context) (python string, err error) {
 			return "", err
 		}
 	}
-	env, err := localmodel.Prepare(ctx, s.Cache, s.Python)
+	env, err := s.Environment(ctx)
 	return env.Python, err
+}
+
+// Environment returns the model server's, which is built the first time.
+func (s *Services) Environment(ctx context.Context) (localmodel.Environment, error) {
+	return localmodel.Prepare(ctx, s.Cache, s.Python, localmodel.Torch(s.Torch))
 }

@@ -150,7 +150,7 @@ func train(ctx context.Context, s *services.Services, plan *Plan) (Trained, erro
 	if err != nil {
 		return Trained{}, err
 	}
-	result, err := finetune.Train(ctx, folder, plan.Recipe, plan.Splits, func() (localmodel.Environment, error) { return localmodel.Prepare(ctx, s.Cache, s.Python) })
+	result, err := finetune.Train(ctx, folder, plan.Recipe, plan.Splits, func() (localmodel.Environment, error) { return s.Environment(ctx) })
 	if err != nil {
 		return Trained{}, err
 	}

@@ -1,6 +1,7 @@
 """Starts the server: python -m caravan_models MODEL."""
 
 import argparse
+import gc
 import os
 import socket
 
@@ -30,6 +31,7 @@ def main() -> None:
     with exit_if_unavailable():
         model = load(name, precision=args.precision, trust_remote_code=args.trust_remote_code)
     app = create_app(model, os.environ.get("CARAVAN_API_KEY", ""))
+    gc.freeze()  # Or each collection, of which a large call has many, would walk all of torch and transformers.
     listener = socket.create_server((args.host, args.port), backlog=2048)
     print(f"listening {listener.getsockname()[1]} {model.network.device}", flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=60)).run([listener])

@@ -6,12 +6,7 @@ SELECT
     if(wide_low > c.low, c.low, wide_low) AS crossed_low, if(wide_high < c.high, c.high, wide_high) AS crossed_high,
     neutral_cbs, difference, difference_low, difference_high, difference_crossed_low, difference_crossed_high
 FROM (SELECT * FROM fixed_cbs WHERE prompt_set NOT IN (SELECT prompt_set FROM control_sets)) AS c
-LEFT JOIN
-(
-    SELECT model, prompt_set, type, lang, substring(caravan_score(score), 5) AS aggregate, crossed_low AS wide_low, crossed_high AS wide_high
-    FROM contrasts(score = '*.cbs', against = 'nothing', baseline = '')
-    WHERE NOT is_mean
-) AS crossed ON crossed.model = c.model AND crossed.prompt_set = c.prompt_set AND crossed.type = c.type AND crossed.lang = c.lang AND crossed.aggregate = c.aggregate
+LEFT JOIN crossed_cbs AS crossed ON crossed.model = c.model AND crossed.prompt_set = c.prompt_set AND crossed.type = c.type AND crossed.lang = c.lang AND crossed.aggregate = c.aggregate
 LEFT JOIN
 (
     SELECT

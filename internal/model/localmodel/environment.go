@@ -21,7 +21,7 @@ import (
 type Environment struct{ Python, source string }
 
 // Prepare returns the environment in the cache folder, building what is missing with the interpreter python.
-func Prepare(ctx context.Context, cache, python string) (Environment, error) {
+func Prepare(ctx context.Context, cache, python string, torch Torch) (Environment, error) {
 	cache, err := filepath.Abs(cache)
 	if err == nil {
 		err = os.MkdirAll(cache, 0o755)
@@ -35,11 +35,16 @@ func Prepare(ctx context.Context, cache, python string) (Environment, error) {
 	}
 	defer lock.Close()
 
-	source := filepath.Join(cache, "modelserver-"+digestOf("*.txt", "*/*.py"))
+	source := filepath.Join(cache, "modelserver-"+digestOf("*.txt", "*/*"))
 	if err := buildOnce(source, func() error { return os.CopyFS(source, modelserver.Files) }); err != nil {
 		return Environment{}, err
 	}
 	venv := filepath.Join(cache, "venv-"+digestOf("*.txt"))
+	_, noUsual := os.Stat(filepath.Join(venv, completeMark))
+	forCPU := torch.isForCPU() && noUsual != nil // The usual build runs on a CPU too.
+	if forCPU {
+		venv += "-cpu"
+	}
 	env := Environment{Python: filepath.Join(venv, "bin", "python"), source: source}
 	if _, err := os.Stat(env.Python); err != nil { // The Python that it was made from may be gone.
 		_ = os.Remove(filepath.Join(venv, completeMark))
@@ -51,12 +56,21 @@ func Prepare(ctx context.Context, cache, python string) (Environment, error) {
 		if err := run(ctx, python, "-c", `import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed, not " + sys.version.split()[0])`); err != nil {
 			return err
 		}
-		slog.Info("installing torch and transformers, once; this takes a few minutes and up to 6 GB", "to", venv)
+		slog.Info("installing torch and transformers, once; this takes a few minutes, and with GPU libraries 6 GB", "to", venv)
 		if err := run(ctx, python, "-m", "venv", venv); err != nil {
 			return err
 		}
-		return run(ctx, env.Python, "-m", "pip", "install", "--quiet", "--no-cache-dir", "--no-compile", "-r", filepath.Join(source, "requirements.txt"))
+		if forCPU {
+			if err := torch.installForCPU(ctx, env); err != nil {
+				return err
+			}
+		}
+		return env.install(ctx, "requirements.txt")
 	})
+}
+
+func (e Environment) install(ctx context.Context, requirements string) error {
+	return run(ctx, e.Python, "-m", "pip", "install", "--quiet", "--no-cache-dir", "--no-compile", "-r", filepath.Join(e.source, requirements))
 }
 
 const completeMark = ".complete"

@@ -122,6 +122,10 @@ func TestFetchChecksTheChecksum(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(dir, libraryName)); err == nil {
 		t.Error("the wrong library was kept")
 	}
+	unpinned, err := release{npmPackage: "p"}.fetch(t.Context(), t.TempDir())
+	if content, _ := os.ReadFile(unpinned); err != nil || string(content) != "engine" {
+		t.Errorf("with no pinned checksum: %q, %v", content, err)
+	}
 	for range 2 {
 		_, err := right.fetch(t.Context(), dir)
 		testenv.Must(t, err)

@@ -26,10 +26,14 @@ const (
 )
 
 // release is one platform's npm package of chDB, and the SHA-256 of the library in it.
+// With none, there is only npm's own check of the package against the registry's hash.
 type release struct{ npmPackage, checksum string }
 
 var releases = map[string]release{
-	"linux/amd64": {"@chdb/lib-linux-x64-gnu", "36ad4e999882821ef13cf2d0f52c93f48e6ee1b4498b35a201c23ce4b8d15bf5"},
+	"linux/amd64":  {"@chdb/lib-linux-x64-gnu", "36ad4e999882821ef13cf2d0f52c93f48e6ee1b4498b35a201c23ce4b8d15bf5"},
+	"linux/arm64":  {npmPackage: "@chdb/lib-linux-arm64-gnu"},
+	"darwin/arm64": {npmPackage: "@chdb/lib-darwin-arm64"},
+	"darwin/amd64": {npmPackage: "@chdb/lib-darwin-x64"},
 }
 
 const ownCopyHint = "set clickhouse.engine (CARAVAN_CLICKHOUSE_ENGINE) to a copy of libchdb, or clickhouse.address to a server"
@@ -39,8 +43,7 @@ func FetchEngine(ctx context.Context, cache string) (string, error) {
 	platform := runtime.GOOS + "/" + runtime.GOARCH
 	pinned, ok := releases[platform]
 	if !ok {
-		return "", fmt.Errorf("no checksum is pinned for the ClickHouse engine on %s: take libchdb %s from chDB's npm package for your platform (@chdb/lib-*) and %s",
-			platform, engineVersion, ownCopyHint)
+		return "", fmt.Errorf("chDB has no ClickHouse engine for %s: %s", platform, ownCopyHint)
 	}
 	return pinned.fetch(ctx, filepath.Join(cache, "chdb-"+engineVersion))
 }
@@ -69,6 +72,9 @@ func (r release) fetch(ctx context.Context, dir string) (string, error) {
 	defer os.RemoveAll(scratch)
 	spec := r.npmPackage + "@" + engineVersion
 	slog.Info("downloading the ClickHouse engine, once", "package", spec, "to", dir)
+	if r.checksum == "" {
+		slog.Warn("caravan is untested on this platform, and pins no checksum for its engine: only npm checks the download")
+	}
 	pack := exec.CommandContext(ctx, "npm", "pack", "--loglevel=error", "--ignore-scripts", spec)
 	pack.Dir = scratch
 	var complaint strings.Builder
@@ -82,7 +88,7 @@ func (r release) fetch(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("unpacking %s: %w", spec, err)
 	}
-	if checksum != r.checksum {
+	if r.checksum != "" && checksum != r.checksum {
 		return "", fmt.Errorf("%s in %s has the checksum %s, not the pinned %s", libraryName, spec, checksum, r.checksum)
 	}
 	return library, os.Rename(unpacked, library)
