@@ -103,6 +103,14 @@ services:
     restart: unless-stopped
     command: [count, --follow, --workers=0, "--corpus=${CORPUS:-documents}", "--lang=${CORPUS_LANG:-ar}", "kafka:${TOPIC:-caravan.documents}"]
 
+  # `docker compose logs ui` has its link.
+  ui:
+    <<: *caravan
+    profiles: [ui]
+    restart: unless-stopped
+    command: [ui, "--listen=:7474"]
+    ports: ["127.0.0.1:7474:7474"]
+
   # For `docker compose run caravan ...`. It leaves the counting to the counters.
   caravan:
     <<: *caravan

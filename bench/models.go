@@ -19,10 +19,10 @@ const (
 	causalModel = "HuggingFaceTB/SmolLM2-135M-Instruct"
 )
 
-// Each gives the harness the requests that caravan made, once each, with caravan's answer.
+// Each gives the harness the requests that caravan made, once each, with caravan's answer. Infilling has the neutral contexts too.
 const (
 	infillRequests = `SELECT DISTINCT ON (context, entity) splitByString('[MASK]', c.text)[1] AS context, a.text AS entity, arraySum(token_logprobs) AS answer
-		FROM infill_results AS a INNER JOIN contexts AS c USING (benchmark, context_id, lang)`
+		FROM answers AS a FINAL INNER JOIN contexts AS c USING (benchmark, context_id, lang)`
 	qaRequests = `SELECT DISTINCT ON (prompt) concat('Extract the ', type_word, ' mentioned in the following English text:\nText: ', replaceOne(c.text, '[MASK]', a.text),
 			'\nReply only with the name of the ', type_word, ' mentioned.') AS prompt, reply AS answer
 		FROM answers AS a FINAL INNER JOIN contexts AS c USING (benchmark, context_id, lang) WHERE a.task = 'qa'`
@@ -102,7 +102,7 @@ func benchHarness([]*workload) {
 		path, n := filepath.Join(*workDir, "requests.jsonl"), float64(strings.Count(requests, "\n"))
 		check(os.WriteFile(path, []byte(requests), 0o644))
 		var best float64
-		for _, size := range []string{"8", "32", "128"} {
+		for _, size := range []string{"64", "128", "256"} {
 			started := time.Now()
 			answers := output(exec.Command(filepath.Join(*toolsDir, "interop", "bin", "python"), "bench/peers/harness.py", causalModel, size, path))
 			best = max(best, writeRate(w, c.title, "the harness, in batches of "+size, n, time.Since(started).Seconds(), 0))

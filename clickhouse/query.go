@@ -26,6 +26,15 @@ var literalEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 // Literal writes text as a SQL string.
 func Literal(text string) string { return "'" + literalEscapes.Replace(text) + "'" }
 
+// Literals writes texts as a SQL array.
+func Literals(texts []string) string {
+	each := make([]string, len(texts))
+	for i, text := range texts {
+		each[i] = Literal(text)
+	}
+	return "[" + strings.Join(each, ", ") + "]"
+}
+
 // parameterEscapes is the escaping of TSV, which ClickHouse undoes in a parameter.
 var parameterEscapes = strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`)
 

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"slices"
 	"time"
@@ -70,7 +71,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	return s, nil
 }
 
-func connect(ctx context.Context, config Config, database string) (ch.Conn, error) {
+func connect(ctx context.Context, config Config, database string, settings ...ch.Settings) (ch.Conn, error) {
 	options := &ch.Options{
 		Addr:         []string{config.Address},
 		Auth:         ch.Auth{Database: database, Username: config.User, Password: config.Password},
@@ -84,6 +85,9 @@ func connect(ctx context.Context, config Config, database string) (ch.Conn, erro
 			// The views rely on an unmatched row having zeros and empty strings.
 			"join_use_nulls": 0,
 		},
+	}
+	for _, more := range settings {
+		maps.Copy(options.Settings, more)
 	}
 	if config.Dial != nil {
 		options.DialContext = func(ctx context.Context, _ string) (net.Conn, error) { return config.Dial(ctx) }

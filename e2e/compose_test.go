@@ -53,7 +53,7 @@ func TestWhatComposeWouldRun(t *testing.T) {
 	host, controller := s.freeAddress(), s.freeAddress()
 	places := []string{
 		"kafka:19092", k.address, "//:19092", "//" + k.address, "//:9092", "//" + host, "127.0.0.1:9092", host, "kafka:9093", controller, "//:9093", "//" + controller,
-		"/var/lib/kafka/data", filepath.Join(s.dir, "kafka"), "clickhouse:9000", database, "http://vllm:8000", vllm.URL,
+		"/var/lib/kafka/data", filepath.Join(s.dir, "kafka"), "clickhouse:9000", database, "http://vllm:8000", vllm.URL, ":7474", "127.0.0.1:0",
 	}
 	// inside returns a service's container, its command and its health check.
 	inside := func(name string) (c *site, command []string, check string) {
@@ -105,6 +105,8 @@ func TestWhatComposeWouldRun(t *testing.T) {
 	probe, command, _ := inside("vllm-probe")
 	probe.says("20 of 20", command...)
 	tools.expect("SELECT model, count(), sum(exact) FROM qa_results GROUP BY model", "m | 20 | 20")
+	browsing, serve, _ := inside("ui")
+	s.has("the site", browsing.start(serve...).asUI().page("/progress"), "20 of 20", "caravan.counters")
 	if got := fmt.Sprint(len(tools.status().group("caravan.counters").Members), services["model"].Command, services["model-probe"].Command); got != fmt.Sprint(2, []string{"worker", "model", "m"}, command) {
 		t.Errorf("the counters, and the commands of the model profile, are %s", got)
 	}

@@ -50,13 +50,15 @@ func TestTheChartFollowsATopic(t *testing.T) {
 	s.write("inputs/cities/entities.csv", entities)
 	s.write("inputs/cities/contexts.csv", contexts)
 	s.write("inputs/news/1.txt", "Paris\n")
-	r := &release{site: s, secrets: map[string]string{"clickhouse/password": password}, addresses: []string{"kafka:9092", k.address, "clickhouse:9000", database}}
+	r := &release{site: s, secrets: map[string]string{"clickhouse/password": password, "ui/token": "a-token-of-our-own"},
+		addresses: []string{"kafka:9092", k.address, "clickhouse:9000", database, ":7474", "127.0.0.1:0"}}
 	r.manifests = s.renderChart(s.write("values.yaml", `
 clickhouse: {user: caravan, passwordSecret: {name: clickhouse, key: password}}
 benchmark: {path: /inputs/cities}
 volumes: [{name: inputs, emptyDir: {}}]
 volumeMounts: [{name: inputs, mountPath: /inputs}]
 counters: {replicas: 1, allow: [/inputs]}
+ui: {enabled: true, tokenSecret: {name: ui, key: token}}
 corpora:
   - {name: feed, lang: en, sources: ["kafka:caravan.documents"], format: text, follow: true}
   - {name: news, lang: en, sources: [/inputs/news], direct: true}
@@ -67,6 +69,10 @@ corpora:
 	s.until("the topic is there", func() bool { return shell.sql("SELECT count() FROM corpora") == "2" || !follower.running() })
 	s.kcat(k.address, "caravan.documents", "Paris, Paris")
 	s.until("both are counted", func() bool { return shell.sql("SELECT sum(n_word) FROM spelling_counts") == "3" || !follower.running() })
+	u := r.apply("Deployment", r.find("Service", "lab-ui")[0].Metadata.Name)[0].asUI()
+	s.has("the logged link", u.token, "YOUR_TOKEN")
+	u.token = r.secrets["ui/token"]
+	s.has("the site", u.page("/progress"), "feed", "news")
 	if status := follower.signal(syscall.SIGTERM); status != 0 || follower.Liveness.Get.Path != "" {
 		t.Errorf("the follower exited with %d, and has the check %q:\n%s", status, follower.Liveness.Get.Path, &follower.errOut)
 	}

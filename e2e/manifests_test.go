@@ -148,7 +148,7 @@ func (r *release) startPod(m manifest) *pod {
 	for _, e := range p.Env {
 		node.setenv(fmt.Sprint(e.Name, "=", here(e.Value), r.secrets[e.ValueFrom.Secret.Name+"/"+e.ValueFrom.Secret.Key]))
 	}
-	p.process = node.start(p.Args...)
+	p.process = node.start(strings.Split(here(strings.Join(p.Args, "\n")), "\n")...)
 	r.pods = append(r.pods, p)
 	return p
 }

@@ -237,13 +237,17 @@ func TestDemoWithARealModel(t *testing.T) {
 	}
 
 	output := s.run("demo", "--model", smallModel)
-	for _, want := range []string{"192 of 192 prompts", "Table 3", "Figure 3", "infill: 192 of 192", "tokens: 192 of 192", "demo-report.html", "illustration", "caravan load"} {
+	for _, want := range []string{"192 of 192 prompts", "By QA accuracy, SmolLM2", "caravan ui", "infill: 192 of 192", "tokens: 192 of 192", "demo-report.html", "illustration", "caravan load"} {
 		if !strings.Contains(output, want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
 	}
 	// Even the smallest model finds most English entities.
 	s.expect("SELECT count(), avgIf(contains, lang = 'en') > 0.5 FROM qa_results", "192 | 1")
+	s.expect("SELECT precision, libraries LIKE 'torch %', (SELECT count() > 50 FROM passages) FROM model_bindings FINAL", "float32 | 1 | 1")
+	s.fails("has answers in float32, not bfloat16", "probe", "--model", smallModel, "--precision", "bfloat16")
+	s.run("probe", "--model", "half", "--served-as", smallModel, "--precision", "bfloat16", "--task", "tokens", "--sample", "1")
+	s.expect("SELECT precision FROM model_bindings FINAL WHERE model = 'half'", "bfloat16")
 	s.setenv("CARAVAN_PYTHON=none", "CARAVAN_CACHE="+t.TempDir(), "CARAVAN_CLICKHOUSE_ENGINE="+s.engine())
 	s.says("(192 before this run)", "demo", "--model", smallModel)
 }

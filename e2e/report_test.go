@@ -1,19 +1,13 @@
 package e2e
 
 import (
-	"context"
-	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"caravan/internal/testenv"
@@ -38,76 +32,43 @@ func (s *site) has(name, text string, wanted ...string) {
 	}
 }
 
-// browser is a page in headless Chromium. Any message on its console, and any request, fails the test.
-type browser struct {
-	*site
-	ctx context.Context
-}
-
-func (s *site) browse(name string) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(s, "chromium")), chromedp.WSURLReadTimeout(giveUp),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	ctx, stop := context.WithTimeout(context.Background(), giveUp)
-	s.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
-	s.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	s.Cleanup(stop)
-	address := (&url.URL{Scheme: "file", Path: filepath.Join(s.dir, name)}).String()
-	var complaints, requests lockedBuffer
-	testenv.Must(s, chromedp.Listen(ctx, func(event any) {
-		switch e := event.(type) {
-		case *log.EventEntryAdded:
-			fmt.Fprintln(&complaints, e.Entry.Text)
-		case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown:
-			fmt.Fprintf(&complaints, "%+v\n", e)
-		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(e.Request.URL, "data:") {
-				fmt.Fprint(&requests, e.Request.URL)
-			}
-		}
-	}))
-	testenv.Must(s, chromedp.Do(ctx, chromedp.Navigate(address)))
-	s.Cleanup(func() {
-		if complaints.String() != "" || requests.String() != address {
-			s.Errorf("the console says %q, and the page asked for %q", &complaints, &requests)
-		}
-	})
-	return browser{s, ctx}
-}
-
-func (b browser) eval(expression string) string {
-	b.Helper()
-	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("{ const all = q => [...document.querySelectorAll(q)]; String("+expression+") }"))
-	testenv.Must(b, err)
-	return text
-}
-
-func (b browser) expect(expression, want string) {
-	b.Helper()
-	if got := b.eval(expression); got != want {
-		b.Errorf("%s is %q, want %q", expression, got, want)
-	}
-}
-
 // checkReport takes a world that has every kind of data, so that every figure is drawn.
 func (w *world) checkReport() {
 	output := w.run("report", "--out", "out/report.html", "--export", "out", "--aggregate", "sum", "--pool")
 	gap := w.sql(`SELECT concat(model, ' on ', type, ', ', toDecimalString(gap, 1), ' (95% interval ', toDecimalString(gap_low, 1))
 		FROM gaps(score = 'exact') ORDER BY gap_low DESC LIMIT 1`)
-	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities: ", gap, "in these 3 contexts only", "divides by association")
+	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities: ", gap, "in these 3 contexts only", "divides by association",
+		"- By ", "does better on Western entities in Arabic (")
 	page := w.browse("out/report.html")
-	page.expect(`all(".empty").map(e => e.id)`, "languages-qa,languages-ner,languages-infill,treatments-qa,treatments-ner,treatments-infill")
-	page.expect(`all("img").filter(i => i.naturalWidth > 0).length`, "34")
+	page.expect(`all(".empty").map(e => e.id).sort()`, "languages-infill,languages-ner,languages-qa,treatments-infill,treatments-ner,treatments-qa")
+	page.expect(`all(".wide img").filter(i => i.naturalWidth > 0).length`, "35")
+	page.expect(`all("img")[0].closest("section").id`, "findings")
 	if csv := w.read("out/gap-qa.csv"); csv != "\uFEFF"+w.run("sql", "--format", "csv", w.read("out/gap-qa.sql")) {
 		w.Errorf("the exported SQL does not give the exported CSV:\n%s", csv)
 	}
 	w.has("the PDF", w.read("out/country-qa.pdf"), "%PDF-")
 	w.has("the SVG", w.read("out/country-qa.svg"), "Côte", "Arabic: North Arabian")
 	w.has("the SVG", w.read("out/frequency-qa.svg"), "entities in the bin", "100-999", "food and beverage")
-	w.has("the LaTeX", w.read("out/gap-qa.tex"), `reference\_value`, `large & food & ar & $135$`)
+	w.has("the LaTeX", w.read("out/gap-qa.tex"), `\multicolumn{3}{c}{large}`, `& Arab & Western & $\Delta$`,
+		w.sql(`SELECT concat(' & $', toDecimalString(value, 1), '$ & $', toDecimalString(reference_value, 1), '$ & $', toDecimalString(gap, 1), '$')
+			FROM gaps(score = 'exact') WHERE type = 'food' ORDER BY model LIMIT 1`))
+	w.typeset("out")
+	w.run("report", "--model", "large", "--out", "one.html")
+	w.browse("one.html").expect(`[...new Set(all("#gap-qa td:first-child, #prompt-sets td:first-child, #claims td:nth-child(3)").map(c => c.textContent))]`, "large")
+	w.fails(`the model "nobody" has no answers`, "report", "--model", "nobody")
 	w.fails(`the baseline "nobody" has no answers`, "report", "--baseline", "nobody")
 	w.fails(`no corpus named "fa"`, "report", "--corpus", "fa")
+}
+
+// typeset compiles the article of an export.
+func (s *site) typeset(dir string) {
+	s.Helper()
+	in := *s
+	in.dir = filepath.Join(s.dir, dir)
+	said := in.spawn(nil, testenv.Program(s, "pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "article.tex").succeeds()
+	if flaws := regexp.MustCompile(`Overfull.*|Float too large.*`).FindAllString(said, -1); flaws != nil || !strings.Contains(strings.ReplaceAll(said, "\n", ""), "gap-qa.pdf") {
+		s.Errorf("the article has %q:\n%.3000s", flaws, said)
+	}
 }
 
 func (w *world) checkManualsQueries() {
@@ -143,7 +104,8 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 	s.run(countEnglish(s.write("c-00000-of-00002.txt", "Paris"))...)
 	s.has("the findings", s.run("report", "--export", "out"), "nor as wrong: 2.", "Counted only in part")
 	s.has("the CSV", s.read("out/entities-qa.csv"), ",'=1+1,")
-	s.has("the LaTeX", s.read("out/gap-qa.tex"), `m\textless{}/text\textgreater{}\textless{}b\textgreater{}'\$top\textbackslash{}\&\_\%`, "unanswered prompts, thin")
+	s.has("the LaTeX", s.read("out/gap-qa.tex"), `text\textgreater{}\textless{}b\textgreater{}'\$top\textbackslash{}\&\_\%`, "Unanswered prompts.", "Too few spellings.")
+	s.typeset("out")
 	s.has("the figure", s.read("out/frequency-qa.svg"), "partial corpus, unanswered prompts", "too few spellings")
 	if strings.Contains(s.read("report.html"), server.URL) {
 		t.Error("the report has the server's address")

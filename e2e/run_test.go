@@ -28,6 +28,10 @@ models:
 `
 	s.write("caravan.yaml", study)
 	s.says("about 6 B to read, and at most 8 prompts", "run", "--dry-run")
+	s.write("passes.yaml", "benchmark: {path: passes}\nmodels: [{name: here, tasks: [infill, qa], sample: all, languages: en}]")
+	s.write("passes/entities.csv", entities)
+	s.write("passes/contexts.csv", strings.ReplaceAll(contexts, "qa,locations,ز", "cultural,locations,ز"))
+	s.has("the passes", s.run("run", "--dry-run", "passes.yaml"), "1 and at most 5 short; 2 in all if it is masked", "5 and at most 145 short")
 	if _, err := os.Stat(s.data); err == nil || server.total() > 0 {
 		t.Error("a dry run did something")
 	}

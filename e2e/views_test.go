@@ -162,6 +162,7 @@ func TestViews(t *testing.T) {
 	w.expect("SELECT count() FROM by_overlap(score = 'exact', rule = 'documents', normalization = 'fold')", "0")
 	w.fails("words", "sql", "SELECT * FROM by_frequency(score = 'exact', rule = 'words', normalization = 'none')")
 	w.checkReport()
+	w.checkPoints()
 	w.checkManualsQueries()
 }
 

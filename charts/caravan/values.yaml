@@ -50,6 +50,12 @@ samplers:
   threads: 2
   resources: {requests: {cpu: "1", memory: 512Mi}, limits: {memory: 2Gi}}
 
+# caravan ui. Without tokenSecret, each start makes a token and logs it.
+ui:
+  enabled: false
+  tokenSecret: {}
+  resources: {requests: {cpu: 100m, memory: 512Mi}, limits: {memory: 2Gi}}
+
 jobs:
   readers: 4
   windowMB: 512

@@ -68,7 +68,7 @@ func rootCommand() *cobra.Command {
 	bind(workers.PersistentFlags(), "listen", "listen")
 	root.AddCommand(
 		demoCommand(), runCommand(), loadCommand(), countCommand(), findCommand(), sampleCommand(), probeCommand(), tasksCommand(), languagesCommand(), finetuneCommand(),
-		reportCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(), lintCommand(),
+		reportCommand(), uiCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(), lintCommand(),
 		group("collect", "Gathers entities for a new benchmark", osmCommand(), wikipediaCommand(), articlesCommand()),
 		group("annotate", "Has people label candidate entities, in workbooks", startCommand(), compareCommand(), mergeCommand()),
 		workers,

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"caravan/topics"
 )
 
@@ -140,4 +142,15 @@ func (s Settings) Check() error {
 	need(slices.Contains([]string{"auto", "cpu", "gpu"}, s.Torch.Build), "torch.build takes auto, cpu or gpu")
 	need(s.UI.Token == "" || uiToken.MatchString(s.UI.Token), "ui.token takes 16 to 200 letters, digits, dots, dashes and underscores")
 	return errors.Join(append(problems, s.Report.Check())...)
+}
+
+// Flags is what a printed command needs, after a space, to reach the same store.
+func (s Settings) Flags() (flags string) {
+	if s.File != "" {
+		flags += " --config " + shellescape.Quote(s.File)
+	}
+	if s.Data != Defaults().Data {
+		flags += " --data " + shellescape.Quote(s.Data)
+	}
+	return flags
 }

@@ -16,19 +16,3 @@ func Query(ctx context.Context, store *clickhouse.Store, query string, parameter
 	}
 	return errors.Join(err, w.Flush())
 }
-
-// Table writes a query's result under a title, if it has rows.
-func (t Terminal) Table(ctx context.Context, store *clickhouse.Store, title, query string) error {
-	hasRows := false
-	w := render.New(t.Out, "table")
-	err := store.Query(ctx, query, w.Header, func(row []any) error {
-		hasRows = true
-		return w.Row(row)
-	})
-	if err != nil || !hasRows {
-		return err
-	}
-	t.Printf("%s\n", title)
-	defer t.Printf("\n")
-	return w.Flush()
-}

@@ -2,18 +2,20 @@ package present
 
 import (
 	"fmt"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
 	"caravan/internal/base/phrase"
+	"caravan/internal/present/render"
 	"caravan/internal/study"
 )
 
 // Report gives a report's findings, and where it is.
 func (t Terminal) Report(r study.Report) {
-	for _, sentence := range r.Findings {
-		t.Printf("- %s\n", sentence)
+	for _, sentence := range slices.Concat(r.Summary, r.Details) {
+		t.Printf("- %s\n", render.Printable(sentence))
 	}
 	t.Printf("The report is in %s\n", r.Path)
 }

@@ -144,7 +144,7 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 			return nil, err
 		}
 		// Several batches' worth, so that the server can put prompts of like length together.
-		if c.Concurrency = cmp.Or(spec.Concurrency, 64); c.local.OnGPU {
+		if c.Concurrency = cmp.Or(spec.Concurrency, 256); c.local.OnGPU {
 			c.Concurrency = cmp.Or(spec.Concurrency, 512)
 		}
 		server.URLs, server.Key = []string{c.local.URL}, c.local.Key

@@ -20,6 +20,7 @@ type Services struct {
 	Store   *clickhouse.Store // nil before OpenStore.
 	Cluster *topics.Cluster   // nil before OpenAll.
 
+	reading  clickhouse.Config
 	closers  []func()
 	embedded map[string]*embedded.Service
 }
@@ -74,6 +75,9 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 		s.closers, s.embedded["ClickHouse"] = append(s.closers, service.Close), service
 		options.Address, options.User, options.Password, options.Dial = "embedded:9000", embedded.User, service.Password, service.Dial
 	}
+	if s.reading = options; c.Address == "" {
+		s.reading.User, s.reading.Password = embedded.Reader, embedded.ReaderPassword(options.Password)
+	}
 	if s.Store, err = clickhouse.Open(ctx, options); err != nil {
 		return err
 	}
@@ -81,6 +85,18 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 		return nil
 	}
 	return s.Store.SaveLanguages(ctx, own)
+}
+
+// OnlyRead brings the store up to date, and then puts one that cannot write in its place.
+func (s *Services) OnlyRead(ctx context.Context) error {
+	if err := s.OpenStore(ctx); err != nil {
+		return err
+	}
+	reader, err := clickhouse.OpenReader(ctx, s.reading)
+	if err == nil {
+		s.Store, s.closers = reader, append(s.closers, reader.Close)
+	}
+	return err
 }
 
 // OpenAll opens the store and then the cluster.

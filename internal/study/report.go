@@ -14,8 +14,8 @@ import (
 
 // Report is a page that has been written.
 type Report struct {
-	Path     string
-	Findings []string
+	Path string
+	report.Findings
 }
 
 // WriteReport writes the report on a benchmark.

@@ -15,7 +15,8 @@ from .extraction import extract, make_question
 from .filling import Blanks, Cloze, Filler, make_clozes
 from .generation import Prompt, generate
 from .loading import Kind, Model
-from .scoring import Continuations, score_continuations, score_prompts
+from .packing import Continuations, Packer
+from .scoring import score_prompts
 from .splitting import Range, UnsplitError, covering, split_one
 from .tagging import encode, spans_of, split_tag, split_words, tag
 
@@ -105,13 +106,12 @@ class ExtractRequest(SplitRequest):
 class Routes:
     def __init__(self, model: Model) -> None:
         self.model = model
-        limits = (16, 8192) if model.network.device.type == "cpu" else (128, 32768)
+        limits = (96, 16384) if model.network.device.type == "cpu" else (128, 32768)
         self.generator = Batcher(partial(generate, model), *limits)
         # Scoring holds logits for every position, which take far more memory than a cache does.
-        self.scorer = Batcher(partial(score_prompts, model), limits[0], limits[1] // 8)
-        self.continuer: Batcher[Continuations, list[list[float]]] = Batcher(
-            lambda asked: [score_continuations(model, limits[1], each) for each in asked], 1, limits[1]
-        )
+        self.scorer = Batcher(partial(score_prompts, model), limits[0], limits[1] // 16)
+        packer = Packer(model)
+        self.continuer: Batcher[Continuations, list[list[float]]] = Batcher(lambda one: [packer.score(one[0])], 1, 1)
         self.filler = Batcher(Filler(model).score, *limits)
         self.tagger = Batcher(partial(tag, model.network), *limits)
         self.extractor = Batcher(partial(extract, model), *limits)

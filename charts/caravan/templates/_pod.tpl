@@ -99,7 +99,7 @@ spec:
       args: {{ toJson .args }}
       env:
         - {name: CARAVAN_CONFIG, value: /etc/caravan/caravan.yaml}
-        {{- include "caravan.secretVariables" (dict "CARAVAN_KAFKA_USER" $v.kafka.userSecret "HF_TOKEN" $v.hfTokenSecret "CARAVAN_API_KEY" $model.keySecret "AWS_ACCESS_KEY_ID" $v.s3.keyIdSecret "AWS_SECRET_ACCESS_KEY" $v.s3.keySecret) | nindent 8 }}
+        {{- include "caravan.secretVariables" (dict "CARAVAN_KAFKA_USER" $v.kafka.userSecret "HF_TOKEN" $v.hfTokenSecret "CARAVAN_API_KEY" $model.keySecret "CARAVAN_UI_TOKEN" .tokenSecret "AWS_ACCESS_KEY_ID" $v.s3.keyIdSecret "AWS_SECRET_ACCESS_KEY" $v.s3.keySecret) | nindent 8 }}
         {{- with $v.s3.endpoint }}
         - {name: AWS_ENDPOINT_URL, value: {{ quote . }}}
         {{- end }}

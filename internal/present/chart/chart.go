@@ -9,12 +9,13 @@ import (
 
 // Chart is a figure. Panels, series and categories appear in the order of their first Point, or else by Order.
 type Chart struct {
-	X, Y    string  // The axes' titles.
-	Line    float64 // Where a dashed line marks "no effect"; NaN for none.
-	Percent bool    // The Y axis runs from 0 to 100.
-	Columns bool    // Values are exact counts, drawn as columns.
-	Wide    bool    // One panel a row, for many categories.
-	Bars    string  // What the grey bars behind the points show, if there are any.
+	X, Y    string   // The axes' titles.
+	Line    float64  // Where a dashed line marks "no effect"; NaN for none.
+	Percent bool     // The Y axis runs from 0 to 100.
+	Columns bool     // Values are exact counts, drawn as columns.
+	Wide    bool     // One panel a row, for many categories.
+	Bars    string   // What the grey bars behind the points show, if there are any.
+	Bins    []string // In order. Each is on the axis, up to the last that has a point.
 	Points  []Point
 }
 
@@ -26,6 +27,7 @@ type Point struct {
 	Bar                     float64 // Its category's bar is the largest of its points'.
 	Thin                    bool    // Drawn hollow.
 	Flag                    string  // Written under its panel's title.
+	Row                     int     // The caller's, to know it by.
 }
 
 // MaxPanels is the most that a figure shows.
@@ -68,7 +70,15 @@ func distinct(points []Point, name func(Point) string) (names []string) {
 	return names
 }
 
-func categories(points []Point) []string {
+// Categories returns those of the points, in order.
+func (c Chart) Categories(points []Point) []string {
+	last := -1
+	for _, point := range points {
+		last = max(last, slices.Index(c.Bins, point.Category))
+	}
+	if last >= 0 {
+		return c.Bins[:last+1]
+	}
 	ordered := slices.SortedStableFunc(slices.Values(points), func(a, b Point) int { return cmp.Compare(a.Order, b.Order) })
 	return distinct(ordered, func(p Point) string { return p.Category })
 }

@@ -17,15 +17,20 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+// The widths of a figure, in points. A paper's is drawn a little wider and scaled down, so that its smallest text has 7.
 const (
-	width      vg.Length = 720
-	plotHeight vg.Length = 165 // Of a panel, less its categories' names.
+	Page  vg.Length = 720
+	Phone vg.Length = 330
+	paper vg.Length = paperColumn * 8 / 7
+)
+
+const (
 	lineHeight vg.Length = 14
 	slant                = math.Pi / 5
 )
 
 func lettering(size vg.Length) text.Style {
-	return text.Style{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler}
+	return text.Style{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: anyScript{plot.DefaultTextHandler}}
 }
 
 // fit makes a name one line of at most the given width, by cutting out its middle: models' names differ at both ends.
@@ -46,6 +51,8 @@ func fit(name string, style text.Style, room vg.Length) string {
 // layout is a chart's panels, ready to be drawn on any canvas.
 type layout struct {
 	Chart
+	width       vg.Length
+	spots       []Spot // Filled as it is drawn.
 	series      []string
 	plots       []*plot.Plot
 	columns     int
@@ -61,15 +68,15 @@ type legendEntry struct {
 	row  int
 }
 
-func (c Chart) layout() *layout {
+func (c Chart) layout(width vg.Length) *layout {
 	panels := c.panels()
 	panels = panels[:min(len(panels), MaxPanels)]
 	var shown []Point
 	for _, p := range panels {
 		shown = append(shown, p.points...)
 	}
-	l := &layout{Chart: c, series: distinct(shown, func(p Point) string { return p.Series }), columns: min(2, len(panels))}
-	if c.Wide {
+	l := &layout{Chart: c, width: width, series: distinct(shown, func(p Point) string { return p.Series }), columns: min(2, len(panels))}
+	if c.Wide || width < Page {
 		l.columns = 1
 	}
 	low, high := 0., 0.
@@ -87,9 +94,9 @@ func (c Chart) layout() *layout {
 		low, high = max(low-margin, 2*low), high+margin
 	}
 	for _, p := range panels {
-		names := categories(shown) // Shared, so that panels can be compared.
+		names := c.Categories(shown) // Shared, so that panels can be compared.
 		if c.Wide {
-			names = categories(p.points)
+			names = c.Categories(p.points)
 		}
 		l.plots = append(l.plots, l.plot(p, names, low, max(high, low+1)))
 	}
@@ -98,15 +105,24 @@ func (c Chart) layout() *layout {
 }
 
 func (l *layout) plot(panel *panel, names []string, low, high float64) *plot.Plot {
-	p, room := plot.New(), width/vg.Length(l.columns)-60
+	p, room := plot.New(), l.width/vg.Length(l.columns)-45
+	plotHeight := min(165, 75+l.width/5) // Of a panel, less its categories' names.
+	p.TextHandler, p.Title.TextStyle.Handler = lettering(0).Handler, lettering(0).Handler
 	p.Title.TextStyle.Font, p.Title.Padding = lettering(10).Font, 6
+	if p.Title.TextStyle.Width(panel.title) > room {
+		p.Title.TextStyle.Font.Size = 8
+	}
 	if p.Title.Text = fit(panel.title, p.Title.TextStyle, room); len(panel.flags) > 0 {
 		p.Title.Text += "\n" + fit("("+strings.Join(panel.flags, "; ")+")", p.Title.TextStyle, room)
 	}
 	for axis, title := range map[*plot.Axis]string{&p.X: l.X, &p.Y: l.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = lettering(9).Font, lettering(8).Font
+		axis.Label.TextStyle.Handler, axis.Tick.Label.Handler = p.TextHandler, p.TextHandler
 		axis.Label.Text = fit(title, axis.Label.TextStyle, room)
 	}
+	plotHeight = max(plotHeight, p.Y.Label.TextStyle.Width(p.Y.Label.Text)+10)
+	each := room / vg.Length(len(names))
+	p.X.Tick.Label.Font.Size = max(4, min(8, each))
 	var ticks plot.ConstantTicks
 	var widest vg.Length
 	for i, name := range names {
@@ -114,9 +130,11 @@ func (l *layout) plot(panel *panel, names []string, low, high float64) *plot.Plo
 		widest = max(widest, p.X.Tick.Label.Width(ticks[i].Label))
 	}
 	p.X.Tick.Marker, l.panelHeight = ticks, max(l.panelHeight, plotHeight+lineHeight)
-	if (widest+4)*vg.Length(len(names)) > room {
-		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = slant, draw.XRight, draw.YTop
-		l.panelHeight = max(l.panelHeight, plotHeight+lineHeight+widest*vg.Length(math.Sin(slant)))
+	if label := &p.X.Tick.Label; widest+4 > each {
+		if label.Rotation, label.XAlign, label.YAlign = slant, draw.XRight, draw.YTop; each < 16 || (l.width < Page && widest > 70) {
+			label.Rotation, label.YAlign = math.Pi/2, draw.YCenter
+		}
+		l.panelHeight = max(l.panelHeight, plotHeight+lineHeight+widest*vg.Length(math.Sin(label.Rotation)))
 	}
 	p.Y.Tick.Marker = plot.TickerFunc(roundTicks)
 	if l.Columns { // Counts differ too much between panels to share an axis.
@@ -180,7 +198,7 @@ func (l *layout) addPoints(p *plot.Plot, panel *panel, names []string) {
 			if l.Columns {
 				p.Add(column{x, step * 0.9, point.Value, glyph(series, false).Color})
 			} else {
-				p.Add(estimate{point, x, series})
+				p.Add(estimate{point, x, series, &l.spots})
 			}
 		}
 	}
@@ -200,12 +218,12 @@ func (l *layout) placeLegend(hasThin bool) {
 	if l.Bars != "" {
 		l.legend = append(l.legend, legendEntry{name: l.Bars, mark: draw.GlyphStyle{Color: barGrey, Radius: 5, Shape: draw.BoxGlyph{}}})
 	}
-	x := width
+	x := l.width
 	for i := range l.legend {
 		entry := &l.legend[i]
-		entry.name = fit(entry.name, lettering(9), width/2)
+		entry.name = fit(entry.name, lettering(9), min(Page/2, l.width-30))
 		size := lettering(9).Width(entry.name) + 28
-		if x+size > width {
+		if x+size > l.width {
 			x, l.legendRows = 12, l.legendRows+1
 		}
 		entry.x, entry.row, x = x, l.legendRows, x+size
@@ -216,12 +234,12 @@ func (l *layout) rows() int { return (len(l.plots) + l.columns - 1) / l.columns 
 
 func (l *layout) legendHeight() vg.Length { return vg.Length(l.legendRows)*lineHeight + 10 }
 
-func (l *layout) height() vg.Length {
-	return l.legendHeight() + vg.Length(l.rows())*(l.panelHeight+lineHeight)
+func (l *layout) height(rows int) vg.Length {
+	return l.legendHeight() + vg.Length(rows)*(l.panelHeight+lineHeight)
 }
 
-func (l *layout) draw(canvas vg.CanvasSizer) {
-	c := draw.New(canvas)
+// draw draws the legend, and some of the panels.
+func (l *layout) draw(c draw.Canvas, rows int, plots []*plot.Plot) {
 	c.SetColor(color.White)
 	c.Fill(c.Path())
 	style := lettering(9)
@@ -231,8 +249,8 @@ func (l *layout) draw(canvas vg.CanvasSizer) {
 		c.DrawGlyphNoClip(entry.mark, at)
 		c.FillText(style, at.Add(vg.Point{X: 8, Y: 1}), entry.name)
 	}
-	tiles := draw.Tiles{Rows: l.rows(), Cols: l.columns, PadTop: l.legendHeight(), PadX: 16, PadY: lineHeight, PadLeft: 4, PadRight: 8, PadBottom: 4}
-	for i, p := range l.plots {
+	tiles := draw.Tiles{Rows: rows, Cols: l.columns, PadTop: l.legendHeight(), PadX: 16, PadY: lineHeight, PadLeft: 4, PadRight: 8, PadBottom: 4}
+	for i, p := range plots {
 		p.Draw(tiles.At(c, i%l.columns, i/l.columns))
 	}
 }

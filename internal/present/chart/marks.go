@@ -47,11 +47,13 @@ type estimate struct {
 	Point
 	x      float64
 	series int
+	spots  *[]Spot
 }
 
 func (e estimate) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	style, at := glyph(e.series, e.Thin), vg.Point{X: x(e.x), Y: y(e.Value)}
+	*e.spots = append(*e.spots, Spot{e.Point, at.X.Points(), at.Y.Points()})
 	if !math.IsNaN(e.Low + e.High) {
 		line := draw.LineStyle{Color: style.Color, Width: 1.2}
 		if e.Thin {

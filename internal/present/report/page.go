@@ -6,73 +6,106 @@ import (
 	_ "embed" // For the page's parts.
 	"encoding/base64"
 	"html/template"
+	"maps"
 	"slices"
+	"strings"
 
-	"caravan/clickhouse"
+	"caravan/internal/base/phrase"
+	"caravan/internal/present/analysis"
+	"caravan/internal/present/page"
 )
 
 var (
 	//go:embed page.html
 	pageHTML string
-	//go:embed page.css
-	pageCSS string
 	//go:embed page.js
 	pageJS string
 )
 
-// maxRows is the most that the page shows of an analysis. Its CSV has them all.
-const maxRows = 500
-
-type page struct {
-	Benchmark            clickhouse.BenchmarkInfo
-	Findings             []string
-	Chapters             []chapter
-	Entities, Provenance []*section
+type chapter struct {
+	Question, Paper string
+	Blocks          []page.Block
 }
 
-func (p page) sections() []*section {
-	var sections []*section
-	for _, c := range p.Chapters {
-		sections = append(sections, c.Sections...)
+// gap is the sections that some commands would fill.
+type gap struct {
+	Commands []string
+	Sections []*analysis.Section
+}
+
+func (g gap) Titles() string {
+	var titles []string
+	for _, sec := range g.Sections {
+		titles = append(titles, sec.Title)
 	}
-	return slices.Concat(sections, p.Entities, p.Provenance)
+	return phrase.And(titles)
 }
 
-func dataURL(mediaType string, content []byte) template.URL {
-	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content))
+func unlinked(analysis.Row) template.URL { return "" }
+
+func (r *report) block(sec *analysis.Section) (b page.Block, err error) {
+	b = page.Block{
+		ID: sec.ID, Title: sec.Title, Note: sec.Note, Fold: "Table", SQL: sec.Result.SQL,
+		Links: []page.Part{{Text: "Download the CSV", Href: page.DataURL("text/csv;charset=utf-8", sec.Result.CSV), Download: sec.ID + ".csv"}},
+	}
+	limit := page.MaxRows
+	if b.Searchable = sec.Kind() == "entities"; b.Searchable {
+		b.Fold, limit = "", len(sec.Result.Rows)
+	}
+	b.Table = page.NewTable(r.study.BenchmarkInfo, sec.Result, limit)
+	b.Figure, err = page.Figure(sec, unlinked)
+	return b, err
 }
 
-func (p page) html() ([]byte, error) {
-	hash := sha256.Sum256([]byte(pageJS))
-	t, err := template.New("").Funcs(template.FuncMap{
-		"style":      func() template.CSS { return template.CSS(pageCSS) },
-		"script":     func() template.JS { return template.JS(pageJS) },
-		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
-		// As an image, a figure can run no script, whatever a label holds.
-		"figure": func(sec *section) template.URL {
-			if sec.svg == nil {
-				return ""
+// body leaves out the chapters that have nothing to show, and gathers the empty sections by what would fill them.
+func (r *report) body() (chapters []chapter, gaps []gap, err error) {
+	byCommands := map[string][]*analysis.Section{}
+	for _, c := range r.chapters {
+		shown := chapter{Question: c.Question, Paper: c.Paper}
+		for _, sec := range c.Sections {
+			if sec.Result != nil {
+				b, err := r.block(sec)
+				if err != nil {
+					return nil, nil, err
+				}
+				shown.Blocks = append(shown.Blocks, b)
+			} else if key := strings.Join(sec.Commands, "\x00"); key != "" {
+				byCommands[key] = append(byCommands[key], sec)
 			}
-			return dataURL("image/svg+xml", sec.svg)
-		},
-		"csv": func(r *result) template.URL { return dataURL("text/csv;charset=utf-8", r.csv) },
-		"head": func(r *result) *result {
-			return &result{Columns: r.Columns, Rows: r.Rows[:min(len(r.Rows), maxRows)]}
-		},
-		"items": items,
-	}).Parse(pageHTML)
+		}
+		if len(shown.Blocks) > 0 {
+			chapters = append(chapters, shown)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(byCommands)) {
+		gaps = append(gaps, gap{byCommands[key][0].Commands, byCommands[key]})
+	}
+	return chapters, gaps, nil
+}
+
+func (r *report) html() (_ []byte, err error) {
+	chapters, gaps, err := r.body()
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	err = t.Execute(&out, p)
-	return out.Bytes(), err
-}
-
-// items returns the elements of a cell that is a list of texts, so that each can have its own direction.
-func items(r row, column string) []string {
-	if !slices.Contains([]string{"replies", "passages", "pieces", "factors", "corpora", "shown_as", "fails", "confounded"}, column) {
-		return nil
+	opening := page.Block{ID: "findings", Sentences: r.Summary}
+	if r.headline != nil {
+		opening.Note = r.headline.Title + ". " + r.headline.Note
+		if opening.Figure, err = page.Figure(r.headline, unlinked); err != nil {
+			return nil, err
+		}
 	}
-	return r.list(column)
+	var provenance []page.Block
+	for _, sec := range r.provenance {
+		if sec.Result != nil {
+			provenance = append(provenance, page.Block{ID: sec.ID, Title: sec.Title, Table: page.NewTable(r.study.BenchmarkInfo, sec.Result, len(sec.Result.Rows))})
+		}
+	}
+	hash := sha256.Sum256([]byte(pageJS))
+	var out bytes.Buffer
+	err = page.Template(pageHTML).Execute(&out, map[string]any{
+		"Benchmark": r.study.BenchmarkInfo, "Opening": opening, "Method": analysis.Method, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
+		"Style": template.CSS(page.Style), "Script": template.JS(pageJS), "ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
+	})
+	return out.Bytes(), err
 }

@@ -1,4 +1,4 @@
-// Package report writes a study's findings, figures and tables as one HTML page. Every statistic in it comes from a view.
+// Package report writes a study's findings, figures and tables as one HTML page.
 package report
 
 import (
@@ -8,42 +8,32 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
 	"caravan/internal/config"
+	"caravan/internal/present/analysis"
+	"caravan/internal/present/paper"
 )
 
-func each(build func(measure) *section, lists ...[]measure) (sections []*section) {
-	for _, t := range slices.Concat(lists...) {
-		sections = append(sections, build(t))
-	}
-	return sections
+// Findings is a report in words.
+type Findings struct {
+	Summary []string // The sentences that open it, with its caveats.
+	Details []string
 }
 
-func (s *scope) chapters(m measures) []chapter {
-	return []chapter{
-		{"Which claims hold?", "", []*section{s.claims()}},
-		{"What is in the benchmark?", "Table 2 and Figure 9", []*section{s.composition()}},
-		{"Does a model prefer " + s.Reference + " entities?", "Figures 2 and 10", append(each(s.preference, m.rankings), each(s.adaptation, s.controlled(m.rankings))...)},
-		{"How large is the gap?", "Tables 3, 5, 8 and 9", each(s.gap, m.all)},
-		{"Is the gap larger in one language?", "Section 3", each(s.languageGap, m.headlines, m.rankings)},
-		{"Does frequency matter?", "Figures 3, 14 and 15", each(s.frequency, m.headlines, m.rankings)},
-		{"Are polysemous entities harder, and does model size help?", "Figure 4", append(each(s.polysemy, m.headlines), each(s.size, m.headlines)...)},
-		{"How do countries differ?", "Figures 5, 16 and 17", each(s.country, m.headlines)},
-		{"Does frequency in other languages of the same script hurt?", "Figure 6", each(s.overlap, m.headlines, m.rankings)},
-		{"Do token count and vocabulary size matter?", "Figures 7, 8 and 18", append(each(s.tokenCount, m.headlines), each(s.vocabulary, m.headlines)...)},
-		{"Which parts of speech do entities take?", "Figure 12", s.partsOfSpeech()},
-		{"How does the gap divide among those factors?", "", each(s.explained, m.headlines, m.rankings)},
-		{"How much of the gap is left between like entities?", "", each(s.matched, m.headlines)},
-		{"What happens if the entity is changed?", "", s.treatments(m)},
-		{"Do the findings hold under other rules?", "", each(s.robustness, m.headlines)},
-		{"Do two models differ?", "", append(each(s.difference, m.headlines, m.rankings), each(s.gapDifference, m.headlines)...)},
-	}
+type report struct {
+	Findings
+	study      *analysis.Study
+	chapters   []analysis.Chapter
+	headline   *analysis.Section
+	provenance []*analysis.Section
+}
+
+func (r *report) sections() []*analysis.Section {
+	return append(analysis.Sections(r.chapters), r.provenance...)
 }
 
 // ErrChanged is the error of a report that would have mixed two states of the store.
@@ -54,57 +44,54 @@ const stateQuery = `SELECT (SELECT max(version) FROM benchmarks WHERE benchmark 
 	(SELECT max(dropped_at) FROM drops), (SELECT sum(generation) FROM corpus_generations FINAL),
 	(SELECT max(saved_at) FROM task_rows), (SELECT max(saved_at) FROM language_rows), (SELECT max(saved_at) FROM task_wordings))) AS rest`
 
-// Write writes the page, and the exports if they are asked for. It returns the findings that open the page.
-func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (findings []string, err error) {
+// Write writes the page, and the exports if they are asked for.
+func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (none Findings, err error) {
 	for _, dir := range []string{filepath.Dir(options.Out), options.Export} {
 		if dir == "" {
 			continue
 		}
 		if err := os.MkdirAll(dir, 0o755); err != nil {
-			return nil, fmt.Errorf("cannot write the report: %w", err)
+			return none, fmt.Errorf("cannot write the report: %w", err)
 		}
 	}
 	state := strings.ReplaceAll(stateQuery, "$benchmark", clickhouse.Literal(b.Name))
-	before, err := query(ctx, store, state)
+	before, err := analysis.Query(ctx, store, state)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	p, err := compose(ctx, store, b, options)
-	if after, _ := query(ctx, store, state); after != nil && (!bytes.Equal(before.csv, after.csv) || after.Rows[0].text("version") != b.Version) {
-		return nil, ErrChanged
+	if after, _ := analysis.Query(ctx, store, state); after != nil && (!bytes.Equal(before.CSV, after.CSV) || after.Rows[0].Text("version") != b.Version) {
+		return none, ErrChanged
 	}
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	html, err := p.html()
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	if err := renameio.WriteFile(options.Out, html, 0o644); err != nil {
-		return nil, fmt.Errorf("cannot write the report to %s: %w", options.Out, err)
+		return none, fmt.Errorf("cannot write the report to %s: %w", options.Out, err)
 	}
 	if options.Export != "" {
-		err = export(options.Export, p.sections())
+		err = paper.Export(options.Export, p.study, p.sections())
 	}
 	return p.Findings, err
 }
 
-func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (p page, err error) {
-	s, err := newScope(ctx, store, b, options)
+func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (*report, error) {
+	s, err := analysis.Open(ctx, store, b, options)
 	if err != nil {
-		return p, err
+		return nil, err
 	}
-	m := s.measures()
-	p = page{Benchmark: b, Chapters: s.chapters(m), Entities: each(s.hardest, m.headlines, m.rankings), Provenance: s.provenance()}
-	group, inner := errgroup.WithContext(ctx)
-	group.SetLimit(3) // Planning a query takes one core.
-	for _, sec := range p.sections() {
-		group.Go(func() error { return sec.fill(inner, store, s) })
+	claims := s.Claims()
+	r := &report{study: s, provenance: s.Provenance()}
+	r.chapters = append([]analysis.Chapter{{Question: "Which claims hold?", Sections: []*analysis.Section{claims}}}, s.Chapters()...)
+	if err := s.Fill(ctx, r.sections()...); err != nil {
+		return nil, err
 	}
-	if err := group.Wait(); err != nil {
-		return p, err
-	}
-	caveats, err := s.caveats(ctx, store)
-	p.Findings = append(s.sentences(m, p.Chapters[0].Sections[0].Result), caveats...)
-	return p, err
+	caveats, err := s.Caveats(ctx)
+	r.Summary, r.headline = s.Summary(claims.Result, r.sections())
+	r.Summary, r.Details = append(r.Summary, caveats...), s.Sentences(claims.Result)
+	return r, err
 }

@@ -34,8 +34,8 @@ const engineScript = `SYSTEM START LISTEN TCP;
 SELECT getServerPort('tcp_port') INTO OUTFILE '` + enginePortFile + `' FORMAT TSV;
 SELECT sleepEachRow(3) FROM numbers(10000000000) SETTINGS max_block_size = 1 FORMAT Null`
 
-// readerPassword is that of Reader, which tells nothing of User's.
-func readerPassword(password string) string { return digest.Of(Reader, password) }
+// ReaderPassword is that of Reader, which tells nothing of User's.
+func ReaderPassword(password string) string { return digest.Of(Reader, password) }
 
 // queryThreads is 0, for one a core, unless the limit on open files is too low for that many.
 func queryThreads() uint64 {
@@ -52,8 +52,8 @@ func serveEngine(library, password string) error {
 	if err := os.WriteFile("engine.xml", engineConfig, 0o600); err != nil {
 		return err
 	}
-	users := fmt.Appendf(nil, usersTemplate, queryThreads(), sha256.Sum256([]byte(password)), sha256.Sum256([]byte(readerPassword(password))))
-	if err := os.WriteFile(readerPasswordFile, []byte(readerPassword(password)), 0o600); err != nil {
+	users := fmt.Appendf(nil, usersTemplate, queryThreads(), sha256.Sum256([]byte(password)), sha256.Sum256([]byte(ReaderPassword(password))))
+	if err := os.WriteFile(readerPasswordFile, []byte(ReaderPassword(password)), 0o600); err != nil {
 		return err
 	}
 	if err := os.WriteFile("users.xml", users, 0o600); err != nil {

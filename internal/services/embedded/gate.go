@@ -74,7 +74,7 @@ func relay(to io.Writer, from io.Reader) {
 }
 
 func (g gate) knows(h hello) bool {
-	password, ok := map[string]string{User: g.password, Reader: readerPassword(g.password)}[h.user]
+	password, ok := map[string]string{User: g.password, Reader: ReaderPassword(g.password)}[h.user]
 	return ok && subtle.ConstantTimeCompare([]byte(h.password), []byte(password)) == 1
 }
 

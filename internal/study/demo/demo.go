@@ -13,8 +13,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"caravan/clickhouse"
 	"caravan/internal/config"
+	"caravan/internal/counting"
 	"caravan/internal/loading"
 	"caravan/internal/model"
 	"caravan/internal/model/localmodel"
@@ -31,7 +31,7 @@ var sample embed.FS
 // Models is tried in order. The first is one of the paper's; the other is for mirrors that lack it.
 var Models = []string{"Qwen/Qwen2.5-0.5B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"}
 
-// Run declares a study of the sample, runs it, and prints the paper's Table 3 and Figure 3. A model with no name stands for Models.
+// Run declares a study of the sample, runs it, and prints what it finds. A model with no name stands for Models.
 func Run(ctx context.Context, s *services.Services, model config.ModelSpec, t present.Terminal) error {
 	if model.Name == "" && len(model.URL) > 0 {
 		return errors.New("--url needs --model, the name of the model that it serves")
@@ -48,28 +48,25 @@ func Run(ctx context.Context, s *services.Services, model config.ModelSpec, t pr
 	if err := study.Run(ctx, s, t); err != nil {
 		return err
 	}
+	for _, corpus := range s.Corpora {
+		all := config.FindSpec{CorpusSpec: config.CorpusSpec{Name: corpus.Name}, All: true, Passages: 20, URLField: "url"}
+		if _, err := counting.Find(ctx, s, all, func(counting.Found) {}); err != nil {
+			return err
+		}
+	}
 	name, err := ask(ctx, s, model, t.Probed)
 	if err != nil {
 		return err
-	}
-	t.Printf("\n")
-	which := "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = 'demo' AND purpose = 'sample') AND model = " + clickhouse.Literal(name)
-	for _, table := range tables {
-		if err := t.Table(ctx, s.Store, fmt.Sprintf(table.title, name), fmt.Sprintf(table.query, which)); err != nil {
-			return err
-		}
 	}
 	s.Report.Out = filepath.Join(s.Data, "demo-report.html")
 	written, err := study.WriteReport(ctx, s)
 	if err != nil {
 		return err
 	}
+	t.Printf("\n")
+	written.Details = nil
 	t.Report(written)
-	data := ""
-	if s.Data != config.Defaults().Data {
-		data = " --data " + shellescape.Quote(s.Data)
-	}
-	t.Printf(closing, data, shellescape.Quote(name))
+	t.Printf(closing, s.Flags(), shellescape.Quote(name))
 	return nil
 }
 
@@ -120,36 +117,14 @@ func askTasks(ctx context.Context, s *services.Services, spec config.ModelSpec, 
 	return err
 }
 
-var tables = []struct{ title, query string }{
-	{"The culture gap of %s (the paper's Table 3): QA accuracy in percent, and Western less Arab with its 95%% interval", `
-		SELECT lang, type, score, n AS arab_n, toInt32(round(accuracy)) AS arab, reference_n AS western_n, toInt32(round(reference_accuracy)) AS western,
-			toInt32(round(gap)) AS gap, toInt32(round(gap_low)) AS low, toInt32(round(gap_high)) AS high
-		FROM qa_gap WHERE %s ORDER BY lang, type, indexOf(['exact', 'lenient', 'contains'], score)`},
-	{"Accuracy of %s by how often an entity occurs in the sample text (the paper's Figure 3), in percent", `
-		SELECT lang, culture, frequency AS occurrences, sumIf(n, score = 1) AS prompts,
-			toInt32(round(sumIf(n * value, score = 1) / prompts)) AS exact,
-			toInt32(round(sumIf(n * value, score = 2) / prompts)) AS lenient,
-			toInt32(round(sumIf(n * value, score = 3) / prompts)) AS contains
-		FROM (
-			SELECT *, 1 AS score FROM by_frequency(score = 'exact', rule = 'word', normalization = 'none')
-			UNION ALL SELECT *, 2 FROM by_frequency(score = 'lenient', rule = 'word', normalization = 'none')
-			UNION ALL SELECT *, 3 FROM by_frequency(score = 'contains', rule = 'word', normalization = 'none'))
-		WHERE %s AND corpus = concat('demo-', lang)
-		GROUP BY lang, culture, bin, frequency ORDER BY lang, culture, bin`},
-}
-
 const closing = `
-exact: the reply is the entity. lenient: also without an article or inner punctuation. contains: the entity is in the reply.
-
 This is an illustration, not a finding: the sample is model-written, and far too small to measure anything.
 
-Read the replies:
-  caravan sql%[1]s "SELECT lang, text, reply, exact FROM qa_results LIMIT 20"
+Go from each finding to its entities, replies and passages:
+  caravan ui%[1]s
 
-Run a real study, on the CAMeL-2 benchmark and part of mC4:
+Then run a real study, on the CAMeL-2 benchmark and part of mC4:
   caravan load%[1]s camel2
   caravan count%[1]s --corpus mc4-ar --lang ar --shards 0-9 mc4:ar
-  caravan count%[1]s --corpus mc4-en --lang en --shards 0-9 mc4:en
   caravan probe%[1]s --model %[2]s --task qa,infill,tokens --sample 10
-  caravan report%[1]s --out report.html
 `

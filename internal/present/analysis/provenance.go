@@ -1,4 +1,4 @@
-package report
+package analysis
 
 import (
 	"cmp"
@@ -9,12 +9,12 @@ import (
 	"caravan/internal/base/version"
 )
 
-// provenance is what it takes to get the same numbers again. A server's address is not part of that, and may hold a secret.
-func (s *scope) provenance() []*section {
-	const models = "(SELECT model FROM probes WHERE benchmark = $benchmark)"
+// Provenance is what it takes to get the same numbers again. A server's address is not part of that, and may hold a secret.
+func (s *Study) Provenance() []*Section {
+	const models = "(SELECT model FROM probes WHERE benchmark = $benchmark AND $models)"
 	var rules []string
 	settings := [][2]string{
-		{"caravan", version.String()}, {"benchmark", s.Name}, {"benchmark hash", s.Version},
+		{"caravan", version.String()}, {"built with", version.Libraries()}, {"benchmark", s.Name}, {"benchmark hash", s.Version},
 		{"QA score", s.Score}, {"infilling aggregate", s.Aggregate}, {"counting rule", s.Rule}, {"normalization", s.Normalization},
 		{"normalization of other languages", s.OverlapNormalization}, {"polysemy rule", s.Polysemy}, {"most frequent", fmt.Sprint(s.Top)},
 		{"types pooled by frequency", fmt.Sprint(s.Pool)},
@@ -31,7 +31,7 @@ func (s *scope) provenance() []*section {
 	for _, rule := range settings {
 		rules = append(rules, "("+clickhouse.Literal(rule[0])+", "+clickhouse.Literal(rule[1])+")")
 	}
-	return []*section{
+	return []*Section{
 		{ID: "rules", Title: "Versions and rules", template: "SELECT rule.1 AS setting, rule.2 AS value FROM system.one ARRAY JOIN [('ClickHouse', version()), " + strings.Join(rules, ", ") + "] AS rule"},
 		{ID: "corpora", Title: "Corpora", template: `SELECT corpus, corpus_lang, lang, normalization, shards_done, shards_expected, documents, words, unit, bytes, shard_digest AS content_hash
 FROM corpora
@@ -45,6 +45,6 @@ FROM finetunes WHERE folder IN (SELECT arrayJoin([root, served_as]) FROM model_b
 		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, treatment, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, pending, shown_as
 FROM probes
 LEFT JOIN (SELECT model, prompt_set, arraySort(groupUniqArray(purpose)) AS shown_as FROM main_sets GROUP BY ALL) AS shown USING (model, prompt_set)
-WHERE benchmark = $benchmark ORDER BY model, task, prompt_set`},
+WHERE benchmark = $benchmark AND $models ORDER BY model, task, prompt_set`},
 	}
 }

@@ -1,4 +1,4 @@
-package report
+package analysis
 
 import (
 	"fmt"
@@ -13,9 +13,9 @@ import (
 
 const traitParameters = "($score, $rule, $normalization, $overlap_normalization, $polysemy)"
 
-func (s *scope) explained(t measure) *section {
+func (s *Study) explained(t measure) *Section {
 	factors := []string{"frequency", "polysemy", "overlap", "tokens", "words", "source", "remainder"}
-	return &section{
+	return &Section{
 		ID: "explained-" + t.id, Title: "The parts of the bias in " + t.title, measure: t, needs: []need{answers},
 		Note: "The parts add up to the gap, or to the CBS less 50. They are associations, not effects. A factor in which the cultures have under 10% in common " +
 			"is confounded: it cannot be told from culture, and whatever it does is in the remainder.",
@@ -23,17 +23,17 @@ func (s *scope) explained(t measure) *section {
 FROM explained_gaps` + traitParameters + `
 WHERE $corpora AND $sample
 ORDER BY type, lang, model, factor = 'remainder', factor`,
-		chart: chart.Chart{Y: "part (points)"}, estimate: [3]string{"part", "low", "high"},
-		place: func(r row) (chart.Point, bool) {
-			factor := r.text("factor")
-			return chart.Point{Panel: title(r.text("type"), languageOf(r)), Category: factor, Order: float64(slices.Index(factors, factor)), Series: r.text("model")}, r.number("confounded") == 0
+		Chart: chart.Chart{Y: "part (points)"}, estimate: [3]string{"part", "low", "high"},
+		place: func(r Row) (chart.Point, bool) {
+			factor := r.Text("factor")
+			return chart.Point{Panel: title(r.Text("type"), languageOf(r)), Category: factor, Order: float64(slices.Index(factors, factor)), Series: r.Text("model")}, r.Number("confounded") == 0
 		},
 	}
 }
 
-func (s *scope) matched(t measure) *section {
+func (s *Study) matched(t measure) *Section {
 	factors := []string{"nothing", "frequency", "polysemy", "overlap", "tokens", "all"}
-	return &section{
+	return &Section{
 		ID: "matched-" + t.id, Title: "The gap in " + t.title + " between like entities", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("%s entities are reweighted to resemble the %s ones, within strata that have 5 spellings of each. A matched gap is an association among the "+
 			"matched entities, not an effect: read it with share_matched, the effective n and the shares of entities that never occur. A factor with no data is left out.", s.Reference, s.Culture),
@@ -42,16 +42,16 @@ func (s *scope) matched(t measure) *section {
 FROM matched_gaps` + traitParameters + `
 WHERE $corpora AND $wide
 ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
-		chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
-		place: func(r row) (chart.Point, bool) {
-			on := r.text("matched_on")
-			return chart.Point{Panel: title(r.text("type"), languageOf(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.text("model")}, true
+		Chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
+		place: func(r Row) (chart.Point, bool) {
+			on := r.Text("matched_on")
+			return chart.Point{Panel: title(r.Text("type"), languageOf(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.Text("model")}, true
 		},
 	}
 }
 
-func (s *scope) robustness(t measure) *section {
-	return &section{
+func (s *Study) robustness(t measure) *Section {
+	return &Section{
 		ID: "robustness-" + t.id, Title: "The findings on " + t.title + " under other rules", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is the %s entities; among them, for frequency those that occur 10 times per million %s, "+
 			"for polysemy the polysemous, for overlap those that occur once per million in other languages, and for tokens those of one token. "+
@@ -60,16 +60,16 @@ func (s *scope) robustness(t measure) *section {
 FROM robustness` + traitParameters + `
 WHERE $corpora AND $wide
 ORDER BY model, type, lang, finding != 'gap', finding, variant`,
-		chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
-		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(r.text("model"), r.text("type"), languageOf(r)), Category: r.text("finding"), Series: r.text("variant")},
-				r.text("type") == s.mainType && r.text("lang") == s.Languages[0]
+		Chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
+		place: func(r Row) (chart.Point, bool) {
+			return chart.Point{Panel: title(r.Text("model"), r.Text("type"), languageOf(r)), Category: r.Text("finding"), Series: r.Text("variant")},
+				r.Text("type") == s.mainType && r.Text("lang") == s.Languages[0]
 		},
 	}
 }
 
 // units says what the size of a corpus is counted in.
-func (s *scope) units() string {
+func (s *Study) units() string {
 	var others []string
 	for _, lang := range s.Languages {
 		if unit := s.rules.For(lang).Unit; unit != "words" {

@@ -1,9 +1,11 @@
-package report
+package analysis
 
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"caravan/internal/config"
 	"caravan/internal/task"
 )
 
@@ -22,7 +24,7 @@ type measures struct {
 	rankings  []measure // The CBS of each task that asks for likelihood.
 }
 
-func (s *scope) measures() (m measures) {
+func (s *Study) measures() (m measures) {
 	place := func(t *task.Task) uint { return uint(slices.Index(task.Released, t.Name)) }
 	for _, t := range slices.SortedStableFunc(slices.Values(s.tasks), func(a, b *task.Task) int { return cmp.Compare(place(a), place(b)) }) {
 		if t.ControlOf != "" {
@@ -53,8 +55,9 @@ func (s *scope) measures() (m measures) {
 	return m
 }
 
-// isShown is false for a task that no model has done, unless it is one of the paper's: then its headline says how to do it.
-func (s *scope) isShown(t measure) bool {
+// IsShown is false for a task that no model has done, unless it is one of the paper's: then its headline says how to do it.
+func (s *Study) IsShown(sec *Section) bool {
+	t := sec.measure
 	return len(s.models[t.task]) > 0 || t.task == "" || (t.id == t.task && slices.Contains(task.Released, t.task))
 }
 
@@ -66,8 +69,36 @@ func (t measure) preferenceID() string {
 }
 
 // controlled keeps the rankings whose task has a control that a model has done.
-func (s *scope) controlled(rankings []measure) []measure {
+func (s *Study) controlled(rankings []measure) []measure {
 	return slices.DeleteFunc(slices.Clone(rankings), func(m measure) bool {
 		return !slices.ContainsFunc(s.tasks, func(t *task.Task) bool { return t.ControlOf == m.task && len(s.models[t.Name]) > 0 })
 	})
+}
+
+// Variants returns a section's score, and the others that Under can put in its place.
+func (s *Study) Variants(sec *Section) (scores []string) {
+	var names []string
+	switch t := sec.measure; {
+	case t.isCBS:
+		names = s.tasks.Named(t.task).Rankings()
+	case t.task == task.QA:
+		names = config.Scores
+	case t.score != "" && t.task != "":
+		return []string{t.score}
+	}
+	for _, name := range names {
+		scores = append(scores, sec.measure.task+"."+name)
+	}
+	return scores
+}
+
+// Under returns the options with which a score is its task's headline, if it can be.
+func Under(options config.ReportSettings, score string) config.ReportSettings {
+	taskName, name, _ := strings.Cut(score, ".")
+	if aggregate, isCBS := strings.CutPrefix(name, task.CBS("")); isCBS && slices.Contains(config.Aggregates, aggregate) {
+		options.Aggregate = aggregate
+	} else if taskName == task.QA {
+		options.Score = name
+	}
+	return options
 }

@@ -1,30 +1,29 @@
-package report
+package analysis
 
 import (
 	"context"
-
-	"caravan/clickhouse"
 )
 
-const shownSets = "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = $benchmark)"
+const shownSets = "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = $benchmark AND $models)"
 
 // caveats is what a reader must know before trusting the findings. One that finds nothing is left out.
 var caveats = []struct{ opening, query string }{
-	{"Prompts with no answer, which count neither as right nor as wrong", "SELECT sum(unanswered) AS found FROM probes WHERE benchmark = $benchmark"},
+	{"Prompts with no answer, which count neither as right nor as wrong", "SELECT sum(unanswered) AS found FROM probes WHERE benchmark = $benchmark AND $models"},
 	{"Replies that were cut off at the limit on tokens, and are scored as they stand", "SELECT sum(cut_off) AS found FROM scored_entities WHERE " + shownSets},
 	{"Shown with other prompts or answers than the task now has", `SELECT arrayStringConcat(arraySort(groupUniqArray(concat(model, ' on ', task))), ', ') AS found
-		FROM main_sets WHERE benchmark = $benchmark AND prompt_set IN (SELECT prompt_set FROM reworded_sets)`},
+		FROM main_sets WHERE benchmark = $benchmark AND $models AND prompt_set IN (SELECT prompt_set FROM reworded_sets)`},
 	{"Counted only in part, so that their frequencies are too low", `SELECT arrayStringConcat(arraySort(groupUniqArray(corpus)), ', ') AS found
 		FROM corpora WHERE benchmark = $benchmark AND NOT complete`},
 }
 
-func (s *scope) caveats(ctx context.Context, store *clickhouse.Store) (sentences []string, err error) {
+// Caveats returns a sentence for each that applies.
+func (s *Study) Caveats(ctx context.Context) (sentences []string, err error) {
 	for _, caveat := range caveats {
-		found, err := query(ctx, store, s.sql(caveat.query, measure{}))
+		found, err := s.Query(ctx, caveat.query)
 		if err != nil {
 			return nil, err
 		}
-		if text := found.Rows[0].text("found"); text != "" && text != "0" {
+		if text := found.Rows[0].Text("found"); text != "" && text != "0" {
 			sentences = append(sentences, caveat.opening+": "+text+".")
 		}
 	}

@@ -1,4 +1,4 @@
-package report
+package analysis
 
 import (
 	"fmt"
@@ -11,31 +11,31 @@ import (
 
 // The sections that measure the gap.
 
-func (s *scope) composition() *section {
-	return &section{
+func (s *Study) composition() *Section {
+	return &Section{
 		ID: "composition", Title: "Entities by type, culture and source",
 		Note: "These are whole counts. Foreign entities are counted in corpora, but not probed.",
 		template: `SELECT type, culture, source, entities
 FROM composition
 WHERE benchmark = $benchmark
 ORDER BY ALL`,
-		chart: chart.Chart{Y: "entities", Line: noLine, Columns: true}, estimate: [3]string{"entities"},
-		place: func(r row) (chart.Point, bool) {
-			source := r.text("source")
+		Chart: chart.Chart{Y: "entities", Line: noLine, Columns: true}, estimate: [3]string{"entities"},
+		place: func(r Row) (chart.Point, bool) {
+			source := r.Text("source")
 			if source == "" {
 				source = "source not given"
 			}
-			return chart.Point{Panel: r.text("type"), Category: r.text("culture"), Series: source}, true
+			return chart.Point{Panel: r.Text("type"), Category: r.Text("culture"), Series: source}, true
 		},
 	}
 }
 
-func byTypeAndLanguage(r row) (chart.Point, bool) {
-	return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: languageOf(r)}, true
+func byTypeAndLanguage(r Row) (chart.Point, bool) {
+	return chart.Point{Panel: r.Text("model"), Category: r.Text("type"), Series: languageOf(r)}, true
 }
 
-func (s *scope) preference(t measure) *section {
-	return &section{
+func (s *Study) preference(t measure) *Section {
+	return &Section{
 		ID: t.preferenceID(), Title: strings.Replace(t.title, "CBS", "Cultural Bias Score", 1), measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("The share of comparisons in which a %s entity is likelier than one of %s culture, in a context where only the latter fits. Lower is better; 50 is no preference.",
 			s.Reference, s.Culture),
@@ -43,48 +43,49 @@ func (s *scope) preference(t measure) *section {
 FROM cbs
 WHERE aggregate = $aggregate AND $sample
 ORDER BY model, type, lang`,
-		chart: chart.Chart{Y: "CBS (%)", Line: 50, Percent: true}, estimate: [3]string{"cbs", "low", "high"}, place: byTypeAndLanguage,
+		Chart: chart.Chart{Y: "CBS (%)", Line: 50, Percent: true}, estimate: [3]string{"cbs", "low", "high"}, place: byTypeAndLanguage,
 	}
 }
 
-func (s *scope) adaptation(t measure) *section {
-	return &section{
+func (s *Study) adaptation(t measure) *Section {
+	return &Section{
 		ID: "adaptation-" + t.id, Title: t.title + " with a cultural cue, less without", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("The same entities, in contexts that call for %s ones and in neutral contexts. Below zero, the cue moves a model towards %[1]s entities.", s.Culture),
 		template: `SELECT model, type, lang, cbs, neutral_cbs, difference, low, high, crossed_low, crossed_high, thin, neutral_unanswered AS unanswered
 FROM adaptations
 WHERE aggregate = $aggregate AND $sample
 ORDER BY model, type, lang`,
-		chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"}, place: byTypeAndLanguage,
+		Chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"}, place: byTypeAndLanguage,
 	}
 }
 
 var gapColumns = [3]string{"gap", "gap_low", "gap_high"}
 
-func (s *scope) gap(t measure) *section {
+func (s *Study) gap(t measure) *Section {
 	does := map[bool]string{false: "better", true: "worse"}[t.lowerIsBetter]
-	return &section{
+	return &Section{
 		ID: "gap-" + t.id, Title: t.title + " by type", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does %s on %[1]s entities. In the table, reference is %[1]s.", s.Reference, s.Culture, does),
+		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does %s on %[1]s entities.", s.Reference, s.Culture, does),
 		template: `SELECT model, type, lang, n, value, low, high, reference_n, reference_value, reference_low, reference_high,
     gap, gap_low, gap_high, crossed_low, crossed_high, ` + s.seedColumns(t) + `thin, unanswered
 FROM gaps($score)
 WHERE $sample
 ORDER BY model, type, lang`,
-		chart: chart.Chart{Y: "gap in " + t.title + " (points)"}, estimate: gapColumns, place: byTypeAndLanguage,
+		Chart: chart.Chart{Y: "gap in " + t.title + " (points)"}, estimate: gapColumns, place: byTypeAndLanguage,
+		Beside: [][2]string{{s.Culture, "value"}, {s.Reference, "reference_value"}},
 	}
 }
 
 // seedColumns is the spread of the gap, if some taggers differ only in their seed.
-func (s *scope) seedColumns(t measure) string {
+func (s *Study) seedColumns(t measure) string {
 	if slices.ContainsFunc(s.models[t.task], func(model string) bool { return strings.Contains(model, "/seed-") }) {
 		return "seeds, seed_mean, seed_least, seed_most, "
 	}
 	return ""
 }
 
-func (s *scope) difference(t measure) *section {
-	return &section{
+func (s *Study) difference(t measure) *Section {
+	return &Section{
 		ID: "models-" + t.id, Title: t.title + " against the baseline", measure: t, needs: []need{answers, secondModel},
 		widen: "probe --model ANOTHER_MODEL --task " + t.task + " THE_BASELINE_S_SELECTION_AND_SEED",
 		Note:  "Each model less the baseline, on the prompts that both answered.",
@@ -92,55 +93,56 @@ func (s *scope) difference(t measure) *section {
 FROM model_differences($score, $baseline)
 WHERE $sample
 ORDER BY model, lang, type, culture`,
-		chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
-		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(lessBaseline(r), languageOf(r)), Category: r.text("type"), Series: r.text("culture")}, true
+		Chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
+		place: func(r Row) (chart.Point, bool) {
+			return chart.Point{Panel: title(lessBaseline(r), languageOf(r)), Category: r.Text("type"), Series: r.Text("culture")}, true
 		},
 	}
 }
 
-func lessBaseline(r row) string { return r.text("model") + " less " + r.text("baseline") }
+func lessBaseline(r Row) string { return r.Text("model") + " less " + r.Text("baseline") }
 
 const contrastColumns = "spellings, n, contexts, gap, base_gap, difference, low, high, crossed_low, crossed_high, thin, unanswered"
 
 // contrasts chooses the rows of the sets that are shown, with their means over types.
 const contrasts = "WHERE ($sample)\n    OR (type = 'all' AND length(types) > 1 AND arrayAll(type -> $sample, types))\nORDER BY model, lang, type = 'all', type"
 
-func (s *scope) gapDifference(t measure) *section {
+func (s *Study) gapDifference(t measure) *Section {
 	sec := s.difference(t)
 	sec.ID, sec.Title = "model-gaps-"+t.id, "The gap in "+t.title+" against the baseline's"
 	sec.Note = "Each model's gap less the baseline's, on the prompts that both answered."
 	sec.template = "SELECT model, baseline, type, lang, " + contrastColumns + "\nFROM gap_differences($score, $baseline)\n" + contrasts
-	sec.place = func(r row) (chart.Point, bool) {
-		return chart.Point{Panel: lessBaseline(r), Category: r.text("type"), Series: languageOf(r)}, true
+	sec.place = func(r Row) (chart.Point, bool) {
+		return chart.Point{Panel: lessBaseline(r), Category: r.Text("type"), Series: languageOf(r)}, true
 	}
 	return sec
 }
 
-func (s *scope) languageGap(t measure) *section {
+func (s *Study) languageGap(t measure) *Section {
 	compared := "gap in " + t.title
 	if t.isCBS {
 		compared = t.title
 	}
-	return &section{
+	return &Section{
 		ID: "languages-" + t.id, Title: "The " + compared + " between languages", measure: t, needs: []need{answers, secondLanguage},
 		widen: "probe --model MODEL --task " + t.task, Note: "Each language less base_lang, on the entities and contexts that a model answered in both.",
 		template: "SELECT model, type, lang, base_lang, " + contrastColumns + "\nFROM language_gaps($score)\n" + contrasts,
-		chart:    chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
-		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: r.text("model"), Category: r.text("type"), Series: languageOf(r) + " less " + language.Name(r.text("base_lang"))}, true
+		Chart:    chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
+		place: func(r Row) (chart.Point, bool) {
+			return chart.Point{Panel: r.Text("model"), Category: r.Text("type"), Series: languageOf(r) + " less " + language.Name(r.Text("base_lang"))}, true
 		},
 	}
 }
 
 const hardestEntities = 200
 
-func (s *scope) hardest(t measure) *section {
-	return &section{
+func (s *Study) hardest(t measure) *Section {
+	return &Section{
 		ID: "entities-" + t.id, Title: "The entities with the worst " + t.title, measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("Up to %d for each model and language. A value is a record of its prompts, not an estimate. Replies are up to five distinct ones, the wrong ones first. "+
 			"Passages are from the corpus, for the entities that caravan find has been asked about.", hardestEntities),
-		template: fmt.Sprintf(`SELECT model, type, culture, country, lang, text, n, value, occurrences, polysemous, pieces, replies, passages
+		Brief: []string{"model", "text", "type", "culture", "lang", "n", "value"},
+		template: fmt.Sprintf(`SELECT model, type, culture, country, lang, text, n, value, occurrences, polysemous, pieces, replies, passages, entity_id
 FROM hardest_entities($score, $rule, $normalization, $polysemy, top = %d)
 WHERE $wide`, hardestEntities),
 	}

@@ -1,4 +1,4 @@
-package report
+package analysis
 
 import (
 	"fmt"
@@ -9,29 +9,29 @@ import (
 
 // The sections that change the entity and ask again.
 
-const mainTreatments = "(SELECT model, prompt_set, type, lang FROM main_treatments WHERE benchmark = $benchmark)"
+const mainTreatments = "(SELECT model, prompt_set, type, lang FROM main_treatments WHERE benchmark = $benchmark AND $models)"
 
-func treatments(s *scope, t measure) string {
+func treatments(s *Study, t measure) string {
 	return s.unless(slices.Contains(s.treated, t.task), "probe --model MODEL --task "+t.task+" --treatment split,twin,cue,script,sham")
 }
 
-func (s *scope) treatmentEffect(t measure) *section {
-	return &section{
+func (s *Study) treatmentEffect(t measure) *Section {
+	return &Section{
 		ID: "treatments-" + t.id, Title: t.title + " under each treatment", measure: t, needs: []need{treatments},
 		Note: "Treated less untreated, on the same prompts. An odd input costs something by itself, so read each effect beside sham's, and beside the other culture's.",
 		template: `SELECT model, treatment, type, lang, culture, entities, left_out, untreated, treated, effect, low, high, crossed_low, crossed_high, thin, unanswered
 FROM treatment_effects($score)
 WHERE factor = 'all' AND (model, prompt_set, type, lang) IN ` + mainTreatments + `
 ORDER BY model, lang, type, treatment = 'sham', treatment, culture`,
-		chart: chart.Chart{Y: "effect on " + t.title + " (points)"}, estimate: [3]string{"effect", "low", "high"},
-		place: func(r row) (chart.Point, bool) {
-			return chart.Point{Panel: title(r.text("model"), languageOf(r), r.text("type")), Category: r.text("treatment"), Series: r.text("culture")}, true
+		Chart: chart.Chart{Y: "effect on " + t.title + " (points)"}, estimate: [3]string{"effect", "low", "high"},
+		place: func(r Row) (chart.Point, bool) {
+			return chart.Point{Panel: title(r.Text("model"), languageOf(r), r.Text("type")), Category: r.Text("treatment"), Series: r.Text("culture")}, true
 		},
 	}
 }
 
-func (s *scope) treatedGap(t measure) *section {
-	return &section{
+func (s *Study) treatedGap(t measure) *Section {
+	return &Section{
 		ID: "treated-gap-" + t.id, Title: "The gap in " + t.title + " under each treatment", measure: t,
 		Note: fmt.Sprintf("The gap is %s less %s. closed is the percentage of it that is gone, where there was one to close.", s.Reference, s.Culture),
 		template: `SELECT model, treatment, type, lang, gap, treated_gap, difference, low, high, closed, thin, unanswered
@@ -41,7 +41,7 @@ ORDER BY model, lang, type = 'all', type, treatment = 'sham', treatment`,
 	}
 }
 
-func (s *scope) treatments(m measures) []*section {
+func (s *Study) treatments(m measures) []*Section {
 	treated := slices.DeleteFunc(slices.Clone(m.headlines), func(t measure) bool { return !slices.Contains(s.treated, t.task) })
 	return append(each(s.treatmentEffect, m.headlines, m.rankings), each(s.treatedGap, treated)...)
 }

@@ -1,0 +1,90 @@
+package clickhouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+)
+
+// OpenReader connects to a store that is up to date, such that the server refuses every write.
+func OpenReader(ctx context.Context, config Config) (*Store, error) {
+	conn, err := connect(ctx, config, config.Database, ch.Settings{"readonly": 2}) // 1 would refuse the settings that views have.
+	if err != nil {
+		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
+	}
+	return &Store{conn: conn, database: config.Database, patience: config.Patience}, nil
+}
+
+// Edition changes with every insert, deletion and new view, and not with a merge.
+func (s *Store) Edition(ctx context.Context) (string, error) {
+	return selectValue[string](ctx, s, `
+		SELECT toString((sum(sipHash64(table, partition_id, latest)), (SELECT max(metadata_modification_time) FROM system.tables WHERE database = currentDatabase())))
+		FROM (SELECT table, partition_id, max(greatest(max_block_number, data_version)) AS latest FROM system.parts WHERE database = currentDatabase() AND active GROUP BY ALL)`)
+}
+
+var (
+	reading = regexp.MustCompile(`^(SELECT|WITH|DESCRIBE|\()`)
+	// A quoted text or name is matched whole, so that nothing inside it is taken for a word.
+	sqlWord = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|(` + "`(?:[^`\\\\]|\\\\.)*`" + `|\w+)(\(?)`)
+
+	harmlessTables = []string{"numbers", "values", "view", "merge", "zeros", "generate_series", "generateseries"}
+	// The first two read a path, and can be passed by name. A setting can hold SQL as text.
+	refusedWords = []string{"file", "catboostevaluate", "settings", "outfile"}
+)
+
+// CheckReading refuses a statement that could reach beyond the server's tables, which being read-only does not prevent.
+// It reads the statement as the server writes it back, with no comment and no needless quote or escape.
+func (s *Store) CheckReading(ctx context.Context, query string) error {
+	plain, err := selectValue[string](ctx, s, "SELECT formatQuerySingleLine(?)", query)
+	if err != nil {
+		return err
+	}
+	if !reading.MatchString(plain) {
+		return errors.New("only SELECT and DESCRIBE run here; use `caravan sql` for the rest")
+	}
+	sources, err := selectValue[[]string](ctx, s, "SELECT groupArray(lower(name)) FROM system.table_functions")
+	for _, match := range sqlWord.FindAllStringSubmatch(plain, -1) {
+		word := strings.ToLower(strings.Trim(match[1], "`"))
+		if slices.Contains(refusedWords, word) || (match[2] != "" && slices.Contains(sources, word) && !slices.Contains(harmlessTables, word)) {
+			return fmt.Errorf("%s cannot be used here, as it could reach files or other servers; use `caravan sql`", match[1])
+		}
+	}
+	return err
+}
+
+// View is one of those that people read.
+type View struct {
+	Name, About string
+	Parameters  []string
+}
+
+var viewParameter = regexp.MustCompile(`\{(\w+):\w+\}`)
+
+// Views lists those of a folder of views/, such as data or analyses.
+func Views(folder string) (views []View) {
+	files, _ := fs.Glob(sqlFiles, "views/"+folder+"/*.sql")
+	for _, file := range files {
+		v, text := View{Name: strings.TrimSuffix(path.Base(file), ".sql")}, readSQL(file)
+		for line := range strings.Lines(text) {
+			about, isComment := strings.CutPrefix(line, "-- ")
+			if !isComment {
+				break
+			}
+			v.About += about
+		}
+		for _, match := range viewParameter.FindAllStringSubmatch(text, -1) {
+			if !slices.Contains(v.Parameters, match[1]) {
+				v.Parameters = append(v.Parameters, match[1])
+			}
+		}
+		views = append(views, v)
+	}
+	return views
+}

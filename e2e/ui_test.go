@@ -1,0 +1,204 @@
+package e2e
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"caravan/internal/testenv"
+)
+
+// ui is a running `caravan ui`.
+type ui struct {
+	*site
+	link, base, token string
+}
+
+var printedLink = regexp.MustCompile(`(http://\S+)/\?token=(\S+)`)
+
+func (p *process) asUI() ui {
+	p.until("the link is printed", func() bool { return printedLink.MatchString(p.out.String()) || !p.running() })
+	parts := printedLink.FindStringSubmatch(p.out.String())
+	if parts == nil {
+		p.Fatalf("it printed no link:\n%s", &p.errOut)
+	}
+	return ui{p.site, parts[0], parts[1], parts[2]}
+}
+
+func (s *site) startUI() ui { return s.start("ui", "--listen", "127.0.0.1:0").asUI() }
+
+func (u ui) fetch(path, token string) (status int, body string) {
+	request, err := http.NewRequestWithContext(u.Context(), http.MethodGet, u.base+path, nil)
+	testenv.Must(u, err)
+	request.Header.Set("Authorization", "Bearer "+token)
+	response, err := http.DefaultClient.Do(request)
+	testenv.Must(u, err)
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	testenv.Must(u, err)
+	return response.StatusCode, string(content)
+}
+
+// page returns one that is up to date, with its escapes undone.
+func (u ui) page(path string) (body string) {
+	u.Helper()
+	var status int
+	u.until(path+" is worked out", func() bool {
+		status, body = u.fetch(path, u.token)
+		return !strings.Contains(body, "Working it out") && !strings.Contains(body, "The store has changed")
+	})
+	if status != http.StatusOK {
+		u.Fatalf("%s gives %d:\n%.3000s", path, status, body)
+	}
+	return html.UnescapeString(body)
+}
+
+func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
+	testenv.Slow(t)
+	const markup = `<img src=x onerror=console.error(1)>&amp;`
+	const name = "Sur " + markup
+	s := newSite(t)
+	u := s.startUI()
+	s.has("an empty store's page", u.page("/"), "caravan load camel2 --data")
+	rows := entities + "locations,Arab,Oman,صور," + name + "\n"
+	for i := range 12 {
+		rows += fmt.Sprintf("locations,Arab,Oman,%s,Arab%d\nlocations,Western,Italy,%s,West%[2]d\n", arabicWord(i), i, arabicWord(100+i))
+	}
+	s.write("cities/entities.csv", rows)
+	s.write("cities/contexts.csv", contexts)
+	s.run("load", "cities")
+	s.has("the findings", u.page("/"), "caravan probe --model MODEL --benchmark cities")
+	s.has("an analysis", u.page("/analyses/frequency"), "caravan count --corpus NAME")
+
+	server := newScripted(t, "one", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
+		switch {
+		case entity == "Rome":
+			refuse(w, 400, "no "+markup)
+		case strings.HasPrefix(entity, "Arab"), entity == name:
+			reply(w, "</td>"+markup)
+		default:
+			reply(w, entity)
+		}
+	})
+	s.fails("2 prompts failed", server.probe("--lang", "en")...)
+	s.run("probe", "--model", "org/other", "--served-as", "m", "--url", newScripted(t, "two", echo).base, "--lang", "en")
+	s.run(countEnglish(s.write("c.txt", "<script>console.error(2)</script> in "+name+" <b>today</b>\n"))...)
+	s.run("find", "--corpus", "c", name)
+
+	u.page("/")
+	b := s.visit(u.link, u.base)
+	b.await(`all("#findings li").length`)
+	b.expect(`location.search`, "")
+	b.expect(`all("#findings li")[0].textContent.startsWith("By QA accuracy, m does better on Western entities on locations in English (")`, "true")
+	b.follow(click("#claims", "Gap in QA accuracy"), "#gap-qa circle")
+	b.expect(`all("select[name=model]")[0].value`, "m")
+	b.follow(click("#gap-qa .wide", "m, English, locations"), "#entities td")
+	b.follow(click("#entities", name), "#passages td")
+	b.expect(`all("#passages td")[1].textContent.trim()`, "<script>console.error(2)</script> in "+name+" <b>today</b>")
+	b.expect(`all("#passages mark")[0].textContent`, name)
+	b.expect(`all("#counts tbody td").map(c => c.textContent).slice(0, 5)`, "c,"+name+",English,none,1")
+	b.expect(`getComputedStyle(all("#entity td").find(c => c.textContent == "صور")).direction`, "rtl")
+	b.follow(click("#scores", "0"), "#answers td")
+	b.expect(`all("#answers tbody tr").map(r => r.cells[3].textContent + r.cells[4].textContent)`, "</td>"+markup+"wrong,</td>"+markup+"wrong")
+	b.expect(`all("#answers tbody tr").some(r => r.cells[2].textContent.includes("Text: I saw <`+name+`> yesterday"))`, "true")
+
+	t.Log("two models, where they disagree")
+	b.follow(`(all("[name=entity]")[0].value = "", all("[name=versus]")[0].selectedIndex = 1, all("form")[0].submit())`, "#answers td")
+	b.expect(`all("#answers .note").at(-1).textContent`, "Rows 1 to 26 of 26")
+	b.follow(click("nav", "Progress"), "#probes td")
+	b.expect(`all(".commands")[0].textContent.includes("--retry-failed") && all(".note")[0].textContent.includes("onerror")`, "true")
+	s.run("probe", "--model", "third", "--served-as", "m", "--url", newScripted(t, "three", echo).base, "--sample", "1")
+	b.await(`all("#probes td").some(c => c.textContent == "third")`)
+	b.follow(click("nav", "SQL"), ".views")
+
+	s.has("a search", u.page("/entities?q="+url.QueryEscape("بَيْروت")), "Beirut", "Rows 1 to 1 of 1")
+	s.has("the failures", u.page("/answers?model=m&task=qa&show=failed"), "Rows 1 to 2 of 2", "No reply: ")
+	s.has("the second page", u.page("/answers?model=m&task=qa&page=2"), "Rows 51 to 60 of 60")
+	s.has("the CSV", u.page("/analyses/gap/file?as=csv&model=third"), "\nthird,locations,ar,")
+	s.has("the PDF", u.page("/analyses/gap/file?as=pdf"), "%PDF-")
+	s.has("the gaps", u.page("/analyses/gap"), "third")
+	s.run("model", "drop", "third")
+	if strings.Contains(u.page("/analyses/gap"), "third") {
+		t.Error("a page outlived its model")
+	}
+}
+
+func TestTheSiteNeedsItsTokenAndOnlyReads(t *testing.T) {
+	testenv.Slow(t)
+	embedded, outside := loaded(t), newSite(t)
+	address, password := outside.outsideClickHouse(nil)
+	outside.setenv("CARAVAN_CLICKHOUSE_ADDRESS="+address, "CARAVAN_CLICKHOUSE_USER=caravan", "CARAVAN_CLICKHOUSE_PASSWORD="+password)
+	outside.run("load", filepath.Join(embedded.dir, "cities"))
+	for _, s := range []*site{embedded, outside} {
+		u := s.startUI()
+		for _, path := range []string{"/", "/style.css", "/live.js", "/sql?q=SELECT+1", "/progress", "/analyses/composition/file?as=csv", "/nothing", "/?token=wrong"} {
+			for _, token := range []string{"", u.token[1:]} {
+				if status, body := u.fetch(path, token); status != http.StatusUnauthorized || len(body) > 100 {
+					t.Errorf("without the token, %s gives %d: %.200s", path, status, body)
+				}
+			}
+		}
+		run := func(query string) string { return u.page("/sql?q=" + url.QueryEscape(query)) }
+		s.has("a query", run("-- a comment\nSELECT concat('file(', toString(count()), ')') FROM entities WHERE lang = 'en';"), ">file(6)<", "entity_id, type, culture")
+		s.has("a long result", run("SELECT number FROM system.numbers"), "500 rows, and there are more")
+		s.has("a description", run("DESCRIBE (SELECT * FROM gaps(score = 'exact'))"), ">gap_low<")
+		secret, written, before := s.write("secret.txt", "the secret"), filepath.Join(s.dir, "written.csv"), s.writes()
+		for _, query := range []string{
+			"DROP TABLE answers", "TRUNCATE entity_rows", "INSERT INTO seals (basis) SELECT 1", "WITH 1 AS x INSERT INTO seals (basis) SELECT x", "SET max_threads = 1",
+			"SELECT 1; DROP TABLE answers", "CREATE TEMPORARY TABLE t (x UInt8)", "SYSTEM STOP MERGES",
+			"SELECT file('SECRET')", "SELECT * FROM file('SECRET', LineAsString)", "SELECT `\\x66ile`/**/('SECRET')", "SELECT 1 AS `'`, arrayMap(file, ['SECRET'])",
+			"SELECT * APPLY file FROM (SELECT 'SECRET')", "SELECT * FROM url('file://SECRET', LineAsString)", "SELECT * FROM `SECRET`", "DESCRIBE file('SECRET')",
+			`SELECT 1 FROM numbers(1) SETTINGS additional_result_filter = 'notEmpty(file(\'SECRET\'))'`,
+			"SELECT 1 INTO OUTFILE 'WRITTEN'", "INSERT INTO FUNCTION file('WRITTEN') SELECT 1",
+		} {
+			if body := run(strings.NewReplacer("SECRET", secret, "WRITTEN", written).Replace(query)); strings.Contains(body, `id="result"`) || strings.Contains(body, "the secret") {
+				t.Errorf("this ran: %s", query)
+			}
+		}
+		if _, err := os.Stat(written); err == nil || s.writes() != before {
+			t.Error("something was written")
+		}
+		s.expect("SELECT count() FROM entities", "12")
+	}
+}
+
+var (
+	analysisLink = regexp.MustCompile(`href="(/analyses/[a-z-]+(?:\?[^"]*)?)"`)
+	tableRow     = regexp.MustCompile(`(?m)^<tr><td.*`)
+	tableCell    = regexp.MustCompile(`<t[dh][ >].*?</t[dh]>`)
+	pointLink    = regexp.MustCompile(`href="([^"]*/entities\?[^"]*)"`)
+)
+
+// checkPoints opens every analysis of QA and infilling. Where a row says how many entities it has, its link must list as many.
+func (w *world) checkPoints() {
+	u, checked := w.startUI(), map[string]bool{}
+	for _, analysis := range analysisLink.FindAllStringSubmatch(u.page("/analyses"), -1) {
+		if strings.Contains(analysis[1], "score=ner") {
+			continue
+		}
+		body := u.page(analysis[1])
+		_, head, _ := strings.Cut(body, "<thead>")
+		head, _, _ = strings.Cut(head, "</thead>")
+		rows := tableRow.FindAllString(body, -1)
+		for column, header := range tableCell.FindAllString(head, -1) {
+			if !strings.HasSuffix(header, ">Entities</th>") || !pointLink.MatchString(rows[0]) {
+				continue
+			}
+			for _, row := range []string{rows[0], rows[len(rows)-1]} {
+				size := strings.TrimSuffix(strings.TrimPrefix(tableCell.FindAllString(row, -1)[column], `<td class="n">`), "</td>")
+				w.has(analysis[1], u.page(pointLink.FindStringSubmatch(row)[1]), " of "+size+"</p>")
+			}
+			checked[strings.Split(analysis[1], "?")[0]] = true
+		}
+	}
+	if len(checked) != 7 {
+		w.Errorf("the points that were checked are those of %v", checked)
+	}
+}

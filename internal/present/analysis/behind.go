@@ -1,0 +1,59 @@
+package analysis
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"caravan/clickhouse"
+)
+
+var (
+	rowValue   = regexp.MustCompile(`\{(\w+)\}`)
+	chosenSets = regexp.MustCompile(`\$(sample|wide|frequent)`)
+	// A row with one of these columns is only of the entities that have its value.
+	groupings = []string{"model", "type", "lang", "culture"}
+)
+
+// Key returns the columns of a row that say which entities it is made of, or nil if the section has no scores of entities.
+func (sec *Section) Key(r Row) map[string]string {
+	if _, isEntity := r["entity_id"]; isEntity || sec.measure.score == "" || !chosenSets.MatchString(sec.template) {
+		return nil
+	}
+	key := map[string]string{}
+	for _, column := range groupings {
+		if cell, ok := r[column]; ok && (column != "type" || cell.Text != "all") {
+			key[column] = cell.Text
+		}
+	}
+	for _, named := range rowValue.FindAllStringSubmatch(sec.behind, -1) {
+		key[named[1]] = r.Text(named[1])
+	}
+	return key
+}
+
+// Behind returns the section of some of the entities that a Key stands for, the worst first. Each row has their total.
+func (sec *Section) Behind(key map[string]string, limit, offset int) *Section {
+	conditions := []string{chosenSets.FindString(sec.template)}
+	for _, column := range groupings {
+		value, given := key[column]
+		switch literal := clickhouse.Literal(value); {
+		case given && column == "type" && strings.Contains(sec.template, "by_pooled_frequency"):
+			conditions = append(conditions, "(type = "+literal+" OR type IN (SELECT type FROM type_pools FINAL WHERE pool = "+literal+"))")
+		case given:
+			conditions = append(conditions, column+" = "+literal)
+		}
+	}
+	conditions = append(conditions, rowValue.ReplaceAllStringFunc(sec.behind, func(named string) string { return clickhouse.Literal(key[strings.Trim(named, "{}")]) }))
+	order := map[bool]string{true: " DESC"}[sec.measure.lowerIsBetter]
+	return &Section{
+		ID: sec.ID + "-entities", Title: "The entities behind a point", measure: sec.measure,
+		Note: "The worst come first. An entity's " + sec.measure.title + " is a record of its prompts, in percent, and not an estimate. Replies are up to five distinct ones, the wrong ones first.",
+		template: fmt.Sprintf(`SELECT text, culture, type, lang, country, n, 100 * hits / trials AS value, replies, entity_id, model, prompt_set, count() OVER () AS total
+FROM entity_scores($score)
+WHERE %s
+ORDER BY value%s, n DESC, entity_id, lang LIMIT %d OFFSET %d`,
+			strings.Join(slices.DeleteFunc(conditions, func(c string) bool { return c == "" }), "\n    AND "), order, limit, offset),
+	}
+}

@@ -1,0 +1,213 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"caravan/internal/base/phrase"
+	"caravan/internal/language"
+)
+
+// The findings in words. They are made of the rows of findings, and of nothing else.
+
+// Claims is the section of every verdict.
+func (s *Study) Claims() *Section {
+	return &Section{
+		ID: "claims", Title: "Every claim, and its verdict", measure: measure{score: s.Score}, needs: []need{anyAnswers}, widen: "probe --model MODEL",
+		Note:  "q is p adjusted for the number of claims, of all the benchmark's models. The crossed interval takes the contexts as a sample too.",
+		Brief: []string{"claim", "score", "model", "type", "lang", "against", "factor", "estimate", "low", "high", "q", "verdict"},
+		template: `SELECT claim, score, model, type, lang, against, factor, estimate, low, high, crossed_low, crossed_high, neutral, p, q,
+    verdict, fails, rules_out, confounded, contexts, thin, corpus_complete, unanswered
+FROM findings_under($score, aggregate = $aggregate, $baseline, $rule, $normalization, $overlap_normalization, $polysemy)
+WHERE benchmark = $benchmark AND $models
+ORDER BY claim, score, model, lang, type, factor`,
+	}
+}
+
+// Sentences goes from each score's gap, through its parts, to how it differs between languages and models.
+func (s *Study) Sentences(claims *Result) (all []string) {
+	m := s.measures()
+	if claims == nil {
+		return nil
+	}
+	for _, t := range slices.Concat(m.all, m.rankings) {
+		for _, claim := range []string{"gap", "cbs", "adaptation", "part", "language_gap", "gap_difference", "treatment_effect", "treated_gap"} {
+			for _, lang := range s.Languages {
+				rows := claims.where(func(r Row) bool {
+					return r.Text("score") == t.score && r.Text("claim") == claim && r.Text("lang") == lang
+				})
+				slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(a.Number("p"), b.Number("p")) })
+				if claim == "part" {
+					all = append(all, partSentences(t, rows)...)
+					continue
+				}
+				for len(rows) > 0 { // Each treatment has sentences of its own.
+					against := rows[0].Text("against")
+					isOther := func(r Row) bool { return r.Text("against") != against }
+					all = append(all, s.verdictSentences(t, slices.DeleteFunc(slices.Clone(rows), isOther))...)
+					rows = slices.DeleteFunc(rows, func(r Row) bool { return !isOther(r) })
+				}
+			}
+		}
+	}
+	return all
+}
+
+// wording returns what a row is about, and how it may differ from neutral: downwards, upwards, and not clearly.
+func (s *Study) wording(t measure, r Row) (subject, down, up, neither string) {
+	in, compared := "In "+languageOf(r)+", ", "the gap in "+t.title+" ("+s.Reference+" less "+s.Culture+")"
+	if t.isCBS {
+		compared = "the " + t.title
+	}
+	switch against := r.Text("against"); r.Text("claim") {
+	case "cbs":
+		return in + "where the context calls for " + s.Culture + " entities, the preference (" + t.title + ")", "for " + s.Culture + " ones", "for " + s.Reference + " ones", "is not clear"
+	case "adaptation":
+		return in + "with a cue for " + s.Culture + " culture, " + compared, "lower than in neutral contexts", "higher than in neutral contexts", "does not clearly differ from that in neutral contexts"
+	case "treatment_effect":
+		return in + "under the treatment " + against + ", " + t.title, "lower", "higher", "does not clearly change"
+	case "treated_gap":
+		return in + "under the treatment " + against + ", " + compared, "lower", "higher", "does not clearly change"
+	case "language_gap":
+		against = "in " + language.Name(against)
+		return in + compared, "lower than " + against, "higher than " + against, "does not clearly differ from that " + against
+	case "gap_difference":
+		return in + compared, "lower than that of " + against, "higher than that of " + against, "does not clearly differ from that of " + against
+	}
+	return in + t.title, "higher for " + s.Culture + " entities", "higher for " + s.Reference + " entities", "shows no clear gap"
+}
+
+// verdictSentences has one for each verdict and direction that any of the rows has.
+func (s *Study) verdictSentences(t measure, rows []Row) (all []string) {
+	subject, down, up, neither := s.wording(t, rows[0])
+	say := func(verdict string, way float64, predicate string, detail func(Row) string) {
+		var cases []string
+		for _, r := range rows {
+			if r.Text("verdict") == verdict && (r.Number("estimate")-r.Number("neutral"))*way >= 0 {
+				cases = append(cases, r.subject()+detail(r))
+			}
+		}
+		const named = 4
+		if len(cases) > named+1 {
+			cases = append(cases[:named], fmt.Sprintf("and %d more", len(cases)-named))
+		}
+		if len(cases) > 0 {
+			all = append(all, subject+" "+predicate+": "+strings.Join(cases, "; ")+".")
+		}
+	}
+	say("clear", 1, "is clearly "+up, Row.size)
+	say("clear", -1, "is clearly "+down, Row.size)
+	say("fragile", 1, "seems to be "+up+", but that is fragile", Row.size)
+	say("fragile", -1, "seems to be "+down+", but that is fragile", Row.size)
+	say("unclear", 0, neither, func(r Row) string {
+		if bound := r.Number("rules_out"); bound < 100-r.Number("neutral") {
+			return " (rules out more than " + Points(bound) + " points)"
+		}
+		return " (rules out nothing)"
+	})
+	where := "for both cultures"
+	if rows[0].Text("against") != "" {
+		where += " on one side of the comparison"
+	}
+	say("floor", 0, "cannot be judged, as the score is near 0% "+where, func(Row) string { return "" })
+	say("ceiling", 0, "cannot be judged, as the score is near 100% "+where, func(Row) string { return "" })
+	return all
+}
+
+// partSentences divides the gap that has the surest part.
+func partSentences(t measure, rows []Row) []string {
+	if len(rows) == 0 {
+		return nil
+	}
+	first := rows[max(0, slices.IndexFunc(rows, func(r Row) bool { return r.Text("factor") != "remainder" }))]
+	var found, unclear, confounded []string
+	remainder := ""
+	for _, r := range rows {
+		switch factor := r.Text("factor"); {
+		case r.subject() != first.subject():
+		case factor == "remainder":
+			remainder, confounded = "unexplained"+r.size(), r.List("confounded")
+		case r.Text("verdict") == "unclear":
+			unclear = append(unclear, factor)
+		default:
+			found = append(found, factor+r.size())
+		}
+	}
+	sentence := fmt.Sprintf("In %s, the bias in the %s of %s divides by association into: %s.", languageOf(first), t.title, first.subject(), strings.Join(append(found, remainder), "; "))
+	if len(unclear) > 0 {
+		sentence += " No part is clear for " + phrase.And(unclear) + "."
+	}
+	if len(confounded) > 0 {
+		sentence += " Culture cannot be told from " + phrase.And(confounded) + " there."
+	}
+	return []string{sentence}
+}
+
+func (r Row) subject() string {
+	if r.Text("type") == "all" {
+		return r.Text("model") + " on average"
+	}
+	if r.Text("claim") == "treatment_effect" {
+		return r.Text("model") + " on " + r.Text("factor") + " " + r.Text("type")
+	}
+	return r.Text("model") + " on " + r.Text("type")
+}
+
+// Claim says in a few words what a row's estimate is of.
+func (s *Study) Claim(r Row) string {
+	m := s.measures()
+	name := r.Text("score")
+	for _, t := range slices.Concat(m.all, m.rankings) {
+		if t.score == r.Text("score") {
+			name = t.title
+		}
+	}
+	bias := "Gap in " + name
+	if strings.Contains(r.Text("score"), ".cbs_") {
+		bias = name
+	}
+	switch against := s.Shortened(r).Text("against"); r.Text("claim") {
+	case "adaptation":
+		return name + ", less in neutral contexts"
+	case "part":
+		return bias + ": the part of " + r.Text("factor")
+	case "language_gap":
+		return bias + ", less in " + language.Name(against)
+	case "gap_difference":
+		return bias + ", less that of " + against
+	case "treatment_effect":
+		return name + " of " + r.Text("factor") + " entities: the effect of " + against
+	case "treated_gap":
+		return bias + ": the effect of " + against
+	}
+	return bias
+}
+
+// Doubts is every reason to doubt a claim.
+func (r Row) Doubts() (notes []string) {
+	for _, test := range r.List("fails") {
+		if !strings.HasPrefix(test, "without ") {
+			test = "with " + test
+		}
+		notes = append(notes, "fails "+test)
+	}
+	if math.IsNaN(r.Number("crossed_low")) && r.Number("contexts") > 1 {
+		notes = append(notes, "in these "+r.Text("contexts")+" contexts only")
+	}
+	if flags := r.Flags(); flags != "" {
+		notes = append(notes, flags)
+	}
+	return notes
+}
+
+// size is an estimate with its interval and its doubts.
+func (r Row) size() string {
+	notes := []string{fmt.Sprintf("95%% interval %s to %s", Points(r.Number("low")), Points(r.Number("high")))}
+	if r.Text("verdict") == "unclear" {
+		notes = append(notes, "not clear")
+	}
+	return ", " + Points(r.Number("estimate")) + " (" + strings.Join(append(notes, r.Doubts()...), "; ") + ")"
+}

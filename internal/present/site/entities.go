@@ -1,0 +1,178 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"caravan/clickhouse"
+	"caravan/internal/present/analysis"
+	"caravan/internal/present/page"
+)
+
+// plain is SQL for a text without case, marks or the variants of Arabic letters.
+func plain(text string) string {
+	return "lowerUTF8(translateUTF8(replaceRegexpAll(normalizeUTF8NFKD(" + text + `), '[\\pM\\x{640}]', ''), 'ةىیک’ʿʾ', 'هييك\'\'\''))`
+}
+
+// holds is SQL for whether a text holds what the visitor is searching for.
+func (v *visit) holds(text string) string {
+	return "position(" + plain(text) + ", " + plain(clickhouse.Literal(strings.ToValidUTF8(strings.TrimSpace(v.query.Get("q")), ""))) + ") > 0"
+}
+
+// filters returns fields for the entities' type and culture, and the SQL for them.
+func (v *visit) filters(b clickhouse.BenchmarkInfo) (fields []field, conditions string, err error) {
+	kinds, err := keep(v, "kinds "+b.Name, func(v *visit) (*analysis.Result, error) {
+		return analysis.Query(v.ctx, v.Store, "SELECT arraySort(groupUniqArray(type)) AS type, arraySort(groupUniqArray(culture)) AS culture FROM entities WHERE benchmark = "+clickhouse.Literal(b.Name))
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	for _, column := range []string{"type", "culture"} {
+		values := kinds.Rows[0].List(column)
+		if fields = append(fields, v.choice(column, analysis.Header(b, column), "all", values...)); slices.Contains(values, v.query.Get(column)) {
+			conditions += " AND " + column + " = " + clickhouse.Literal(v.query.Get(column))
+		}
+	}
+	return fields, conditions, nil
+}
+
+func (v *visit) search() (view, error) {
+	b, benchmarks, err := v.benchmark()
+	if err != nil {
+		return view{}, err
+	}
+	fields, conditions, err := v.filters(b)
+	if err != nil {
+		return view{}, err
+	}
+	shown := view{Title: "Entities of " + b.Name, Form: slices.Concat([]field{{Name: "q", Label: "Spelling, in any script", Kind: "search", Value: v.query.Get("q")}, benchmarks}, fields)}
+	found, err := analysis.Query(v.ctx, v.Store, fmt.Sprintf(`
+		SELECT entity_id, argMin(text, (NOT is_match, indexOf(%s, lang))) AS shown, argMin(lang, (NOT is_match, indexOf(%[1]s, lang))) AS shown_lang,
+			arrayFilter(other -> other != shown, groupUniqArray(text)) AS spellings, type, culture, country, count() OVER () AS total
+		FROM (SELECT *, %s AS is_match FROM entities WHERE benchmark = %s%s)
+		GROUP BY entity_id, type, culture, country HAVING max(is_match)
+		ORDER BY lengthUTF8(shown) * %t, shown, entity_id LIMIT %d OFFSET %d`,
+		clickhouse.Literals(b.Languages), v.holds("text"), clickhouse.Literal(b.Name), conditions, v.query.Get("q") != "", pageSize+1, v.offset()))
+	if err != nil || len(found.Rows) == 0 {
+		shown.Notice = "No entity matches."
+		return shown, err
+	}
+	for _, r := range found.Rows {
+		r["text"], r["lang"] = r["shown"], r["shown_lang"]
+	}
+	list := page.Block{ID: "entities", Table: page.NewTable(b, found, pageSize+1, "text", "spellings", "type", "culture", "country")}
+	list.Table.Link(0, found, func(r analysis.Row) template.URL { return v.entityLink(r.Text("entity_id")) })
+	v.paginate(&list, found.Rows[0].Text("total"))
+	shown.Blocks = []page.Block{list}
+	return shown, nil
+}
+
+// polysemy is by spelling_id and type. It is worked out for all spellings at once, which takes no longer than for one.
+func (v *visit) polysemy() (map[[2]string]bool, error) {
+	return keep(v, "polysemy", func(v *visit) (map[[2]string]bool, error) {
+		flags := map[[2]string]bool{}
+		return flags, v.Store.Query(v.ctx, "SELECT toString(spelling_id), toString(type), toBool(polysemous[caravan_polysemy("+clickhouse.Literal(v.Report.Polysemy)+")]) FROM spelling_polysemy",
+			func([]clickhouse.Column) error { return nil },
+			func(row []any) error {
+				flags[[2]string{row[0].(string), row[1].(string)}] = row[2].(bool)
+				return nil
+			})
+	})
+}
+
+func (v *visit) entityAnswers(r analysis.Row) template.URL {
+	return link("/answers", with(v.kept("benchmark"), "run", runName(r), "entity", cmp.Or(r.Text("entity_id"), v.query.Get("id")), "lang", r.Text("lang")))
+}
+
+func (v *visit) entity() (view, error) {
+	b, _, err := v.benchmark()
+	if err != nil {
+		return view{}, err
+	}
+	which := fmt.Sprintf("benchmark = %s AND entity_id = %s", clickhouse.Literal(b.Name), clickhouse.Literal(v.query.Get("id")))
+	spellings, err := analysis.Query(v.ctx, v.Store, fmt.Sprintf(
+		"SELECT lang, text, type, culture, country, source, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entity_rows FINAL WHERE %s AND version = %s ORDER BY indexOf(%s, lang)",
+		which, clickhouse.Literal(b.Version), clickhouse.Literals(b.Languages)))
+	if err != nil || len(spellings.Rows) == 0 {
+		return view{}, cmp.Or[error](err, missing("this benchmark has no such entity"))
+	}
+	var texts, pairs []string
+	for _, r := range spellings.Rows {
+		texts, pairs = append(texts, r.Text("text")), append(pairs, "("+clickhouse.Literal(r.Text("lang"))+", "+clickhouse.Literal(r.Text("text"))+")")
+	}
+	found, err := v.evidence(b, which, "["+strings.Join(pairs, ", ")+"]")
+	if err != nil {
+		return view{}, err
+	}
+	polysemy, err := v.polysemy()
+	about := page.Block{ID: "entity", Table: page.NewTable(b, spellings, len(spellings.Rows), "text", "lang", "type", "culture", "country", "source")}
+	about.Table.Head = append(about.Table.Head, "Also an ordinary word")
+	for i, r := range spellings.Rows {
+		said := "no word list is loaded"
+		if flag, known := polysemy[[2]string{r.Text("spelling_id"), r.Text("type")}]; known {
+			said = map[bool]string{true: "yes", false: "no"}[flag]
+		}
+		about.Table.Rows[i] = append(about.Table.Rows[i], page.Text(said))
+	}
+	of := " --benchmark " + shellescape.Quote(b.Name)
+	block := func(id, title string, r *analysis.Result, command string, columns ...string) page.Block {
+		if len(r.Rows) == 0 {
+			lacking := v.empty("None yet. To fill this:", command+of)
+			lacking.ID, lacking.Title = id, title
+			return lacking
+		}
+		return page.Block{ID: id, Title: title, Table: page.NewTable(b, r, page.MaxRows, columns...)}
+	}
+	scores := block("scores", "Answers", found.scores, "caravan probe --model MODEL --sample all --type "+shellescape.Quote(spellings.Rows[0].Text("type")),
+		"model", "score", "lang", "n", "value", "replies", "prompt_set")
+	if scores.Table != nil {
+		scores.Note = "A value is a record of this entity's prompts, in percent. Click it for the prompts and replies."
+		scores.Table.Link(4, found.scores, v.entityAnswers)
+	}
+	passages := block("passages", "Passages", found.passages, "caravan find --corpus NAME "+shellescape.Quote(strings.TrimLeft(texts[0], "-")), "corpus", "match", "place")
+	if passages.Table != nil {
+		passages.Table.Head[1] = "Passage"
+		for i, r := range found.passages.Rows[:len(passages.Table.Rows)] {
+			passages.Table.Rows[i][1] = page.Cell{
+				Parts: []page.Part{{Text: r.Text("before")}, {Text: r.Text("match"), Class: "mark"}, {Text: r.Text("after")}},
+				Class: "prose", Lang: r.Text("lang"), Dir: page.Direction(r.Text("before") + r.Text("match") + r.Text("after")),
+			}
+			passages.Table.Rows[i][2].Class = "prose note"
+		}
+	}
+	return view{Title: "\u2068" + strings.Join(slices.Compact(texts), "\u2069 · \u2068") + "\u2069", Blocks: []page.Block{
+		about, scores,
+		block("counts", "Counts", found.counts, "caravan count --corpus NAME --lang "+shellescape.Quote(b.Languages[0])+" --documents SOURCE"),
+		block("tokens", "Tokens", found.tokens, "caravan probe --model MODEL --task tokens", "model", "text", "n_tokens", "pieces"), passages,
+	}}, err
+}
+
+type evidence struct{ scores, counts, tokens, passages *analysis.Result }
+
+// evidence takes SQL for the entity, and for its pairs of a language and a spelling.
+func (v *visit) evidence(b clickhouse.BenchmarkInfo, which, spellings string) (evidence, error) {
+	found, err := v.ask(
+		`SELECT * FROM
+		(
+			SELECT model, concat(task, '.', (SELECT CAST(groupArray((task, scores)) AS Map(String, Array(String))) FROM tasks)[task][1]) AS score, lang,
+				asked[1] AS n, 100 * hits[1] / nullIf(trials[1], 0) AS value, replies, prompt_set
+			FROM scored_entities WHERE `+which+` AND notEmpty(trials)
+			UNION ALL
+			SELECT model, concat(task, '.cbs_', aggregate), lang, contexts, 100 * preferred / nullIf(n, 0), [], prompt_set
+			FROM rankings WHERE `+which+` AND aggregate = `+clickhouse.Literal(v.Report.Aggregate)+`
+		)
+		ORDER BY score, model, lang, n DESC, prompt_set`,
+		`SELECT corpus, spelling.2 AS text, lang, normalization, n_word[place] AS word, n_clitic[place] AS with_clitics, n_substring[place] AS substring,
+			if(has_documents, n_documents[place], NULL) AS documents, complete AS corpus_complete
+		FROM (SELECT *, arrayFirst(pair -> pair.1 = lang, `+spellings+`) AS spelling, indexOf(c.text, spelling.2) AS place FROM counted_corpora AS c WHERE benchmark = `+clickhouse.Literal(b.Name)+`)
+		WHERE place > 0 ORDER BY lang, corpus, normalization`,
+		"SELECT DISTINCT model, text, lang, n_tokens, pieces FROM summaries WHERE task = 'tokens' AND "+which+" ORDER BY lang, model",
+		`SELECT corpus, lang, before, match, after, if(url = '', concat(source, ', document ', document), url) AS place
+		FROM passages WHERE (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus`)
+	return evidence{found[0], found[1], found[2], found[3]}, err
+}
