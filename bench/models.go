@@ -52,9 +52,9 @@ const rateHeader = "task\ttool\tprompts\tseconds\ta second\tto the peer's best"
 // benchMasked gives the first release fewer entities, since each costs it the same.
 func benchMasked([]*workload) {
 	w := table("Masked infilling with "+maskedModel+", over the whole command", rateHeader)
-	args := []string{"--model", maskedModel, "--task", "infill", "--type", "locations", "--contexts", "2"}
+	args := []string{"--model", maskedModel, "--task", "infill", "--type", "locations"}
 	f := newFolder()
-	f.run(slices.Concat([]string{"probe"}, args, []string{"--sample", "1"})...) // Downloads the model.
+	f.run(slices.Concat([]string{"probe"}, args, []string{"--sample", "1", "--contexts", "1"})...) // Downloads the model.
 
 	dir := filepath.Join(*workDir, "released-data")
 	check(os.RemoveAll(dir))
@@ -63,12 +63,14 @@ func benchMasked([]*workload) {
 	}
 	output(released("load", filepath.Join(*dataDir, "camel2")))
 	stopServer, url := serveReleased()
-	prompts, seconds := timedProbe(released, append(args, "--sample", "150", "--concurrency", "64", "--url", url)...)
+	prompts, seconds := timedProbe(released, append(args, "--sample", "300", "--contexts", "2", "--concurrency", "64", "--url", url)...)
 	stopServer()
 	peer := writeRate(w, "CAMeL-2's locations", "the first release", prompts, seconds, 0)
 
-	prompts, seconds = timedProbe(newFolder().command, append(args, "--sample", "all")...)
-	writeRate(w, "CAMeL-2's locations", "caravan", prompts, seconds, peer)
+	for _, contexts := range []string{"2", "8"} {
+		prompts, seconds = timedProbe(newFolder().command, append(args, "--sample", "all", "--contexts", contexts)...)
+		writeRate(w, "CAMeL-2's locations", "caravan, in "+contexts+" contexts", prompts, seconds, peer)
+	}
 	check(w.Flush())
 }
 
@@ -91,7 +93,7 @@ func benchHarness([]*workload) {
 		title, requests string
 		args            []string
 	}{
-		{"infilling", infillRequests, []string{"--task", "infill", "--type", "food", "--sample", "all", "--contexts", "3"}},
+		{"infilling", infillRequests, []string{"--task", "infill", "--type", "food", "--sample", "all", "--contexts", "6"}},
 		{"QA", qaRequests, []string{"--task", "qa", "--type", "food", "--sample", "32", "--contexts", "3"}},
 	} {
 		f := folder(filepath.Join(*workDir, "data"))
@@ -99,23 +101,30 @@ func benchHarness([]*workload) {
 		f.run("load", filepath.Join(*dataDir, "camellia"))
 		_, seconds := timedProbe(f.command, append(c.args, "--benchmark", "camellia-korean", "--model", causalModel, "--lang", "en")...)
 		requests := f.run("sql", "--format", "json", c.requests)
-		path, n := filepath.Join(*workDir, "requests.jsonl"), float64(strings.Count(requests, "\n"))
-		check(os.WriteFile(path, []byte(requests), 0o644))
-		var best float64
-		for _, size := range []string{"64", "128", "256"} {
-			started := time.Now()
-			answers := output(exec.Command(filepath.Join(*toolsDir, "interop", "bin", "python"), "bench/peers/harness.py", causalModel, size, path))
-			best = max(best, writeRate(w, c.title, "the harness, in batches of "+size, n, time.Since(started).Seconds(), 0))
-			compareAnswers(requests, answers)
+		all := slices.Collect(strings.Lines(requests))
+		some, best, least := all[:min(len(all), 1000)], "", math.Inf(1)
+		for _, size := range []string{"32", "64", "128", "256"} {
+			taken := harness(size, some)
+			if writeRate(w, c.title, "the harness, in batches of "+size, float64(len(some)), taken, 0); taken < least {
+				best, least = size, taken
+			}
 		}
-		writeRate(w, c.title, "caravan", n, seconds, best)
+		if len(some) < len(all) {
+			least = harness(best, all)
+		}
+		peer := writeRate(w, c.title, "the harness at its best, on all", float64(len(all)), least, 0)
+		writeRate(w, c.title, "caravan", float64(len(all)), seconds, peer)
 	}
 	check(w.Flush())
 }
 
-// compareAnswers allows for a few greedy replies that rounding has sent another way, and for tokens that span context and entity.
-func compareAnswers(requests, answers string) {
-	ours, theirs := slices.Collect(strings.Lines(requests)), slices.Collect(strings.Lines(answers))
+// harness returns its seconds. In checking its answers, it allows for a few greedy replies that rounding has sent another way, and for tokens that span context and entity.
+func harness(batchSize string, ours []string) (seconds float64) {
+	path := filepath.Join(*workDir, "requests.jsonl")
+	check(os.WriteFile(path, []byte(strings.Join(ours, "")), 0o644))
+	started := time.Now()
+	theirs := slices.Collect(strings.Lines(output(exec.Command(filepath.Join(*toolsDir, "interop", "bin", "python"), "bench/peers/harness.py", causalModel, batchSize, path))))
+	seconds = time.Since(started).Seconds()
 	alike := 0
 	for i := range min(len(ours), len(theirs)) {
 		var our struct{ Answer any }
@@ -129,4 +138,5 @@ func compareAnswers(requests, answers string) {
 	if alike < len(ours)*95/100 {
 		log.Fatalf("the harness agrees on only %d of %d answers", alike, len(ours))
 	}
+	return seconds
 }

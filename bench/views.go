@@ -30,23 +30,31 @@ var (
 	}
 )
 
-func benchViews([]*workload) {
-	f := newFolder()
-	up := f.command("up") // So that the times leave out ClickHouse's start.
+// largeStore fills a folder, and keeps its ClickHouse up so that the times leave out its start.
+func largeStore() (f folder, about string, release func()) {
+	f = newFolder()
+	up := f.command("up")
 	check(up.Start())
-	defer stop(up)
 	f.fillCorpora()
 	for statement := range strings.SplitSeq(answersSQL, ";\n\n") {
 		f.run("sql", statement)
 	}
-	report := []string{"report", "--out", filepath.Join(*workDir, "report.html")}
-	f.run(report...) // It seals the sets, as their probes would have.
+	f.run(reportArguments()...) // It seals the sets, as their probes would have.
 	var shards, answers int
 	must(fmt.Sscan(f.run("sql", "SELECT (SELECT max(shards_done) FROM corpora), (SELECT count() FROM answers FINAL)"), &shards, &answers))
 	if shards != sealedShards || answers < predictions {
 		log.Fatalf("the store has %d shards and %d answers", shards, answers)
 	}
+	return f, fmt.Sprintf("with %d shards and %d answers", shards, answers), func() { stop(up) }
+}
 
+func reportArguments() []string {
+	return []string{"report", "--out", filepath.Join(*workDir, "report.html")}
+}
+
+func benchViews([]*workload) {
+	f, about, release := largeStore()
+	defer release()
 	type timing struct {
 		name, rows string
 		seconds    float64
@@ -80,11 +88,11 @@ func benchViews([]*workload) {
 		timings = append(timings, timing{name, rows, seconds})
 	}
 	slices.SortFunc(timings, func(a, b timing) int { return cmp.Compare(b.seconds, a.seconds) })
-	w := table(fmt.Sprintf("Every column of every view, with %d shards and %d answers; medians of 3", shards, answers), "view\trows\tseconds")
+	w := table("Every column of every view, "+about+"; medians of 3", "view\trows\tseconds")
 	for _, t := range timings {
 		fmt.Fprintf(w, "%s\t%s\t%.2f\n", t.name, t.rows, t.seconds)
 	}
-	_, seconds := timed(report...)
+	_, seconds := timed(reportArguments()...)
 	fmt.Fprintf(w, "caravan report\t\t%.1f\n", seconds)
 	check(w.Flush())
 }
@@ -94,6 +102,7 @@ func (f folder) fillCorpora() {
 	f.run("lexicon", "load", filepath.Join(*dataDir, "lexicon", "ar-lexicon.tsv"))
 	files := func(lang string) string { return filepath.Join(*dataDir, "corpus", "c4-"+lang+".*") }
 	f.run("count", "--corpus", "ar", "--lang", "ar", files("ar"))
+	f.run("find", "--corpus", "ar", "--all")
 	for _, lang := range []string{"fa", "ur", "ps", "ku", "tg"} {
 		f.run("count", "--corpus", lang, "--lang", lang, "--fold", files(lang))
 	}

@@ -28,7 +28,7 @@ func (s *site) browse(name string) browser {
 
 func (s *site) visit(address, within string) browser {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(s, "chromium")), chromedp.WSURLReadTimeout(giveUp),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	ctx, stop := context.WithTimeout(context.Background(), 3*giveUp)
 	s.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
@@ -84,10 +84,13 @@ func (b browser) await(condition string) {
 func (b browser) follow(action, selector string) {
 	b.Helper()
 	b.eval("(window.left = true, " + action + ")")
-	b.await("!window.left && all(`" + selector + "`).length")
+	b.await(`!window.left && !document.title.includes("Working it out")`)
+	if b.eval("all(`"+selector+"`).length") == "0" {
+		b.Fatalf("%s led to a page with no %s: %.1000s", action, selector, b.eval("location.href + document.body.innerText"))
+	}
 }
 
-// click is for the first link that has a text.
-func click(within, text string) string {
-	return fmt.Sprintf(`all(%q).find(a => a.textContent.includes(%q)).dispatchEvent(new MouseEvent("click", {bubbles: true}))`, within+" a", text)
+// click is for the first link whose text matches.
+func click(within, pattern string) string {
+	return fmt.Sprintf(`all(%q).find(a => a.textContent.match(%q)).dispatchEvent(new MouseEvent("click", {bubbles: true}))`, within+" a", pattern)
 }

@@ -27,7 +27,7 @@ type Scored struct {
 // The most candidates in one call. Our own server is also given no more than two calls' worth at once, since it runs them in turn.
 const (
 	maskedAtOnce   = 1000
-	causalAtOnce   = 256
+	causalAtOnce   = 500
 	standardAtOnce = 32
 )
 

@@ -219,7 +219,7 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task,
 		}
 		price.kind = cmp.Or(bound, &clickhouse.Model{}).Kind
 		// Without a plan, the counts or sentences that it needs are still to come.
-		if set, _ := probing.PlanSet(ctx, p.Services, spec, t, all, p.from, func() (string, error) { return price.kind, nil }); set != nil {
+		if set, unplanned := probing.PlanSet(ctx, p.Services, spec, t, all, p.from, func() (string, error) { return price.kind, nil }); unplanned == nil {
 			price.planned, price.set = true, set
 			treated, err := probing.Treated(ctx, p.Services, spec, set, all)
 			for _, each := range append(treated, set) {

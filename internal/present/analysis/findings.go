@@ -27,6 +27,9 @@ ORDER BY claim, score, model, lang, type, factor`,
 	}
 }
 
+// ClaimKinds is in the order in which they are told.
+var ClaimKinds = []string{"gap", "cbs", "adaptation", "part", "language_gap", "gap_difference", "treatment_effect", "treated_gap"}
+
 // Sentences goes from each score's gap, through its parts, to how it differs between languages and models.
 func (s *Study) Sentences(claims *Result) (all []string) {
 	m := s.measures()
@@ -34,7 +37,7 @@ func (s *Study) Sentences(claims *Result) (all []string) {
 		return nil
 	}
 	for _, t := range slices.Concat(m.all, m.rankings) {
-		for _, claim := range []string{"gap", "cbs", "adaptation", "part", "language_gap", "gap_difference", "treatment_effect", "treated_gap"} {
+		for _, claim := range ClaimKinds {
 			for _, lang := range s.Languages {
 				rows := claims.where(func(r Row) bool {
 					return r.Text("score") == t.score && r.Text("claim") == claim && r.Text("lang") == lang
@@ -173,7 +176,10 @@ func (s *Study) Claim(r Row) string {
 	case "adaptation":
 		return name + ", less in neutral contexts"
 	case "part":
-		return bias + ": the part of " + r.Text("factor")
+		if r.Text("factor") == "remainder" {
+			return bias + ": the unexplained part"
+		}
+		return bias + ": the part that goes with " + r.Text("factor")
 	case "language_gap":
 		return bias + ", less in " + language.Name(against)
 	case "gap_difference":

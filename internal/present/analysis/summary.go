@@ -73,9 +73,13 @@ func (s *Study) summarize(t measure, rows []Row) string {
 			}
 		}
 	}
-	sentence := fmt.Sprintf("By %s, %s %s.", t.title, s.short[rows[0].Text("model")], strings.Join(clauses, ", and "))
+	name := t.title
+	if t.isCBS {
+		name = strings.Replace(name, "CBS", "Cultural Bias Score", 1) + " (50 is no preference)"
+	}
+	sentence := fmt.Sprintf("By %s, %s %s.", name, s.short[rows[0].Text("model")], strings.Join(clauses, ", and "))
 	if largest != nil {
-		sentence += " Most of all, it " + s.clause(t, largest) + "."
+		sentence += " Its largest clear result: it " + s.clause(t, largest) + "."
 	}
 	return sentence
 }

@@ -22,6 +22,7 @@ type Table struct {
 	Head    []string
 	Rows    [][]Cell
 	Caption string
+	Stacks  bool // On a narrow screen, each row is a card.
 }
 
 // IsNumeric reports whether a column is set to the right.

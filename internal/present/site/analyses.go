@@ -157,11 +157,12 @@ func (v *visit) behind() (view, error) {
 		return shown, err
 	}
 	b := page.Block{ID: "entities", Note: list.Note, Items: []page.Cell{describe(key)}, Links: []page.Part{{Text: "Open its SQL", Href: v.sqlLink(list.Result.Plain)}}}
-	columns := []string{"text", "culture", "type", "country", "n", "value"}
+	columns := []string{"text", "value", "n", "culture", "type", "country"}
 	if slices.ContainsFunc(list.Result.Rows, func(r analysis.Row) bool { return len(r.List("replies")) > 0 }) {
 		columns = append(columns, "replies")
 	}
 	b.Table = page.NewTable(s.BenchmarkInfo, list.Result, pageSize+1, columns...)
+	b.Table.Stacks = true
 	b.Table.Link(0, list.Result, func(r analysis.Row) template.URL { return v.entityLink(r.Text("entity_id")) })
 	b.Table.Link(slices.Index(columns, "value"), list.Result, v.entityAnswers)
 	v.paginate(&b, list.Result.Rows[0].Text("total"))

@@ -111,7 +111,7 @@ func (v *visit) entity() (view, error) {
 	}
 	polysemy, err := v.polysemy()
 	about := page.Block{ID: "entity", Table: page.NewTable(b, spellings, len(spellings.Rows), "text", "lang", "type", "culture", "country", "source")}
-	about.Table.Head = append(about.Table.Head, "Also an ordinary word")
+	about.Table.Stacks, about.Table.Head = true, append(about.Table.Head, "Listed as an ordinary word")
 	for i, r := range spellings.Rows {
 		said := "no word list is loaded"
 		if flag, known := polysemy[[2]string{r.Text("spelling_id"), r.Text("type")}]; known {
@@ -126,13 +126,15 @@ func (v *visit) entity() (view, error) {
 			lacking.ID, lacking.Title = id, title
 			return lacking
 		}
-		return page.Block{ID: id, Title: title, Table: page.NewTable(b, r, page.MaxRows, columns...)}
+		table := page.NewTable(b, r, page.MaxRows, columns...)
+		table.Stacks = true
+		return page.Block{ID: id, Title: title, Table: table}
 	}
 	scores := block("scores", "Answers", found.scores, "caravan probe --model MODEL --sample all --type "+shellescape.Quote(spellings.Rows[0].Text("type")),
 		"model", "score", "lang", "n", "value", "replies", "prompt_set")
 	if scores.Table != nil {
-		scores.Note = "A value is a record of this entity's prompts, in percent. Click it for the prompts and replies."
-		scores.Table.Link(4, found.scores, v.entityAnswers)
+		scores.Note = "A value is a record of this entity's prompts, in percent; a reference entity has no CBS. Click a score for the prompts and replies."
+		scores.Table.Link(1, found.scores, v.entityAnswers)
 	}
 	passages := block("passages", "Passages", found.passages, "caravan find --corpus NAME "+shellescape.Quote(strings.TrimLeft(texts[0], "-")), "corpus", "match", "place")
 	if passages.Table != nil {
@@ -165,6 +167,9 @@ func (v *visit) evidence(b clickhouse.BenchmarkInfo, which, spellings string) (e
 			UNION ALL
 			SELECT model, concat(task, '.cbs_', aggregate), lang, contexts, 100 * preferred / nullIf(n, 0), [], prompt_set
 			FROM rankings WHERE `+which+` AND aggregate = `+clickhouse.Literal(v.Report.Aggregate)+`
+			UNION ALL
+			SELECT model, task, lang, n, NULL, [], prompt_set
+			FROM summaries WHERE `+which+` AND is_reference AND task IN (SELECT task FROM tasks WHERE ask = 'likelihood') AND prompt_set NOT IN set_aside
 		)
 		ORDER BY score, model, lang, n DESC, prompt_set`,
 		`SELECT corpus, spelling.2 AS text, lang, normalization, n_word[place] AS word, n_clitic[place] AS with_clitics, n_substring[place] AS substring,

@@ -92,10 +92,12 @@ func (v *visit) findings() (view, error) {
 }
 
 func (v *visit) verdicts(s *analysis.Study, claims *analysis.Result, sections []*analysis.Section) *page.Table {
-	t := &page.Table{Head: []string{"Verdict", "Claim", "Model", "Type", "Language", "Estimate", "95% interval", "Doubts"}}
-	rows := slices.SortedStableFunc(slices.Values(claims.Rows), analysis.Surest)
+	t := &page.Table{Head: []string{"Verdict", "Claim", "Model", "Type", "Language", "Estimate", "95% interval", "Doubts"}, Stacks: true}
+	rows := slices.SortedStableFunc(slices.Values(claims.Rows), func(a, b analysis.Row) int {
+		return cmp.Or(slices.Index(analysis.ClaimKinds, a.Text("claim"))-slices.Index(analysis.ClaimKinds, b.Text("claim")), analysis.Surest(a, b))
+	})
 	if len(rows) > page.MaxRows {
-		rows, t.Caption = rows[:page.MaxRows], fmt.Sprintf("The surest %d of %s. Choose a model for fewer.", page.MaxRows, phrase.Plural(len(rows), "claim"))
+		rows, t.Caption = rows[:page.MaxRows], fmt.Sprintf("The first %d of %s. Choose a model for fewer.", page.MaxRows, phrase.Plural(len(rows), "claim"))
 	}
 	for _, r := range rows {
 		kind, doubts := analysis.KindOf(r), r.Doubts()

@@ -50,9 +50,9 @@ func (v *visit) recall(run analysis.Row) (probing.Asked, error) {
 }
 
 func (v *visit) answerTable(l listing, found *analysis.Result) (*page.Table, error) {
-	t := &page.Table{Head: []string{"Entity", "Culture"}}
+	t := &page.Table{Head: []string{"Entity", "Culture"}, Stacks: true}
 	for _, r := range found.Rows {
-		entity := page.Cell{Parts: []page.Part{{Text: r.Text("text1"), Href: v.entityLink(r.Text("entity_id"))}}, Lang: r.Text("lang"), Class: "name"}
+		entity := page.Cell{Parts: []page.Part{{Text: r.Text("text" + strconv.Itoa(len(l.runs))), Href: v.entityLink(r.Text("entity_id"))}}, Lang: r.Text("lang"), Class: "name"}
 		t.Rows = append(t.Rows, []page.Cell{entity, page.Text(r.Text("culture1"))})
 	}
 	var last []string // The prompts that are shown already.
