@@ -105,7 +105,7 @@ func (v *visit) entity() (view, error) {
 	for _, r := range spellings.Rows {
 		texts, pairs = append(texts, r.Text("text")), append(pairs, "("+clickhouse.Literal(r.Text("lang"))+", "+clickhouse.Literal(r.Text("text"))+")")
 	}
-	found, err := v.evidence(b, which, "["+strings.Join(pairs, ", ")+"]")
+	found, err := v.evidence(b, which, "["+strings.Join(pairs, ", ")+"]", texts)
 	if err != nil {
 		return view{}, err
 	}
@@ -157,7 +157,7 @@ func (v *visit) entity() (view, error) {
 type evidence struct{ scores, counts, tokens, passages *analysis.Result }
 
 // evidence takes SQL for the entity, and for its pairs of a language and a spelling.
-func (v *visit) evidence(b clickhouse.BenchmarkInfo, which, spellings string) (evidence, error) {
+func (v *visit) evidence(b clickhouse.BenchmarkInfo, which, spellings string, texts []string) (evidence, error) {
 	found, err := v.ask(
 		`SELECT * FROM
 		(
@@ -178,6 +178,8 @@ func (v *visit) evidence(b clickhouse.BenchmarkInfo, which, spellings string) (e
 		WHERE place > 0 ORDER BY lang, corpus, normalization`,
 		"SELECT DISTINCT model, text, lang, n_tokens, pieces FROM summaries WHERE task = 'tokens' AND "+which+" ORDER BY lang, model",
 		`SELECT corpus, lang, before, match, after, if(url = '', concat(source, ', document ', document), url) AS place
-		FROM passages WHERE (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus`)
+		FROM passages WHERE (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus
+		-- Or the view would first put every phrase's passages in order.
+		SETTINGS additional_table_filters = {'shard_passages': `+clickhouse.Literal("text IN "+clickhouse.Literals(texts))+`}`)
 	return evidence{found[0], found[1], found[2], found[3]}, err
 }
