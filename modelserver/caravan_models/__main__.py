@@ -12,7 +12,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="caravan_models", epilog="If CARAVAN_API_KEY is set, requests must carry it.")
     parser.add_argument("model", help="a name on Hugging Face, or a folder")
     parser.add_argument("--revision", help="a branch, tag or commit on Hugging Face; it is served as MODEL@REVISION")
-    parser.add_argument("--precision", choices=["float32", "bfloat16", "float16"], help="float32, or a GPU checkpoint's")
+    parser.add_argument("--precision", choices=["float32", "bfloat16", "float16"], help="by default as saved, on a GPU")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000, help="0 takes a free one; it is printed once the model is up")
     parser.add_argument("--exit-with-stdin", action="store_true", help="exit when standard input closes")

@@ -47,7 +47,9 @@ class Packer:
         self.model = model
         config = model.network.config.get_text_config()
         # A tree's mask takes the place of a window, so only prompts that lie within it can go into one.
-        self.longest = min(getattr(config, name, None) or 1 << 30 for name in ("sliding_window", "attention_chunk_size"))
+        self.longest = min(
+            getattr(config, name, None) or 1 << 30 for name in ("sliding_window", "attention_chunk_size")
+        )
 
     @torch.inference_mode()
     def score(self, asked: Continuations) -> list[list[float]]:

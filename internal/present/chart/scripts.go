@@ -59,7 +59,7 @@ func shape(line string, size vg.Length) (s shaped) {
 	length := func(n fixed.Int26_6) vg.Length { return vg.Length(n) / 64 / em * size }
 	for _, run := range runs {
 		for _, g := range run.Glyphs {
-			if letter := runes[g.ClusterIndex]; g.GlyphID == 0 && unicode.IsGraphic(letter) {
+			if letter := runes[g.TextIndex()]; g.GlyphID == 0 && unicode.IsGraphic(letter) {
 				s.lacking = append(s.lacking, letter)
 			}
 			if outline, _ := run.Face.GlyphDataOutline(g.GlyphID); len(outline.Segments) > 0 {

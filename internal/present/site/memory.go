@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	mostRemembered = 100
+	mostRemembered = 300
 	longestWork    = 30 * time.Minute
 	// patience is how long a page is waited for, before the visitor is told that it is being worked out.
 	patience = 2500 * time.Millisecond
