@@ -77,3 +77,10 @@ func diskUse(dir string) (bytes float64) {
 	})
 	return bytes
 }
+
+// processSeconds is a process's time on a core so far.
+func processSeconds(pid string) float64 {
+	const ticksASecond = 100
+	fields := strings.Fields(string(must(os.ReadFile("/proc/" + pid + "/stat"))))
+	return (must(strconv.ParseFloat(fields[13], 64)) + must(strconv.ParseFloat(fields[14], 64))) / ticksASecond
+}

@@ -105,6 +105,16 @@ func benchProbes([]*workload) {
 	fmt.Fprintf(w, "4 workers of 16 calls against 1, latency of 100 ms\t%.0f\t%.2f times as fast (%.1f s and %.1f s)\n", prompts, times[1]/times[4], times[4], times[1])
 	s.Close()
 
+	s = newServer(1, time.Second/12, false)
+	slow := f.command("probe", "--model", "slow", "--url", s.URL, "--sample", "10")
+	check(slow.Start())
+	time.Sleep(30 * time.Second) // Publishing is over by then.
+	before := processSeconds(f.pid("clickhouse"))
+	time.Sleep(time.Minute)
+	fmt.Fprintf(w, "12 prompts a second, for a minute\t720\tClickHouse takes %.1f%% of a core\n", (processSeconds(f.pid("clickhouse"))-before)/60*100)
+	stop(slow)
+	s.Close()
+
 	prompts, command, services := f.publishAll()
 	fmt.Fprintf(w, "publishing\t%.0f\t%.0f MB at its peak; the embedded services %.0f MB\n", prompts, command/1e6, services/1e6)
 	check(w.Flush())

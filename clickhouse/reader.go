@@ -22,11 +22,11 @@ func OpenReader(ctx context.Context, config Config) (*Store, error) {
 	return &Store{conn: conn, database: config.Database, patience: config.Patience}, nil
 }
 
-// Edition changes with every insert, deletion and new view, and not with a merge.
+// Edition changes with every insert, deletion and new view, and not with a merge. A deletion changes it again when its last part is done.
 func (s *Store) Edition(ctx context.Context) (string, error) {
 	return selectValue[string](ctx, s, `
-		SELECT toString((sum(sipHash64(table, partition_id, latest)), (SELECT max(metadata_modification_time) FROM system.tables WHERE database = currentDatabase())))
-		FROM (SELECT table, partition_id, max(greatest(max_block_number, data_version)) AS latest FROM system.parts WHERE database = currentDatabase() AND active GROUP BY ALL)`)
+		SELECT toString((sum(sipHash64(table, partition_id, oldest, latest)), (SELECT max(metadata_modification_time) FROM system.tables WHERE database = currentDatabase())))
+		FROM (SELECT table, partition_id, min(data_version) AS oldest, max(greatest(max_block_number, data_version)) AS latest FROM system.parts WHERE database = currentDatabase() AND active GROUP BY ALL)`)
 }
 
 var (

@@ -235,7 +235,7 @@ func (w *modelWorker) loop(ctx, storing context.Context) error {
 			w.withdraw(revoking.partitions)
 		case <-ticks:
 			err = w.conclude(storing)
-			if err == nil && (revoking != nil || len(w.finished) == len(w.calls) || time.Since(flushed) >= flushInterval) {
+			if err == nil && (revoking != nil || len(w.finished) == len(w.calls) || len(w.ready) >= promptsPerPoll || time.Since(flushed) >= flushInterval) {
 				err, flushed = w.flush(storing), time.Now()
 			}
 			if revoking != nil && (!w.ledger.busy(revoking.partitions) || time.Now().After(revoking.deadline)) {
