@@ -115,7 +115,7 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 	page.expect(`all("img").length > 0 && all("img").every(i => i.naturalWidth > 0)`, "true")
 	testenv.Must(t, chromedp.Do(page.ctx, chromedp.SendKeys("#entities-qa input", "ONERROR paris")))
 	const shown = `all("#entities-qa tbody tr").filter(r => r.offsetHeight)`
-	page.expect(shown+`.map(r => [r.cells[0].textContent, r.querySelector(".item").textContent])`, name+","+markup)
+	page.expect(shown+`.map(r => [r.cells[0].textContent, [...r.querySelectorAll(".item")].pop().textContent])`, name+","+markup)
 	page.expect(`getComputedStyle(all("#entities-qa td").find(c => c.textContent == "بيروت")).direction`, "rtl")
 
 	s.run("corpus", "drop", "c")

@@ -198,7 +198,7 @@ func (w *world) checkPoints() {
 			checked[strings.Split(analysis[1], "?")[0]] = true
 		}
 	}
-	if len(checked) != 7 {
+	if len(checked) != 8 {
 		w.Errorf("the points that were checked are those of %v", checked)
 	}
 }
