@@ -23,6 +23,7 @@ const (
 	queueBytes   = 8 << 20 // Of shards that may wait for a counter's thread. One larger shard fills it.
 	leastSilence = 3 * time.Second
 	maxTakeovers = 10
+	joiningTime  = 10 * time.Second // That a refused shard waits for a member that is about to join.
 )
 
 // tickets sends counters the names of shards, and watches their reports. It keeps little waiting for each
@@ -45,6 +46,7 @@ type ticket struct {
 	shown int64
 
 	record    *kgo.Record // As it was last sent; nil if its topic is gone.
+	sentTo    string      // The member that then had its partition.
 	heard     clickhouse.Reported
 	silence   time.Duration // Since it was taken, or last reported on.
 	takeovers int
@@ -188,8 +190,9 @@ func (t *tickets) dispatch(ctx context.Context, refused []*ticket) error {
 		lanes[name].partitions, laneOf[partition] = append(lanes[name].partitions, partition), lanes[name]
 	}
 	for _, each := range refused {
-		if each.record != nil && owners[each.record.Partition] != "" {
-			each.refusers, each.refusedAt = append(each.refusers, owners[each.record.Partition]), time.Now()
+		// If the partition has changed hands meanwhile, it is not known who refused.
+		if each.record != nil && each.sentTo != "" && owners[each.record.Partition] == each.sentTo {
+			each.refusers, each.refusedAt = append(each.refusers, each.sentTo), time.Now()
 		}
 		t.takeBack(each)
 	}
@@ -227,8 +230,7 @@ func (t *tickets) takeBack(each *ticket) {
 // fill deals the waiting tickets round the lanes. One that is running more has more threads, and gets more.
 func (t *tickets) fill(ctx context.Context, lanes []*lane) error {
 	for _, each := range t.waiting {
-		// The pause is for a member that is about to join.
-		if len(each.refusers) > 0 && time.Since(each.refusedAt) > leastSilence && !slices.ContainsFunc(lanes, each.suits) {
+		if len(each.refusers) > 0 && time.Since(each.refusedAt) > joiningTime && !slices.ContainsFunc(lanes, each.suits) {
 			return fmt.Errorf("%s: %w", each.source.Name, corpus.ErrNotAllowed)
 		}
 	}
@@ -249,6 +251,7 @@ func (t *tickets) fill(ctx context.Context, lanes []*lane) error {
 				return err
 			}
 			each.record, l.queued = &kgo.Record{Value: value, Partition: l.partitions[rand.IntN(len(l.partitions))]}, l.queued+each.weight()
+			each.sentTo = l.owner
 			t.waiting, t.out[each.id], records = slices.Delete(t.waiting, i, i+1), each, append(records, each.record)
 		}
 	}
