@@ -66,6 +66,7 @@ func (v *visit) search() (view, error) {
 		r["text"], r["lang"] = r["shown"], r["shown_lang"]
 	}
 	list := page.Block{ID: "entities", Table: page.NewTable(b, found, pageSize+1, "text", "spellings", "type", "culture", "country")}
+	list.Table.Stacks = true
 	list.Table.Link(0, found, func(r analysis.Row) template.URL { return v.entityLink(r.Text("entity_id")) })
 	v.paginate(&list, found.Rows[0].Text("total"))
 	shown.Blocks = []page.Block{list}
