@@ -3,6 +3,7 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -101,10 +102,12 @@ func writeFixtures(t *testing.T, folder string) {
 		s.run("load", "cities")
 		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "--format", "text", "-")...).succeeds()
 		s.run(newScripted(t, "one", echo).probe("--benchmark", "cities")...)
+		s.saveEveryKindOfRecord()
 		var contents strings.Builder
 		for line := range strings.Lines(s.sql(`SELECT table, arrayStringConcat(groupArray(name), ', ') FROM system.columns
 			WHERE database = 'caravan' AND table NOT IN ('schema_migrations', 'block_counts') AND type NOT LIKE '%Float%'
-			AND (table IN ('entities', 'contexts', 'entity_counts', 'qa_results', 'infill_results', 'ner_results', 'entity_tokens', 'entity_polysemy', 'probes', 'corpora', 'manifest'))
+			AND (table IN ('entities', 'contexts', 'entity_counts', 'qa_results', 'infill_results', 'ner_results', 'entity_tokens', 'entity_polysemy', 'probes', 'corpora', 'manifest',
+				'phrase_counts', 'phrase_domains', 'phrase_pairs', 'passages', 'searches', 'sampled_sentences', 'treated_results', 'task_results', 'failed_prompts', 'tasks', 'scores'))
 			GROUP BY table ORDER BY table`)) {
 			table, columns, _ := strings.Cut(strings.TrimSpace(line), "\t")
 			query := fmt.Sprintf("SELECT concat(count(), ' rows, ', sum(sipHash64(toString((%s))))) FROM %s", columns, table)
@@ -122,3 +125,53 @@ func writeFixtures(t *testing.T, folder string) {
 	// The password is made again when it is missing, and the rest is written at each start.
 	testenv.Must(t, exec.Command("tar", "--numeric-owner", "-czf", filepath.Join(folder, "data.tar.gz"), "-C", data, "clickhouse/db").Run())
 }
+
+// saveEveryKindOfRecord adds a search, a sample, a treatment, a user's task, a topic's offsets, a failed prompt and replies that were cut off.
+func (s *site) saveEveryKindOfRecord() {
+	cities := func(args ...string) []string { return append(args, "--benchmark", "cities") }
+	pages := s.write("pages.jsonl", `{"text": "Paris is far from Beirut. Paris is large.", "url": "https://one.example/a"}
+{"text": "Rome and Paris. Amman is near Beirut.", "url": "https://two.example/b"}
+{"text": "Sana’a and Sana'a.", "url": "https://two.example/c"}
+`)
+	s.run(cities("count", "--corpus", "pages", "--lang", "en", "--documents", pages)...)
+	s.run(cities("find", "--corpus", "pages", "--with", "Beirut", "Paris", "Sana'a")...)
+	s.run(cities("sample", "--corpus", "pages")...)
+
+	k := s.startKafka()
+	k.createTopic("docs", 2)
+	_, write := k.writer()
+	write(parisTimes(2), parisTimes(3))
+	s.run(cities("count", "--corpus", "feed", "--lang", "en", "kafka:docs")...)
+
+	server := newScripted(s.T, "one", echo)
+	s.run(server.probe(cities("--treatment", "cue")...)...)
+	s.run(server.probe(cities("--task", s.write("again.yaml", savedTask))...)...)
+
+	failing := newScripted(s.T, "two", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
+		if entity == "Rome" {
+			refuse(w, 400, "not this one")
+		} else {
+			reply(w, entity)
+		}
+	})
+	s.start(cities("probe", "--model", "failing", "--url", failing.base, "--contexts", "1")...).wait()
+
+	cramped := newScripted(s.T, "three", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
+		if entity == "بيروت" {
+			fmt.Fprint(w, `{"choices": [{"message": {"content": "بير"}, "finish_reason": "length"}]}`)
+		} else {
+			reply(w, entity)
+		}
+	})
+	s.run(cities("probe", "--model", "cramped", "--url", cramped.base)...)
+	s.expect("SELECT (SELECT count() FROM failed_prompts), (SELECT count() FROM qa_results WHERE finish_reason = 'length')", "1 | 2")
+}
+
+const savedTask = `name: again
+ask: generate
+contexts: none
+prompt: "Say <{entity}> again."
+scores:
+  same: caravan_exact(reply, answer)
+  short: length(reply) < 6
+`
