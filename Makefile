@@ -25,7 +25,7 @@ check:
 	go test -short -count=1 -parallel 4 ./...
 
 race:
-	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/... ./internal/model ./internal/services/... ./internal/present/progress ./internal/present/site
+	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/... ./internal/model ./internal/services/... ./internal/present/site
 
 lint: lint-python lint-go
 

@@ -17,7 +17,7 @@ import (
 	"slices"
 	"time"
 
-	"caravan/internal/services/metrics"
+	"caravan/internal/base/metrics"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/cenkalti/backoff/v5"

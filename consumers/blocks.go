@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
-	"caravan/internal/services/metrics"
+	"caravan/internal/base/metrics"
 	"caravan/topics"
 )
 

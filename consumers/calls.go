@@ -11,9 +11,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/metrics"
 	"caravan/internal/model"
-	"caravan/internal/services/metrics"
-	"caravan/internal/task/probe"
+	"caravan/internal/probe"
 )
 
 // call is one request, and the prompts that wait for it.

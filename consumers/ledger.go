@@ -7,7 +7,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
-	"caravan/internal/task/probe"
+	"caravan/internal/probe"
 )
 
 // entry is a record that a model worker has taken.

@@ -7,7 +7,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
-	"caravan/internal/task/probe"
+	"caravan/internal/probe"
 	"caravan/topics"
 )
 

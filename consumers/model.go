@@ -11,7 +11,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/model"
-	"caravan/internal/task/probe"
+	"caravan/internal/probe"
 	"caravan/topics"
 )
 

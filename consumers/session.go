@@ -16,8 +16,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/metrics"
 	"caravan/internal/base/wait"
-	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
 

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"caravan/clickhouse"
-	"caravan/internal/services/subscription"
+	"caravan/internal/subscription"
 	"caravan/topics"
 )
 

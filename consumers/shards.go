@@ -13,10 +13,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/metrics"
 	"caravan/internal/corpus"
 	"caravan/internal/corpus/cutting"
 	"caravan/internal/evidence"
-	"caravan/internal/services/metrics"
 	"caravan/topics"
 )
 

@@ -3,8 +3,8 @@ package producers
 import (
 	"sync"
 
+	"caravan/internal/base/progress"
 	"caravan/internal/corpus"
-	"caravan/internal/present/progress"
 )
 
 // meter is a bar over sources. Those of unknown size are taken to be like the others of them read so far.

@@ -11,11 +11,11 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/base/digest"
+	"caravan/internal/base/progress"
 	"caravan/internal/base/wait"
-	"caravan/internal/present/progress"
-	"caravan/internal/services/subscription"
+	"caravan/internal/probe"
+	"caravan/internal/subscription"
 	"caravan/internal/task"
-	"caravan/internal/task/probe"
 	"caravan/topics"
 )
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"caravan/internal/base/progress"
 	"caravan/internal/base/version"
 	"caravan/internal/config"
 	"caravan/internal/present"
-	"caravan/internal/present/progress"
 	"caravan/internal/services"
 	"caravan/internal/services/embedded"
 )

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
+	"caravan/internal/base/metrics"
 	"caravan/internal/base/web"
-	"caravan/internal/services/metrics"
 )
 
 // Config says how to reach a model.

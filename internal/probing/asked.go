@@ -8,7 +8,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
-	"caravan/internal/task/probe"
+	"caravan/internal/probe"
 )
 
 // Asked renders again what a model read in a set. spelling is the entity as its answer has it.

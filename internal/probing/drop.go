@@ -13,7 +13,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/base/wait"
 	"caravan/internal/services"
-	"caravan/internal/services/subscription"
+	"caravan/internal/subscription"
 )
 
 // Dropped is what a drop has removed.

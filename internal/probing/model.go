@@ -15,9 +15,9 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/model"
 	"caravan/internal/model/localmodel"
+	"caravan/internal/probe"
 	"caravan/internal/services"
 	"caravan/internal/task"
-	"caravan/internal/task/probe"
 )
 
 const maxConcurrency = 10000

@@ -16,9 +16,9 @@ import (
 	"caravan/internal/language"
 	"caravan/internal/loading"
 	"caravan/internal/model"
+	"caravan/internal/probe"
 	"caravan/internal/services"
 	"caravan/internal/task"
-	"caravan/internal/task/probe"
 )
 
 // planProbe draws a set for each task. kind is called only if a set depends on the kind of model.

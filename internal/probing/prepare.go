@@ -10,9 +10,9 @@ import (
 
 	"caravan/internal/config"
 	"caravan/internal/model"
+	"caravan/internal/probe"
 	"caravan/internal/services"
 	"caravan/internal/task"
-	"caravan/internal/task/probe"
 )
 
 // prepare refuses a set that the server cannot answer, and stores what the set's views need to know of the model.

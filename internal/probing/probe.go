@@ -16,8 +16,8 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/model"
 	"caravan/internal/model/finetune"
+	"caravan/internal/probe"
 	"caravan/internal/services"
-	"caravan/internal/task/probe"
 	"caravan/producers"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"caravan/internal/config"
+	"caravan/internal/probe"
 	"caravan/internal/services"
 	"caravan/internal/task"
-	"caravan/internal/task/probe"
 )
 
 // Treated returns a set under each of a probe's treatments. A control is not treated, nor a task with no score that is asked beside one that has.

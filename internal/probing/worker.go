@@ -8,7 +8,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/config"
 	"caravan/internal/services"
-	"caravan/internal/services/subscription"
+	"caravan/internal/subscription"
 )
 
 // Worker answers every set that is asked of a model, until ctx ends or the model is dropped.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"caravan/internal/services/metrics"
+	"caravan/internal/base/metrics"
 )
 
 // WorkerDrain is how long a worker may take to finish its batch. With storing it, that fits Kubernetes's default 30 s.

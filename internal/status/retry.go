@@ -15,9 +15,9 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/corpus"
 	"caravan/internal/language"
+	"caravan/internal/probe"
 	"caravan/internal/services"
 	"caravan/internal/task"
-	"caravan/internal/task/probe"
 )
 
 // command writes a command line for this study's services. A flag with no value is left out.

@@ -14,10 +14,10 @@ import (
 	"caravan/internal/counting"
 	"caravan/internal/loading"
 	"caravan/internal/model"
+	"caravan/internal/probe"
 	"caravan/internal/probing"
 	"caravan/internal/services"
 	"caravan/internal/task"
-	"caravan/internal/task/probe"
 	"caravan/producers"
 )
 

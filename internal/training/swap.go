@@ -13,8 +13,8 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/loading"
 	"caravan/internal/model/finetune"
+	"caravan/internal/probe"
 	"caravan/internal/services"
-	"caravan/internal/task/probe"
 )
 
 // fifth is where a fifth of all digests end.

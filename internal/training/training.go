@@ -19,8 +19,8 @@ import (
 	"caravan/internal/loading"
 	"caravan/internal/model/finetune"
 	"caravan/internal/model/localmodel"
+	"caravan/internal/probe"
 	"caravan/internal/services"
-	"caravan/internal/task/probe"
 )
 
 // Plan is a fine-tuning whose data has been read.

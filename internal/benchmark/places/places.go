@@ -17,10 +17,10 @@ import (
 
 	"github.com/paulmach/osm"
 
+	"caravan/internal/base/progress"
 	"caravan/internal/benchmark"
 	"caravan/internal/benchmark/table"
 	"caravan/internal/language/spelling"
-	"caravan/internal/present/progress"
 )
 
 // maxPlaces bounds the memory that it takes to notice repeats.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"caravan/internal/base/progress"
 	"caravan/internal/benchmark"
-	"caravan/internal/present/progress"
 )
 
 // ArticleOptions says which of a benchmark's articles to fetch.

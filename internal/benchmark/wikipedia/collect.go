@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"caravan/internal/base/progress"
 	"caravan/internal/benchmark"
 	"caravan/internal/language"
-	"caravan/internal/present/progress"
 )
 
 // Options says which categories to gather.

@@ -15,8 +15,8 @@ import (
 
 	"caravan/internal/base/digest"
 	"caravan/internal/base/filelock"
+	"caravan/internal/base/progress"
 	"caravan/internal/model/localmodel"
-	"caravan/internal/present/progress"
 )
 
 // Recipe is all that decides a training.
