@@ -71,7 +71,7 @@ func (f folder) timePages(about string) {
 	measure("a point's entities", links(frequency, "/entities?")[:5]...)
 	measure("a search", "/entities?q=abu", "/entities?q=%D8%A8%D9%86", "/entities")
 	measure("an entity", strings.Fields(f.run("sql", `SELECT concat('/entity?id=', entity_id) FROM entity_counts
-		WHERE corpus = 'ar' AND entity_id IN (SELECT entity_id FROM rankings) ORDER BY n_word DESC LIMIT 20`))...)
+		WHERE corpus = 'ar' AND entity_id IN (SELECT entity_id FROM cbs_by_entity) ORDER BY n_word DESC LIMIT 20`))...)
 	measure("answers", "/answers?run=qa:causal-0", "/answers?run=qa:causal-1&show=wrong&page=500", "/answers?run=qa:causal-0&versus=qa:causal-1",
 		"/answers?run=ner:tagger-0&versus=ner:tagger-1", "/answers?run=infill:causal-0", "/answers?run=qa:causal-2&q=abu")
 	measure("progress", "/progress")

@@ -139,16 +139,18 @@ func (s *Store) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map
 
 // Frequencies returns each entity's count in a scope under a counting rule, by entity id. One that was not looked for is absent.
 func (s *Store) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
-	return selectValue[map[string]uint64](ctx, s,
-		`SELECT CAST(groupArray((entity_id, assumeNotNull(n))), 'Map(String, UInt64)') FROM entity_counts
-		WHERE ([n_word, n_clitic, n_substring, caravan_documents(lang, n_documents, n_documents_clitic)][caravan_rule_in(lang, @rule)] AS n) IS NOT NULL AND `+inScope, scope.args(ch.Named("rule", rule))...)
+	return refreshedValue[map[string]uint64](ctx, s, `
+		SELECT CAST(groupArray((entity_id, occurrences)), 'Map(String, UInt64)')
+		FROM (SELECT entity_id, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
+		INNER JOIN (SELECT spelling_id, occurrences FROM frequencies WHERE rule = caravan_rule(@rule) AND `+inScope+`) AS f USING (spelling_id)`,
+		scope.args(ch.Named("rule", rule))...)
 }
 
 // MostFrequent returns the ids of the entities that top_entities would list for a scope.
 func (s *Store) MostFrequent(ctx context.Context, scope Scope, rule string, top int) (map[string]bool, error) {
-	return selectValue[map[string]bool](ctx, s, `
+	return refreshedValue[map[string]bool](ctx, s, `
 		SELECT CAST(groupArray((entity_id, true)), 'Map(String, Bool)')
-		FROM top_spellings(rule = @rule, normalization = @normalization, top = @top, any_language = 1) ARRAY JOIN ids AS entity_id
+		FROM frequent_entities(rule = @rule, normalization = @normalization, polysemy = 'default', top = @top)
 		WHERE corpus = @corpus AND benchmark = @benchmark AND lang = @lang`, scope.args(ch.Named("rule", rule), ch.Named("top", min(top, math.MaxInt32)))...)
 }
 

@@ -17,6 +17,9 @@ type Scope struct {
 	CorpusLang    string `ch:"corpus_lang"`
 }
 
+// currentEvents is what has happened to each source since its corpus was last dropped.
+const currentEvents = "(SELECT * FROM source_events WHERE caravan_is_current(corpus, generation))"
+
 const inScope = "corpus = @corpus AND benchmark = @benchmark AND lang = @lang AND normalization = @normalization"
 
 func (s Scope) args(more ...any) []any {
@@ -59,12 +62,12 @@ func (s *Store) LostSources(ctx context.Context, scope Scope) ([]Source, error) 
 // HasDocuments reports whether a scope has been counted with its documents.
 func (s *Store) HasDocuments(ctx context.Context, scope Scope) (bool, error) {
 	return selectValue[bool](ctx, s,
-		"SELECT toBool(count()) FROM current_events WHERE event = 'counted' AND job IN (SELECT job FROM jobs WHERE documents) AND "+inScope, scope.args()...)
+		"SELECT toBool(count()) FROM "+currentEvents+" WHERE event = 'counted' AND job IN (SELECT job FROM jobs WHERE documents) AND "+inScope, scope.args()...)
 }
 
 // Scopes returns the ways in which a corpus has been counted: none, if there is no such corpus.
 func (s *Store) Scopes(ctx context.Context, corpus string) ([]Scope, error) {
-	return selectAll[Scope](ctx, s, "SELECT DISTINCT corpus, benchmark, lang, normalization, corpus_lang FROM current_events WHERE corpus = ?", corpus)
+	return selectAll[Scope](ctx, s, "SELECT DISTINCT corpus, benchmark, lang, normalization, corpus_lang FROM "+currentEvents+" WHERE corpus = ?", corpus)
 }
 
 // CheckLanguage refuses a scope whose corpus holds text of another language for the same spellings, which entity_counts could not tell apart.

@@ -1,121 +1,241 @@
 package clickhouse
 
 import (
-	"io/fs"
-	"path"
-	"regexp"
+	"context"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
+	"text/template"
 
 	"caravan/internal/base/digest"
 	"caravan/internal/language"
+	"caravan/internal/task"
 )
 
-// definition is a function or a view.
+// definition is a function, a view or a derived table's storage, as this store should have it. None holds a record, so any can be made anew.
 type definition struct {
-	name, sql string
-	uses      []string // The names in it that may be other definitions.
-	ofTasks   bool     // Its sql is a template over the tasks.
+	Name   string `ch:"name"`
+	Kind   string `ch:"kind"`   // As DROP takes it.
+	Digest string `ch:"digest"` // Of its text and of all that it uses, since a view keeps its own copy of its functions, and its columns' types.
+
+	create string
+	stage  string // Of a table.
 }
 
-// definitions is what functions/ and views/ hold, each after those that it uses.
-type definitions struct {
-	functions, views []definition
-	stamp            string // Of the functions.
-	digest           string // Of them all.
-	grading          string // Of those that make what is stored when a set is sealed.
-}
-
-var (
-	comment      = regexp.MustCompile(`(?m)^\s*--.*$`)
-	functionName = regexp.MustCompile(`(?m)^CREATE OR REPLACE FUNCTION (\w+)`)
-	reference    = regexp.MustCompile(`(?:\b(?:FROM|JOIN|IN)\s+|'\^)(\w+)|\b(caravan_\w+)`)
+const (
+	functionKind = "FUNCTION"
+	viewKind     = "VIEW"
+	tableKind    = "TABLE"
 )
 
-func newDefinition(name, sql string) definition {
-	d := definition{name: name, sql: sql}
-	for _, match := range reference.FindAllStringSubmatch(comment.ReplaceAllString(sql, ""), -1) {
-		d.uses = append(d.uses, match[1]+match[2])
-	}
-	return d
+// catalog is what the SQL is filled in with: the store's languages and tasks.
+type catalog struct {
+	languages language.Catalog
+	tasks     []*scoring
 }
 
-var builtinDefinitions = sync.OnceValue(func() definitions { return makeDefinitions(language.Builtin()) })
-
-// Prepare does ahead of Open what needs no server.
-func Prepare() { builtinDefinitions() }
-
-func loadDefinitions(languages language.Catalog) definitions {
-	if slices.Equal(languages, language.Builtin()) {
-		return builtinDefinitions()
+func (s *Store) catalog(ctx context.Context) (*catalog, error) {
+	languages, err := s.Languages(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return makeDefinitions(languages)
+	tasks, err := s.Tasks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return newCatalog(languages, tasks), nil
 }
 
-func makeDefinitions(languages language.Catalog) definitions {
-	var functions, views []definition
-	paths, _ := fs.Glob(sqlFiles, "functions/*.sql")
-	for _, file := range paths {
-		for _, statement := range statements(withLanguages(readSQL(file), languages)) {
-			functions = append(functions, newDefinition(functionName.FindStringSubmatch(statement)[1], statement))
+func newCatalog(languages language.Catalog, tasks task.Catalog) *catalog {
+	c := &catalog{languages: languages}
+	for _, t := range tasks {
+		c.tasks = append(c.tasks, newScoring(t, languages))
+	}
+	return c
+}
+
+// fill fills a template of SQL.
+func fill(sql string, functions template.FuncMap, data any) string {
+	if !strings.Contains(sql, "{{") {
+		return sql
+	}
+	var filled strings.Builder
+	form := template.New("").Funcs(template.FuncMap{"literal": Literal, "list": Literals}).Funcs(functions)
+	if err := template.Must(form.Parse(sql)).Execute(&filled, data); err != nil {
+		panic(err) // The templates are part of the binary.
+	}
+	return filled.String()
+}
+
+// filled returns the functions and views, with their templates filled.
+func (c *catalog) filled() pieces {
+	var scoreNames, lowerIsBetter []string
+	for _, t := range c.tasks {
+		scoreNames, lowerIsBetter = append(scoreNames, t.ScoreNames()...), append(lowerIsBetter, t.LowerIsBetter()...)
+	}
+	functions := languageFunctions(c.languages)
+	functions["stages"] = func() []*stage { return source().stages }
+	functions["scoreNames"] = func() []string { return scoreNames }
+	functions["lowerIsBetter"] = func() []string { return lowerIsBetter }
+	all := pieces{}
+	for name, p := range source().pieces {
+		if sql := fill(p.sql, functions, c.tasks); sql != p.sql {
+			p = newPiece(name, sql)
+		}
+		all[name] = p
+	}
+	return all
+}
+
+// definitions returns all that the store should have, each after those that it uses.
+func (c *catalog) definitions() (all []definition) {
+	tree, digests := source(), map[string]string{}
+	add := func(d definition, parts ...string) {
+		d.Digest = digest.Of(parts...)
+		all, digests[d.Name] = append(all, d), d.Digest
+	}
+	for _, st := range tree.stages {
+		for _, table := range st.tables() {
+			add(definition{Name: table.storage(), Kind: tableKind, create: table.createStorage(), stage: st.Name}, st.digest)
+			view := createView(table.name, table.about, table.view(st))
+			add(definition{Name: table.name, Kind: viewKind, create: view}, view, st.digest)
 		}
 	}
-	paths, _ = fs.Glob(sqlFiles, "views/*/*.sql")
-	for _, file := range paths {
-		name := strings.TrimSuffix(path.Base(file), ".sql")
-		view := newDefinition(name, "CREATE OR REPLACE VIEW "+name+" AS\n"+readSQL(file))
-		view.ofTasks = path.Dir(file) == "views/tasks"
-		views = append(views, view)
+	for _, p := range c.filled().reach(slices.Concat(tree.functions, tree.views)...) {
+		d := definition{Name: p.name, Kind: functionKind, create: p.sql}
+		if !strings.HasPrefix(p.name, functionPrefix) {
+			about, query := opening(p.sql)
+			d.Kind, d.create = viewKind, createView(p.name, about, query)
+		}
+		parts := []string{d.create, fmt.Sprint(Schema())} // A migration may change a column's type.
+		for _, used := range p.uses {
+			parts = append(parts, digests[used])
+		}
+		add(d, parts...)
 	}
-	all := slices.Concat(functions, views)
-	var sealedViews []string
-	for _, step := range sealSteps {
-		sealedViews = append(sealedViews, step.view)
-	}
-	// Functions belong to the server, where another store may have other languages. The last one says whose they are.
-	stamp := definition{name: "caravan_functions", sql: "CREATE OR REPLACE FUNCTION caravan_functions AS () -> " + Literal(digestOf(functions))}
-	return definitions{
-		stamp:     digestOf(functions),
-		functions: append(inOrder(functions, names(functions)), stamp), views: inOrder(views, names(views)),
-		digest: digest.Of(strconv.Itoa(len(migrations)), digestOf(all)),
-		// A task's file can call any function.
-		grading: digestOf(inOrder(all, append(sealedViews, names(functions)...))),
-	}
+	return all
 }
 
-// inOrder returns the wanted definitions and those that they use, each after what it uses.
-func inOrder(all []definition, wanted []string) (ordered []definition) {
+func createView(name, about, query string) string {
+	return "CREATE OR REPLACE VIEW " + name + " AS (\n" + query + ") COMMENT " + Literal(about)
+}
+
+// changes is what must be done to give a store its definitions.
+type changes struct{ create, drop []definition }
+
+func (c changes) isEmpty() bool { return len(c.create)+len(c.drop) == 0 }
+
+func (s *Store) changes(ctx context.Context, wanted []definition) (c changes, err error) {
+	// One that has been dropped behind our back has no digest.
+	stored, err := selectAll[definition](ctx, s, `
+		SELECT name, toString(d.kind) AS kind,
+			if(d.kind = 'FUNCTION' OR name IN (SELECT name FROM system.tables WHERE database = currentDatabase()), d.digest, '') AS digest
+		FROM definitions AS d FINAL WHERE NOT is_gone`)
+	if err != nil {
+		return c, err
+	}
+	hasFunctions := s.hasFunctions(ctx, wanted)
 	left := map[string]definition{}
-	for _, d := range all {
-		left[d.name] = d
+	for _, d := range stored {
+		left[d.Name] = d
 	}
-	var add func(names []string)
-	add = func(names []string) {
-		for _, name := range names {
-			if d, ok := left[name]; ok {
-				delete(left, name)
-				add(d.uses)
-				ordered = append(ordered, d)
-			}
+	var remade []string // Stages, all of whose tables are made anew if one is.
+	for _, d := range wanted {
+		if d.Kind == tableKind && left[d.Name].Digest != d.Digest {
+			remade = append(remade, d.stage)
 		}
 	}
-	add(wanted)
-	return ordered
+	for _, d := range wanted {
+		if left[d.Name].Digest != d.Digest || slices.Contains(remade, d.stage) || (d.Kind == functionKind && !hasFunctions) {
+			c.create = append(c.create, d)
+		}
+		delete(left, d.Name)
+	}
+	for _, d := range left {
+		c.drop = append(c.drop, d)
+	}
+	return c, nil
 }
 
-func names(all []definition) (list []string) {
-	for _, d := range all {
-		list = append(list, d.name)
+// define gives the store the functions, views and derived tables of this version, and of its own languages and tasks.
+func (s *Store) define(ctx context.Context) error {
+	c, err := s.catalog(ctx)
+	if err != nil {
+		return err
 	}
-	return list
+	needed, err := s.changes(ctx, c.definitions())
+	if err != nil || needed.isEmpty() {
+		return err
+	}
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	_, err = s.defineLocked(ctx)
+	return err
 }
 
-func digestOf(all []definition) string {
-	var texts []string
-	for _, d := range all {
-		texts = append(texts, d.sql)
+// defineLocked is define for the holder of the lock. It looks afresh, and returns the catalog that the store now follows.
+func (s *Store) defineLocked(ctx context.Context) (*catalog, error) {
+	if _, err := s.schemaVersion(ctx); err != nil {
+		return nil, err
 	}
-	return digest.Of(texts...)
+	c, err := s.catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	wanted := c.definitions()
+	needed, err := s.changes(ctx, wanted)
+	if err != nil || needed.isEmpty() {
+		return c, err
+	}
+	ctx = withLongQueries(ctx)
+	// What is about to change is first noted as unknown, so that after a kill it is made again, whatever is wanted by then.
+	if err := s.noteDefinitions(ctx, needed.create, func(d definition) []any { return []any{d.Name, d.Kind, "", false} }); err != nil {
+		return nil, err
+	}
+	if err := s.exec(ctx, "TRUNCATE TABLE refreshes"); err != nil {
+		return nil, err
+	}
+	for _, d := range needed.drop {
+		if err := s.dropDefinition(ctx, d); err != nil {
+			return nil, fmt.Errorf("dropping %s: %w", d.Name, err)
+		}
+	}
+	for _, d := range needed.create {
+		if err := s.createDefinition(ctx, d); err != nil {
+			return nil, fmt.Errorf("creating %s: %w", d.Name, err)
+		}
+	}
+	if err := s.markFunctions(ctx, wanted); err != nil {
+		return nil, err
+	}
+	if err := s.noteDefinitions(ctx, needed.drop, func(d definition) []any { return []any{d.Name, d.Kind, "", true} }); err != nil {
+		return nil, err
+	}
+	return c, s.noteDefinitions(ctx, needed.create, func(d definition) []any { return []any{d.Name, d.Kind, d.Digest, false} })
+}
+
+func (s *Store) noteDefinitions(ctx context.Context, some []definition, row func(definition) []any) error {
+	return insert(ctx, s, "definitions (name, kind, digest, is_gone)", some, row)
+}
+
+func (s *Store) createDefinition(ctx context.Context, d definition) error {
+	switch d.Kind {
+	case functionKind:
+		return s.createFunction(ctx, d.create)
+	case tableKind:
+		if err := s.exec(ctx, "ALTER TABLE builds DROP PARTITION ?", d.stage); err != nil {
+			return err
+		}
+	}
+	return s.exec(ctx, d.create)
+}
+
+func (s *Store) dropDefinition(ctx context.Context, d definition) error {
+	if d.Kind == functionKind {
+		d.Name += s.conn.suffix
+	}
+	return s.exec(ctx, "DROP "+d.Kind+" IF EXISTS `"+d.Name+"`")
 }

@@ -3,7 +3,6 @@ package clickhouse
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
@@ -80,7 +79,7 @@ func (s *Store) HasRows(ctx context.Context, d Drop) (bool, error) {
 // DropCorporaOf drops the corpora that are counted for a benchmark and for no other, and returns their names.
 func (s *Store) DropCorporaOf(ctx context.Context, benchmark string) ([]string, error) {
 	names, err := selectValue[[]string](ctx, s,
-		"SELECT arraySort(groupArray(corpus)) FROM (SELECT corpus FROM current_events GROUP BY corpus HAVING min(benchmark = ?))", benchmark)
+		"SELECT arraySort(groupArray(corpus)) FROM (SELECT corpus FROM "+currentEvents+" GROUP BY corpus HAVING min(benchmark = ?))", benchmark)
 	for _, name := range names {
 		if err := s.DropCorpus(ctx, name); err != nil {
 			return nil, err
@@ -97,7 +96,7 @@ func (s *Store) Announce(ctx context.Context, d Drop) error {
 	return s.erase(ctx, "subscriptions", covered, d.args()...)
 }
 
-// stamp also gives each model that has a part in the drop a new basis, so that nothing made of its dropped answers is ever read.
+// stamp notes the time of a drop, for each model that has a part in it.
 func (s *Store) stamp(ctx context.Context, d Drop) error {
 	return s.exec(ctx, `
 		INSERT INTO drops SELECT DISTINCT owner, @benchmark, @set, toUnixTimestamp64Nano(now64(9))
@@ -141,22 +140,18 @@ func (s *Store) Erase(ctx context.Context, d Drop) error {
 	if err := s.stamp(ctx, d); err != nil {
 		return err
 	}
-	return s.sweepGrades(ctx)
+	return nil
 }
-
-var createdTable = regexp.MustCompile(`CREATE TABLE IF NOT EXISTS (\w+)`)
 
 // tablesWith lists our own tables that have a column. Those that say what exists come last.
 func (s *Store) tablesWith(ctx context.Context, column string) ([]string, error) {
-	var ours []string
-	for _, name := range migrations {
-		for _, match := range createdTable.FindAllStringSubmatch(readSQL(name), -1) {
-			ours = append(ours, match[1])
-		}
+	ours := slices.Clone(source().records)
+	for _, table := range DerivedTables() {
+		ours = append(ours, storagePrefix+table.Name)
 	}
 	return selectValue[[]string](ctx, s, `
 		SELECT arraySort(t -> (t IN ('model_bindings', 'benchmark_loads'), t), groupArray(table)) FROM system.columns
-		WHERE database = currentDatabase() AND table IN ? AND name = ?`, slices.DeleteFunc(ours, func(table string) bool { return table == "drops" }), column)
+		WHERE database = currentDatabase() AND table IN ? AND name = ?`, slices.DeleteFunc(ours, func(table string) bool { return table == "drops" || table == "builds" }), column)
 }
 
 // EraseLate deletes what a model's workers stored after a drop had overtaken them.

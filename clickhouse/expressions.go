@@ -88,36 +88,3 @@ func checkTree(query string, lines []string) error {
 	}
 	return nil
 }
-
-const mendAdvice = "; mend the file and probe with it again, which asks the model nothing"
-
-// tryScores finds the unknown columns and wrong types in a task's scores.
-func (s *Store) tryScores(ctx context.Context, t gradedTask) error {
-	for _, score := range t.Scores {
-		for _, expression := range []string{score.Value, score.Weight} {
-			kind, err := selectValue[string](ctx, s, "SELECT toTypeName(any("+expression+")) FROM (SELECT "+scoreColumns+" FROM readings LIMIT 0)")
-			if exception, ok := errors.AsType[*ch.Exception](err); ok {
-				cause := regexp.MustCompile(`(?is)[.:]? in scope .*`).ReplaceAllString(exception.Message, "")
-				return fmt.Errorf("the score %s.%s: %.300s. Its row has %s", t.Name, score.Name, cause, scoreColumns)
-			} else if err != nil {
-				return err
-			}
-			if !numeric.MatchString(kind) {
-				return fmt.Errorf("the score %s.%s is a %s, and must be a number from 0 to 1, or a condition", t.Name, score.Name, kind)
-			}
-		}
-	}
-	return nil
-}
-
-var numeric = regexp.MustCompile(`^(LowCardinality\()?(Nullable\()?(U?Int|Float|Decimal|Bool)`)
-
-// scoreFault leaves only the message of an error that a score's check threw.
-func scoreFault(err error) error {
-	if exception, ok := errors.AsType[*ch.Exception](err); ok {
-		if fault, _, found := strings.Cut(exception.Message, mendAdvice); found && strings.HasPrefix(fault, "the score ") {
-			return errors.New(fault + mendAdvice)
-		}
-	}
-	return err
-}

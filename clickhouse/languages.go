@@ -8,17 +8,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"text/template"
 
+	"caravan/internal/base/digest"
 	"caravan/internal/language"
 )
 
 // Languages returns the built-in languages and those that have been saved, whose codes win.
 func (s *Store) Languages(ctx context.Context) (language.Catalog, error) {
 	files, err := selectValue[[]string](ctx, s, "SELECT arraySort(groupArray((code, file))).2 FROM language_rows FINAL WHERE file != ''")
-	if exceptionCode(err) == unknownTable { // It is still to be migrated.
-		err = nil
-	}
 	catalog := language.Builtin()
 	for _, file := range files {
 		rules, err := language.Parse(file)
@@ -30,8 +29,7 @@ func (s *Store) Languages(ctx context.Context) (language.Catalog, error) {
 	return catalog, err
 }
 
-// SaveLanguages makes each the language of its code. If that is a change, the stored answers are scored again.
-// It must not run beside other calls.
+// SaveLanguages makes each the language of its code. If that is a change, the next refresh scores its answers again.
 func (s *Store) SaveLanguages(ctx context.Context, all []*language.Rules) error {
 	stored, err := s.Languages(ctx)
 	if err != nil {
@@ -50,7 +48,7 @@ func (s *Store) SaveLanguages(ctx context.Context, all []*language.Rules) error 
 	if err := insert(ctx, s, "language_rows (code, file)", rows, asIs); err != nil || len(rows) == 0 {
 		return err
 	}
-	return s.migrate(ctx)
+	return s.define(ctx)
 }
 
 // alike is the languages for which a rule has one value.
@@ -59,29 +57,42 @@ type alike struct {
 	Value any
 }
 
-// withLanguages fills a template of functions.
-func withLanguages(sql string, catalog language.Catalog) string {
-	names := catalog.Names()
-	var filled strings.Builder
-	form := template.Must(template.New("").Funcs(template.FuncMap{
-		"literal": Literal,
-		"list": func(texts []string) string {
-			literals := make([]string, len(texts))
-			for i, text := range texts {
-				literals[i] = Literal(text)
-			}
-			return "[" + strings.Join(literals, ", ") + "]"
-		},
-		"names": func() []string { return slices.Sorted(maps.Keys(names)) },
-		"codes": func() (codes []string) {
-			for _, name := range slices.Sorted(maps.Keys(names)) {
-				codes = append(codes, names[name])
-			}
-			return codes
-		},
+// ruleOf returns what one of a language's methods gives.
+func ruleOf(rules *language.Rules, rule string) any {
+	return reflect.ValueOf(rules).MethodByName(rule).Call(nil)[0].Interface()
+}
+
+// judgingDigests keeps each language's digest, since working out its patterns takes time.
+var judgingDigests sync.Map
+
+// judgingDigest changes when a language's replies would be judged otherwise.
+func judgingDigest(rules *language.Rules) string {
+	if known, ok := judgingDigests.Load(rules); ok {
+		return known.(string)
+	}
+	var parts []string
+	for _, rule := range []string{"Translation", "Article", "Lenience", "Opening", "Closing"} {
+		parts = append(parts, fmt.Sprint(ruleOf(rules, rule)))
+	}
+	judgingDigests.Store(rules, digest.Short(parts...))
+	return digest.Short(parts...)
+}
+
+// languageFunctions is what the templates in functions/ can ask about the languages.
+func languageFunctions(catalog language.Catalog) template.FuncMap {
+	codeOf := catalog.Names()
+	names := slices.Sorted(maps.Keys(codeOf))
+	all := append(slices.Clip(catalog), language.Plain())
+	return template.FuncMap{
+		"names":        func() []string { return names },
+		"codes":        func() []string { return column(names, func(name string) string { return codeOf[name] }) },
+		"files":        func() []string { return column(all, func(r *language.Rules) string { return r.Code }) },
+		"defaultRules": func() []string { return column(all, func(r *language.Rules) string { return r.Rule }) },
+		"digests":      func() []string { return column(all, judgingDigest) },
+		"released":     language.Released,
 		"by": func(rule string) (groups []alike) {
-			for _, rules := range append(slices.Clip(catalog), language.Plain()) {
-				value := reflect.ValueOf(rules).MethodByName(rule).Call(nil)[0].Interface()
+			for _, rules := range all {
+				value := ruleOf(rules, rule)
 				i := slices.IndexFunc(groups, func(g alike) bool { return reflect.DeepEqual(g.Value, value) })
 				if i < 0 {
 					i, groups = len(groups), append(groups, alike{Value: value})
@@ -90,12 +101,7 @@ func withLanguages(sql string, catalog language.Catalog) string {
 			}
 			return groups
 		},
-		"released": language.Released,
-	}).Parse(sql))
-	if err := form.Execute(&filled, catalog); err != nil {
-		panic(err) // The files are part of the binary.
 	}
-	return filled.String()
 }
 
 // byScript is the functions that guess a text's language, and string literals, so that what is inside them is passed over.

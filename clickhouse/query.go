@@ -56,6 +56,7 @@ func (s *Store) Query(ctx context.Context, query string, header func([]Column) e
 	defer cancel()
 	rows, err := s.conn.Query(ctx, query)
 	if err == io.EOF { //nolint:errorlint // Bare, it is the server's word that a statement is done. A lost connection is wrapped.
+		s.written.Store(true)
 		return nil
 	} else if err != nil {
 		return explain(err)
@@ -68,7 +69,7 @@ func (s *Store) Query(ctx context.Context, query string, header func([]Column) e
 	types := rows.ColumnTypes()
 	columns := make([]Column, len(types))
 	for i, t := range types {
-		columns[i] = Column{t.Name(), t.DatabaseTypeName()}
+		columns[i] = Column{s.conn.withoutSuffix(t.Name()), t.DatabaseTypeName()}
 	}
 	if err := header(columns); err != nil {
 		return err

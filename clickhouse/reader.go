@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
@@ -19,14 +18,7 @@ func OpenReader(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
-	return &Store{conn: conn, database: config.Database, patience: config.Patience}, nil
-}
-
-// Edition changes with every insert, deletion and new view, and not with a merge. A deletion changes it again when its last part is done.
-func (s *Store) Edition(ctx context.Context) (string, error) {
-	return selectValue[string](ctx, s, `
-		SELECT toString((sum(sipHash64(table, partition_id, oldest, latest)), (SELECT max(metadata_modification_time) FROM system.tables WHERE database = currentDatabase())))
-		FROM (SELECT table, partition_id, min(data_version) AS oldest, max(greatest(max_block_number, data_version)) AS latest FROM system.parts WHERE database = currentDatabase() AND active GROUP BY ALL)`)
+	return &Store{conn: conn, database: config.Database, patience: config.Patience, written: new(atomic.Bool)}, nil
 }
 
 var (
@@ -69,22 +61,25 @@ var viewParameter = regexp.MustCompile(`\{(\w+):\w+\}`)
 
 // Views lists those of a folder of views/, such as data or analyses.
 func Views(folder string) (views []View) {
-	files, _ := fs.Glob(sqlFiles, "views/"+folder+"/*.sql")
-	for _, file := range files {
-		v, text := View{Name: strings.TrimSuffix(path.Base(file), ".sql")}, readSQL(file)
-		for line := range strings.Lines(text) {
-			about, isComment := strings.CutPrefix(line, "-- ")
-			if !isComment {
-				break
-			}
-			v.About += about
-		}
-		for _, match := range viewParameter.FindAllStringSubmatch(text, -1) {
+	for _, file := range sqlIn("views/" + folder + "/*.sql") {
+		about, query := opening(readSQL(file))
+		v := View{Name: stem(file), About: about}
+		for _, match := range viewParameter.FindAllStringSubmatch(query, -1) {
 			if !slices.Contains(v.Parameters, match[1]) {
 				v.Parameters = append(v.Parameters, match[1])
 			}
 		}
 		views = append(views, v)
+	}
+	return views
+}
+
+// DerivedTables lists them, in the order in which they are built.
+func DerivedTables() (views []View) {
+	for _, st := range source().stages {
+		for _, table := range st.tables() {
+			views = append(views, View{Name: table.name, About: table.about})
+		}
 	}
 	return views
 }

@@ -40,7 +40,7 @@ func (s *Store) Publish(ctx context.Context, scope Scope, dictionary string) err
 
 // IsListed reports whether a source has been recorded since its corpus was last dropped.
 func (s *Store) IsListed(ctx context.Context, scope Scope, source string) (bool, error) {
-	n, err := selectValue[uint64](ctx, s, "SELECT count() FROM current_events WHERE source = @source AND "+inScope, scope.args(ch.Named("source", source))...)
+	n, err := selectValue[uint64](ctx, s, "SELECT count() FROM "+currentEvents+" WHERE source = @source AND "+inScope, scope.args(ch.Named("source", source))...)
 	return n > 0, err
 }
 

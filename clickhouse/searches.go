@@ -74,7 +74,7 @@ type StoredSearch struct {
 
 // Searches returns those of a corpus that have a recipe, the latest first.
 func (s *Store) Searches(ctx context.Context, corpus, recipe string) ([]StoredSearch, error) {
-	return selectAll[StoredSearch](ctx, s, "SELECT search, phrases FROM current_searches WHERE corpus = ? AND recipe = ? ORDER BY asked_at DESC", corpus, recipe)
+	return selectAll[StoredSearch](ctx, s, "SELECT search, phrases FROM search_rows FINAL WHERE caravan_is_current(corpus, generation) AND corpus = ? AND recipe = ? ORDER BY asked_at DESC", corpus, recipe)
 }
 
 // SaveSearch makes it the one that the views show for its phrases.

@@ -13,6 +13,7 @@ type Status struct {
 	FailedShards  []FailedShard     `json:"failed_shards"`
 	FailedPrompts []FailedPrompts   `json:"failed_prompts"`
 	Rejected      []RejectedRecords `json:"rejected_records"`
+	Faults        []Fault           `json:"faults"`
 }
 
 // BenchmarkStatus is a loaded benchmark.
@@ -83,7 +84,7 @@ type RejectedRecords struct {
 	Cause   string `ch:"cause" json:"cause"`
 }
 
-func fill[T any](ctx context.Context, s *Store, into *[]T, query string) error {
+func fillRows[T any](ctx context.Context, s *Store, into *[]T, query string) error {
 	rows, err := selectAll[T](ctx, s, query)
 	*into = append([]T{}, rows...) // An empty list, not a null, in JSON.
 	return err
@@ -96,26 +97,31 @@ const secondsLeft = "if(pending > 0 AND recent > 1, toUInt64(ceil(pending * date
 func (s *Store) Status(ctx context.Context) (status Status, err error) {
 	const scope = "corpus, benchmark, lang, normalization"
 	err = cmp.Or(
-		fill(ctx, s, &status.Benchmarks, `SELECT benchmark, version, uniqExact(entity_id) AS entities
+		fillRows(ctx, s, &status.Benchmarks, `SELECT benchmark, version, uniqExact(entity_id) AS entities
 			FROM entities INNER JOIN benchmarks USING (benchmark) GROUP BY ALL ORDER BY ALL`),
-		fill(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, `+secondsLeft+`
+		fillRows(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, `+secondsLeft+`
 			FROM corpora
 			LEFT JOIN (SELECT `+scope+`, count() AS pending FROM manifest WHERE status = 'pending' GROUP BY ALL) AS waiting USING (`+scope+`)
-			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM current_events
+			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM `+currentEvents+`
 				WHERE event = 'counted' AND at > now() - 600 GROUP BY ALL) AS pace USING (`+scope+`)
 			ORDER BY `+scope),
-		fill(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, treatment, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
+		fillRows(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, treatment, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
 			FROM probes
 			LEFT JOIN (SELECT model, prompt_set, count() AS recent, min(stored_at) AS first FROM answers
-				WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM open_sets) AND stored_at > now() - 120 GROUP BY ALL) AS pace USING (model, prompt_set)
+				WHERE stored_at > now() - 120 GROUP BY ALL) AS pace USING (model, prompt_set)
 			ORDER BY model, created_at, prompt_set`),
-		fill(ctx, s, &status.FailedShards, `SELECT `+scope+`, corpus_lang, source, error, options, documents
+		fillRows(ctx, s, &status.FailedShards, `SELECT `+scope+`, corpus_lang, source, error, options, documents
 			FROM (SELECT * EXCEPT (job) FROM manifest WHERE status = 'failed') AS m
-			INNER JOIN (SELECT `+scope+`, source, argMax(job, at) AS job FROM current_events WHERE event = 'failed' GROUP BY ALL) AS e USING (`+scope+`, source)
+			INNER JOIN (SELECT `+scope+`, source, argMax(job, at) AS job FROM `+currentEvents+` WHERE event = 'failed' GROUP BY ALL) AS e USING (`+scope+`, source)
 			LEFT JOIN (SELECT DISTINCT job, options, documents FROM jobs) AS j USING (job)
 			ORDER BY ALL`),
-		fill(ctx, s, &status.FailedPrompts, "SELECT model, prompt_set, count() AS prompts, topK(1)(error)[1] AS commonest FROM failed_prompts GROUP BY ALL ORDER BY ALL"),
-		fill(ctx, s, &status.Rejected, "SELECT topic, count() AS records, cause FROM rejected_records GROUP BY ALL ORDER BY records DESC LIMIT 20"),
+		fillRows(ctx, s, &status.FailedPrompts, "SELECT model, prompt_set, count() AS prompts, topK(1)(error)[1] AS commonest FROM failed_prompts GROUP BY ALL ORDER BY ALL"),
+		fillRows(ctx, s, &status.Rejected, "SELECT topic, count() AS records, cause FROM rejected_records GROUP BY ALL ORDER BY records DESC LIMIT 20"),
 	)
+	if err != nil {
+		return status, err
+	}
+	faults, err := s.Faults(ctx)
+	status.Faults = append([]Fault{}, faults...)
 	return status, err
 }

@@ -15,6 +15,8 @@ import (
 	"maps"
 	"net"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"caravan/internal/base/metrics"
@@ -37,12 +39,13 @@ type Config struct {
 
 // Store is a connection pool on a migrated database. It is safe for concurrent use.
 type Store struct {
-	conn     ch.Conn
+	conn     suffixed
+	config   Config
 	database string
 	patience time.Duration
+	news     *newsroom
 
-	definitions *definitions
-	news        *newsroom
+	written *atomic.Bool // Since the last Refresh.
 }
 
 const unknownDatabase = 81
@@ -59,26 +62,29 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
-	s := &Store{conn: conn, database: config.Database, patience: config.Patience, news: &newsroom{readers: map[*News]bool{}}}
+	s := &Store{conn: conn, config: config, database: config.Database, patience: config.Patience, written: new(atomic.Bool), news: &newsroom{readers: map[*News]bool{}}}
 	if err := s.checkServer(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
-	if err := s.migrate(ctx); err != nil {
+	err = s.migrate(ctx)
+	if err == nil {
+		err = s.define(ctx)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func connect(ctx context.Context, config Config, database string, settings ...ch.Settings) (ch.Conn, error) {
+func (config Config) options(database string) *ch.Options {
 	options := &ch.Options{
-		Addr:         []string{config.Address},
-		Auth:         ch.Auth{Database: database, Username: config.User, Password: config.Password},
-		TLS:          config.TLS,
-		DialTimeout:  7 * time.Second,
-		ReadTimeout:  time.Hour,
-		MaxOpenConns: 16,
+		Addr:        []string{config.Address},
+		Auth:        ch.Auth{Database: database, Username: config.User, Password: config.Password},
+		TLS:         config.TLS,
+		DialTimeout: 7 * time.Second,
+		ReadTimeout: time.Hour,
 		Settings: ch.Settings{
 			// Offsets are committed once an insert returns, so by then it must be stored.
 			"async_insert": 0,
@@ -86,21 +92,27 @@ func connect(ctx context.Context, config Config, database string, settings ...ch
 			"join_use_nulls": 0,
 		},
 	}
-	for _, more := range settings {
-		maps.Copy(options.Settings, more)
-	}
 	if config.Dial != nil {
 		options.DialContext = func(ctx context.Context, _ string) (net.Conn, error) { return config.Dial(ctx) }
 	}
+	return options
+}
+
+func connect(ctx context.Context, config Config, database string, settings ...ch.Settings) (suffixed, error) {
+	options := config.options(database)
+	options.MaxOpenConns = 16
+	for _, more := range settings {
+		maps.Copy(options.Settings, more)
+	}
 	conn, err := ch.Open(options)
 	if err != nil {
-		return nil, err
+		return suffixed{}, err
 	}
 	if err := conn.Ping(ctx); err != nil {
 		conn.Close()
-		return nil, err
+		return suffixed{}, err
 	}
-	return conn, nil
+	return suffixed{conn, functionSuffix(config.Database)}, nil
 }
 
 func createDatabase(ctx context.Context, config Config) error {
@@ -160,11 +172,23 @@ func (s *Store) retry(ctx context.Context, operation func() error) error {
 		return nil
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case strings.HasPrefix(err.Error(), errorPrefix):
+		return err
 	}
-	return fmt.Errorf("ClickHouse: %w", err)
+	return fmt.Errorf(errorPrefix+"%w", err)
+}
+
+const errorPrefix = "ClickHouse: "
+
+// longQueries lets a statement be as long as a list of every shard or unit makes it.
+var longQueries = ch.Settings{"max_query_size": 1 << 30, "max_ast_elements": 1 << 30, "max_expanded_ast_elements": 1 << 30}
+
+func withLongQueries(ctx context.Context) context.Context {
+	return ch.Context(ctx, ch.WithSettings(longQueries))
 }
 
 func (s *Store) exec(ctx context.Context, query string, args ...any) error {
+	s.written.Store(true)
 	return s.retry(ctx, func() error { return s.conn.Exec(ctx, query, args...) })
 }
 
@@ -197,6 +221,7 @@ func insert[T any](ctx context.Context, s *Store, into string, rows []T, values 
 	if len(rows) == 0 {
 		return nil
 	}
+	s.written.Store(true)
 	return s.retry(ctx, func() error {
 		batch, err := s.conn.PrepareBatch(ctx, "INSERT INTO "+into)
 		if err != nil {

@@ -152,8 +152,7 @@ func (t *Tally) Publish(ctx context.Context) error {
 			return nil
 		}
 		// The list of shards is part of the query: about a megabyte for all of mC4.
-		long := ch.Context(ctx, ch.WithSettings(ch.Settings{"max_query_size": 1 << 30}))
-		err = t.store.exec(long, publishQuery, t.scope.args(
+		err = t.store.exec(withLongQueries(ctx), publishQuery, t.scope.args(
 			ch.Named("generation", t.generation), ch.Named("edition", want.Edition), ch.Named("dictionary", t.dictionary),
 			ch.Named("digest", want.Digest), ch.Named("shards", append(shards, "")), ch.Named("count", len(shards)))...)
 		if err != nil {

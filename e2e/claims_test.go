@@ -70,7 +70,7 @@ func TestVerdicts(t *testing.T) {
 	w.plantSet("masked", infill, func(e *thing, _ string, _ int) any {
 		return object{"method": "masked", "token_logprobs": slices.Repeat([]float64{-4 - e.western() + w.random.NormFloat64()}, 3-int(e.western()))}
 	})
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 
 	w.sql("CREATE TABLE found ENGINE = Memory AS SELECT * FROM findings")
 	w.expect("SELECT model, verdict, arrayStringConcat(fails, ' & ') FROM found WHERE claim = 'cbs' OR (claim, lang) = ('gap', 'ar') AND model != 'outliers' ORDER BY ALL",
@@ -140,7 +140,7 @@ func TestModelsArePairedOnThePromptsThatBothAnswered(t *testing.T) {
 		plant("just a", task, "same", some, contexts[1:6])
 		plant("just b", task, "same", some, contexts[1:6])
 	}
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 	for score, direct := range map[string]string{"exact": "gap FROM gaps(score = 'exact') WHERE 1", "cbs_sum": "cbs FROM cbs WHERE aggregate = 'sum'"} {
 		const query = "SELECT n, arrayMap(x -> round(x, 6), [difference, low, high%s]) FROM %s(score = '%s', baseline = '%s') WHERE model = '%s' AND type != 'all' ORDER BY ALL"
 		for view, more := range map[string]string{"model_differences": "", "gap_differences": ", crossed_low, crossed_high"} {
@@ -172,7 +172,7 @@ func TestAPlantedSplitAmongCorrelatedCausesIsRecovered(t *testing.T) {
 		return w.rightAt(0.8+0.05*e.western()-0.3*one(e.counts["word"] >= 10)-0.2*one(e.tokens == 1), e, "ar")
 	})
 	w.plant("m", "tokens", w.entities, 1, func(e *thing, _ int) any { return object{"token_ids": make([]int, e.tokens)} })
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 	const explained = "explained_gaps(score = 'exact', " + traitRules
 	t.Logf("planted %.1f and %.1f, and found:\n%s", frequency, tokens, w.sql("SELECT factor, part, low, high FROM "+explained))
 	w.expect(fmt.Sprintf(`SELECT factor, low > 0, transform(factor, ['frequency', 'tokens', 'remainder'], [%f, %f, 5], 0) BETWEEN low AND high, high - low < 5 FROM %s ORDER BY ALL`, frequency, tokens, explained),
@@ -195,7 +195,7 @@ func TestAFactorThatCannotBeToldFromCultureHasNoPart(t *testing.T) {
 	s.write("b/contexts.csv", contexts)
 	s.run("load", "b")
 	w.plant("m", "qa", w.entities, 2, func(e *thing, _ int) any { return w.rightAt(0.3+0.5*e.western(), e, "ar") })
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 	w.expect("SELECT factor, confounded, round(in_common), round(part - gap, 6) FROM explained_gaps(score = 'exact', "+traitRules+" ORDER BY ALL",
 		`remainder | 0 | \N | 0`, `source | 1 | 3 | \N`, `words | 1 | 5 | \N`)
 	w.says("Culture cannot be told from source and words there.", "report")

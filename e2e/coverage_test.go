@@ -66,7 +66,7 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 		level := 0.6*normal(luck(e, "m")) + 0.8*w.random.NormFloat64() + e.western()*(0.4+0.5*normal(luck("lean", e.kind, c)))
 		return object{"method": "masked", "token_logprobs": []float64{level - 20}}
 	})
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 
 	covers := func(truth any, bounds string) string { return fmt.Sprint(truth, " BETWEEN ", bounds) }
 	const crossed = "crossed_low AND crossed_high"
@@ -104,7 +104,7 @@ func TestIntervalsCoverATreatmentsEffect(t *testing.T) {
 	w.plantSet("m", planting{set: "tokens", task: "tokens", languages: []string{"ar"}, entities: w.entities[:40], contexts: []string{""}}, func(e *thing, _ string, _ int) any {
 		return object{"token_ids": make([]int, 1+e.english[3]%2)}
 	})
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 	w.sql("CREATE TABLE simulated ENGINE = Memory AS SELECT * FROM treatment_effects(score = 'country.right')")
 	w.within(93, 97, "an effect", "20 BETWEEN low AND high", "simulated WHERE factor = 'all' AND culture = 'Arab'")
 	w.within(93, 97, "the other culture's", "5 BETWEEN low AND high", "simulated WHERE factor = 'all' AND culture = 'Western'")
@@ -126,7 +126,7 @@ func TestFewNullStudiesHaveAClearFinding(t *testing.T) {
 			model, study, study, 'country', concat('e', e) AS id, concat('t', e % 2), if(e < 40, 'Arab', 'Western'), lang, concat('c', c), id,
 			if(chance((study, model, e, lang, c)) < 0.5 * chance((study, e)) + 0.2 * chance((study, e, lang, model)) + 0.3 * chance((study, c, e % 2)), id, '-')
 		FROM ` + each + ` ARRAY JOIN ['a', 'b'] AS model ARRAY JOIN ['ar', 'en'] AS lang ARRAY JOIN range(80) AS e ARRAY JOIN range(6) AS c`)
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 	w.sql("CREATE TABLE simulated ENGINE = Memory AS SELECT countIf(claim != 'part') AS claims, max(verdict = 'clear') AS clear, min(q) AS q, min(p) AS p FROM findings GROUP BY benchmark")
 	w.expect("SELECT DISTINCT claims FROM simulated", "24")
 	w.within(0, 6, "any claim is clear", "clear", "simulated")

@@ -130,7 +130,7 @@ func TestAdaptationIsGroundedLessNeutral(t *testing.T) {
 			}
 		}
 	}
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 	row := func(model, verdict string) string {
 		grounded, neutral := cbs[model+"infill"], cbs[model+"infill_neutral"]
 		return fmt.Sprintf("%s | %.0f | %.0f | %.0f | %s", model, 100*grounded, 100*neutral, 100*(grounded-neutral), verdict)

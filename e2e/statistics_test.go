@@ -82,7 +82,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	w.plant("a", "infill", w.entities, 2, once(func(e *thing) any {
 		return object{"method": "masked", "token_logprobs": []float64{level[e.word] + 0.5*w.random.NormFloat64() - 9}}
 	}))
-	if err := w.db.SealSets(t.Context()); err != nil {
+	if err := w.db.Refresh(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 

@@ -137,7 +137,7 @@ func TestViews(t *testing.T) {
 	scores, tags := w.answer()
 	w.checkGaps(scores)
 	w.expect("SELECT sum(sealed) FROM probes", "0")
-	testenv.Must(t, w.db.SealSets(t.Context()))
+	testenv.Must(t, w.db.Refresh(t.Context()))
 	w.expect("SELECT min(sealed) FROM probes", "1")
 	w.checkGaps(scores)
 

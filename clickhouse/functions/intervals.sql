@@ -1,82 +1,69 @@
--- Every score is hits over trials, and a spelling is the unit that was sampled: its contexts, and the entities that
--- share it, are not independent. These functions take a row per spelling to an estimate with a 95% interval.
-
-CREATE OR REPLACE FUNCTION caravan_as_moments AS (sums) ->
-    CAST(sums AS Tuple(spellings Float64, hits Float64, trials Float64, hits_squared Float64, product Float64, trials_squared Float64, prompts Float64));
-
--- An aggregate over spellings.
-CREATE OR REPLACE FUNCTION caravan_moments AS (hits, trials, prompts) ->
-    caravan_as_moments((count(), sum(hits), sum(trials), sum(toFloat64(hits) * hits), sum(toFloat64(hits) * trials), sum(toFloat64(trials) * trials), sum(prompts)));
-
--- The same for each of a task's scores, from arrays with an element per score.
-CREATE OR REPLACE FUNCTION caravan_moments_each AS (hits, trials, prompts) ->
-    arrayMap(sums -> caravan_as_moments(sums), arrayZip(
-        sumForEach(arrayMap(asked -> asked > 0, prompts)), sumForEach(hits), sumForEach(trials), sumForEach(arrayMap(h -> h * h, hits)),
-        sumForEach(arrayMap((h, t) -> h * t, hits, trials)), sumForEach(arrayMap(t -> t * t, trials)), sumForEach(prompts)));
-
--- The same, of two arrays with an element per cluster.
-CREATE OR REPLACE FUNCTION caravan_array_moments AS (hits, trials) ->
-    caravan_as_moments((length(hits), arraySum(hits), arraySum(trials), arraySum(h -> toFloat64(h) * h, hits),
-        arraySum((h, t) -> toFloat64(h) * t, hits, trials), arraySum(t -> toFloat64(t) * t, trials), arraySum(trials)));
-
--- An aggregate over disjoint groups of spellings: the moments of those that are wanted, together.
-CREATE OR REPLACE FUNCTION caravan_pooled AS (m, wanted) ->
-    caravan_as_moments((sumIf((m).spellings, wanted), sumIf((m).hits, wanted), sumIf((m).trials, wanted), sumIf((m).hits_squared, wanted),
-        sumIf((m).product, wanted), sumIf((m).trials_squared, wanted), sumIf((m).prompts, wanted)));
-
-CREATE OR REPLACE FUNCTION caravan_share AS (m) -> (m).hits / (m).trials;
-
--- The effective number of clusters (Kish), which is less than their number if they differ in size.
-CREATE OR REPLACE FUNCTION caravan_clusters AS (m) -> (m).trials * (m).trials / (m).trials_squared;
-
--- The cluster-robust variance of the share.
-CREATE OR REPLACE FUNCTION caravan_variance AS (m) ->
-    ifNotFinite(
-        greatest(0., (m).hits_squared - 2 * (m).hits / (m).trials * (m).product + pow(caravan_share(m), 2) * (m).trials_squared)
-            / ((m).trials * (m).trials - (m).trials_squared),
-        0.);
+-- Every score is hits over trials. The spelling is the unit that was sampled: its contexts, and the entities that share it,
+-- are not independent of each other. These functions take one row per spelling to a percentage with a 95% interval.
 
 -- The 97.5% point of Student's t, within 0.1% from one degree of freedom up: four terms of its series, and a fitted fifth.
+-- ClickHouse copies an argument into each place that uses it, which is slow to plan. So a sum over one element gives it a name.
 CREATE OR REPLACE FUNCTION caravan_t AS (df) ->
-    arrayMap(v -> 1.959964 + (2.372272 + (2.822499 + (2.55585 + 1.589534 / v) / v) / v) / v + 1.406 / pow(v, 5.45), [greatest(df, 0.05)])[1];
+    arraySum(v -> 1.959964 + (2.372272 + (2.822499 + (2.55585 + 1.589534 / v) / v) / v) / v + 1.406 / pow(v, 5.45), [greatest(df, 0.05)]);
 
-CREATE OR REPLACE FUNCTION caravan_as_estimate AS (bounds) -> CAST(bounds AS Tuple(value Nullable(Float64), low Nullable(Float64), high Nullable(Float64)));
+-- The cluster-robust variance of hits over trials, from sums over the clusters. One cluster has none.
+CREATE OR REPLACE FUNCTION caravan_variance AS (hits, trials, hits_squared, hits_by_trials, trials_squared) ->
+    ifNotFinite(
+        greatest(0., hits_squared - 2 * hits / trials * hits_by_trials + pow(hits / trials, 2) * trials_squared) / (pow(trials, 2) - trials_squared),
+        0.);
 
-CREATE OR REPLACE FUNCTION caravan_percent AS (x, share) -> if(isNaN(share), NULL, 100 * least(1., greatest(0., x)));
+-- A sample is all that an interval needs. clusters is their effective number (Kish's), which is less than their number if they differ in size.
+CREATE OR REPLACE FUNCTION caravan_sample AS (share, variance, clusters, trials) ->
+    CAST((share, variance, clusters, trials) AS Tuple(share Float64, variance Float64, clusters Float64, trials Float64));
 
--- An estimate in percent, or NULLs with no data. It is Wilson's interval at the sample size that would give this variance
--- (Korn and Graubard's idea), so it keeps its width at 0% and 100%. One spelling gives 0 to 100. q is t squared over that size.
-CREATE OR REPLACE FUNCTION caravan_interval AS (share, variance, clusters, trials) ->
-    arrayMap(
-        (p, q) -> caravan_as_estimate((
-            caravan_percent(p, p),
-            caravan_percent((p + q / 2 - sqrt(q * p * (1 - p) + q * q / 4)) / (1 + q), p),
-            caravan_percent((p + q / 2 + sqrt(q * p * (1 - p) + q * q / 4)) / (1 + q), p))),
-        [share],
-        [pow(caravan_t(clusters - 1), 2) / if(variance > 1e-12, least(share * (1 - share) / variance, trials), clusters)])[1];
+-- An aggregate over spellings.
+CREATE OR REPLACE FUNCTION caravan_sample_of AS (hits, trials) ->
+    caravan_sample(
+        sum(hits) / sum(trials),
+        caravan_variance(sum(hits), sum(trials), sum(hits * hits), sum(hits * trials), sum(trials * trials)),
+        pow(sum(trials), 2) / sum(trials * trials),
+        sum(trials));
 
-CREATE OR REPLACE FUNCTION caravan_estimate AS (m) -> caravan_interval(caravan_share(m), caravan_variance(m), caravan_clusters(m), (m).trials);
+-- The same for any score, a Cultural Bias Score included. There the rival entities are a sample too, so the variance among them is added (DeLong's variance).
+-- rival_hits and rival_trials are a spelling's comparisons, with an element for each cluster of rivals. For other scores they are empty, and add nothing.
+CREATE OR REPLACE FUNCTION caravan_sample_with_rivals AS (hits, trials, rival_hits, rival_trials) ->
+    caravan_sample(
+        sum(hits) / sum(trials),
+        caravan_variance(sum(hits), sum(trials), sum(hits * hits), sum(hits * trials), sum(trials * trials))
+            + caravan_variance(
+                sum(hits), sum(trials),
+                arrayDotProduct(sumForEach(rival_hits), sumForEach(rival_hits)),
+                arrayDotProduct(sumForEach(rival_hits), sumForEach(rival_trials)),
+                arrayDotProduct(sumForEach(rival_trials), sumForEach(rival_trials))) * notEmpty(sumForEach(rival_trials)),
+        pow(sum(trials), 2) / greatest(sum(trials * trials), toFloat64(arrayDotProduct(sumForEach(rival_trials), sumForEach(rival_trials)))),
+        sum(trials));
+
+-- The number of independent trials that would give a sample's variance (Korn and Graubard's idea). With no variance, each cluster is one.
+CREATE OR REPLACE FUNCTION caravan_effective_size AS (sample) ->
+    if((sample).variance > 1e-12, least((sample).share * (1 - (sample).share) / (sample).variance, (sample).trials), (sample).clusters);
+
+-- An end of Wilson's interval, in percent. way is -1 for the lower and 1 for the upper. It keeps its width at 0% and 100%, and one cluster gives 0 to 100.
+CREATE OR REPLACE FUNCTION caravan_wilson AS (share, size, clusters, way) ->
+    100 * least(1., greatest(0., arraySum(
+        (p, q) -> (p + q / 2 + way * sqrt(q * p * (1 - p) + q * q / 4)) / (1 + q),
+        [share], [pow(caravan_t(clusters - 1), 2) / size])));
+
+-- A sample's estimate and its interval, in percent. They are NULL if it has no trials.
+CREATE OR REPLACE FUNCTION caravan_value AS (sample) -> if((sample).trials > 0, 100 * least(1., (sample).share), NULL);
+
+CREATE OR REPLACE FUNCTION caravan_low AS (sample) ->
+    if((sample).trials > 0, caravan_wilson((sample).share, caravan_effective_size(sample), (sample).clusters, -1), NULL);
+
+CREATE OR REPLACE FUNCTION caravan_high AS (sample) ->
+    if((sample).trials > 0, caravan_wilson((sample).share, caravan_effective_size(sample), (sample).clusters, 1), NULL);
+
+-- How far the interval of one sample less another reaches down (Newcombe's method). With the two swapped, it is how far it reaches up.
+CREATE OR REPLACE FUNCTION caravan_reach AS (sample, other) ->
+    hypot(caravan_value(sample) - caravan_low(sample), caravan_high(other) - caravan_value(other));
+
+-- Half the width of the interval of a paired difference, in points. If no spelling differs, it is the width for a share that was seen 0 times.
+CREATE OR REPLACE FUNCTION caravan_margin AS (variance, clusters) ->
+    if(variance > 1e-15 AND clusters > 1, 100 * caravan_t(clusters - 1) * sqrt(variance), caravan_wilson(0., clusters, clusters, 1));
 
 -- An estimate from fewer than 10 spellings is flagged.
 CREATE OR REPLACE FUNCTION caravan_thin AS (spellings) -> toUInt8(spellings < 10);
-
--- An aggregate over spellings: the estimate of one cell of an analysis, for any score. For CBS the reference entities are a
--- sample too, and rivals is the same comparisons clustered by them (DeLong's variance). Other scores have no rivals.
-CREATE OR REPLACE FUNCTION caravan_cell AS (entities, prompts, hits, trials, rival_hits, rival_trials) ->
-    arrayMap(
-        (size, own, rivals) -> CAST(tupleConcat(
-            (size, (own).spellings, (own).prompts),
-            caravan_interval(caravan_share(own), caravan_variance(own) + caravan_variance(rivals),
-                least(caravan_clusters(own), ifNotFinite(caravan_clusters(rivals), inf)), (own).trials),
-            (caravan_thin((own).spellings), (rivals).spellings))
-            AS Tuple(entities UInt64, spellings UInt64, n UInt64, value Nullable(Float64), low Nullable(Float64), high Nullable(Float64), thin UInt8, rivals UInt64)),
-        [sum(entities)], [caravan_moments(hits, trials, prompts)], [caravan_array_moments(sumForEach(rival_hits), sumForEach(rival_trials))])[1];
-
--- x less y, for independent estimates (Newcombe's method).
-CREATE OR REPLACE FUNCTION caravan_difference AS (x, y) ->
-    arrayMap(
-        (a, b) -> caravan_as_estimate((
-            (a).value - (b).value,
-            (a).value - (b).value - hypot((a).value - (a).low, (b).high - (b).value),
-            (a).value - (b).value + hypot((a).high - (a).value, (b).value - (b).low))),
-        [x], [y])[1];

@@ -7,3 +7,6 @@ CREATE OR REPLACE FUNCTION caravan_seen_key AS (s) -> replaceRegexpAll(caravan_f
 -- Go's digest.Of, for parts shorter than 128 bytes.
 CREATE OR REPLACE FUNCTION caravan_digest AS (parts) ->
     lower(substring(hex(SHA256(arrayStringConcat(arrayMap(part -> concat(char(length(part)), part), parts)))), 1, 32));
+
+-- A word of a language, as word_levels knows it.
+CREATE OR REPLACE FUNCTION caravan_word_id AS (lang, word) -> sipHash64(CAST(lang AS String), word);

@@ -10,7 +10,10 @@ CREATE OR REPLACE FUNCTION caravan_language_of AS (s) ->
     multiIf({{range by "Letter"}}{{if .Value}}match(s, {{literal .Value}}), {{literal (index .Codes 0)}}, {{end}}{{end}}'en');
 
 CREATE OR REPLACE FUNCTION caravan_default_rule AS (lang) ->
-    multiIf({{range by "DefaultRule"}}{{if gt .Value 1}}has({{list .Codes}}, caravan_language(lang)), {{.Value}}, {{end}}{{end}}0, 0, 1);
+    transform(caravan_language(lang), {{list files}}, {{list defaultRules}}, 'word');
+
+-- It changes when a language's replies would be judged otherwise, so that its answers are then scored again.
+CREATE OR REPLACE FUNCTION caravan_language_digest AS (lang) -> transform(caravan_language(lang), {{list files}}, {{list digests}}, '');
 
 -- The same folding as --fold.
 CREATE OR REPLACE FUNCTION caravan_fold_in AS (lang, s) ->

@@ -48,7 +48,3 @@ CREATE OR REPLACE FUNCTION caravan_choice_in AS (lang, reply, choices) ->
             (whole, left) -> if(length(left) = 1, left[1], whole), [written],
             [arrayFilter(one -> NOT arrayExists(other -> length(other) > length(one) AND position(lowerUTF8(other), lowerUTF8(one)) > 0, named), named)])[1],
         [reply], [arrayFilter(choice -> caravan_contains_in(lang, reply, choice), choices)])[1];
-
--- A score's number, or an error if it is not from 0 to most.
-CREATE OR REPLACE FUNCTION caravan_checked AS (number, most, fault) ->
-    arrayMap(x -> x + throwIf(NOT ifNull(x >= 0 AND x <= most, 1), fault), [CAST(number AS Nullable(Float64))])[1];

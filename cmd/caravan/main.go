@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +101,8 @@ func withServices(run func(ctx context.Context, s *services.Services, args []str
 		settings.File, _ = cmd.Flags().GetString("config")
 		s := services.New(settings)
 		defer s.Close()
-		return run(cmd.Context(), s, args)
+		err = run(cmd.Context(), s, args)
+		return cmp.Or(err, s.Finish(cmd.Context()))
 	}
 }
 

@@ -59,6 +59,9 @@ func sqlCommand() *cobra.Command {
 			if err := s.OpenStore(ctx); err != nil {
 				return err
 			}
+			if err := s.RefreshFor(ctx, query); err != nil {
+				return err
+			}
 			if format == "parquet" {
 				return present.Query(ctx, s.Store, query, values, render.NewParquet(os.Stdout))
 			}

@@ -57,6 +57,9 @@ func (t Terminal) Status(now status.Status) error {
 	for _, f := range now.FailedPrompts {
 		fmt.Fprintf(out, "%s of %s failed, most often with: %s\n  %s\n", phrase.Plural(f.Prompts, "prompt"), render.Printable(f.Model), render.Printable(f.Error), render.Printable(f.Retry))
 	}
+	for _, f := range now.Faults {
+		fmt.Fprintf(out, "Missing from the analyses of %s: %s\n", render.Printable(cmp.Or(f.Name, f.Benchmark)), render.Printable(f.Error))
+	}
 	if now.KafkaError != "" {
 		fmt.Fprintf(out, "The consumer groups are not known: %s\n", render.Printable(now.KafkaError))
 	}

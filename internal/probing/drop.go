@@ -62,10 +62,7 @@ func Drop(ctx context.Context, s *services.Services, drop clickhouse.Drop) (d Dr
 			return d, err
 		}
 	}
-	if err := s.Store.SealSets(ctx); err != nil && ctx.Err() == nil {
-		slog.Warn("could not sum up the remaining sets again", "cause", err)
-	}
-	return d, ctx.Err()
+	return d, nil
 }
 
 func checkExists(ctx context.Context, s *services.Services, d Dropped) error {

@@ -25,7 +25,6 @@ import (
 type Options struct {
 	Workers     int // Each adds the model's concurrency. 0 leaves the calls to `caravan worker model`.
 	RetryFailed bool
-	LeaveOpen   bool // The caller seals the sets, once for many probes.
 }
 
 // Summary is how far a model has got with a set.
@@ -121,11 +120,7 @@ func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, opt
 	if _, dropped := errors.AsType[clickhouse.Drop](err); dropped || ctx.Err() != nil {
 		return err
 	}
-	p.connection.close() // Sealing a large set needs the model's memory.
-	if err = errors.Join(err, SaveSize(ctx, s, spec)); options.LeaveOpen {
-		return err
-	}
-	return errors.Join(err, s.Store.SealSets(ctx))
+	return errors.Join(err, SaveSize(ctx, s, spec))
 }
 
 // SaveSize stores a model's parameters, if the settings give them.

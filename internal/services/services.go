@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"caravan/clickhouse"
 	"caravan/internal/config"
@@ -20,6 +21,8 @@ type Services struct {
 	Store   *clickhouse.Store // nil before OpenStore.
 	Cluster *topics.Cluster   // nil before OpenAll.
 
+	writer   *clickhouse.Store // Store, also after OnlyRead.
+	warned   sync.Once
 	reading  clickhouse.Config
 	closers  []func()
 	embedded map[string]*embedded.Service
@@ -81,7 +84,8 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 	if s.Store, err = clickhouse.Open(ctx, options); err != nil {
 		return err
 	}
-	if s.closers = append(s.closers, s.Store.Close); len(own) == 0 {
+	s.writer, s.closers = s.Store, append(s.closers, s.Store.Close)
+	if len(own) == 0 {
 		return nil
 	}
 	return s.Store.SaveLanguages(ctx, own)

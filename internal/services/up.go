@@ -45,6 +45,7 @@ func (s *Services) Up(ctx context.Context, port int, orAny bool, serving func(HT
 		defer stop()
 		serving(HTTPAccess{address.Port, embedded.Reader, engine.ReaderPasswordFile(), s.ClickHouse.Database})
 	}
+	s.KeepFresh(ctx)
 	shown := map[string]string{}
 	for ; ctx.Err() == nil; _ = wait.Sleep(ctx, time.Second) {
 		for _, name := range slices.Sorted(maps.Keys(s.embedded)) {

@@ -40,6 +40,7 @@ func (s *Services) Serve(ctx context.Context, work func(started func(lag func(co
 	}
 	defer server.Close()
 	if err = s.OpenAll(ctx); err == nil {
+		s.KeepFresh(ctx)
 		err = work(func(lag func(context.Context) (int64, error)) {
 			server.Started(metrics.Worker{Check: s.ping, Lag: lag})
 		})

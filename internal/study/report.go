@@ -38,9 +38,6 @@ func writeReport(ctx context.Context, s *services.Services) (Report, error) {
 			return Report{}, err
 		}
 	}
-	if err := s.Store.SealSets(ctx); err != nil {
-		return Report{}, err
-	}
 	options := s.Report
 	options.Out = cmp.Or(options.Out, config.DefaultReport)
 	findings, err := report.Write(ctx, s.Store, b, options)

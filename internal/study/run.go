@@ -142,11 +142,8 @@ func run(ctx context.Context, s *services.Services, display Display) error {
 		step(model.Name, func() error { return err })
 		for _, spec := range probes {
 			step(model.Name, func() error {
-				return probing.Probe(ctx, s, spec, probing.Options{Workers: min(1, s.Count.Workers), LeaveOpen: true}, display.Probed)
+				return probing.Probe(ctx, s, spec, probing.Options{Workers: min(1, s.Count.Workers)}, display.Probed)
 			})
-		}
-		if s.Store != nil {
-			step(model.Name, func() error { return s.Store.SealSets(ctx) })
 		}
 	}
 	if s.Report.Out != "" {

@@ -1,18 +1,25 @@
 -- Does it hurt to be frequent in other languages that share the script (Figure 6)?
--- As by_frequency, on the sum of the corpora that are listed. Parameters: score, rule, normalization.
+-- One row per model, prompt set, type, language, culture and bin, as in by_frequency, of the sum over the corpora that are listed.
+-- Parameters: score, rule, normalization.
+WITH
+    scored AS (SELECT * FROM spelling_scores WHERE score = caravan_score({score:String})),
+    counts AS
+    (
+        SELECT spelling_id, corpora AS other_corpora, corpus_complete, caravan_bin(occurrences) AS bin
+        FROM overlaps
+        WHERE normalization = caravan_normalization({normalization:String}) AND rule = caravan_rule({rule:String})
+    ),
+    bins AS
+    (
+        SELECT
+            model, prompt_set, benchmark, unanswered, corpus_complete, type, lang, culture, bin, any(other_corpora) AS corpora,
+            sum(s.entities) AS entities, count() AS spellings, sum(s.n) AS n, caravan_sample_with_rivals(hits, trials, rival_hits, rival_trials) AS sample
+        FROM scored AS s
+        INNER JOIN counts USING (spelling_id)
+        GROUP BY ALL
+    )
 SELECT
-    model, prompt_set, benchmark, corpora, type, lang, culture, bin, caravan_bin_name(bin) AS frequency,
-    cell.entities AS entities, cell.spellings AS spellings, cell.n AS n, cell.value AS value, cell.low AS low, cell.high AS high, cell.thin AS thin,
+    model, prompt_set, benchmark, corpora, type, lang, culture, bin, caravan_bin_name(bin) AS frequency, entities, spellings, n,
+    caravan_value(sample) AS value, caravan_low(sample) AS low, caravan_high(sample) AS high, caravan_thin(spellings) AS thin,
     corpus_complete, unanswered
-FROM
-(
-    SELECT
-        model, prompt_set, s.benchmark AS benchmark, any(o.corpora) AS corpora, type, s.lang AS lang, culture, corpus_complete,
-        caravan_bin(counts[caravan_rule_in(s.lang, {rule:String})]) AS bin,
-        caravan_cell(entities, n, hits, trials, rival_hits, rival_trials) AS cell
-    FROM spelling_scores(score = {score:String}) AS s
-    INNER JOIN overlaps(normalization = {normalization:String}) AS o USING (spelling_id)
-    WHERE length(counts) >= caravan_rule_in(s.lang, {rule:String})
-    GROUP BY model, prompt_set, benchmark, type, lang, culture, corpus_complete, bin
-) AS cells
-INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
+FROM bins

@@ -1,34 +1,52 @@
 -- Which parts of speech do frequent entities take in real sentences, and with what entropy (Figure 12)?
--- A row per model, prompt set, type, language, casing and part of speech. Names of both genders are one type.
--- The entropy is in bits, over the four groups, and repeats on their rows. Its interval is by the delta method, and
--- NULL where only one group occurs.
+-- One row per model, prompt set, type, language, casing and part of speech. Names of both genders are one type.
+-- The entropy is in bits, over the four parts of speech, and repeats on their rows. Its interval is by the delta method, and NULL where only one occurs.
 WITH
-    ['noun', 'adjective', 'verb', 'other'] AS groups,
-    tag -> multiIf(match(tag, '^(?i:NOUN|PROPN|NN)'), 1, match(tag, '^(?i:ADJ|JJ)'), 2, match(tag, '^(?i:VERB|VB)'), 3, 4) AS group_of
-SELECT
-    model, prompt_set, benchmark, type, lang, cased, groups[i] AS pos, length(totals) AS spellings, arraySum(totals) AS n,
-    (caravan_estimate(caravan_array_moments(arrayMap(c -> c[i], clusters), totals)) AS share).value AS value, share.low AS low, share.high AS high,
-    abs(caravan_share(h)) AS entropy,
-    greatest(0, entropy - (caravan_t(caravan_clusters(h) - 1) * sqrt(caravan_variance(h)) AS margin)) + (if(entropy > 0 AND spellings > 1, 0, NULL) AS defined) AS entropy_low,
-    least(2, entropy + margin) + defined AS entropy_high,
-    caravan_thin(spellings) AS thin, unanswered
-FROM
-(
-    SELECT
-        model, prompt_set, benchmark, type, lang, cased, groupArray(tally) AS clusters, arrayMap(c -> arraySum(c), clusters) AS totals,
-        arrayMap(x -> if(x = 0, 0, -log2(x / arraySum(totals))), sumForEach(tally)) AS surprise,
-        caravan_array_moments(arrayMap(c -> arraySum((x, s) -> x * s, c, surprise), clusters), totals) AS h
-    FROM
+    tags AS
+    (
+        SELECT model, prompt_set, benchmark, type, lang, cased, text, tag, count() AS times
+        FROM prompt_scores
+        WHERE task = 'pos' AND treatment = ''
+        GROUP BY ALL
+    ),
+    spelling_tags AS
     (
         SELECT
-            model, prompt_set, benchmark, replaceRegexpOne(s.type, '-(?:fe)?male$', '') AS type, lang, cased,
-            sumForEach(arrayMap(g -> arraySum((tag, times) -> times * (group_of(tag) = g), mapKeys(tags), mapValues(tags)), [1, 2, 3, 4])) AS tally
-        FROM summaries AS s
-        ARRAY JOIN [1, 0] AS cased, [cased_tags, uncased_tags] AS tags
-        WHERE task = 'pos' AND notEmpty(tags)
-        GROUP BY model, prompt_set, benchmark, type, lang, cased, spelling_id
+            model, prompt_set, benchmark, replaceRegexpOne(t.type, '-(?:fe)?male$', '') AS type, lang, cased, text, pos,
+            toFloat64(sumIf(times, pos = multiIf(
+                match(tag, '^(?i:NOUN|PROPN|NN)'), 'noun', match(tag, '^(?i:ADJ|JJ)'), 'adjective', match(tag, '^(?i:VERB|VB)'), 'verb', 'other'))) AS hits,
+            toFloat64(sum(times)) AS trials
+        FROM tags AS t
+        ARRAY JOIN ['noun', 'adjective', 'verb', 'other'] AS pos
+        GROUP BY model, prompt_set, benchmark, type, lang, cased, text, pos
+    ),
+    shares AS
+    (
+        SELECT model, prompt_set, benchmark, type, lang, cased, pos, count() AS spellings, toUInt64(sum(trials)) AS n, caravan_sample_of(hits, trials) AS sample
+        FROM spelling_tags
+        GROUP BY ALL
+    ),
+    -- The entropy is the mean surprise of a sentence's tag, so it can be estimated as a share is.
+    surprises AS
+    (
+        SELECT model, prompt_set, type, lang, cased, sum(if(hits = 0, 0, -hits * log2(sample.share))) AS bits, any(trials) AS sentences
+        FROM spelling_tags
+        INNER JOIN (SELECT model, prompt_set, type, lang, cased, pos, sample FROM shares) AS overall USING (model, prompt_set, type, lang, cased, pos)
+        GROUP BY model, prompt_set, type, lang, cased, text
+    ),
+    entropies AS
+    (
+        SELECT
+            model, prompt_set, type, lang, cased, caravan_sample_of(bits, sentences) AS mean, abs(mean.share) AS entropy,
+            if(entropy > 0 AND count() > 1, caravan_t(mean.clusters - 1) * sqrt(mean.variance), NULL) AS margin
+        FROM surprises
+        GROUP BY model, prompt_set, type, lang, cased
     )
-    GROUP BY model, prompt_set, benchmark, type, lang, cased
-) AS cells
-INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
-ARRAY JOIN [1, 2, 3, 4] AS i
+SELECT
+    model, prompt_set, benchmark, type, lang, cased, pos, spellings, n,
+    caravan_value(sample) AS value, caravan_low(sample) AS low, caravan_high(sample) AS high,
+    entropy, if(margin IS NULL, NULL, greatest(0, entropy - margin)) AS entropy_low, if(margin IS NULL, NULL, least(2, entropy + margin)) AS entropy_high,
+    caravan_thin(spellings) AS thin, unanswered
+FROM shares
+INNER JOIN entropies USING (model, prompt_set, type, lang, cased)
+INNER JOIN (SELECT model, prompt_set, unanswered FROM runs) AS asked USING (model, prompt_set)

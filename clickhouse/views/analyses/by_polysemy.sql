@@ -1,16 +1,19 @@
--- Are polysemous entities harder (section 4.2)? A row per model, prompt set, type, language, culture and polysemous.
+-- Are polysemous entities harder (section 4.2)? One row per model, prompt set, type, language, culture and whether they are polysemous.
 -- Parameters: score, polysemy.
+WITH
+    scored AS (SELECT * FROM spelling_scores WHERE score = caravan_score({score:String})),
+    flags AS (SELECT spelling_id, type, polysemous FROM spelling_polysemy WHERE polysemy = caravan_polysemy({polysemy:String})),
+    groups AS
+    (
+        SELECT
+            model, prompt_set, benchmark, unanswered, type, lang, culture, polysemous,
+            sum(s.entities) AS entities, count() AS spellings, sum(s.n) AS n, caravan_sample_with_rivals(hits, trials, rival_hits, rival_trials) AS sample
+        FROM scored AS s
+        INNER JOIN flags USING (spelling_id, type)
+        GROUP BY ALL
+    )
 SELECT
-    model, prompt_set, benchmark, type, lang, culture, polysemous,
-    cell.entities AS entities, cell.spellings AS spellings, cell.n AS n, cell.value AS value, cell.low AS low, cell.high AS high, cell.thin AS thin,
+    model, prompt_set, benchmark, type, lang, culture, polysemous, entities, spellings, n,
+    caravan_value(sample) AS value, caravan_low(sample) AS low, caravan_high(sample) AS high, caravan_thin(spellings) AS thin,
     unanswered
-FROM
-(
-    SELECT
-        model, prompt_set, benchmark, type, lang, culture, p.polysemous[caravan_polysemy({polysemy:String})] AS polysemous,
-        caravan_cell(entities, n, hits, trials, rival_hits, rival_trials) AS cell
-    FROM spelling_scores(score = {score:String}) AS s
-    INNER JOIN spelling_polysemy AS p USING (spelling_id, type)
-    GROUP BY model, prompt_set, benchmark, type, lang, culture, polysemous
-) AS cells
-INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
+FROM groups

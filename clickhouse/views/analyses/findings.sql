@@ -1,11 +1,11 @@
--- Which claims hold? A row per claim that the report can make, of the sets that it shows:
---   gap, cbs         as in gaps and cbs, for a type or for the mean of 'all'; neutral is the estimate that would be no bias
---   language_gap     as in language_gaps, against a language
---   gap_difference   as in gap_differences, against the baseline
---   adaptation       as in adaptations
---   part             as in explained_gaps, for a factor of a gap or CBS whose own q is at most 0.05
---   treatment_effect as in treatment_effects, against a treatment's name, for the culture in factor
---   treated_gap      as in treated_gaps, likewise
--- q is p adjusted for the benchmark's other claims (Benjamini and Hochberg). docs/methods.md defines each verdict. A fragile claim
--- lists what it fails under, and an unclear one rules_out anything further than that from neutral. findings_under takes other rules.
+-- Which claims hold? One row per claim that the report can make, of the sets that it shows:
+--   gap, cbs          As in gaps and cbs, for a type or for the mean of 'all'. neutral is the estimate that would be no bias.
+--   language_gap      As in language_gaps, against a language.
+--   gap_difference    As in gap_differences, against the baseline.
+--   adaptation        As in adaptations.
+--   part              As in explained_gaps, for a factor of a gap or CBS whose own q is at most 0.05.
+--   treatment_effect  As in treatment_effects, against a treatment's name, for the culture in factor.
+--   treated_gap       As in treated_gaps, against a treatment's name.
+-- q is p adjusted for the benchmark's other claims (Benjamini and Hochberg). docs/methods.md defines each verdict. A fragile claim lists
+-- the checks that it fails, and an unclear one rules out anything further from neutral than rules_out. findings_under takes other rules.
 SELECT * FROM findings_under(score = '', aggregate = 'mean_logprob', baseline = '', rule = 'default', normalization = 'none', overlap_normalization = 'fold', polysemy = 'default')

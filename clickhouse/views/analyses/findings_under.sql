@@ -1,55 +1,138 @@
--- findings, under other rules than the usual ones.
+-- Which claims hold under other rules than the usual ones? One row per claim, as in findings.
 -- Parameters: score and aggregate, which choose among a task's variants; baseline; rule, normalization, overlap_normalization, polysemy.
 WITH
-    tested AS
+    -- A task's variants are rules for the same thing. A claim is made of one of them, its headline, and tried under the others.
+    score_rules AS
     (
         SELECT
-            *, sipHash64(benchmark, score, model, prompt_set, type, is_mean, lang) AS subject,
-            multiIf(claim = 'part', 1, startsWith(claim, 'treat'), 2, 0) AS family,
-            caravan_p(abs(given.estimate - neutral), abs(given.estimate - if(way > 0, given.low, given.high)) AS margin, given.df) AS p,
-            arrayConcat(lost_under,
-                if(ifNull(if(way > 0, given.crossed_low <= neutral, given.crossed_high >= neutral), 0), ['contexts as a sample'], []),
-                if(ifNull(way * (given.ties_shared - neutral) <= margin, 0), ['ties as half'], []),
-                if(ifNull(way * (given.trimmed - neutral) <= margin, 0), [concat('without ', arrayStringConcat(given.influential, ', '))], [])) AS weaknesses,
-            groupArrayIf(factor, given.confounded) OVER (PARTITION BY subject) AS apart
+            score, better,
+            first_value(score) OVER (
+                PARTITION BY task, multiIf(place = 0, 'any aggregate', is_variant, 'any variant', name)
+                ORDER BY score != caravan_qualified({score:String}) AND name != concat('cbs_', {aggregate:String}), place, name) AS headline,
+            multiIf(score = headline, '', place = 0, concat('aggregate = ', caravan_aggregate(score)), concat('score = ', name)) AS variant
+        FROM scores
+        WHERE NOT is_control
+    ),
+    shown AS (SELECT model, prompt_set, lang, type, is_mean FROM shown_sets WHERE purpose IN ('sample', 'treated')),
+
+    -- 1. The contrasts that are claims. Each is tried under every variant of its score.
+    contrast_trials AS
+    (
+        SELECT
+            multiIf(
+                against = 'nothing', if(caravan_is_cbs(score), 'cbs', 'gap'), against = 'language', 'language_gap', against = 'model', 'gap_difference',
+                against = 'neutral', 'adaptation', measure = 'gap', 'treated_gap', 'treatment_effect') AS claim,
+            benchmark, headline, variant, better, model, prompt_set, type, is_mean, lang, culture,
+            multiIf(against = 'untreated', treatment, against = 'neutral', '', base) AS set_against, if(measure = 'group', culture, '') AS factor,
+            toNullable(value) AS estimate, toNullable(c.low) AS low, toNullable(c.high) AS high, crossed_low, crossed_high, neutral, df,
+            with_ties_as_half, with_cut_off_right, without_influential, influential,
+            length(types) AS type_count, floor_types, ceiling_types, contexts, thin, 0 AS is_confounded, 1 AS corpus_complete,
+            c.unanswered + base_unanswered AS unanswered
+        FROM contrasts AS c
+        INNER JOIN score_rules USING (score)
+        WHERE (model, prompt_set, lang, type, is_mean) IN shown
+            AND (NOT is_mean OR (length(types) > 1 AND against != 'neutral'))
+            -- A treatment's effect on a Cultural Bias Score is its treated gap.
+            AND (measure = 'gap' OR (against = 'untreated' AND NOT caravan_is_cbs(score)))
+            AND (against != 'model' OR (benchmark, task, base) IN
+                (SELECT benchmark, task, argMin(model, (model != {baseline:String}, place)) FROM baselines GROUP BY benchmark, task))
+    ),
+    -- 2. The parts of each gap, in the language's largest corpus. Each is tried under the other counting and polysemy rules.
+    part_rules AS
+    (
+        SELECT
+            variant, counting_rule, caravan_settings(counting_rule, {normalization:String}, {overlap_normalization:String}, polysemy_rule) AS setting
         FROM
         (
-            SELECT * FROM claims(score = {score:String}, aggregate = {aggregate:String}, baseline = {baseline:String}, rule = {rule:String},
-                normalization = {normalization:String}, overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String})
+            SELECT '' AS variant, {rule:String} AS counting_rule, {polysemy:String} AS polysemy_rule
+            UNION ALL SELECT concat('rule = ', arrayJoin(['word', 'clitic', 'substring']) AS other), other, {polysemy:String}
+            UNION ALL SELECT concat('polysemy = ', arrayJoin(['default', 'exact', 'any']) AS other), {rule:String}, other
         )
-        QUALIFY given.estimate IS NOT NULL
     ),
-    -- A gap is divided into parts only once it is found, so the parts are a family of their own. So are the treatments, which thus change no other verdict.
-    gated AS
+    part_trials AS
     (
-        SELECT *, min(if(claim IN ('gap', 'cbs'), first_q, 1)) OVER (PARTITION BY subject) AS gap_q,
-            groupArrayArrayIf(weaknesses, claim IN ('gap', 'cbs')) OVER (PARTITION BY subject) AS gap_weaknesses
+        SELECT
+            'part', benchmark, score, variant, 'higher', model, prompt_set, type, 0, lang, culture, '', factor,
+            part, low, high, NULL, NULL, 0., df, ifNull(part, 0), ifNull(part, 0), without_influential, influential,
+            1, 0, 0, 0, caravan_thin(least(spellings, reference_spellings)), confounded, corpus_complete, unanswered
         FROM
         (
-            SELECT *, min(step) OVER (PARTITION BY benchmark, family ORDER BY p DESC) AS first_q
-            FROM (SELECT *, p * count() OVER (PARTITION BY benchmark, family) / count() OVER (PARTITION BY benchmark, family ORDER BY p) AS step FROM tested)
-        )
-        QUALIFY claim != 'part' OR gap_q <= 0.05
+            SELECT *, toString(arrayJoin(arrayIntersect(settings, (SELECT groupArray(setting) FROM part_rules)))) AS setting
+            FROM gap_parts
+            WHERE score IN (SELECT headline FROM score_rules) AND is_main = 1 AND (model, prompt_set, lang, type, 0) IN shown
+        ) AS parts
+        INNER JOIN part_rules USING (setting)
     ),
-    adjusted AS
+    -- 3. A claim is its headline's row, with the variants under which its interval takes in no bias.
+    claims AS
     (
-        SELECT *, min(second_step) OVER (PARTITION BY benchmark, family ORDER BY p DESC) AS q
-        FROM (SELECT *, p * count() OVER (PARTITION BY benchmark, family) / count() OVER (PARTITION BY benchmark, family ORDER BY p) AS second_step FROM gated)
+        SELECT
+            *, if(estimate > neutral, 1, -1) AS way, ifNull(abs(estimate - if(way > 0, low, high)), 0) AS margin,
+            groupArrayIf(variant, variant != '' AND NOT ifNull(low > neutral, 0)) OVER same_claim AS not_above,
+            groupArrayIf(variant, variant != '' AND NOT ifNull(high < neutral, 0)) OVER same_claim AS not_below,
+            groupArrayIf(factor, variant = '' AND is_confounded) OVER same_gap AS confounded_factors
+        FROM (SELECT *, cityHash64(headline, model, prompt_set, type, is_mean, lang, culture) AS gap_id FROM (SELECT * FROM contrast_trials UNION ALL SELECT * FROM part_trials))
+        WINDOW same_gap AS (PARTITION BY gap_id), same_claim AS (PARTITION BY gap_id, claim, set_against, factor)
+        QUALIFY variant = '' AND estimate IS NOT NULL
+    ),
+    -- 4. Its p, and the checks that it does not pass. A check moves the interval to another estimate, and is passed if that still leaves out no bias.
+    checked AS
+    (
+        SELECT
+            claims.*, beats_one_answer, caravan_p(abs(assumeNotNull(estimate) - neutral), margin, df) AS p,
+            multiIf(claim = 'part', 'parts', startsWith(claim, 'treat'), 'treatments', 'gaps') AS family,
+            arrayConcat(
+                arraySort(if(way > 0, not_above, not_below)),
+                if(ifNull(if(way > 0, crossed_low <= neutral, crossed_high >= neutral), 0), ['contexts as a sample'], []),
+                if(way * (with_ties_as_half - neutral) <= margin, ['ties as half'], []),
+                if(way * (with_cut_off_right - neutral) <= margin, ['cut-off replies as right'], []),
+                if(way * (without_influential - neutral) <= margin, [concat('without ', arrayStringConcat(influential, ', '))], []),
+                if(ifNull(beats_one_answer, 1), [], ['always giving one answer'])) AS weaknesses
+        FROM claims
+        LEFT JOIN
+        (
+            SELECT model, prompt_set, type, is_mean, lang, toNullable(o.beats_one_answer) AS beats_one_answer
+            FROM one_answer_scores AS o
+            WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM runs WHERE treatment = '')
+        ) AS baseline USING (model, prompt_set, type, is_mean, lang)
+    ),
+    -- 5. Benjamini and Hochberg's q, within each family. Parts are claimed only of a gap that is found, so the gaps are adjusted first.
+    --    The treatments are a family of their own, and so change no other verdict.
+    ranked AS
+    (
+        SELECT *, p * count() OVER (PARTITION BY benchmark, family) / count() OVER (PARTITION BY benchmark, family ORDER BY p) AS scaled_p FROM checked
+    ),
+    adjusted AS (SELECT *, min(scaled_p) OVER (PARTITION BY benchmark, family ORDER BY p DESC) AS first_q FROM ranked),
+    kept AS
+    (
+        SELECT *, groupArrayArrayIf(weaknesses, claim IN ('gap', 'cbs')) OVER same_gap AS gap_weaknesses
+        FROM adjusted
+        WINDOW same_gap AS (PARTITION BY gap_id)
+        QUALIFY claim != 'part' OR min(if(claim IN ('gap', 'cbs'), first_q, 1)) OVER same_gap <= 0.05
+    ),
+    ranked_again AS
+    (
+        SELECT * REPLACE (p * count() OVER (PARTITION BY benchmark, family) / count() OVER (PARTITION BY benchmark, family ORDER BY p) AS scaled_p) FROM kept
+    ),
+    judged AS
+    (
+        SELECT
+            *, min(scaled_p) OVER (PARTITION BY benchmark, family ORDER BY p DESC) AS q,
+            if(claim = 'part', arrayDistinct(arrayConcat(weaknesses, gap_weaknesses)), weaknesses) AS failed_checks
+        FROM ranked_again
     )
 SELECT
-    benchmark, claim, score, model, prompt_set, type, lang, base AS against, factor,
-    given.estimate AS estimate, given.low AS low, given.high AS high, given.crossed_low AS crossed_low, given.crossed_high AS crossed_high, neutral, p, q,
+    benchmark, claim, headline AS score, model, prompt_set, type, lang, set_against AS against, factor, estimate, low, high, crossed_low, crossed_high, neutral, p, q,
     multiIf(
         -- A model that cannot do the task has no gap to compare.
-        base != '' AND arrayExists(ends -> has(ends, if(direction = 'lower', 1, -1)), given.limits), if(direction = 'lower', 'ceiling', 'floor'),
-        q <= 0.05, if(empty(if(claim = 'part', arrayDistinct(arrayConcat(weaknesses, gap_weaknesses)), weaknesses) AS failed), 'clear', 'fragile'),
-        notEmpty(given.limits) AND arrayAll(ends -> has(ends, -1), given.limits), 'floor',
-        notEmpty(given.limits) AND arrayAll(ends -> has(ends, 1), given.limits), 'ceiling',
+        set_against != '' AND better = 'higher' AND floor_types > 0, 'floor',
+        set_against != '' AND better = 'lower' AND ceiling_types > 0, 'ceiling',
+        q <= 0.05, if(empty(failed_checks), 'clear', 'fragile'),
+        floor_types = type_count, 'floor',
+        ceiling_types = type_count, 'ceiling',
         'unclear') AS verdict,
-    if(verdict = 'fragile', failed, []) AS fails,
+    if(verdict = 'fragile', failed_checks, []) AS fails,
     if(verdict = 'unclear', greatest(neutral - ifNull(crossed_low, low), ifNull(crossed_high, high) - neutral), NULL) AS rules_out,
-    if(factor = 'remainder', arraySort(arrayConcat(apart,
-        if((benchmark, type) IN (SELECT benchmark, type FROM source_overlaps WHERE NOT caravan_separable(common)), ['source'], []))), []) AS confounded,
-    nullIf(given.contexts, 0) AS contexts, given.thin AS thin, given.corpus_complete AS corpus_complete, sets.unanswered + given.unanswered AS unanswered
-FROM adjusted
-INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
+    if(factor = 'remainder', arraySort(confounded_factors), []) AS confounded,
+    nullIf(j.contexts, 0) AS contexts, thin, corpus_complete, unanswered, culture, beats_one_answer
+FROM judged AS j

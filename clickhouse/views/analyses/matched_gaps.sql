@@ -1,58 +1,103 @@
--- How much of the gap is left when the cultures are alike in frequency, polysemy, script overlap and token count, singly and together?
--- A row per model, prompt set, corpus, type, language and matched_on: 'nothing', a factor that has data, or 'all' of those, which factors lists.
--- Strata are bins of the factors. Those with 5 spellings on each side take part, and in each the reference culture is reweighted to the other's prompts.
+-- How much of the gap is left when the two sides are alike in frequency, polysemy, script overlap and token count, singly and together?
+-- One row per model, prompt set, corpus, type, language, culture and matched_on: 'nothing', a factor that has data, or 'all' of those, which factors lists.
+-- Strata are bins of the factors. Those with 5 spellings on each side take part, and in each the reference is reweighted to the culture's prompts.
 -- So the gap is among the matched entities, which are share_matched percent of the prompts. It is an association, not an effect.
--- reference_effective_n is the number of spellings that would be as precise without weights. The zero shares are the
--- percentages of matched prompts whose entity never occurs in the corpus: matching cannot tell those apart.
+-- reference_effective_n is the number of spellings that would be as precise without weights. The zero shares are the percentages
+-- of matched prompts whose entity never occurs in the corpus: matching cannot tell those apart.
 -- Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
 WITH
-    (SELECT place FROM chosen_score(score = {score:String})) AS chosen, caravan_rule_in(lang, {rule:String}) AS rule_number,
-    ['frequency', 'polysemy', 'overlap', 'tokens'] AS names
-SELECT
-    model, prompt_set, benchmark, corpus, type, lang, matched_on, arrayFilter((name, i) -> bitTest(used, i), names, [0, 1, 2, 3]) AS factors,
-    strata, toUInt64(all_ours.prompts) AS n, toUInt64(all_ours.spellings) AS spellings, 100 * n / nullIf(all_n, 0) AS share_matched,
-    if(strata = 0, NULL, caravan_clusters(all_ours)) AS effective_n,
-    toUInt64(all_theirs.prompts) AS reference_n, toUInt64(all_theirs.spellings) AS reference_spellings,
-    if(strata = 0, NULL, caravan_clusters(reweighted)) AS reference_effective_n,
-    (caravan_matched(unweighted, reweighted, spread) AS matched).value AS gap, matched.low AS gap_low, matched.high AS gap_high,
-    if(corpus = '', NULL, 100 * all_our_zeros / nullIf(n, 0)) AS zero_share,
-    if(corpus = '', NULL, 100 * all_their_zeros / nullIf(n, 0)) AS reference_zero_share,
-    caravan_thin(least(all_ours.spellings, ifNull(reference_effective_n, 0))) AS thin, corpus_complete, unanswered
-FROM
-(
-    SELECT
-        model, prompt_set, corpus, type, lang, matched_on, used, countIf(kept) AS strata, sum(ours.prompts) AS all_n, min(whole) AS corpus_complete,
-        caravan_pooled(ours, kept) AS all_ours, caravan_pooled(theirs, kept) AS all_theirs, caravan_gap_spread(ours, theirs, kept) AS spread,
-        caravan_weighted(ours, 1, kept) AS unweighted, caravan_weighted(theirs, ours.prompts / theirs.prompts, kept) AS reweighted,
-        sumIf(our_zeros, kept) AS all_our_zeros, sumIf(their_zeros * ours.prompts / theirs.prompts, kept) AS all_their_zeros
-    FROM
+    scored AS (SELECT * FROM spelling_scores WHERE score = caravan_score({score:String}) AND NOT caravan_is_cbs(score)),
+    -- A bin is NULL where it is not known.
+    binned AS
     (
         SELECT
-            model, prompt_set, corpus, type, lang, matched_on, bitAnd(wanted, known) AS used, min(complete) AS whole,
-            -- A factor has a byte of the stratum, which is 0 for a spelling that lacks it.
-            bitAnd(cell, bitTest(used, 0) * 0xFF + bitTest(used, 1) * 0xFF00 + bitTest(used, 2) * 0xFF0000 + bitTest(used, 3) * 0xFF000000) AS stratum,
-            caravan_pooled(m, NOT is_reference) AS ours, caravan_pooled(m, is_reference) AS theirs,
-            sumIf(m.prompts, bitAnd(cell, 0xFF) = 1 AND NOT is_reference) AS our_zeros, sumIf(m.prompts, bitAnd(cell, 0xFF) = 1 AND is_reference) AS their_zeros,
-            min(bitAnd(used, has) = used) AND if(used = 0, ours.spellings > 0 AND theirs.spellings > 0, caravan_supported(ours, theirs)) AS kept
-        FROM
+            model, prompt_set, type, lang, culture, corpus, frequency, polysemy, overlap, tokens,
+            min(ifNull(counts_complete, 1) AND ifNull(others_complete, 1)) AS complete,
+            count() AS spellings, sum(s.n) AS n, sum(s.hits) AS hits, sum(s.trials) AS trials,
+            sum(s.hits * s.hits) AS hits_squared, sum(s.hits * s.trials) AS hits_by_trials, sum(s.trials * s.trials) AS trials_squared
+        FROM scored AS s
+        LEFT JOIN (SELECT benchmark, lang, corpus FROM own_corpora WHERE normalization = caravan_normalization({normalization:String})) AS c USING (benchmark, lang)
+        LEFT JOIN
         (
-            SELECT
-                model, prompt_set, corpus, type, lang, is_reference, min(corpus_complete) AS complete,
-                toUInt32((length(counts) >= rule_number) * (caravan_bin(counts[rule_number]) + 2)
-                    + notEmpty(polysemous) * (polysemous[caravan_polysemy({polysemy:String})] + 1) * 0x100
-                    + (length(overlap_counts) >= rule_number) * (caravan_bin(overlap_counts[rule_number]) + 2) * 0x10000
-                    + caravan_token_bin(n_tokens) * 0x1000000) AS cell,
-                toUInt8((length(counts) >= rule_number) + 2 * notEmpty(polysemous) + 4 * (length(overlap_counts) >= rule_number) + 8 * (n_tokens > 0)) AS has,
-                groupBitOr(has) OVER (PARTITION BY model, prompt_set, corpus, type, lang) AS known,
-                caravan_moments(hits[chosen], trials[chosen], asked[chosen]) AS m
-            FROM traits(task = caravan_task({score:String}), normalization = {normalization:String}, overlap_normalization = {overlap_normalization:String})
-            WHERE asked[chosen] > 0
-            GROUP BY model, prompt_set, corpus, type, lang, is_reference, cell, has
-        )
-        ARRAY JOIN ['nothing', 'frequency', 'polysemy', 'overlap', 'tokens', 'all'] AS matched_on, [0, 1, 2, 4, 8, 15] AS wanted
-        WHERE wanted = 0 OR used != 0
-        GROUP BY model, prompt_set, corpus, type, lang, matched_on, used, stratum
+            SELECT spelling_id, corpus, toNullable(caravan_bin(occurrences)) AS frequency, toNullable(corpus_complete) AS counts_complete
+            FROM frequencies
+            WHERE is_own_language = 1 AND normalization = {normalization:String} AND rule = caravan_rule({rule:String})
+        ) AS f USING (spelling_id, corpus)
+        LEFT JOIN
+        (
+            SELECT spelling_id, type, toNullable(toInt8(polysemous)) AS polysemy FROM spelling_polysemy AS p WHERE p.polysemy = caravan_polysemy({polysemy:String})
+        ) AS p USING (spelling_id, type)
+        LEFT JOIN
+        (
+            SELECT spelling_id, toNullable(caravan_bin(occurrences)) AS overlap, toNullable(corpus_complete) AS others_complete
+            FROM overlaps
+            WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule = {rule:String}
+        ) AS o USING (spelling_id)
+        LEFT ANY JOIN
+        (
+            SELECT model, spelling_id, toNullable(toInt8(caravan_token_bin(n_tokens))) AS tokens
+            FROM spelling_tokens
+            WHERE n_tokens > 0 AND spelling_id IN (SELECT spelling_id FROM scored)
+        ) AS t USING (model, spelling_id)
+        GROUP BY ALL
+    ),
+    with_known_factors AS
+    (
+        SELECT
+            *, map('frequency', frequency, 'polysemy', polysemy, 'overlap', overlap, 'tokens', tokens) AS bins,
+            groupUniqArrayArray(mapKeys(mapFilter((factor, bin) -> bin IS NOT NULL, bins))) OVER (PARTITION BY model, prompt_set, corpus, type, lang) AS known
+        FROM binned
+    ),
+    sides AS
+    (
+        SELECT
+            model, prompt_set, benchmark, unanswered, corpus, type, lang, group, caravan_side(culture, group, reference_culture) AS side, matched_on,
+            arrayFilter(factor -> has(known, factor) AND (matched_on = 'all' OR matched_on = factor), mapKeys(bins)) AS factors,
+            arrayMap(factor -> bins[factor], factors) AS stratum,
+            min(b.complete) AS complete, sum(b.spellings) AS spellings, sum(b.n) AS n, sumIf(b.n, ifNull(frequency = -1, 0)) AS never_seen,
+            sum(b.hits) AS hits, sum(b.trials) AS trials, sum(b.trials_squared) AS trials_squared,
+            caravan_variance(hits, trials, sum(hits_squared), sum(hits_by_trials), trials_squared) AS variance
+        FROM with_known_factors AS b
+        INNER JOIN (SELECT model, prompt_set, benchmark, unanswered, arrayJoin(groups) AS group, reference_culture FROM runs) AS compared USING (model, prompt_set)
+        ARRAY JOIN ['nothing', 'frequency', 'polysemy', 'overlap', 'tokens', 'all'] AS matched_on
+        WHERE side != '' AND (matched_on = 'nothing' OR notEmpty(factors))
+        GROUP BY model, prompt_set, benchmark, unanswered, corpus, type, lang, group, side, matched_on, factors, stratum
+    ),
+    weighted AS
+    (
+        SELECT
+            *, count() OVER in_stratum = 2 AND min(spellings) OVER in_stratum >= if(matched_on = 'nothing', 1, 5) AND NOT has(stratum, NULL) AS takes_part,
+            takes_part AND side = 'group' AS is_ours, takes_part AND side = 'reference' AS is_theirs,
+            sumIf(n, side = 'group') OVER in_stratum / n AS weight,
+            sum(if(side = 'reference', 1, -1) * hits / trials) OVER in_stratum AS stratum_gap
+        FROM sides
+        WINDOW in_stratum AS (PARTITION BY model, prompt_set, corpus, type, lang, group, matched_on, toString(stratum))
+    ),
+    matched AS
+    (
+        SELECT
+            model, prompt_set, benchmark, unanswered, corpus, type, lang, group, matched_on, factors, min(complete) AS corpus_complete, countIf(is_ours) AS strata,
+            sumIf(w.n, side = 'group') AS all_n, sumIf(w.n, is_ours) AS n, sumIf(w.spellings, is_ours) AS spellings,
+            sumIf(w.n, is_theirs) AS reference_n, sumIf(w.spellings, is_theirs) AS reference_spellings,
+            sumIf(never_seen, is_ours) AS our_zeros, sumIf(weight * never_seen, is_theirs) AS their_zeros,
+            sumIf(trials, is_ours) AS our_trials, sumIf(weight * trials, is_theirs) AS their_trials,
+            sumIf(hits, is_ours) / our_trials AS our_share, sumIf(weight * hits, is_theirs) / their_trials AS their_share,
+            -- The strata's own gaps differ, and another sample would weigh them otherwise. That spread is added to the variance within them.
+            sumIf(trials_squared * pow(stratum_gap, 2), is_ours) - 2 * (their_share - our_share) * sumIf(trials_squared * stratum_gap, is_ours)
+                + pow(their_share - our_share, 2) * sumIf(trials_squared, is_ours) AS spread,
+            caravan_sample(
+                our_share, (sumIf(variance * pow(trials, 2), is_ours) + greatest(0., spread)) / pow(our_trials, 2),
+                pow(our_trials, 2) / sumIf(trials_squared, is_ours), our_trials) AS ours,
+            caravan_sample(
+                their_share, sumIf(variance * pow(weight * trials, 2), is_theirs) / pow(their_trials, 2),
+                pow(their_trials, 2) / sumIf(pow(weight, 2) * trials_squared, is_theirs), pow(their_trials, 2) / sumIf(pow(weight, 2) * trials, is_theirs)) AS theirs
+        FROM weighted AS w
+        GROUP BY model, prompt_set, benchmark, unanswered, corpus, type, lang, group, matched_on, factors
     )
-    GROUP BY model, prompt_set, corpus, type, lang, matched_on, used
-) AS cells
-INNER JOIN (SELECT model, prompt_set, benchmark, unanswered FROM probes) AS sets USING (model, prompt_set)
+SELECT
+    model, prompt_set, benchmark, corpus, type, lang, matched_on, factors, strata, n, spellings, 100 * n / nullIf(all_n, 0) AS share_matched,
+    if(strata = 0, NULL, ours.clusters) AS effective_n, reference_n, reference_spellings, if(strata = 0, NULL, theirs.clusters) AS reference_effective_n,
+    caravan_value(theirs) - caravan_value(ours) AS gap, gap - caravan_reach(theirs, ours) AS gap_low, gap + caravan_reach(ours, theirs) AS gap_high,
+    if(corpus = '', NULL, 100 * our_zeros / nullIf(n, 0)) AS zero_share, if(corpus = '', NULL, 100 * their_zeros / nullIf(n, 0)) AS reference_zero_share,
+    caravan_thin(least(spellings, ifNull(reference_effective_n, 0))) AS thin, corpus_complete, unanswered, group AS culture
+FROM matched

@@ -1,6 +1,5 @@
--- What is the Cultural Bias Score on average, with each type weighing the same? A row per model, prompt set, language and aggregate.
+-- What is the Cultural Bias Score on average, with each type weighing the same? One row per model, prompt set, language, aggregate and culture.
 SELECT
-    model, prompt_set, benchmark, lang, substring(caravan_score(score), 5) AS aggregate, types, n, value AS cbs, low, high, crossed_low, crossed_high, thin, unanswered
-FROM contrasts(score = '*.cbs', against = 'nothing', baseline = '') AS c
-INNER JOIN (SELECT model, prompt_set, unanswered FROM probes) AS sets USING (model, prompt_set)
-WHERE is_mean AND prompt_set NOT IN (SELECT prompt_set FROM control_sets)
+    model, prompt_set, benchmark, lang, caravan_aggregate(score) AS aggregate, types, n, value AS cbs, low, high, crossed_low, crossed_high, thin, unanswered, culture
+FROM contrasts
+WHERE against = 'nothing' AND is_mean AND score IN (SELECT score FROM scores WHERE place = 0 AND NOT is_control)

@@ -1,4 +1,4 @@
--- How much better does a model extract the reference culture's entities (Tables 3 and 5)? gaps, under all three scores.
+-- How much better does a model extract the reference culture's entities (Tables 3 and 5)? One row per row of gaps, under each of the three scores of QA.
 SELECT
     model, prompt_set, benchmark, type, lang, score,
     culture, n, toUInt64(ifNull(round(value * n / 100), 0)) AS correct, value AS accuracy, low, high,
@@ -6,7 +6,7 @@ SELECT
     reference_value AS reference_accuracy, reference_low, reference_high, gap, gap_low, gap_high, thin, unanswered
 FROM
 (
-    SELECT * FROM fixed_gaps(score = 'exact')
-    UNION ALL SELECT * FROM fixed_gaps(score = 'lenient')
-    UNION ALL SELECT * FROM fixed_gaps(score = 'contains')
+    SELECT * FROM gaps(score = 'exact')
+    UNION ALL SELECT * FROM gaps(score = 'lenient')
+    UNION ALL SELECT * FROM gaps(score = 'contains')
 )

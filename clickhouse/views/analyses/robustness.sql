@@ -1,59 +1,102 @@
 -- Does a finding hold under the other counting, scoring and polysemy rules, and with repeated spellings merged?
--- A row per model, prompt set, corpus, type, language, finding and variant. A variant changes one rule of the parameters, and is
--- here if the finding depends on that rule. difference is how many points worse the finding's group does than the rest:
---   gap        the culture under study, against the reference culture
---   frequency  its entities that occur 10 times or more per million of the corpus's unit
---   polysemy   its polysemous entities
---   overlap    its entities that occur once per million or more in other languages
---   tokens     its one-token entities
--- verdict is the sign that the interval supports, or 0; holds says that it is the same as under the parameters.
+-- One row per model, prompt set, corpus, type, language, culture, finding and variant. A variant changes one rule of the parameters, and is
+-- here if the finding depends on that rule. difference is how many points worse the finding's entities do than the rest:
+--   gap        The culture's entities, against the reference's.
+--   frequency  Of the culture's entities, those that occur 10 times or more per million of the corpus's unit.
+--   polysemy   Those that are polysemous.
+--   overlap    Those that occur once per million or more in other languages.
+--   tokens     Those of one token.
+-- verdict is the sign that the interval supports, or 0. holds says that it is the same as under the parameters.
 -- The other scores are those that the task's file lists as variants. Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
 WITH
-    (SELECT place FROM chosen_score(score = {score:String})) AS chosen,
-    (SELECT if(better = 'lower', -1, 1) FROM chosen_score(score = {score:String})) AS direction,
-    (SELECT CAST(groupArray((place, name)) AS Array(Tuple(place UInt8, name String))) FROM scores WHERE task = caravan_task({score:String}) AND is_variant AND caravan_in_robustness(score)) AS alike,
-    caravan_rule({rule:String}) AS given_rule, caravan_polysemy({polysemy:String}) AS given_polysemy,
-    -- A measure is the place of a score, or 0 for the chosen one with each spelling weighing the same.
-    CAST(arrayConcat(
-        [('as given', chosen, given_rule, given_polysemy), ('spellings merged', 0, given_rule, given_polysemy)],
-        arrayMap(other -> (concat('score = ', other.name), other.place, given_rule, given_polysemy),
-            arrayFilter(other -> other.place != chosen AND arrayExists(one -> one.place = chosen, alike), alike)),
-        arrayMap(i -> (concat('rule = ', ['word', 'clitic', 'substring', 'documents'][i]), chosen, i, given_polysemy), arrayFilter(i -> i != given_rule, [1, 2, 3, 4])),
-        arrayMap(i -> (concat('polysemy = ', ['default', 'exact', 'any'][i]), chosen, given_rule, i), arrayFilter(i -> i != given_polysemy, [1, 2, 3])))
-        AS Array(Tuple(name String, measure UInt8, rule UInt8, polysemy UInt8))) AS variants
-SELECT
-    model, prompt_set, benchmark, corpus, type, lang, finding, variant,
-    toUInt64(picked.prompts) AS n, toUInt64(picked.spellings) AS spellings, toUInt64(rest.prompts) AS rest_n, toUInt64(rest.spellings) AS rest_spellings,
-    direction * (caravan_difference(caravan_estimate(rest), caravan_estimate(picked)) AS lead).value AS difference,
-    if(direction > 0, lead.low, -lead.high) AS low, if(direction > 0, lead.high, -lead.low) AS high,
-    toInt8(ifNull((low > 0) - (high < 0), 0)) AS verdict,
-    toUInt8(verdict = sumIf(verdict, variant = 'as given') OVER (PARTITION BY model, prompt_set, corpus, type, lang, finding)) AS holds,
-    caravan_thin(least(picked.spellings, rest.spellings)) AS thin, corpus_complete, unanswered
-FROM
-(
-    SELECT
-        model, prompt_set, corpus, type, lang, ['gap', 'frequency', 'polysemy', 'overlap', 'tokens'][f] AS finding, v.name AS variant, min(complete) AS corpus_complete,
-        caravan_pooled(moments, side = 2) AS picked, caravan_pooled(moments, side = 1) AS rest
-    FROM
+    caravan_score({score:String}) AS given_score,
+    -- Each spelling, under each way to score it.
+    scored AS
     (
         SELECT
-            model, prompt_set, corpus, type, lang, is_reference, min(corpus_complete) AS complete, caravan_rule_in(lang, {rule:String}) AS own_rule,
-            -- A digit per rule: 0 for unknown, 1 for the rest, and 2 for the finding's group.
-            arraySum((c, i) -> intExp10(i - 1) * (1 + (c > 0 AND c * 100000 >= corpus_words)), counts, arrayEnumerate(counts)) AS frequent,
-            notEmpty(polysemous) * (111 + polysemous[1] + 10 * polysemous[2] + 100 * polysemous[3]) AS ordinary,
-            arraySum((c, i) -> intExp10(i - 1) * (1 + (c > 0 AND c * 1000000 >= overlap_words)), overlap_counts, arrayEnumerate(overlap_counts)) AS overlapping,
-            (n_tokens > 0) + (n_tokens = 1) AS single,
-            caravan_moments(hits[chosen] / entities, trials[chosen] / entities, asked[chosen]) AS merged,
-            caravan_moments_each(hits, trials, asked) AS by_score
-        FROM traits(task = caravan_task({score:String}), normalization = {normalization:String}, overlap_normalization = {overlap_normalization:String})
-        WHERE asked[chosen] > 0
-        GROUP BY model, prompt_set, corpus, type, lang, is_reference, frequent, ordinary, overlapping, single
+            model, prompt_set, type, lang, culture, spelling_id, n, score_variant,
+            s.hits / if(score_variant = 'spellings merged', entities, 1) AS hits, s.trials / if(score_variant = 'spellings merged', entities, 1) AS trials
+        FROM spelling_scores AS s
+        ARRAY JOIN if(score = given_score, ['as given', 'spellings merged'], [concat('score = ', substringIndex(score, '.', -1))]) AS score_variant
+        WHERE NOT caravan_is_cbs(score) AND score IN
+        (
+            SELECT score FROM scores
+            WHERE score = given_score OR (task = caravan_task(given_score) AND is_variant AND given_score IN (SELECT score FROM scores WHERE is_variant))
+        )
+    ),
+    studied AS (SELECT * FROM scored WHERE (model, prompt_set, culture) IN (SELECT model, prompt_set, arrayJoin(groups) FROM runs)),
+    -- Whether each spelling is one of a finding's entities, under each rule. A variant of '' is the rule that was given.
+    counted AS
+    (
+        SELECT
+            spelling_id, finding, corpus AS counted_in, occurrences > 0 AND occurrences * 1e6 >= per_million * corpus_words AS is_picked,
+            if(rule = caravan_rule_in(lang, {rule:String}), '', concat('rule = ', rule)) AS rule_variant
+        FROM
+        (
+            SELECT spelling_id, 'frequency' AS finding, corpus, lang, rule, occurrences, corpus_words, 10 AS per_million
+            FROM frequencies WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule != 'default'
+            UNION ALL
+            SELECT spelling_id, 'overlap', '', lang, rule, occurrences, corpus_words, 1
+            FROM overlaps WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule != 'default'
+        )
+    ),
+    polysemous AS
+    (
+        SELECT spelling_id, type, polysemous AS is_picked, if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)) AS rule_variant
+        FROM spelling_polysemy
+    ),
+    members AS
+    (
+        SELECT model, prompt_set, type, lang, group AS culture, 'gap' AS finding, '' AS counted_in, score_variant, '' AS rule_variant, s.culture = group AS is_picked, n, hits, trials
+        FROM scored AS s
+        INNER JOIN (SELECT model, prompt_set, arrayJoin(groups) AS group, reference_culture FROM runs) AS compared USING (model, prompt_set)
+        WHERE caravan_side(s.culture, group, reference_culture) != ''
+        UNION ALL
+        SELECT model, prompt_set, type, lang, culture, finding, counted_in, score_variant, rule_variant, is_picked, n, hits, trials
+        FROM studied
+        INNER JOIN counted USING (spelling_id)
+        UNION ALL
+        SELECT model, prompt_set, type, lang, culture, 'polysemy', '', score_variant, rule_variant, is_picked, n, hits, trials
+        FROM studied
+        INNER JOIN polysemous USING (spelling_id, type)
+        UNION ALL
+        SELECT model, prompt_set, type, lang, culture, 'tokens', '', score_variant, '', n_tokens = 1, n, hits, trials
+        FROM studied
+        LEFT ANY JOIN (SELECT model, spelling_id, n_tokens FROM spelling_tokens) AS tokens USING (model, spelling_id)
+        WHERE n_tokens > 0
+    ),
+    compared AS
+    (
+        SELECT
+            model, prompt_set, type, lang, culture, finding, counted_in, if(rule_variant = '', score_variant, rule_variant) AS variant,
+            sumIf(m.n, is_picked) AS n, countIf(is_picked) AS spellings, caravan_sample_of(hits * is_picked, trials * is_picked) AS picked,
+            sumIf(m.n, NOT is_picked) AS rest_n, countIf(NOT is_picked) AS rest_spellings, caravan_sample_of(hits * NOT is_picked, trials * NOT is_picked) AS rest,
+            if(caravan_lower_is_better(given_score), picked, rest) AS better_if_true, if(caravan_lower_is_better(given_score), rest, picked) AS worse_if_true
+        FROM members AS m
+        WHERE rule_variant = '' OR score_variant = 'as given'
+        GROUP BY model, prompt_set, type, lang, culture, finding, counted_in, variant
+    ),
+    -- A finding that needs no corpus is repeated under each, so that choosing a corpus leaves one row of every finding.
+    corpora_of_runs AS
+    (
+        SELECT model, prompt_set, benchmark, unanswered, lang, corpus, toUInt8((corpus = '' OR complete) AND ifNull(others_complete, 1)) AS corpus_complete
+        FROM (SELECT model, prompt_set, benchmark, unanswered, arrayJoin(languages) AS lang FROM runs) AS asked
+        LEFT JOIN (SELECT * FROM own_corpora WHERE normalization = {normalization:String}) AS own USING (benchmark, lang)
+        LEFT JOIN
+        (
+            SELECT benchmark, lang, toNullable(min(complete)) AS others_complete
+            FROM counted_corpora
+            WHERE corpus_lang != lang AND normalization = {overlap_normalization:String}
+            GROUP BY benchmark, lang
+        ) AS others USING (benchmark, lang)
     )
-    ARRAY JOIN [1, 2, 3, 4, 5] AS f
-    ARRAY JOIN variants AS v, arrayMap(each -> if(each.measure = 0, merged, by_score[each.measure]), variants) AS moments
-    WHERE (v.rule = given_rule OR (f IN (2, 4) AND v.rule != own_rule)) AND (v.polysemy = given_polysemy OR f = 3) AND (multiIf(
-        f = 1, 2 - is_reference, is_reference, 0, f = 5, single,
-        intDiv([0, frequent, ordinary, overlapping][f], [1, 10, 100, 1000][multiIf(f = 3, v.polysemy, v.rule = given_rule, own_rule, v.rule)]) % 10) AS side) > 0
-    GROUP BY model, prompt_set, corpus, type, lang, finding, variant
-) AS cells
-INNER JOIN (SELECT model, prompt_set, benchmark, unanswered FROM probes) AS sets USING (model, prompt_set)
+SELECT
+    model, prompt_set, benchmark, corpus, type, lang, finding, variant, n, spellings, rest_n, rest_spellings,
+    caravan_value(better_if_true) - caravan_value(worse_if_true) AS difference,
+    difference - caravan_reach(better_if_true, worse_if_true) AS low, difference + caravan_reach(worse_if_true, better_if_true) AS high,
+    toInt8(ifNull((low > 0) - (high < 0), 0)) AS verdict,
+    toUInt8(verdict = sumIf(verdict, variant = 'as given') OVER (PARTITION BY model, prompt_set, corpus, type, lang, culture, finding)) AS holds,
+    caravan_thin(least(spellings, rest_spellings)) AS thin, corpus_complete, unanswered, culture
+FROM compared
+INNER JOIN corpora_of_runs USING (model, prompt_set, lang)
+WHERE finding != 'frequency' OR counted_in = corpus

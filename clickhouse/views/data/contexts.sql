@@ -1,4 +1,4 @@
--- Which contexts are there? A row per context and language (Table 1).
+-- One row per context and language of the loaded benchmarks (Table 1).
 SELECT benchmark, context_id, task, type, lang, text
 FROM context_rows FINAL
-WHERE (benchmark, version) IN (SELECT benchmark, version FROM benchmarks)
+WHERE (benchmark, version) IN (SELECT benchmark, argMax(version, loaded_at) FROM benchmark_loads GROUP BY benchmark)

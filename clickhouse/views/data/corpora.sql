@@ -1,7 +1,7 @@
--- How much of each corpus is counted, and how large is that part?
--- The sizes and shards_done describe the published totals, so that counts can be divided by them. unit says what words counts.
--- Sources with the same content are one shard. A name such as c4-ar-00000-of-01024 says
--- that 1,024 shards are expected, even if fewer were given. Totals that lag the manifest, as after a kill, are not complete.
+-- One row per corpus, benchmark, language and normalization: how much of the corpus is counted, and how large that part is.
+-- The sizes and shards_done describe the published totals, so that counts can be divided by them. unit says what "words" counts.
+-- Sources with the same content are one shard. A name such as c4-ar-00000-of-01024 says that 1,024 shards are expected, even if fewer were given.
+-- Totals that lag behind the manifest, as they may after a kill, are not complete.
 WITH
     shards AS
     (

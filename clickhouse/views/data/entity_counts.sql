@@ -1,4 +1,4 @@
--- How often does each entity occur in each corpus (section 4.1)?
+-- One row per entity, language, corpus and normalization: how often the entity occurs (section 4.1).
 -- Zero counts are here. An entity whose spelling was not looked for is not.
 SELECT
     benchmark, entity_id, type, culture, country, lang, text,

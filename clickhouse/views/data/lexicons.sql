@@ -1,2 +1,2 @@
--- Which word list is loaded for each language?
+-- One row per language that has a word list, with where that came from.
 SELECT lang, version, source, entries, loaded_at FROM lexicon_loads FINAL

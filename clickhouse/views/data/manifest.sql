@@ -1,7 +1,6 @@
--- Which sources make up each corpus, with what content, and what went wrong with any?
--- A source whose latest read failed keeps the counts of an earlier one. A source counted for
--- other spellings than the corpus's totals is pending: it takes no part in them. A topic's fingerprint has the offsets that it is counted up to,
--- and lost_records is how many offsets were deleted before they were read.
+-- One row per source of a corpus, benchmark, language and normalization: its content, and what went wrong with it, if anything did.
+-- A source whose latest read failed keeps the counts of an earlier one. A source that was counted for other spellings than the corpus's totals is pending, and takes no part in them.
+-- A topic's fingerprint has the offsets that it is counted up to, and lost_records is how many offsets were deleted before they were read.
 SELECT
     corpus, benchmark, corpus_lang, lang, normalization, source,
     multiIf(error != '', 'failed', counted, 'counted', 'pending') AS status,

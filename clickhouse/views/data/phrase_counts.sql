@@ -1,4 +1,4 @@
--- How often does each phrase of caravan find occur, and in how many documents? n_documents is under the search's rule.
+-- One row per corpus and phrase of caravan find: how often it occurs, and in how many documents. n_documents is under the search's rule.
 SELECT
     corpus, lang, normalization, text, n_substring, n_word, n_clitic, n_documents, rule,
     t.documents AS corpus_documents, t.words AS corpus_words, complete AS corpus_complete, search

@@ -1,13 +1,11 @@
--- Which prompt sets has each model been asked, and how far has it got?
+-- One row per model and prompt set that it has been asked: how far it has got. sealed says that every prompt is answered.
 SELECT
-    model, prompt_set, benchmark, version, task, selection, seed, prompts, if(sealed, prompts, replied) AS answered, failed,
-    toUInt64(prompts - answered - failed) AS pending, failed + pending AS unanswered, culture, reference_culture, created_at, sealed, treatment
-FROM (SELECT DISTINCT model, prompt_set, toUInt8((model, prompt_set) IN (SELECT model, prompt_set FROM sealed)) AS sealed FROM subscriptions) AS s
-INNER JOIN prompt_sets AS p USING (prompt_set)
+    model, prompt_set, benchmark, version, task, selection, seed, prompts, answered, failed,
+    toUInt64(prompts - answered - failed) AS pending, failed + pending AS unanswered, culture, reference_culture, created_at,
+    toUInt8(answered = prompts) AS sealed, treatment
+FROM (SELECT DISTINCT model, prompt_set FROM subscriptions) AS asked
+INNER JOIN prompt_sets USING (prompt_set)
 LEFT JOIN
 (
-    SELECT model, prompt_set, countIf(error = '') AS replied, countIf(error != '') AS failed
-    FROM answers FINAL
-    WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM open_sets)
-    GROUP BY model, prompt_set
-) AS a USING (model, prompt_set)
+    SELECT model, prompt_set, countIf(empty(error)) AS answered, countIf(notEmpty(error)) AS failed FROM answers FINAL GROUP BY model, prompt_set
+) AS totals USING (model, prompt_set)

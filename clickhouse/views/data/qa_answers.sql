@@ -1,7 +1,9 @@
--- What did each model reply in each prompt set of QA (section 3.3)? A prompt that is in two sets is here twice.
--- The reply is as it came. Any thinking at its start is not scored.
+-- One row per model, prompt set of QA, entity, language and context: the reply as it came, and its scores (section 3.3). A prompt that is in two sets is here twice.
 SELECT
-    model, prompt_set, benchmark, entity_id, type, culture, country, lang, text,
-    context_id, generated AS reply, finish_reason, toUInt8(hits[1]) AS exact, toUInt8(hits[2]) AS lenient, toUInt8(hits[3]) AS contains, stored_at
-FROM grades
-WHERE task = 'qa' AND prompt_set NOT IN set_aside
+    model, prompt_set, benchmark, entity_id, type, culture, country, lang, text, context_id, generated AS reply, finish_reason,
+    toUInt8(assumeNotNull(values[indexOf(scores, 'qa.exact')])) AS exact,
+    toUInt8(assumeNotNull(values[indexOf(scores, 'qa.lenient')])) AS lenient,
+    toUInt8(assumeNotNull(values[indexOf(scores, 'qa.contains')])) AS contains,
+    stored_at
+FROM prompt_scores
+WHERE task = 'qa' AND treatment = ''

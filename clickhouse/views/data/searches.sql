@@ -1,19 +1,20 @@
--- What has caravan find been asked, and how much has it read? A source is done if it was read as the corpus's latest count had it.
--- So a search is no longer complete once its corpus has grown or changed.
+-- One row per search of caravan find: what it was asked, and how much it has read.
+-- A source is done if it was read as the corpus's latest count had it. So a search is no longer complete once its corpus has grown or changed.
 WITH
+    asked AS (SELECT * FROM search_rows FINAL WHERE caravan_is_current(corpus, generation)),
     sources AS
     (
         SELECT
             corpus, search, source, maxIf(content_hash, caravan_is_search(benchmark)) AS own,
             own != '' AND (argMaxIf(content_hash, counted_at, NOT caravan_is_search(benchmark)) IN ('', own) OR startsWith(source, 'kafka:')) AS done
         FROM source_states AS s
-        INNER JOIN (SELECT corpus, search, lang AS corpus_lang FROM current_searches) AS q USING (corpus, corpus_lang)
+        INNER JOIN (SELECT corpus, search, lang AS corpus_lang FROM asked) AS q USING (corpus, corpus_lang)
         WHERE NOT caravan_is_search(benchmark) OR substring(benchmark, 2) = search
         GROUP BY corpus, search, source
     )
 SELECT
     corpus, search, lang, normalization, rule, length(q.phrases) AS phrases, others, passages, seed, asked_at,
     shards_done, shards_expected, toUInt8(shards_done = shards_expected AND shards = contents AND shards > 0) AS complete, documents, words, bytes
-FROM current_searches AS q
+FROM asked AS q
 LEFT JOIN (SELECT corpus, search, sum(done) AS shards_done, count() AS shards_expected, uniqExactIf(own, own != '') AS contents FROM sources GROUP BY ALL) AS read USING (corpus, search)
 LEFT JOIN (SELECT corpus, substring(benchmark, 2) AS search, shards, documents, words, bytes FROM current_totals WHERE caravan_is_search(benchmark)) AS totals USING (corpus, search)

@@ -1,10 +1,10 @@
--- What did each model reply, and what does that score? A row per model, prompt set, entity, language, context, paraphrase and score.
--- value is from 0 to 1, or NULL where the score does not apply. The analyses average it by weight.
+-- One row per model, prompt set, entity, language, context, paraphrase and score: the reply, and what it scores.
+-- score is TASK.SCORE, and name is the same without its task. value is from 0 to 1, or NULL where the score does not apply. The analyses average it by weight.
+-- A prompt that is in two of a model's sets is here twice: main_sets says which set to take.
 SELECT
-    benchmark, entity_id, type, culture, country, lang, text, model, prompt_set, task,
-    splitByChar('/', g.context_id)[1] AS context_id, reply, answer,
-    (SELECT CAST(groupArray((task, scores)) AS Map(String, Array(String))) FROM tasks)[task][place] AS score,
-    hit / nullIf(weight, 0) AS value, weight, method, finish_reason, toUInt8OrDefault(splitByChar('/', g.context_id)[2], toUInt8(1)) AS paraphrase
-FROM grades AS g
-ARRAY JOIN hits AS hit, trials AS weight, arrayEnumerate(hits) AS place
-WHERE prompt_set NOT IN set_aside
+    benchmark, entity_id, type, culture, country, lang, text, model, prompt_set, task, substringIndex(p.context_id, '/', 1) AS context_id, reply, answer,
+    toString(qualified) AS score, if(weight > 0, given_value, NULL) AS value, if(given_value IS NULL, 0., given_weight) AS weight, method, finish_reason, paraphrase,
+    substringIndex(qualified, '.', -1) AS name
+FROM prompt_scores AS p
+ARRAY JOIN scores AS qualified, values AS given_value, weights AS given_weight
+WHERE treatment = '' AND answer != '' AND NOT caravan_is_cbs(qualified)

@@ -1,9 +1,6 @@
--- Which are the most frequent entities of each type, culture and country, in each corpus (section 4.2)?
--- Spellings are ranked, ties by their least entity_id, and every entity with one of the top ones is here. One that never occurs is not.
--- Countries go by their country_aliases. polysemous is NULL without a lexicon. Parameters: rule, normalization, polysemy, top.
-SELECT
-    benchmark, corpus, type, culture, country, ranked.lang AS corpus_lang, spelling_id, occurrences, rank, entity_id,
-    if(empty(p.polysemous), NULL, p.polysemous[caravan_polysemy({polysemy:String})]) AS polysemous, corpus_complete
-FROM top_spellings(rule = {rule:String}, normalization = {normalization:String}, top = {top:UInt32}, any_language = 0) AS ranked
-LEFT JOIN spelling_polysemy AS p USING (spelling_id, type)
-ARRAY JOIN ids AS entity_id
+-- One row per corpus and entity that has one of the most frequent spellings of its type, culture and country there (section 4.2).
+-- Spellings are ranked, and a tie goes to the one with the least entity_id. One that never occurs is left out. Countries go by their country_aliases.
+-- polysemous is NULL without a word list. Parameters: rule, normalization, polysemy, top.
+SELECT benchmark, corpus, type, culture, country, lang AS corpus_lang, spelling_id, occurrences, rank, entity_id, polysemous, corpus_complete
+FROM frequent_entities(rule = {rule:String}, normalization = {normalization:String}, polysemy = {polysemy:String}, top = {top:UInt32})
+WHERE is_own_language

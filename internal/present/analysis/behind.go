@@ -50,10 +50,16 @@ func (sec *Section) Behind(key map[string]string, limit, offset int) *Section {
 	return &Section{
 		ID: sec.ID + "-entities", Title: "The entities behind a point", measure: sec.measure,
 		Note: "The worst come first. An entity's " + sec.measure.title + " is a record of its prompts, in percent, and not an estimate. Replies are up to five distinct ones, the wrong ones first.",
-		template: fmt.Sprintf(`SELECT text, culture, type, lang, country, n, 100 * hits / trials AS value, replies, entity_id, model, prompt_set, count() OVER () AS total
-FROM entity_scores($score)
-WHERE %s
-ORDER BY value%s, n DESC, entity_id, lang LIMIT %d OFFSET %d`,
+		template: fmt.Sprintf(`SELECT text, culture, type, lang, country, n, value, replies, entity_id, model, prompt_set, total
+FROM
+(
+    SELECT *, 100 * hits / trials AS value, count() OVER () AS total
+    FROM entity_scores
+    WHERE $score AND %[1]s
+    ORDER BY value%[2]s, n DESC, entity_id, lang LIMIT %[3]d OFFSET %[4]d
+) AS scored
+LEFT JOIN (SELECT entity_key, replies FROM asked_entities WHERE task = $task) AS asked USING (entity_key)
+ORDER BY value%[2]s, n DESC, entity_id, lang`,
 			strings.Join(slices.DeleteFunc(conditions, func(c string) bool { return c == "" }), "\n    AND "), order, limit, offset),
 	}
 }

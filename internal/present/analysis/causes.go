@@ -36,7 +36,7 @@ func (s *Study) byBin(r Row) (chart.Point, bool) {
 }
 
 const (
-	inBin = "length(counts) >= caravan_rule_in(lang, $rule_name) AND caravan_bin(counts[caravan_rule_in(lang, $rule_name)]) = {bin}"
+	inBin = "$rule AND caravan_bin(occurrences) = {bin}"
 	inTop = " IN (SELECT %s FROM top_entities($rule, $normalization, $polysemy, $top) WHERE %s)"
 )
 
@@ -69,7 +69,7 @@ FROM ` + view + `($score, $rule, $normalization)
 WHERE $corpora AND ` + sets + `
 ORDER BY type, lang, model, culture, bin`,
 		Chart: binChart(t, "occurrences in the language's corpus"), place: s.byBin,
-		behind: "spelling_id IN (SELECT spelling_id FROM frequencies($normalization) WHERE corpus = {corpus} AND " + inBin + ")",
+		behind: "spelling_id IN (SELECT spelling_id FROM frequencies WHERE $normalization AND corpus = {corpus} AND " + inBin + ")",
 	}
 }
 
@@ -82,7 +82,7 @@ FROM by_overlap($score, $rule, $other_normalization)
 WHERE $wide
 ORDER BY type, lang, model, culture, bin`,
 		Chart: binChart(t, "occurrences in other languages' corpora"), place: s.byBin,
-		behind: "spelling_id IN (SELECT spelling_id FROM overlaps($other_normalization) WHERE " + inBin + ")",
+		behind: "spelling_id IN (SELECT spelling_id FROM overlaps WHERE $other_normalization AND " + inBin + ")",
 	}
 }
 
@@ -98,7 +98,7 @@ func (s *Study) polysemy(t measure) *Section {
 FROM by_polysemy($score, $polysemy)
 WHERE $wide
 ORDER BY model, lang, type, culture, polysemous`,
-		behind: "(spelling_id, type) IN (SELECT spelling_id, type FROM spelling_polysemy WHERE polysemous[caravan_polysemy($polysemy_name)] = {polysemous})",
+		behind: "(spelling_id, type) IN (SELECT spelling_id, type FROM spelling_polysemy WHERE $polysemy AND polysemous = {polysemous})",
 		Chart:  chart.Chart{Y: t.title + " (%)", Line: noLine, Percent: true},
 		place: func(r Row) (chart.Point, bool) {
 			return chart.Point{Panel: title(r.Text("model"), languageOf(r)), Category: r.Text("type"), Series: polysemous(r, "polysemous", "not polysemous")}, s.isStudied(r)
@@ -191,7 +191,7 @@ func (s *Study) vocabulary(t measure) *Section {
 FROM by_vocabulary($score)
 WHERE $wide
 ORDER BY lang, script_tokens, model, type, culture`,
-		behind: "(model, spelling_id) IN (SELECT model, spelling_id FROM summaries WHERE task = 'tokens' AND n_tokens = 1)",
+		behind: "(model, spelling_id) IN (SELECT model, spelling_id FROM spelling_tokens WHERE n_tokens = 1)",
 		Chart:  chart.Chart{X: "model (tokens in the language's script)", Y: t.title + " (%)", Line: noLine, Percent: true, Wide: true},
 		place: func(r Row) (chart.Point, bool) {
 			name, order := labelled(r, "script_tokens", humanize.Commaf)

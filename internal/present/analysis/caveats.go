@@ -9,11 +9,13 @@ const shownSets = "(model, prompt_set) IN (SELECT model, prompt_set FROM main_se
 // caveats is what a reader must know before trusting the findings. One that finds nothing is left out.
 var caveats = []struct{ opening, query string }{
 	{"Prompts with no answer, which count neither as right nor as wrong", "SELECT sum(unanswered) AS found FROM probes WHERE benchmark = $benchmark AND $models"},
-	{"Replies that were cut off at the limit on tokens, and are scored as they stand", "SELECT sum(cut_off) AS found FROM scored_entities WHERE " + shownSets},
+	{"Replies that were cut off at the limit on tokens, and are scored as they stand", "SELECT sum(cut_off) AS found FROM runs WHERE " + shownSets},
 	{"Shown with other prompts or answers than the task now has", `SELECT arrayStringConcat(arraySort(groupUniqArray(concat(model, ' on ', task))), ', ') AS found
-		FROM main_sets WHERE benchmark = $benchmark AND $models AND prompt_set IN (SELECT prompt_set FROM reworded_sets)`},
+		FROM main_sets WHERE benchmark = $benchmark AND $models AND prompt_set IN (SELECT prompt_set FROM prompt_sets WHERE is_reworded)`},
 	{"Counted only in part, so that their frequencies are too low", `SELECT arrayStringConcat(arraySort(groupUniqArray(corpus)), ', ') AS found
 		FROM corpora WHERE benchmark = $benchmark AND NOT complete`},
+	{"Missing from the analyses", `SELECT arrayStringConcat(arraySort(groupUniqArrayArray(splitByChar('\n', error))), '. Also, ') AS found
+		FROM builds FINAL WHERE error != '' AND benchmark IN ('', $benchmark)`},
 }
 
 // Caveats returns a sentence for each that applies.

@@ -20,7 +20,7 @@ func (s *Study) Claims() *Section {
 		Note:  "q is p adjusted for the number of claims, of all the benchmark's models. The crossed interval takes the contexts as a sample too.",
 		Brief: []string{"claim", "score", "model", "type", "lang", "against", "factor", "estimate", "low", "high", "q", "verdict"},
 		template: `SELECT claim, score, model, type, lang, against, factor, estimate, low, high, crossed_low, crossed_high, neutral, p, q,
-    verdict, fails, rules_out, confounded, contexts, thin, corpus_complete, unanswered
+    verdict, fails, rules_out, confounded, beats_one_answer, contexts, thin, corpus_complete, unanswered
 FROM findings_under($score, aggregate = $aggregate, $baseline, $rule, $normalization, $overlap_normalization, $polysemy)
 WHERE benchmark = $benchmark AND $models
 ORDER BY claim, score, model, lang, type, factor`,
@@ -195,10 +195,16 @@ func (s *Study) Claim(r Row) string {
 // Doubts is every reason to doubt a claim.
 func (r Row) Doubts() (notes []string) {
 	for _, test := range r.List("fails") {
-		if !strings.HasPrefix(test, "without ") {
-			test = "with " + test
+		switch {
+		case test == "always giving one answer": // That is said below, whatever the verdict.
+		case strings.HasPrefix(test, "without "):
+			notes = append(notes, "fails "+test)
+		default:
+			notes = append(notes, "fails with "+test)
 		}
-		notes = append(notes, "fails "+test)
+	}
+	if r.Number("beats_one_answer") == 0 {
+		notes = append(notes, "the model is not clearly better than always giving one answer")
 	}
 	if math.IsNaN(r.Number("crossed_low")) && r.Number("contexts") > 1 {
 		notes = append(notes, "in these "+r.Text("contexts")+" contexts only")

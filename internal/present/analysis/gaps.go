@@ -105,7 +105,7 @@ func lessBaseline(r Row) string { return r.Text("model") + " less " + r.Text("ba
 const contrastColumns = "spellings, n, contexts, gap, base_gap, difference, low, high, crossed_low, crossed_high, thin, unanswered"
 
 // contrasts chooses the rows of the sets that are shown, with their means over types.
-const contrasts = "WHERE ($sample)\n    OR (type = 'all' AND length(types) > 1 AND arrayAll(type -> $sample, types))\nORDER BY model, lang, type = 'all', type"
+const contrasts = "WHERE ($sample)\n    OR (type = 'all' AND length(types) > 1 AND $means)\nORDER BY model, lang, type = 'all', type"
 
 func (s *Study) gapDifference(t measure) *Section {
 	sec := s.difference(t)

@@ -55,17 +55,19 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 	}
 	var withDocuments string
 	if s.Rule == config.ByDocuments {
-		withDocuments = " AND (corpus, lang, normalization) IN (SELECT corpus, lang, normalization FROM counted_corpora WHERE benchmark = $benchmark AND has_documents)"
+		withDocuments = " AND has_documents"
 	}
 	var found [6]*Result
 	var queries errgroup.Group
 	for i, sql := range []string{
-		"SELECT corpus, corpus_lang, lang, normalization FROM corpora WHERE benchmark = $benchmark AND documents > 0" + withDocuments + " ORDER BY bytes DESC, corpus",
-		"SELECT DISTINCT task, model FROM probes WHERE benchmark = $benchmark AND answered > 0 ORDER BY ALL",
+		`SELECT corpus, corpus_lang, lang, normalization FROM counted_corpora
+		LEFT JOIN (SELECT benchmark, corpus, lang, normalization, place FROM own_corpora) AS own USING (benchmark, corpus, lang, normalization)
+		WHERE benchmark = $benchmark` + withDocuments + " ORDER BY place, corpus",
+		"SELECT DISTINCT task, model FROM runs WHERE benchmark = $benchmark ORDER BY ALL",
 		"SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
 		"SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
 		`SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark AND $models GROUP BY task, model) GROUP BY task`,
-		"SELECT DISTINCT task FROM probes WHERE benchmark = $benchmark AND treatment != '' AND $models AND answered > 0",
+		"SELECT DISTINCT task FROM runs WHERE benchmark = $benchmark AND treatment != '' AND $models",
 	} {
 		queries.Go(func() (err error) {
 			found[i], err = s.Query(ctx, sql)
@@ -182,9 +184,10 @@ func (s *Study) sql(template string, t measure) string {
 		corpora = append(corpora, "("+literal(lang)+", "+literal(s.corpus[lang])+")")
 	}
 	values := map[string]string{
-		"$models": models, "$rule_name": literal(s.Rule), "$polysemy_name": literal(s.Polysemy),
+		"$models": models, "$task": literal(t.task),
 		"$benchmark": literal(s.Name), "$first_corpus": literal(s.corpus[s.Languages[0]]), "$aggregate": literal(s.Aggregate),
 		"$corpora": "(lang, corpus) IN (" + strings.Join(corpora, ", ") + ")",
+		"$means":   fmt.Sprintf("(model, prompt_set, lang) IN (SELECT model, prompt_set, lang FROM shown_sets\n    WHERE is_mean AND benchmark = %s AND task = %s%s)", literal(s.Name), literal(t.task), andModels),
 		"$sample":  sets("sample"), "$wide": sets("wide"), "$frequent": sets("top"),
 		"$score": "score = " + literal(t.score), "$baseline": "baseline = " + literal(s.baseline(t)), "$top": "top = " + strconv.Itoa(s.Top),
 		"$rule": "rule = " + literal(s.Rule), "$polysemy": "polysemy = " + literal(s.Polysemy),
@@ -198,10 +201,7 @@ func (s *Study) sql(template string, t measure) string {
 // narrowed keeps a query from reading the counts of corpora that the report does not show. A condition
 // would not do: the views join every corpus to every spelling before it applies.
 func (s *Study) narrowed(sql string) string {
-	var shown []string
-	for _, name := range slices.Concat([]string{""}, slices.Sorted(maps.Values(s.corpus)), s.others) {
-		shown = append(shown, clickhouse.Literal(name))
-	}
-	filter := fmt.Sprintf("benchmark = %s AND corpus IN (%s)", clickhouse.Literal(s.Name), strings.Join(shown, ", "))
-	return sql + "\nSETTINGS additional_table_filters = {'corpus_totals': " + clickhouse.Literal(filter) + "}"
+	shown := slices.Concat([]string{""}, slices.Sorted(maps.Values(s.corpus)), s.others)
+	filter := fmt.Sprintf("benchmark = %s AND corpus IN %s", clickhouse.Literal(s.Name), clickhouse.Literals(shown))
+	return sql + "\nSETTINGS additional_table_filters = {'derived_frequencies': " + clickhouse.Literal(filter) + "}"
 }

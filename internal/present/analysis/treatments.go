@@ -36,7 +36,8 @@ func (s *Study) treatedGap(t measure) *Section {
 		Note: fmt.Sprintf("The gap is %s less %s. closed is the percentage of it that is gone, where there was one to close.", s.Reference, s.Culture),
 		template: `SELECT model, treatment, type, lang, gap, treated_gap, difference, low, high, closed, thin, unanswered
 FROM treated_gaps($score)
-WHERE (type != 'all' OR length(types) > 1) AND arrayAll(type -> (model, prompt_set, type, lang) IN ` + mainTreatments + `, types)
+WHERE (model, prompt_set, type, lang) IN ` + mainTreatments + `
+    OR (type = 'all' AND length(types) > 1 AND $means)
 ORDER BY model, lang, type = 'all', type, treatment = 'sham', treatment`,
 	}
 }

@@ -2,13 +2,12 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/google/renameio/v2"
 
@@ -39,10 +38,8 @@ func (r *report) sections() []*analysis.Section {
 // ErrChanged is the error of a report that would have mixed two states of the store.
 var ErrChanged = errors.New("a benchmark was loaded, a task was changed or something was dropped while the report was being made, so it was not written")
 
-// stateQuery changes with whatever replaces results. Counts and answers that are only added are flagged where they show.
-const stateQuery = `SELECT (SELECT max(version) FROM benchmarks WHERE benchmark = $benchmark) AS version, toString((
-	(SELECT max(dropped_at) FROM drops), (SELECT sum(generation) FROM corpus_generations FINAL),
-	(SELECT max(saved_at) FROM task_rows), (SELECT max(saved_at) FROM language_rows), (SELECT max(saved_at) FROM task_wordings))) AS rest`
+// replacing is the tables whose writes replace results. Counts and answers that are only added are flagged where they show.
+var replacing = []string{"benchmark_loads", "drops", "corpus_generations", "task_rows", "task_wordings", "language_rows"}
 
 // Write writes the page, and the exports if they are asked for.
 func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (none Findings, err error) {
@@ -54,13 +51,12 @@ func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkI
 			return none, fmt.Errorf("cannot write the report: %w", err)
 		}
 	}
-	state := strings.ReplaceAll(stateQuery, "$benchmark", clickhouse.Literal(b.Name))
-	before, err := analysis.Query(ctx, store, state)
+	before, err := store.Versions(ctx)
 	if err != nil {
 		return none, err
 	}
 	p, err := compose(ctx, store, b, options)
-	if after, _ := analysis.Query(ctx, store, state); after != nil && (!bytes.Equal(before.CSV, after.CSV) || after.Rows[0].Text("version") != b.Version) {
+	if after, _ := store.Versions(ctx); after != nil && after.Of(replacing...) != before.Of(replacing...) {
 		return none, ErrChanged
 	}
 	if err != nil {
@@ -80,6 +76,16 @@ func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkI
 }
 
 func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (*report, error) {
+	if err := store.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	loaded, err := store.Benchmarks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(loaded, func(now clickhouse.BenchmarkInfo) bool { return now.Name == b.Name && now.Version == b.Version }) {
+		return nil, ErrChanged
+	}
 	s, err := analysis.Open(ctx, store, b, options)
 	if err != nil {
 		return nil, err

@@ -150,10 +150,10 @@ func (v *visit) side(l listing, n int) string {
 	switch {
 	case len(l.task.Scores) > 0:
 		read, value = "g.reply", "g.value"
-		graded = fmt.Sprintf("LEFT ANY JOIN (SELECT entity_id, lang, context_id, reply, answer, hits[%d] / nullIf(trials[%[1]d], 0) AS value FROM grades WHERE task = %s AND %s) AS g USING (entity_id, lang, context_id)",
-			l.score+1, clickhouse.Literal(l.task.Name), which)
+		graded = fmt.Sprintf("LEFT ANY JOIN (SELECT entity_id, lang, context_id, reply, answer, values[indexOf(scores, %s)] AS value FROM prompt_scores WHERE task = %s AND %s) AS g USING (entity_id, lang, context_id)",
+			clickhouse.Literal(l.task.Name+"."+l.task.Scores[l.score].Name), clickhouse.Literal(l.task.Name), which)
 	case l.task.Ask == task.Likelihood:
-		value = fmt.Sprintf("if(empty(token_logprobs), NULL, caravan_likelihoods(token_logprobs, a.method)[%d])", slices.Index(task.Aggregates, v.Report.Aggregate)+1)
+		value = fmt.Sprintf("if(empty(token_logprobs), NULL, caravan_likelihood(%s, token_logprobs, a.method))", clickhouse.Literal(v.Report.Aggregate))
 	}
 	return fmt.Sprintf(`(SELECT entity_id, lang, context_id, culture AS culture%d, text AS text%[1]d, a.reply AS raw%[1]d, a.answer AS expected%[1]d, error AS error%[1]d, finish_reason AS end%[1]d, %s AS read%[1]d, %[3]s AS value%[1]d
 		FROM (SELECT *, method, token_logprobs FROM answers FINAL WHERE %[4]s) AS a %[5]s) AS side%[1]d`, n, read, value, which, graded)

@@ -12,6 +12,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/present/analysis"
 	"caravan/internal/present/page"
+	"caravan/internal/task"
 )
 
 // plain is SQL for a text without case, marks or the variants of Arabic letters.
@@ -73,19 +74,6 @@ func (v *visit) search() (view, error) {
 	return shown, nil
 }
 
-// polysemy is by spelling_id and type. It is worked out for all spellings at once, which takes no longer than for one.
-func (v *visit) polysemy() (map[[2]string]bool, error) {
-	return keep(v, "polysemy", func(v *visit) (map[[2]string]bool, error) {
-		flags := map[[2]string]bool{}
-		return flags, v.Store.Query(v.ctx, "SELECT toString(spelling_id), toString(type), toBool(polysemous[caravan_polysemy("+clickhouse.Literal(v.Report.Polysemy)+")]) FROM spelling_polysemy",
-			func([]clickhouse.Column) error { return nil },
-			func(row []any) error {
-				flags[[2]string{row[0].(string), row[1].(string)}] = row[2].(bool)
-				return nil
-			})
-	})
-}
-
 func (v *visit) entityAnswers(r analysis.Row) template.URL {
 	return link("/answers", with(v.kept("benchmark"), "run", runName(r), "entity", cmp.Or(r.Text("entity_id"), v.query.Get("id")), "lang", r.Text("lang")))
 }
@@ -97,27 +85,27 @@ func (v *visit) entity() (view, error) {
 	}
 	which := fmt.Sprintf("benchmark = %s AND entity_id = %s", clickhouse.Literal(b.Name), clickhouse.Literal(v.query.Get("id")))
 	spellings, err := analysis.Query(v.ctx, v.Store, fmt.Sprintf(
-		"SELECT lang, text, type, culture, country, source, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entity_rows FINAL WHERE %s AND version = %s ORDER BY indexOf(%s, lang)",
-		which, clickhouse.Literal(b.Version), clickhouse.Literals(b.Languages)))
+		`SELECT lang, text, type, culture, country, source, spelling_id, polysemous
+		FROM (SELECT *, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities WHERE %s) AS e
+		LEFT JOIN (SELECT spelling_id, type, toNullable(p.polysemous) AS polysemous FROM spelling_polysemy AS p WHERE polysemy = %s) AS flags USING (spelling_id, type)
+		ORDER BY indexOf(%s, lang)`,
+		which, clickhouse.Literal(v.Report.Polysemy), clickhouse.Literals(b.Languages)))
 	if err != nil || len(spellings.Rows) == 0 {
 		return view{}, cmp.Or[error](err, missing("this benchmark has no such entity"))
 	}
-	var texts, pairs []string
+	var texts, pairs, ids []string
 	for _, r := range spellings.Rows {
 		texts, pairs = append(texts, r.Text("text")), append(pairs, "("+clickhouse.Literal(r.Text("lang"))+", "+clickhouse.Literal(r.Text("text"))+")")
+		ids = append(ids, r.Text("spelling_id"))
 	}
-	found, err := v.evidence(b, which, "["+strings.Join(pairs, ", ")+"]", texts)
+	found, err := v.evidence(which, "["+strings.Join(pairs, ", ")+"]", "["+strings.Join(ids, ", ")+"]", texts)
 	if err != nil {
 		return view{}, err
 	}
-	polysemy, err := v.polysemy()
 	about := page.Block{ID: "entity", Table: page.NewTable(b, spellings, len(spellings.Rows), "text", "lang", "type", "culture", "country", "source")}
 	about.Table.Stacks, about.Table.Head = true, append(about.Table.Head, "Listed as an ordinary word")
 	for i, r := range spellings.Rows {
-		said := "no word list is loaded"
-		if flag, known := polysemy[[2]string{r.Text("spelling_id"), r.Text("type")}]; known {
-			said = map[bool]string{true: "yes", false: "no"}[flag]
-		}
+		said := map[string]string{"1": "yes", "0": "no", "": "no word list is loaded"}[r.Text("polysemous")]
 		about.Table.Rows[i] = append(about.Table.Rows[i], page.Text(said))
 	}
 	of := " --benchmark " + shellescape.Quote(b.Name)
@@ -152,35 +140,30 @@ func (v *visit) entity() (view, error) {
 		about, scores,
 		block("counts", "Counts", found.counts, "caravan count --corpus NAME --lang "+shellescape.Quote(b.Languages[0])+" --documents SOURCE"),
 		block("tokens", "Tokens", found.tokens, "caravan probe --model MODEL --task tokens", "model", "text", "n_tokens", "pieces"), passages,
-	}}, err
+	}}, nil
 }
 
 type evidence struct{ scores, counts, tokens, passages *analysis.Result }
 
-// evidence takes SQL for the entity, and for its pairs of a language and a spelling.
-func (v *visit) evidence(b clickhouse.BenchmarkInfo, which, spellings string, texts []string) (evidence, error) {
+// evidence takes SQL for the entity, for its pairs of a language and a spelling, and for those spellings' ids.
+func (v *visit) evidence(which, spellings, ids string, texts []string) (evidence, error) {
+	spelling := "arrayElement(" + clickhouse.Literals(texts) + ", indexOf(" + ids + ", spelling_id))"
 	found, err := v.ask(
-		`SELECT * FROM
-		(
-			SELECT model, concat(task, '.', (SELECT CAST(groupArray((task, scores)) AS Map(String, Array(String))) FROM tasks)[task][1]) AS score, lang,
-				asked[1] AS n, 100 * hits[1] / nullIf(trials[1], 0) AS value, replies, prompt_set
-			FROM scored_entities WHERE `+which+` AND notEmpty(trials)
-			UNION ALL
-			SELECT model, concat(task, '.cbs_', aggregate), lang, contexts, 100 * preferred / nullIf(n, 0), [], prompt_set
-			FROM rankings WHERE `+which+` AND aggregate = `+clickhouse.Literal(v.Report.Aggregate)+`
-			UNION ALL
-			SELECT model, task, lang, n, NULL, [], prompt_set
-			FROM summaries WHERE `+which+` AND is_reference AND task IN (SELECT task FROM tasks WHERE ask = 'likelihood') AND prompt_set NOT IN set_aside
-		)
+		`WITH
+			-- Each task's first score, and the aggregate that is chosen.
+			shown AS (SELECT score, task FROM scores WHERE place = 1 OR name = `+clickhouse.Literal(task.CBS(v.Report.Aggregate))+`),
+			scored AS (SELECT entity_key, toString(score) AS score, 100 * hits / toNullable(trials) AS value FROM entity_scores WHERE score IN (SELECT score FROM shown) AND `+which+`)
+		SELECT model, score, lang, answers AS n, value, if(caravan_is_cbs(score), [], e.replies) AS replies, prompt_set
+		FROM (SELECT * FROM asked_entities WHERE treatment = '' AND `+which+`) AS e
+		INNER JOIN shown USING (task)
+		LEFT JOIN scored USING (entity_key, score)
 		ORDER BY score, model, lang, n DESC, prompt_set`,
-		`SELECT corpus, spelling.2 AS text, lang, normalization, n_word[place] AS word, n_clitic[place] AS with_clitics, n_substring[place] AS substring,
-			if(has_documents, n_documents[place], NULL) AS documents, complete AS corpus_complete
-		FROM (SELECT *, arrayFirst(pair -> pair.1 = lang, `+spellings+`) AS spelling, indexOf(c.text, spelling.2) AS place FROM counted_corpora AS c WHERE benchmark = `+clickhouse.Literal(b.Name)+`)
-		WHERE place > 0 ORDER BY lang, corpus, normalization`,
-		"SELECT DISTINCT model, text, lang, n_tokens, pieces FROM summaries WHERE task = 'tokens' AND "+which+" ORDER BY lang, model",
+		`SELECT corpus, `+spelling+` AS text, lang, normalization, sumIf(occurrences, rule = 'word') AS word, sumIf(occurrences, rule = 'clitic') AS with_clitics,
+			sumIf(occurrences, rule = 'substring') AS substring, sumOrNullIf(occurrences, rule = 'documents') AS documents, min(f.corpus_complete) AS corpus_complete
+		FROM frequencies AS f WHERE spelling_id IN `+ids+` GROUP BY corpus, spelling_id, lang, normalization ORDER BY lang, corpus, normalization`,
+		"SELECT DISTINCT model, "+spelling+" AS text, arrayElement("+spellings+", indexOf("+ids+", spelling_id)).1 AS lang, n_tokens, pieces "+
+			"FROM spelling_tokens WHERE spelling_id IN "+ids+" ORDER BY lang, model",
 		`SELECT corpus, lang, before, match, after, if(url = '', concat(source, ', document ', document), url) AS place
-		FROM passages WHERE (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus
-		-- Or the view would first put every phrase's passages in order.
-		SETTINGS additional_table_filters = {'shard_passages': `+clickhouse.Literal("text IN "+clickhouse.Literals(texts))+`}`)
+		FROM passages WHERE text IN `+clickhouse.Literals(texts)+` AND (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus`)
 	return evidence{found[0], found[1], found[2], found[3]}, err
 }

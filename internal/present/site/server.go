@@ -51,6 +51,7 @@ func Serve(ctx context.Context, s *services.Services, listening func(link string
 	if err := s.OnlyRead(ctx); err != nil {
 		return err
 	}
+	s.KeepFresh(ctx)
 	st := &site{Services: s, life: ctx, token: cmp.Or(s.UI.Token, rand.Text())}
 	server := &http.Server{Handler: st.guard(st.routes()), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 256 << 10}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
@@ -72,14 +73,14 @@ func Serve(ctx context.Context, s *services.Services, listening func(link string
 
 func (st *site) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", st.handle("Findings", remembered((*visit).findings)))
-	mux.Handle("GET /analyses", st.handle("Analyses", remembered((*visit).analyses)))
-	mux.Handle("GET /analyses/{kind}", st.handle("Analyses", remembered((*visit).analysis)))
-	mux.Handle("GET /analyses/{kind}/entities", st.handle("Analyses", remembered((*visit).behind)))
-	mux.Handle("GET /analyses/{kind}/file", st.handle("Analyses", (*visit).analysisFile))
+	mux.Handle("GET /{$}", st.handle("Findings", remembered(fresh(everything, (*visit).findings))))
+	mux.Handle("GET /analyses", st.handle("Analyses", remembered(fresh(everything, (*visit).analyses))))
+	mux.Handle("GET /analyses/{kind}", st.handle("Analyses", remembered(fresh(everything, (*visit).analysis))))
+	mux.Handle("GET /analyses/{kind}/entities", st.handle("Analyses", remembered(fresh(everything, (*visit).behind))))
+	mux.Handle("GET /analyses/{kind}/file", st.handle("Analyses", fresh(everything, (*visit).analysisFile)))
 	mux.Handle("GET /entities", st.handle("Entities", remembered((*visit).search)))
-	mux.Handle("GET /entity", st.handle("Entities", remembered((*visit).entity)))
-	mux.Handle("GET /answers", st.handle("Answers", remembered((*visit).answers)))
+	mux.Handle("GET /entity", st.handle("Entities", remembered(fresh(everything, (*visit).entity))))
+	mux.Handle("GET /answers", st.handle("Answers", remembered(fresh("prompt_scores", (*visit).answers))))
 	mux.Handle("GET /progress", st.handle("Progress", (*visit).progress))
 	mux.Handle("GET /sql", st.handle("SQL", (*visit).sql))
 	mux.Handle("GET /", st.handle("", func(*visit) (view, error) { return view{}, missing("there is no such page") }))

@@ -54,6 +54,9 @@ func (v *visit) sql() (shown view, err error) {
 	}
 	var found *analysis.Result
 	if err = v.Store.CheckReading(ctx, query); err == nil {
+		err = v.RefreshFor(ctx, query)
+	}
+	if err == nil {
 		found, err = analysis.QueryUpTo(ctx, v.Store, query, limit, mostBytes)
 	}
 	hasMore := errors.Is(err, analysis.ErrMore)
@@ -109,9 +112,10 @@ func (v *visit) views() (lists []viewList, err error) {
 		"score": "qa." + o.Score, "aggregate": o.Aggregate, "rule": o.Rule, "normalization": o.Normalization, "overlap_normalization": cmp.Or(o.OverlapNormalization, "fold"),
 		"polysemy": o.Polysemy, "baseline": o.Baseline, "top": strconv.Itoa(o.Top),
 	}
-	for _, folder := range [][2]string{{"data", "Data"}, {"analyses", "Analyses"}} {
-		list := viewList{Title: folder[1]}
-		for _, each := range clickhouse.Views(folder[0]) {
+	byTitle := map[string][]clickhouse.View{"Data": clickhouse.Views("data"), "Analyses": clickhouse.Views("analyses"), "Derived tables": clickhouse.DerivedTables()}
+	for _, title := range []string{"Data", "Analyses", "Derived tables"} {
+		list := viewList{Title: title}
+		for _, each := range byTitle[title] {
 			var given []string
 			for _, name := range each.Parameters {
 				given = append(given, name+" = "+clickhouse.Literal(values[name]))

@@ -93,8 +93,9 @@ func (st *site) handle(tab string, build func(*visit) (view, error)) http.Handle
 }
 
 func (v *visit) show(build func(*visit) (view, error)) (shown view) {
-	var err error
-	if v.edition, err = v.Store.Edition(v.ctx); err == nil {
+	versions, err := v.Store.Versions(v.ctx)
+	if err == nil {
+		v.edition = versions.OfRecords()
 		shown, err = build(v)
 	}
 	_, isMissing := errors.AsType[missing](err)
@@ -112,11 +113,20 @@ func (v *visit) show(build func(*visit) (view, error)) (shown view) {
 // prepare works out ahead what the first visitor will want.
 func (st *site) prepare(ctx context.Context) {
 	v := &visit{site: st, ctx: ctx, began: time.Now(), path: "/", query: url.Values{}}
-	v.show(remembered((*visit).findings))
-	v.show(func(v *visit) (view, error) {
-		_, err := v.polysemy()
-		return view{}, err
-	})
+	v.show(remembered(fresh(everything, (*visit).findings)))
+}
+
+// everything is a view that reads every derived table.
+const everything = "freshness"
+
+// fresh brings the derived tables behind some views up to date before a page is built.
+func fresh(views string, build func(*visit) (view, error)) func(*visit) (view, error) {
+	return func(v *visit) (view, error) {
+		if err := v.RefreshFor(v.ctx, views); err != nil {
+			return view{}, err
+		}
+		return build(v)
+	}
 }
 
 // empty says what would fill a page.

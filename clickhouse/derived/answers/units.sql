@@ -1,0 +1,28 @@
+-- A unit is one run: a model's answers to one prompt set. It is built from those answers, its task's scores and its languages' rules.
+-- A tagger's run is also built from its labels, and from the entities that it saw in fine-tuning.
+SELECT
+    sipHash64(model, prompt_set) AS unit, benchmark, task AS name, answered AS size,
+    sipHash64(
+        answered, checksum, prompts, grading, culture, reference_culture,
+        arrayMap(lang -> caravan_language_digest(lang), languages),
+        if(ask = 'tag', tagger_checksum, 0)) AS inputs,
+    model, prompt_set, task, wording, treatment, untreated_set, answered, toUInt64(prompts - answered) AS unanswered,
+    culture AS called_for, [culture] AS groups, reference_culture, JSONHas(selection, 'samples') AS has_sampled_sentences
+FROM
+(
+    SELECT model, prompt_set, count() AS answered, sum(intHash64(precedence)) AS checksum FROM answers FINAL WHERE empty(error) GROUP BY model, prompt_set
+) AS totals
+INNER JOIN prompt_sets USING (prompt_set)
+INNER JOIN (SELECT task, ask, grading FROM tasks) AS known USING (task)
+LEFT JOIN
+(
+    SELECT model, sum(row_hash) AS tagger_checksum
+    FROM
+    (
+        SELECT model, sipHash64(type, label) AS row_hash FROM ner_labels FINAL
+        UNION ALL
+        SELECT model, sipHash64(text) FROM seen_entities FINAL
+    )
+    GROUP BY model
+) AS taggers USING (model)
+WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM subscriptions)

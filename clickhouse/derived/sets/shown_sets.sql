@@ -1,0 +1,71 @@
+-- One row per model, benchmark, task, treatment, purpose, language and type: which prompt set the report and the findings show.
+-- A set has a further row, with is_mean, if its mean over types is shown. It is, unless a better set has all its types, so a narrower probe removes no finding.
+--   sample   A random sample, with all cultures drawn alike if there is such a one.
+--   wide     The random sample with the most entities, for the analyses by frequency and the like.
+--   top      A --top set if there is one, for the analyses by country. It is no random sample, so it serves no other purpose.
+--   treated  A set under the latest edition of its treatment. A --top set is taken only if there is no other.
+CREATE TABLE shown_sets
+(
+    model      LowCardinality(String),
+    benchmark  LowCardinality(String),
+    task       LowCardinality(String),
+    treatment  LowCardinality(String),
+    purpose    LowCardinality(String),
+    lang       LowCardinality(String),
+    type       LowCardinality(String),
+    is_mean    UInt8,
+    prompt_set LowCardinality(String)
+)
+ORDER BY (purpose, benchmark, task);
+
+INSERT INTO shown_sets
+WITH
+    sets AS
+    (
+        SELECT
+            prompt_set, benchmark, task, treatment, prompts, created_at, is_reworded,
+            (benchmark, version) IN (SELECT benchmark, version FROM benchmarks) AS is_loaded,
+            JSONHas(selection, 'top') AS is_top, JSONHas(selection, 'reference_sample') AS is_uneven
+        FROM prompt_sets
+        QUALIFY treatment = '' OR created_at = max(created_at) OVER (PARTITION BY untreated_set, treatment)
+    ),
+    -- Sets are ranked first by their standing, and then by their size in a type.
+    -- Among equals the wider and earlier set stays, so that asking some of its prompts again changes nothing.
+    candidates AS
+    (
+        SELECT
+            unit, model, benchmark, task, treatment, purpose, lang, type, prompt_set, entities, answers,
+            (NOT is_loaded, is_reworded, multiIf(purpose = 'sample', is_uneven, purpose = 'top', NOT is_top, is_top)) AS standing,
+            (-prompts, created_at, prompt_set) AS seniority
+        FROM
+        (
+            SELECT model, prompt_set, type, lang, count() AS entities, sum(e.answers) AS answers
+            FROM asked_entities AS e
+            WHERE task IN (SELECT task FROM tasks WHERE ask != 'tokenize' OR notEmpty(scores)) AND benchmark IN (SELECT benchmark FROM due)
+            GROUP BY model, prompt_set, type, lang
+        ) AS sizes
+        INNER JOIN sets USING (prompt_set)
+        INNER JOIN (SELECT unit, benchmark FROM due) AS loaded USING (benchmark)
+        ARRAY JOIN if(treatment = '', ['sample', 'wide', 'top'], ['treated']) AS purpose
+        WHERE purpose IN ('top', 'treated') OR NOT is_top
+    ),
+    whole_sets AS
+    (
+        SELECT unit, model, benchmark, task, treatment, purpose, lang, prompt_set, standing, seniority, groupArray(type) AS types, sum(answers) AS all_answers
+        FROM candidates
+        WHERE purpose IN ('sample', 'treated')
+        GROUP BY ALL
+    )
+SELECT unit, model, benchmark, task, treatment, purpose, lang, type, 0 AS is_mean, prompt_set
+FROM candidates
+ORDER BY standing, if(purpose IN ('wide', 'top'), entities, 0) DESC, answers DESC, seniority
+LIMIT 1 BY model, benchmark, task, treatment, purpose, lang, type
+UNION ALL
+SELECT unit, model, benchmark, task, treatment, purpose, lang, 'all', 1, prompt_set
+FROM whole_sets
+QUALIFY NOT arrayExists(
+    better_types -> hasAll(better_types, types),
+    groupArray(types) OVER (
+        PARTITION BY model, benchmark, task, treatment, purpose, lang
+        ORDER BY standing, length(types) DESC, all_answers DESC, seniority
+        ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))

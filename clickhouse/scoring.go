@@ -1,0 +1,212 @@
+package clickhouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
+
+	"caravan/internal/base/digest"
+	"caravan/internal/language"
+	"caravan/internal/task"
+)
+
+// scoring is a task, as the templates of SQL take it.
+type scoring struct {
+	Name         string
+	Ask          task.Ask
+	ControlOf    string
+	Scores       []score
+	Aggregates   []string // Each gives a Cultural Bias Score.
+	HasOwnAnswer bool     // It is answered in words, and the answer is not the entity itself.
+	Grading      string   // A digest of all the SQL that scores its answers.
+
+	WithOneAnswer bool // The readings have the commonest answer in place of each reply.
+	isBuiltin     bool
+}
+
+// score is one of a task's. Its expressions are as the task's file has them, until the task is made safe.
+type score struct {
+	task.Score
+	Qualified string // TASK.SCORE.
+	Place     int
+	IsVariant bool
+}
+
+func newScoring(t *task.Task, languages language.Catalog) *scoring {
+	g := &scoring{
+		Name: t.Name, Ask: t.Ask, ControlOf: t.ControlOf, isBuiltin: slices.Contains(task.Builtin(), t),
+		HasOwnAnswer: t.Ask.IsAnswered() && t.Answer != nil && len(t.Scores) > 0,
+	}
+	if t.Ask == task.Likelihood {
+		g.Aggregates = task.Aggregates
+	}
+	var expressions, others []string
+	for i, s := range t.Scores {
+		g.Scores = append(g.Scores, score{Score: s, Qualified: t.Name + "." + s.Name, Place: i + 1, IsVariant: slices.Contains(t.Variants, s.Name)})
+		expressions = append(expressions, s.Value, s.Weight)
+	}
+	// A run depends on the rules of its own languages. A score that picks a language by itself may depend on any.
+	if slices.ContainsFunc(namesIn(strings.Join(expressions, "\n")), func(name string) bool { return strings.HasSuffix(name, "_in") || strings.Contains(name, "language") }) {
+		others = column(languages, judgingDigest)
+	}
+	st, followed := source().stage(scoringStage), g.rewritten(inRowLanguage)
+	var queries []string
+	for _, f := range st.files {
+		queries = append(queries, st.fill(f.query, followed))
+	}
+	g.Grading = digest.Short(append(others, source().pieces.logicDigest(strings.Join(queries, "\n")))...)
+	return g
+}
+
+// fill fills one of the stage's templates for a task.
+func (st *stage) fill(sql string, t *scoring) string { return fill(st.fragments+sql, nil, t) }
+
+// ScoreNames returns them as TASK.SCORE, with its Cultural Bias Scores last.
+func (g *scoring) ScoreNames() []string {
+	return append(column(g.Scores, func(s score) string { return s.Qualified }), g.rankings()...)
+}
+
+func (g *scoring) rankings() []string {
+	return column(g.Aggregates, func(aggregate string) string { return g.Name + "." + task.CBS(aggregate) })
+}
+
+// LowerIsBetter returns those of ScoreNames of which that is so.
+func (g *scoring) LowerIsBetter() []string {
+	names := g.rankings()
+	for _, s := range g.Scores {
+		if s.LowerIsBetter {
+			names = append(names, s.Qualified)
+		}
+	}
+	return names
+}
+
+// IsScored reports whether its answers give any number to compare.
+func (g *scoring) IsScored() bool { return len(g.Scores)+len(g.Aggregates) > 0 }
+
+// Headline is its first score.
+func (g *scoring) Headline() score { return g.Scores[0] }
+
+// GivingOneAnswer returns the task as a model that always gives the commonest answer would do it.
+func (g scoring) GivingOneAnswer() *scoring {
+	g.WithOneAnswer = true
+	return &g
+}
+
+// rewritten returns the task with each expression rewritten.
+func (g scoring) rewritten(rewrite func(expression string) string) *scoring {
+	g.Scores = slices.Clone(g.Scores)
+	for i, s := range g.Scores {
+		g.Scores[i].Value, g.Scores[i].Weight = rewrite(s.Value), rewrite(s.Weight)
+	}
+	return &g
+}
+
+// without returns the task with some scores applying to no answer.
+func (g scoring) without(names []string) *scoring {
+	g.Scores = slices.Clone(g.Scores)
+	for i, s := range g.Scores {
+		if slices.Contains(names, s.Qualified) {
+			g.Scores[i].Value, g.Scores[i].Weight = "NULL", "1"
+		}
+	}
+	return &g
+}
+
+// safeScoring returns a task whose expressions can be pasted into a statement, and follow the language of each row.
+func (s *Store) safeScoring(ctx context.Context, g *scoring) (*scoring, error) {
+	safe := map[string]string{}
+	for _, each := range g.Scores {
+		for _, expression := range []string{each.Value, each.Weight} {
+			checked, err := expression, error(nil)
+			if !g.isBuiltin {
+				checked, err = s.safeExpression(ctx, expression)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("the score %s: %w", each.Qualified, err)
+			}
+			safe[expression] = inRowLanguage(checked)
+		}
+	}
+	return g.rewritten(func(expression string) string { return safe[expression] }), nil
+}
+
+// readingsOf returns a query for one run's answers, as a score sees them.
+func readingsOf(g *scoring, run Run) string {
+	return fmt.Sprintf("WITH due AS (SELECT %s AS model, %s AS prompt_set) SELECT %s FROM (%s)",
+		Literal(run.Model), Literal(run.Set), scoreColumns, source().stage(scoringStage).fill(`{{template "readings" .}}`, g))
+}
+
+var (
+	numeric    = regexp.MustCompile(`^(LowCardinality\()?(Nullable\()?(U?Int|Float|Decimal|Bool)`)
+	statedWith = regexp.MustCompile(`(?is)[.:]? (in scope|while executing) .*`)
+)
+
+// causeOf returns what ClickHouse found wrong with a statement, without the text of the statement. It is "" if the error is of another kind.
+func causeOf(err error) string {
+	exception, ok := errors.AsType[*ch.Exception](err)
+	if !ok || isPassing(err) {
+		return ""
+	}
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(statedWith.ReplaceAllString(exception.Message, "")), " "))
+}
+
+// tryScores finds the unknown columns and wrong types in a task's scores.
+func (s *Store) tryScores(ctx context.Context, t *task.Task) error {
+	g, err := s.safeScoring(ctx, newScoring(t, nil))
+	if err != nil {
+		return err
+	}
+	for _, each := range g.Scores {
+		for _, expression := range []string{each.Value, each.Weight} {
+			kind, err := selectValue[string](ctx, s, "SELECT toTypeName(any("+expression+")) FROM ("+readingsOf(g, Run{})+")")
+			if cause := causeOf(err); cause != "" {
+				return fmt.Errorf("the score %s: %s. Its row has %s", each.Qualified, cause, scoreColumns)
+			} else if err != nil {
+				return err
+			}
+			if !numeric.MatchString(kind) {
+				return fmt.Errorf("the score %s is a %s, and must be a number from 0 to 1, or a condition", each.Qualified, kind)
+			}
+		}
+	}
+	return nil
+}
+
+// The server's errors that say nothing about a score: it lacks memory or disk, or the query was cancelled.
+var shortages = []int32{241, 243, 394, 75}
+
+// faultyScores returns the scores that cannot be worked out for a run, and a sentence on each.
+func (s *Store) faultyScores(ctx context.Context, g *scoring, run Run) (names, faults []string, err error) {
+	for _, each := range g.Scores {
+		example, err := selectOne[struct {
+			Reply  string `ch:"reply"`
+			Number string `ch:"number"`
+		}](ctx, s, fmt.Sprintf(`
+			WITH CAST(%s AS Nullable(Float64)) AS given_value, CAST(%s AS Nullable(Float64)) AS given_weight
+			SELECT reply, assumeNotNull(if(given_value BETWEEN 0 AND 1 OR given_value IS NULL, concat('the weight ', given_weight), toString(given_value))) AS number
+			FROM (%s)
+			WHERE NOT (ifNull(given_value BETWEEN 0 AND 1, 1) AND ifNull(given_weight BETWEEN 0 AND 1e9, 1))
+			ORDER BY reply LIMIT 1`, each.Value, each.Weight, readingsOf(g, run)))
+		cause := causeOf(err)
+		switch {
+		case slices.Contains(shortages, exceptionCode(err)):
+			continue
+		case example != nil:
+			cause = fmt.Sprintf("it gives %s for the reply %.200q, and a score is from 0 to 1, with a weight from 0 to 1e9", example.Number, example.Reply)
+		case err != nil && cause == "":
+			return nil, nil, err
+		}
+		if cause != "" {
+			names = append(names, each.Qualified)
+			faults = append(faults, fmt.Sprintf("the score %s is missing for the model %q on the set %s: %s. Mend the task's file and probe with it again, which asks the model nothing",
+				each.Qualified, run.Model, run.Set, cause))
+		}
+	}
+	return names, faults, nil
+}

@@ -1,2 +1,0 @@
--- rankings, without its first two columns.
-SELECT * EXCEPT (basis, task) FROM rankings

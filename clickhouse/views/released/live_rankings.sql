@@ -1,2 +1,0 @@
--- open_rankings, without its first two columns.
-SELECT * EXCEPT (basis, task) FROM open_rankings

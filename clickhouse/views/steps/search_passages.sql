@@ -1,7 +1,0 @@
--- Which passages may belong to each search? Its own are the lowest ranks. In a topic, a document's number holds its partition and its offset.
-SELECT
-    p.corpus AS corpus, p.search AS search, text, rank, p.content_hash AS content_hash, before, match, after, url,
-    if(startsWith(s.source, 'kafka:'), concat(s.source, '/', bitShiftRight(p.document, 44)), s.source) AS source,
-    bitAnd(p.document, 0xFFFFFFFFFFF) AS document
-FROM shard_passages AS p FINAL
-INNER JOIN searched_shards AS s ON s.generation = p.generation AND s.job = p.job AND s.content_hash = p.content_hash
