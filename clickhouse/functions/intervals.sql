@@ -4,7 +4,7 @@
 -- The 97.5% point of Student's t, within 0.1% from one degree of freedom up: four terms of its series, and a fitted fifth.
 -- ClickHouse copies an argument into each place that uses it, which is slow to plan. So a sum over one element gives it a name.
 CREATE OR REPLACE FUNCTION caravan_t AS (df) ->
-    arraySum(v -> 1.959964 + (2.372272 + (2.822499 + (2.55585 + 1.589534 / v) / v) / v) / v + 1.406 / pow(v, 5.45), [greatest(df, 0.05)]);
+    arraySum(v -> 1.959964 + (2.372272 + (2.822499 + (2.55585 + 1.589534 / v) / v) / v) / v + 1.406 / pow(v, 5.45), [greatest(toFloat64(df), 0.05)]);
 
 -- The cluster-robust variance of hits over trials, from sums over the clusters. One cluster has none.
 CREATE OR REPLACE FUNCTION caravan_variance AS (hits, trials, hits_squared, hits_by_trials, trials_squared) ->
@@ -61,9 +61,12 @@ CREATE OR REPLACE FUNCTION caravan_high AS (sample) ->
 CREATE OR REPLACE FUNCTION caravan_reach AS (sample, other) ->
     hypot(caravan_value(sample) - caravan_low(sample), caravan_high(other) - caravan_value(other));
 
+-- How far the interval of a share that was seen 0 times reaches up.
+CREATE OR REPLACE FUNCTION caravan_margin_of_none AS (clusters) -> caravan_wilson(0., clusters, clusters, 1);
+
 -- Half the width of the interval of a paired difference, in points. If no spelling differs, it is the width for a share that was seen 0 times.
 CREATE OR REPLACE FUNCTION caravan_margin AS (variance, clusters) ->
-    if(variance > 1e-15 AND clusters > 1, 100 * caravan_t(clusters - 1) * sqrt(variance), caravan_wilson(0., clusters, clusters, 1));
+    if(variance > 1e-15 AND clusters > 1, 100 * caravan_t(clusters - 1) * sqrt(variance), caravan_margin_of_none(clusters));
 
 -- An estimate from fewer than 10 spellings is flagged.
 CREATE OR REPLACE FUNCTION caravan_thin AS (spellings) -> toUInt8(spellings < 10);

@@ -20,7 +20,7 @@ WITH
     chance AS
     (
         SELECT
-            part, dimension, any(b.levels) AS levels,
+            part, dimension, any(b.levels) AS levels, max(cell_squares) > 1e-24 AS part_can_move,
             sum((cell_squares - spelling_squares / b.levels - level_squares * concentration) * caravan_correction(concentration)) AS chance_squares
         FROM between_spellings
         INNER JOIN between_levels AS b USING (part, dimension)
@@ -31,16 +31,23 @@ WITH
     scaled_terms AS
     (
         SELECT
-            contrast, part, dimension, chance_squares, max(levels) OVER (PARTITION BY contrast, type, dimension) AS type_levels,
+            contrast, part, dimension, chance_squares, part_can_move, max(levels) OVER (PARTITION BY contrast, type, dimension) AS type_levels,
             100 * weight * sqrt(caravan_correction(1 / type_levels)) AS scale
         FROM terms
         INNER JOIN chance USING (part)
     ),
     -- Types may share contexts, as the names of both genders do, so a level's moves in all the parts add up before they are squared.
+    -- The levels of a type in which every prompt scores alike say nothing, and give no degrees of freedom.
     observed AS
     (
-        SELECT contrast, dimension, sum(level_move * level_move) AS observed_variance, countIf(abs(level_move) > 1e-10) AS moving_levels
-        FROM (SELECT contrast, dimension, sum(scale * move) AS level_move FROM level_moves INNER JOIN scaled_terms USING (part, dimension) GROUP BY contrast, dimension, level)
+        SELECT contrast, dimension, sum(level_move * level_move) AS observed_variance, countIf(can_move) AS moving_levels
+        FROM
+        (
+            SELECT contrast, dimension, sum(scale * move) AS level_move, max(part_can_move) AS can_move
+            FROM level_moves
+            INNER JOIN scaled_terms USING (part, dimension)
+            GROUP BY contrast, dimension, level
+        )
         GROUP BY contrast, dimension
     ),
     by_dimension AS

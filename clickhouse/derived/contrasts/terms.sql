@@ -30,7 +30,7 @@ WITH
         SELECT part, culture, 'group', 'group', 0, 1. FROM group_scores WHERE against IN ('nothing', 'model', 'untreated')
     )
 SELECT
-    cityHash64(unit, score, lang, group, measure, is_mean, if(is_mean, '', type)) AS contrast, measure, group, side, is_mean, weight, s.*,
+    cityHash64(unit, score, lang, group, measure, is_mean, if(is_mean, '', type)) AS contrast, measure, group, side, is_mean, weight, part, s.* EXCEPT (part),
     -- How far the part's interval takes the contrast down, and up.
     abs(weight) * if(weight > 0, estimate - low, high - estimate) AS down,
     abs(weight) * if(weight > 0, high - estimate, estimate - low) AS up

@@ -23,5 +23,5 @@ SELECT DISTINCT unit, type, lang, spelling_id, 'tokens', caravan_token_bin(n_tok
 FROM (SELECT model, spelling_id, n_tokens FROM spelling_tokens WHERE model IN (SELECT model FROM due) AND n_tokens > 0) AS tokens
 INNER JOIN spellings USING (model, spelling_id)
 UNION ALL
-SELECT unit, type, lang, spelling_id, 'words', least(countSubstrings(text, ' '), 3)
+SELECT unit, type, lang, spelling_id, 'words', toInt16(least(countSubstrings(text, ' '), 3))
 FROM spellings

@@ -47,7 +47,7 @@ SELECT
     factor != 'remainder' AND NOT caravan_separable(common) AS confounded, if(factor = 'remainder', NULL, 100 * common) AS in_common,
     if(confounded OR df < 10, NULL, 100 * f.part) AS part, df,
     -- If no spelling moves the part, as when every reply on one side is right and every one on the other wrong, it has the margin of such a gap.
-    if(variance > 1e-15, caravan_margin(variance, df + 1), hypot(caravan_margin(0., spellings), caravan_margin(0., reference_spellings))) AS margin,
+    if(variance > 1e-15, caravan_margin(variance, df + 1), hypot(caravan_margin_of_none(spellings), caravan_margin_of_none(reference_spellings))) AS margin,
     if(variance > 1e-15, part - margin, part - least(margin, 100 + part)) AS low,
     if(variance > 1e-15, part + margin, part + least(margin, 100 - part)) AS high,
     100 * f.without_influential AS without_influential, influential, spellings, reference_spellings, corpus_complete, unanswered

@@ -99,5 +99,5 @@ SELECT
     if(strata = 0, NULL, ours.clusters) AS effective_n, reference_n, reference_spellings, if(strata = 0, NULL, theirs.clusters) AS reference_effective_n,
     caravan_value(theirs) - caravan_value(ours) AS gap, gap - caravan_reach(theirs, ours) AS gap_low, gap + caravan_reach(ours, theirs) AS gap_high,
     if(corpus = '', NULL, 100 * our_zeros / nullIf(n, 0)) AS zero_share, if(corpus = '', NULL, 100 * their_zeros / nullIf(n, 0)) AS reference_zero_share,
-    caravan_thin(least(spellings, ifNull(reference_effective_n, 0))) AS thin, corpus_complete, unanswered, group AS culture
+    caravan_thin(least(toFloat64(spellings), ifNull(reference_effective_n, 0))) AS thin, corpus_complete, unanswered, group AS culture
 FROM matched

@@ -8,25 +8,25 @@ WITH
     treated AS (SELECT * FROM treated_spellings WHERE score = caravan_score({score:String})),
     leveled AS
     (
-        SELECT treated.*, factor, level
+        SELECT model, prompt_set, type, lang, culture, entities, n, hits, trials, untreated_hits, untreated_trials, factor, level
         FROM treated
         LEFT JOIN
         (
             SELECT spelling_id, type, toNullable(toInt8(polysemous)) AS polysemy_level FROM spelling_polysemy WHERE polysemy = 'default'
-        ) AS flags ON flags.spelling_id = treated.spelling_id AND flags.type = treated.type
+        ) AS flags USING (spelling_id, type)
         LEFT JOIN
         (
             SELECT spelling_id, toNullable(caravan_bin(occurrences)) AS frequency_level
             FROM frequencies
             WHERE normalization = 'none' AND rule = 'default'
                 AND (benchmark, lang, corpus) IN (SELECT benchmark, lang, corpus FROM own_corpora WHERE normalization = 'none' AND is_largest)
-        ) AS counts ON counts.spelling_id = treated.spelling_id
+        ) AS counts USING (spelling_id)
         LEFT ANY JOIN
         (
             SELECT model, spelling_id, toNullable(toInt8(caravan_token_bin(n_tokens))) AS tokens_level
             FROM spelling_tokens
             WHERE n_tokens > 0 AND model IN (SELECT model FROM runs WHERE treatment != '')
-        ) AS tokens ON tokens.model = treated.model AND tokens.spelling_id = treated.spelling_id
+        ) AS tokens USING (model, spelling_id)
         ARRAY JOIN ['polysemy', 'frequency', 'tokens'] AS factor, [polysemy_level, frequency_level, tokens_level] AS level
         WHERE level IS NOT NULL
     ),
