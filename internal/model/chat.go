@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// maxReplyBytes is far beyond any reply of the length asked for.
-const maxReplyBytes = 64 << 10
+// maxReplyBytes is far beyond any reply of the length asked for, with its thinking.
+const maxReplyBytes = 1 << 20
 
 // Reply is a model's raw answer.
 type Reply struct {
@@ -19,44 +19,106 @@ type Reply struct {
 	Respelt            string // What the entity was asked as, if the caller left that to the model's tokenizer.
 }
 
-// Chat returns the greedy reply to one user message. extra is added to the request's body, and a nil in it removes a key.
-func (c *Client) Chat(ctx context.Context, prompt string, maxTokens int, extra map[string]any) (Reply, error) {
-	if part, ok := partToSplit(ctx); ok && !c.listed.Splits {
-		return c.splitChat(ctx, prompt, part, maxTokens, extra)
-	}
-	return c.generate(ctx, "/chat/completions", askSplit(ctx, map[string]any{"messages": userSays(prompt)}, prompt), maxTokens, extra)
+// Room is how long a reply may be.
+type Room struct {
+	Tokens int
+	// IsLimit is set if the user chose Tokens. Otherwise a model that thinks before it answers gets more for its thinking.
+	IsLimit bool
 }
+
+// Chat returns the greedy reply to one user message. extra is added to the request's body, and a nil in it removes a key.
+func (c *Client) Chat(ctx context.Context, prompt string, room Room, extra map[string]any) (Reply, error) {
+	if part, ok := partToSplit(ctx); ok && !c.listed.Splits {
+		return c.splitChat(ctx, prompt, part, room, extra)
+	}
+	input := askSplit(ctx, map[string]any{"messages": userSays(prompt)}, prompt)
+	return c.generate(ctx, generation{chatRoute, input, extra}, room)
+}
+
+const chatRoute = "/chat/completions"
 
 func userSays(prompt string) []map[string]string {
 	return []map[string]string{{"role": "user", "content": prompt}}
 }
 
-func (c *Client) generate(ctx context.Context, route string, input map[string]any, maxTokens int, extra map[string]any) (Reply, error) {
-	var asked dialect
-	body := func(server listedModel) any {
-		asked = server.dialect()
-		body := map[string]any{"model": c.config.Model, "temperature": 0, "max_tokens": maxTokens}
-		maps.Copy(body, input)
-		maps.Copy(body, asked.greedy)
-		maps.Copy(body, extra)
-		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
-		return body
-	}
-	var response struct{ Choices []choice }
-	err := c.post(ctx, underBase(route), body, &response)
-	if failure, ok := errors.AsType[*Failure](err); ok && refusedParameter.MatchString(failure.Cause) {
-		return Reply{}, failuref("%s. For a reasoning model, set extra_body to {max_tokens: null, temperature: null, max_completion_tokens: 2000}: a null removes a key", failure.Cause)
-	}
+// generation is a request for text, less its limit on tokens.
+type generation struct {
+	route        string
+	input, extra map[string]any
+}
+
+// generate returns a reply that has an answer. Thinking that does not end in one is a failure.
+func (c *Client) generate(ctx context.Context, g generation, room Room) (Reply, error) {
+	said, err := c.completeInRoom(ctx, g, room)
 	if err != nil {
 		return Reply{}, err
 	}
-	if len(response.Choices) == 0 {
-		return Reply{}, failuref("the server answered with no choices")
+	answer, isAfterThinking := afterThinking(said.text)
+	isBlank := strings.TrimSpace(controlTokens.ReplaceAllString(answer, "")) == ""
+	hasThought := isAfterThinking || said.thoughtApart
+	// A chat template can open the thinking, and then nothing in the reply marks it until it ends.
+	isStillThinking := said.isCutOff() && !hasThought && c.thinks.Load()
+
+	advice := "; for a reasoning model, " + c.listed.dialect().noThinking
+	if room.IsLimit {
+		advice += ", or leave out the limit on tokens, under another name"
 	}
-	return response.Choices[0].reply("; for a reasoning model, " + asked.noThinking)
+	switch {
+	case said.finishReason == "content_filter" || said.finishReason == "abort":
+		return Reply{}, failuref("the server ended the reply with %q", said.finishReason)
+	case thinkingStarts.MatchString(answer), isBlank && hasThought, isStillThinking:
+		return Reply{}, failuref("the reply is the model's thinking, with no answer after it%s", advice)
+	case !said.hasContent, isBlank && said.isCutOff():
+		return Reply{}, failuref("the reply has no content%s", advice)
+	case len(said.text) > maxReplyBytes:
+		return Reply{}, failuref("the reply has %d bytes, more than the limit of %d", len(said.text), maxReplyBytes)
+	}
+	return Reply{Text: said.text, FinishReason: said.finishReason, IsDecoded: true}, nil
 }
 
+// completion is what a server answers to one request for text.
+type completion struct {
+	text         string
+	hasContent   bool
+	finishReason string
+	thoughtApart bool // The server kept some thinking out of the text.
+	tokens       int  // Those generated, or 0 if the server does not say.
+}
+
+func (c completion) isCutOff() bool { return c.finishReason == "length" }
+
 var refusedParameter = regexp.MustCompile(`(?i)(unsupported|not support).*(max_tokens|temperature)|(max_tokens|temperature).*(unsupported|not support)`)
+
+// complete makes one request for up to maxTokens of text.
+func (c *Client) complete(ctx context.Context, g generation, maxTokens int) (completion, error) {
+	body := func(server listedModel) any {
+		body := map[string]any{"model": c.config.Model, "temperature": 0, "max_tokens": maxTokens}
+		maps.Copy(body, g.input)
+		maps.Copy(body, server.dialect().greedy)
+		maps.Copy(body, g.extra)
+		maps.Copy(body, server.routing)
+		if g.route != chatRoute {
+			delete(body, "chat_template_kwargs") // The template has been applied already.
+		}
+		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
+		return body
+	}
+	var response struct {
+		Choices []choice
+		Usage   usage
+	}
+	err := c.post(ctx, underBase(g.route), body, &response)
+	if failure, ok := errors.AsType[*Failure](err); ok && refusedParameter.MatchString(failure.Cause) {
+		return completion{}, failuref("%s. For a reasoning model, set extra_body to {max_tokens: null, temperature: null, max_completion_tokens: 8000}: a null removes a key", failure.Cause)
+	}
+	if err != nil {
+		return completion{}, err
+	}
+	if len(response.Choices) == 0 {
+		return completion{}, failuref("the server answered with no choices")
+	}
+	return response.Choices[0].completion(response.Usage), nil
+}
 
 type choice struct {
 	Message struct {
@@ -69,40 +131,34 @@ type choice struct {
 	FinishReason string  `json:"finish_reason"`
 }
 
-// reply keeps thinking that is closed and followed by an answer. SQL scores only the answer.
-func (c choice) reply(advice string) (Reply, error) {
-	text, isGiven := c.Message.Content.text, c.Message.Content.isGiven
-	if c.Text != nil && !isGiven {
-		text, isGiven = *c.Text, true
-	}
-	answer := text
-	if ends := thinkingEnds.FindAllStringIndex(text, -1); ends != nil {
-		answer = text[ends[len(ends)-1][1]:]
-	}
-	isSaid := func(field any) bool { return field != nil && field != "" }
-	thought := answer != text || isSaid(c.Message.Reasoning) || isSaid(c.Message.ReasoningContent)
-	switch isBlank := strings.TrimSpace(answer) == ""; {
-	case c.FinishReason == "content_filter" || c.FinishReason == "abort" || c.FinishReason == "error":
-		return Reply{}, failuref("the server ended the reply with %q", c.FinishReason)
-	case thinkingStarts.MatchString(answer), isBlank && thought:
-		return Reply{}, failuref("the reply is the model's thinking, with no answer after it%s", advice)
-	case !isGiven, isBlank && c.FinishReason == "length":
-		return Reply{}, failuref("the reply has no content%s", advice)
-	case len(text) > maxReplyBytes:
-		return Reply{}, failuref("the reply has %d bytes, more than the limit of %d", len(text), maxReplyBytes)
-	}
-	return Reply{Text: text, FinishReason: c.FinishReason, IsDecoded: true}, nil
+type usage struct {
+	Prompt     int `json:"prompt_tokens"`
+	Completion int `json:"completion_tokens"`
+	Total      int `json:"total_tokens"` // Some servers count hidden thinking only here.
+	Details    struct {
+		Reasoning int `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
 }
 
-var (
-	thinkingStarts = regexp.MustCompile(`<think>|<thinking>|\[THINK\]|<\|begin_of_thought\|>`)
-	thinkingEnds   = regexp.MustCompile(`</think>|</thinking>|\[/THINK\]|<\|end_of_thought\|>`)
-)
+func (c choice) completion(used usage) completion {
+	message := c.Message
+	isSaid := func(field any) bool { return field != nil && field != "" }
+	said := completion{
+		text: message.Content.text, hasContent: message.Content.isGiven, finishReason: c.FinishReason,
+		thoughtApart: message.Content.hasThinking || isSaid(message.Reasoning) || isSaid(message.ReasoningContent) || used.Details.Reasoning > 0,
+		tokens:       max(used.Completion, used.Total-used.Prompt),
+	}
+	if c.Text != nil && !said.hasContent {
+		said.text, said.hasContent = *c.Text, true
+	}
+	return said
+}
 
 // content is a string, null, or a list of parts, of which those that are text make the reply.
 type content struct {
-	text    string
-	isGiven bool
+	text        string
+	isGiven     bool
+	hasThinking bool
 }
 
 func (c *content) UnmarshalJSON(raw []byte) error {
@@ -116,8 +172,11 @@ func (c *content) UnmarshalJSON(raw []byte) error {
 		if json.Unmarshal(raw, &part.Text) != nil && json.Unmarshal(raw, &part) != nil && part.Type == "text" {
 			return errors.New("content is neither text nor a list of parts")
 		}
-		if part.Type == "text" || part.Type == "output_text" {
+		switch part.Type {
+		case "text", "output_text":
 			c.text, c.isGiven = c.text+part.Text, true
+		case "thinking", "reasoning":
+			c.hasThinking = true
 		}
 	}
 	return nil

@@ -31,6 +31,10 @@ type Config struct {
 	Rate        float64       // Calls a second; 0 for no limit.
 	Timeout     time.Duration // Of one call.
 	Patience    time.Duration // How long every server may be away; 0 for ever.
+
+	// For OpenRouter, which has several providers of a model.
+	BoundRevision string         // The Identity's revision when the name was last used, which names the provider to keep.
+	Provider      map[string]any // The user's own preferences among them.
 }
 
 // Client is safe for concurrent use.
@@ -44,6 +48,9 @@ type Client struct {
 	servers map[string]listedModel // By base.
 	listed  listedModel            // Any of them.
 
+	thinks       atomic.Bool // Some reply has shown thinking.
+	thinkingTest lazy[struct{}]
+
 	tokenizer   lazy[tokenizer]
 	scoring     lazy[struct{}]
 	splitting   [2]lazy[struct{}] // Of a text, and of a message.
@@ -53,11 +60,14 @@ type Client struct {
 }
 
 // Failure is an error that concerns one request only. It goes on record, and the others go on.
-type Failure struct{ Cause string }
+type Failure struct {
+	Cause  string
+	status int // Of the server's refusal, if it was one.
+}
 
 func (f *Failure) Error() string { return f.Cause }
 
-func failuref(format string, args ...any) error { return &Failure{fmt.Sprintf(format, args...)} }
+func failuref(format string, args ...any) error { return &Failure{Cause: fmt.Sprintf(format, args...)} }
 
 const maxResponseBytes = 16 << 20
 
@@ -102,8 +112,11 @@ func (c *Client) once(ctx context.Context, address string, body any, results ...
 	if c.config.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.config.Key)
 	}
-	answer, _, err := c.web.Fetch(request, maxResponseBytes)
+	answer, header, err := c.web.Fetch(request, maxResponseBytes)
 	if err != nil {
+		return err
+	}
+	if err := errorInside(request, header, answer); err != nil {
 		return err
 	}
 	if !json.Valid(answer) {
@@ -113,6 +126,37 @@ func (c *Client) once(ctx context.Context, address string, body any, results ...
 		if err := json.Unmarshal(answer, result); err != nil {
 			return fmt.Errorf("%w: %s", errNotJSON, web.Quote(request, string(answer)))
 		}
+	}
+	return nil
+}
+
+// errorInside returns the error that a successful answer holds, if any. OpenRouter has sent its status by the time that a provider fails.
+func errorInside(request *http.Request, header http.Header, answer []byte) error {
+	if !bytes.Contains(answer, []byte(`"error"`)) {
+		return nil
+	}
+	type part struct {
+		Error        *struct{ Code any }
+		FinishReason string `json:"finish_reason"`
+	}
+	var whole struct{ Choices []json.RawMessage }
+	_ = json.Unmarshal(answer, &whole) // An answer of another shape is the caller's to refuse.
+	for _, raw := range append(whole.Choices, answer) {
+		var p part
+		if json.Unmarshal(raw, &p) != nil || (p.Error == nil && p.FinishReason != "error") {
+			continue
+		}
+		code := http.StatusInternalServerError
+		if p.Error != nil {
+			if number, ok := p.Error.Code.(float64); ok && number >= http.StatusBadRequest {
+				code = int(number)
+			}
+		}
+		err := web.NewStatusError(request, code, header, raw)
+		if code >= http.StatusInternalServerError {
+			return web.Flaky(err) // The server itself is up, and this prompt may be what makes the provider fail.
+		}
+		return err
 	}
 	return nil
 }
@@ -151,13 +195,13 @@ func (c *Client) post(ctx context.Context, address func(base string) string, bod
 	case errors.Is(err, web.ErrImpatient):
 		return err
 	case exhausted, errors.Is(err, web.ErrTooLong):
-		return &Failure{err.Error()}
+		return &Failure{Cause: err.Error()}
 	case !answered:
 		return err
 	case status.Code == http.StatusUnprocessableEntity && c.listed.Splits:
 		return ErrUnsplit
-	case status.OutOfQuota, status.Code >= 401 && status.Code <= 405:
+	case status.OutOfQuota, status.Code >= 401 && status.Code <= 405 && !status.Moderated:
 		return fmt.Errorf("the model server at %s refuses %q: %w", asked, c.config.Model, err)
 	}
-	return &Failure{err.Error()}
+	return &Failure{err.Error(), status.Code}
 }

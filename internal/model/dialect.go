@@ -7,22 +7,23 @@ import (
 	"strings"
 )
 
-// What servers put in "owned_by". Ollama puts a namespace there, so it is known by its own API.
+// What servers put in "owned_by". Ollama puts a namespace there and OpenRouter nothing, so they are known by their own APIs.
 const (
 	vllm        = "vllm"
 	sglang      = "sglang"
 	llamaServer = "llamacpp"
 	ollama      = "ollama"
 	ourServer   = "caravan"
+	openRouter  = "openrouter"
 )
 
 // dialect is where a kind of server departs from OpenAI's API.
 type dialect struct {
 	greedy     map[string]any // Added to a chat request.
-	noThinking string         // How to get an answer from a reasoning model.
+	noThinking string         // How to turn a reasoning model's thinking off.
 }
 
-const byTemplate = "set extra_body to {chat_template_kwargs: {enable_thinking: false}}, or raise max_tokens"
+const byTemplate = "set extra_body to {chat_template_kwargs: {enable_thinking: false}}"
 
 // These would take the model's own penalty, which punishes copying the entity from the prompt.
 var noPenalty = map[string]any{"repetition_penalty": 1}
@@ -30,17 +31,17 @@ var noPenalty = map[string]any{"repetition_penalty": 1}
 var dialects = map[string]dialect{
 	vllm:        {noPenalty, byTemplate},
 	sglang:      {noPenalty, byTemplate},
-	llamaServer: {nil, byTemplate},
+	llamaServer: {map[string]any{"repeat_penalty": 1}, byTemplate},
 	ourServer:   {nil, byTemplate},
-	ollama:      {nil, "set extra_body to {reasoning_effort: none}, or raise max_tokens"},
+	ollama:      {nil, "set extra_body to {reasoning_effort: none}"},
+	openRouter:  {noPenalty, "set extra_body to {reasoning: {effort: none}}"},
 }
 
 func (m listedModel) dialect() dialect {
 	if d, ok := dialects[m.OwnedBy]; ok {
 		return d
 	}
-	return dialect{noThinking: "raise max_tokens (or max_completion_tokens), or set extra_body to what the server takes: " +
-		"{reasoning_effort: none} or {chat_template_kwargs: {enable_thinking: false}}"}
+	return dialect{noThinking: "set extra_body to what the server takes: {reasoning_effort: none} or {chat_template_kwargs: {enable_thinking: false}}"}
 }
 
 // lookCloser finds a revision on the servers whose list shows only a name that any weights can be given.

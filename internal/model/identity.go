@@ -54,8 +54,12 @@ type listedModel struct {
 		Size       int64
 	}
 
-	aliases   []string // Every name that the server has for it.
-	canChange bool     // The list says more than a name that we chose from it.
+	// Only from OpenRouter.
+	CanonicalSlug string `json:"canonical_slug"`
+
+	routing   map[string]any // Added to each request for text, to keep it with one provider.
+	aliases   []string       // Every name that the server has for it.
+	canChange bool           // The list says more than a name that we chose from it.
 }
 
 func (m listedModel) identity() Identity {
@@ -118,7 +122,9 @@ func (c *Client) lookUp(ctx context.Context, base string) (listed listedModel, e
 	})
 	_, exhausted := errors.AsType[*web.Exhausted](err)
 	switch status := web.Status(err); {
-	case status == http.StatusUnauthorized:
+	case errors.Is(err, errNoProvider):
+		return listed, err
+	case status == http.StatusUnauthorized && !c.takesKey(ctx, base):
 		return listed, fmt.Errorf("the model server at %s wants a key, or another one (CARAVAN_API_KEY): %w", base, err)
 	case exhausted:
 		return listed, fmt.Errorf("the model server at %s fails to list its models, so it is not known which one it has: %w", base, err)
@@ -126,6 +132,19 @@ func (c *Client) lookUp(ctx context.Context, base string) (listed listedModel, e
 		return listed, err
 	}
 	return listed, nil
+}
+
+var errNoProvider = errors.New("cannot choose one of OpenRouter's providers for")
+
+// takesKey reports whether a server accepts the key for a chat, though not for its list. Anthropic's list is
+// part of its own API, which can want the key in another header than its OpenAI-style routes do.
+func (c *Client) takesKey(ctx context.Context, base string) bool {
+	if c.config.Key == "" {
+		return false
+	}
+	body := map[string]any{"model": c.config.Model, "messages": userSays(testPrompt), "max_tokens": 1}
+	err := c.once(ctx, base+chatRoute, body)
+	return web.Status(err) != http.StatusUnauthorized
 }
 
 const listTimeout = 15 * time.Second
@@ -137,6 +156,9 @@ func (c *Client) list(ctx context.Context, base string) (listedModel, error) {
 	var list struct{ Data []listedModel }
 	if err := c.once(ctx, base+"/models", nil, &list); err != nil {
 		return listedModel{}, err
+	}
+	if len(list.Data) > 0 && list.Data[0].CanonicalSlug != "" {
+		return c.bindToProvider(ctx, base)
 	}
 	i := slices.IndexFunc(list.Data, func(m listedModel) bool { return m.ID == c.config.Model || m.ID == c.config.Model+":latest" })
 	if len(list.Data) == 1 { // llama-server and SGLang answer to any name.

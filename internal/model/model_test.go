@@ -40,7 +40,7 @@ func TestAServerThatAsksForTimeIsLeftAlone(t *testing.T) {
 		},
 		func(w http.ResponseWriter, _ *http.Request) { free.Add(1); fmt.Fprint(w, hello) })
 	for range 60 {
-		_, err := c.Chat(t.Context(), "", 1, nil)
+		_, err := c.Chat(t.Context(), "", Room{Tokens: 1}, nil)
 		testenv.Must(t, err)
 	}
 	if busy.Load() != 1 || free.Load() != 60 {
@@ -53,8 +53,8 @@ func TestRateLimitHoldsCallsBack(t *testing.T) {
 	c := client(t, Config{Rate: 1e-3}, func(w http.ResponseWriter, _ *http.Request) { calls.Add(1); fmt.Fprint(w, hello) })
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // The limiter fails at once if the wait would be longer.
 	defer cancel()
-	_, first := c.Chat(ctx, "", 1, nil)
-	if _, second := c.Chat(ctx, "", 1, nil); first != nil || second == nil || calls.Load() != 1 {
+	_, first := c.Chat(ctx, "", Room{Tokens: 1}, nil)
+	if _, second := c.Chat(ctx, "", Room{Tokens: 1}, nil); first != nil || second == nil || calls.Load() != 1 {
 		t.Errorf("%v, %v, %d calls", first, second, calls.Load())
 	}
 }

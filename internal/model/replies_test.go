@@ -48,7 +48,7 @@ func TestTheRepetitionPenaltyIsTurnedOffWhereItCanBe(t *testing.T) {
 		})
 		_, err := c.Identify(t.Context())
 		testenv.Must(t, err)
-		if reply, err := c.Chat(t.Context(), "", 1, nil); reply.Text != fmt.Sprint(want) {
+		if reply, err := c.Chat(t.Context(), "", Room{Tokens: 1}, nil); reply.Text != fmt.Sprint(want) {
 			t.Errorf("%s: got %v and %v", owner, reply, err)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -113,7 +112,7 @@ func (c *Client) chatTokens(ctx context.Context, prompt string, extra map[string
 }
 
 // splitChat is Chat by token ids. It finds the message's own among the template's by all but their first and last, which the template can change.
-func (c *Client) splitChat(ctx context.Context, prompt string, part Part, maxTokens int, extra map[string]any) (Reply, error) {
+func (c *Client) splitChat(ctx context.Context, prompt string, part Part, room Room, extra map[string]any) (Reply, error) {
 	whole, err := c.chatTokens(ctx, prompt, extra)
 	if err != nil {
 		return Reply{}, err
@@ -134,17 +133,15 @@ func (c *Client) splitChat(ctx context.Context, prompt string, part Part, maxTok
 	from, to := own.IDs[first:len(own.IDs)-last], other[first:len(other)-last]
 	for at := len(whole) - len(from); at >= 0; at-- {
 		if slices.Equal(whole[at:at+len(from)], from) {
-			return c.complete(ctx, slices.Replace(whole, at, at+len(from), to...), maxTokens, extra)
+			return c.continueIDs(ctx, slices.Replace(whole, at, at+len(from), to...), room, extra)
 		}
 	}
 	return Reply{}, ErrUnsplit
 }
 
-// complete returns the greedy continuation of some ids.
-func (c *Client) complete(ctx context.Context, ids []int, maxTokens int, extra map[string]any) (Reply, error) {
-	extra = maps.Clone(extra)
-	delete(extra, "chat_template_kwargs")
-	return c.generate(ctx, "/completions", map[string]any{"prompt": ids}, maxTokens, extra)
+// continueIDs returns the greedy continuation of some ids.
+func (c *Client) continueIDs(ctx context.Context, ids []int, room Room, extra map[string]any) (Reply, error) {
+	return c.generate(ctx, generation{"/completions", map[string]any{"prompt": ids}, extra}, room)
 }
 
 // CanSplit tries the server once, with a text of its own.

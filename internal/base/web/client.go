@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -53,6 +54,7 @@ type StatusError struct {
 	Message    string // The server's own, made safe to show and store.
 	Header     http.Header
 	OutOfQuota bool // No wait will help, though the status may be 429.
+	Moderated  bool // What this request says was refused, though the status may be 403. Other requests can succeed.
 }
 
 func (e *StatusError) Error() string { return fmt.Sprintf("HTTP %d: %s", e.Code, e.Message) }
@@ -79,9 +81,17 @@ func (c *Client) Send(request *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // The status says enough if the body breaks off.
-	return nil, &StatusError{
-		Code: response.StatusCode, Header: response.Header, OutOfQuota: bytes.Contains(body, []byte("insufficient_quota")),
-		Message: cmp.Or(Quote(request, messageIn(body)), http.StatusText(response.StatusCode)),
+	return nil, NewStatusError(request, response.StatusCode, response.Header, body)
+}
+
+// moderation is how OpenRouter marks an input that it or a provider has flagged.
+var moderation = regexp.MustCompile(`"flagged_input"|"error_type"\s*:\s*"(content_policy_violation|refusal)"`)
+
+// NewStatusError reads the body of an answer that is not a success.
+func NewStatusError(request *http.Request, code int, header http.Header, body []byte) *StatusError {
+	return &StatusError{
+		Code: code, Header: header, Message: cmp.Or(Quote(request, messageIn(body)), http.StatusText(code)),
+		OutOfQuota: bytes.Contains(body, []byte("insufficient_quota")), Moderated: moderation.Match(body),
 	}
 }
 

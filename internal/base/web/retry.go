@@ -20,6 +20,9 @@ type Exhausted struct{ Last error }
 func (e *Exhausted) Error() string { return fmt.Sprintf("%v (%d tries)", e.Last, MaxTries) }
 func (e *Exhausted) Unwrap() error { return e.Last }
 
+// statusOverloaded is Anthropic's own status for a server that is too busy.
+const statusOverloaded = 529
+
 type verdict int
 
 const (
@@ -45,6 +48,9 @@ func Final(err error) error {
 	return &judged{err, final, nil}
 }
 
+// Flaky marks an error that is worth a few more tries, whatever its status.
+func Flaky(err error) error { return &judged{err, flaky, nil} }
+
 // Busy marks an answer that asks for time in its body rather than by its status.
 func Busy(err error, header http.Header) error { return &judged{err, away, header} }
 
@@ -63,9 +69,9 @@ func judge(err error) (verdict, http.Header) {
 		return flaky, nil
 	}
 	switch code := status.Code; {
-	case status.OutOfQuota, code == http.StatusNotImplemented:
+	case status.OutOfQuota, status.Moderated, code == http.StatusNotImplemented:
 		return final, nil
-	case code == http.StatusTooManyRequests, code == http.StatusBadGateway, code == http.StatusServiceUnavailable:
+	case code == http.StatusTooManyRequests, code == http.StatusBadGateway, code == http.StatusServiceUnavailable, code == statusOverloaded:
 		return away, status.Header
 	case code < http.StatusInternalServerError && code != http.StatusRequestTimeout && code != http.StatusForbidden:
 		return final, nil
