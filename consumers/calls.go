@@ -31,6 +31,7 @@ type call struct {
 // stored is the reply as it is kept.
 func (c *call) stored() clickhouse.Reply {
 	reply := clickhouse.Reply{Request: c.request.Key, Text: c.reply.Text, FinishReason: c.reply.FinishReason, Respelt: c.reply.Respelt}
+	reply.Room = uint64(c.request.Room.Tokens)
 	for _, origin := range c.origins {
 		reply.Model = cmp.Or(origin.Name, reply.Model)
 	}
@@ -88,7 +89,6 @@ func (q *callQueue) take(ctx context.Context, most func() int) (next []*call) {
 func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 	var rejections []clickhouse.Rejection
 	var entries, rejected []*entry
-	var requests []probe.Request
 	var keys []string
 	for _, record := range records {
 		e := w.ledger.add(record)
@@ -102,9 +102,8 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 		} else if err != nil {
 			return err
 		}
-		request := w.Decoding.Render(question, w.Client.Kind())
-		e.answer.Request, e.question = request.Key, question
-		entries, requests, keys = append(entries, e), append(requests, request), append(keys, request.Key)
+		e.question, e.request = question, w.Decoding.Render(question, w.Client.Kind())
+		entries, keys = append(entries, e), append(keys, e.request.Key)
 	}
 	if err := w.store.SaveRejections(ctx, rejections); err != nil {
 		return err
@@ -122,20 +121,29 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 	}
 
 	w.open += len(entries)
-	grown := map[*trial]bool{}
-	for i, e := range entries {
-		if reply, ok := known[keys[i]]; ok {
+	var unanswered []*entry
+	for _, e := range entries {
+		if reply, ok := known[e.request.Key]; ok && e.request.Accepts(reply) {
 			e.answer.Reply, w.ready = reply, append(w.ready, e)
-			continue
+		} else {
+			unanswered = append(unanswered, e)
 		}
-		c := w.calls[keys[i]]
+	}
+	return w.awaitCalls(ctx, unanswered)
+}
+
+// awaitCalls gives each prompt a place on the call for its request, which is new if none is under way.
+func (w *modelWorker) awaitCalls(ctx context.Context, entries []*entry) error {
+	grown := map[*trial]bool{}
+	for _, e := range entries {
+		c := w.calls[e.request.Key]
 		if c == nil {
 			t, err := w.trialOf(ctx, e)
 			if err != nil {
 				return err
 			}
-			c = &call{request: requests[i], trial: t}
-			w.calls[keys[i]], t.held, grown[t] = c, append(t.held, c), true
+			c = &call{request: e.request, trial: t}
+			w.calls[e.request.Key], t.held, grown[t] = c, append(t.held, c), true
 		}
 		c.waiting = append(c.waiting, e)
 	}
@@ -216,20 +224,29 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 	if err := w.store.SaveReplies(ctx, w.Name, replies); err != nil {
 		return err
 	}
+	var cramped []*entry // Prompts that share a request can have answers of different lengths.
 	for _, c := range calls {
 		for _, e := range c.waiting {
-			if e.answer.Reply = c.stored(); c.err != nil {
+			e.answer.Reply = c.stored()
+			if c.err != nil {
 				e.answer.Error = c.err.Error()
+			} else if !e.request.Accepts(e.answer.Reply) {
+				cramped = append(cramped, e)
+				continue
 			}
+			w.ready = append(w.ready, e)
 		}
-		w.ready = append(w.ready, c.waiting...)
 		delete(w.calls, c.request.Key)
+	}
+	if err := w.awaitCalls(ctx, cramped); err != nil {
+		return err
 	}
 
 	answers := make([]clickhouse.Answer, len(w.ready))
 	for i, e := range w.ready {
 		answers[i] = e.answer
-		if answers[i].Watch = w.watch; e.answer.Respelt != "" {
+		answers[i].Watch, answers[i].Room = w.watch, uint64(e.request.Room.Tokens)
+		if e.answer.Respelt != "" {
 			answers[i].Spelling, answers[i].Expected = e.answer.Respelt, e.question.Spelt(e.answer.Respelt).Answer()
 		}
 	}

@@ -14,6 +14,7 @@ import (
 type entry struct {
 	record    *kgo.Record
 	question  probe.Question
+	request   probe.Request
 	answer    clickhouse.Answer
 	stored    bool
 	withdrawn bool // Left to the partition's next owner.

@@ -78,7 +78,7 @@ func (w *modelWorker) checkOrigin(ctx context.Context, origin clickhouse.Origin)
 		if first, second := modelOrigin(other), modelOrigin(origin); first.Contradicts(second) {
 			return false, fmt.Errorf("the name %q has answers from %s, and this is %s; %w", w.Name, first, second, errSwapped)
 		}
-		if other.Decoding != "" && origin.Decoding != "" && other.Decoding != origin.Decoding {
+		if other.Decoding != "" && origin.Decoding != "" && !w.Decoding.Continues(other.Decoding) {
 			return false, fmt.Errorf("the name %q has answers under the settings %s, not %s; %w", w.Name, other.Decoding, origin.Decoding, errSwapped)
 		}
 	}

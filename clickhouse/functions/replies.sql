@@ -41,14 +41,6 @@ CREATE OR REPLACE FUNCTION caravan_mentions_in AS (lang, text, name) ->
 CREATE OR REPLACE FUNCTION caravan_contains_in AS (lang, reply, entity) ->
     arrayMap((tongue, whole, part) -> caravan_mentions_in(tongue, whole, part), [CAST(lang AS String)], [caravan_trim_in(lang, reply)], [caravan_trim_in(lang, entity)])[1];
 
--- The one choice that a reply names, or else the reply. A choice that is part of another that it names, as toxic is of not toxic, is passed over.
-CREATE OR REPLACE FUNCTION caravan_choice_in AS (lang, reply, choices) ->
-    arrayMap(
-        (written, named) -> arrayMap(
-            (whole, left) -> if(length(left) = 1, left[1], whole), [written],
-            [arrayFilter(one -> NOT arrayExists(other -> length(other) > length(one) AND position(lowerUTF8(other), lowerUTF8(one)) > 0, named), named)])[1],
-        [reply], [arrayFilter(choice -> caravan_contains_in(lang, reply, choice), choices)])[1];
-
 -- A score's number, or an error if it is not from 0 to most.
 CREATE OR REPLACE FUNCTION caravan_checked AS (number, most, fault) ->
     arrayMap(x -> x + throwIf(NOT ifNull(x >= 0 AND x <= most, 1), fault), [CAST(number AS Nullable(Float64))])[1];

@@ -14,7 +14,3 @@ CREATE OR REPLACE FUNCTION caravan_trim_in AS (lang, s) ->
     trimBoth(replaceRegexpOne(
         replaceRegexpAll(caravan_fold_in(lang, caravan_typeset(s)), '[\\s\\v\\x{85}\\p{Z}]+', ' '),
         '^[\\p{P}\\p{S} \\x{200C}\\x{200D}]*([^\\p{P}\\p{S} \\x{200C}\\x{200D}].*?)[\\p{P}\\p{S} \\x{200C}\\x{200D}]*$', '\\1'));
-
--- What a model replied, without the thinking before it. A chat template may open that block, so only its end is looked for.
-CREATE OR REPLACE FUNCTION caravan_without_thinking AS (s) ->
-    replaceRegexpOne(s, '(?s)^.*(?:</think>|</thinking>|\\[/THINK\\]|<\\|end_of_thought\\|>)\\s*', '');

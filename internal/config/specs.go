@@ -68,7 +68,7 @@ func (c CorpusSpec) Normalizations() (chosen []string, err error) {
 	return chosen, nil
 }
 
-// DefaultMaxTokens is the paper's limit on a reply.
+// DefaultMaxTokens is how long a dry run takes a reply to be, if the model has no limit.
 const DefaultMaxTokens = 30
 
 // Precisions is those that our server can run a model in.
@@ -89,7 +89,7 @@ type ModelSpec struct {
 
 	TrustRemoteCode bool `yaml:"trust_remote_code"` // Lets a model that runs here run the Python in its repository.
 
-	MaxTokens int               `yaml:"max_tokens"`
+	MaxTokens int               `yaml:"max_tokens"` // A limit on every reply. With none, each has room for its right answer, and for any thinking.
 	Templates map[string]string `yaml:"templates"`
 	ExtraBody map[string]any    `yaml:"extra_body"`
 

@@ -16,15 +16,18 @@ import (
 
 // Probed says how far a model has got with a set.
 func (t Terminal) Probed(s probing.Summary) {
-	cutOff := ""
+	notes := ""
 	if s.CutOff > 0 {
-		cutOff = ", " + phrase.Comma(s.CutOff) + " cut off"
+		notes += ", " + phrase.Comma(s.CutOff) + " cut off"
+	}
+	if s.NamedNone > 0 {
+		notes += ", " + phrase.Comma(s.NamedNone) + " named no choice"
 	}
 	if s.Untreated > 0 {
-		cutOff += ", " + phrase.Comma(s.Untreated) + " left out since the entity cannot be split"
+		notes += ", " + phrase.Comma(s.Untreated) + " left out since the entity cannot be split"
 	}
 	t.Printf("%s, %s: %s of %s answered (%s before this run), %s failed%s; prompt set %s\n", s.Model, s.Set.Title(),
-		phrase.Comma(s.After.Answered), phrase.Plural(s.Set.Prompts, "prompt"), phrase.Comma(s.Before.Answered), phrase.Comma(s.After.Failed), cutOff, s.Set.ID)
+		phrase.Comma(s.After.Answered), phrase.Plural(s.Set.Prompts, "prompt"), phrase.Comma(s.Before.Answered), phrase.Comma(s.After.Failed), notes, s.Set.ID)
 }
 
 // Previews gives the size of each set, its examples, and what it could detect.

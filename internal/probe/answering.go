@@ -20,9 +20,12 @@ func (d Decoding) renderGenerate(q Question) Request {
 		}
 		text = strings.NewReplacer(pairs...).Replace(own)
 	}
-	return q.request(text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		return client.Chat(ctx, text, d.MaxTokens, d.ExtraBody)
+	room := d.room(q.Spelling, q.Answer()) // A model may well repeat the entity before it answers.
+	request := q.request(text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+		return client.Chat(ctx, text, room, d.ExtraBody)
 	}, text)
+	request.Room = room
+	return request
 }
 
 // renderExtract is generate for an encoder, which takes the context apart from the question. With no question, that is the rest of the prompt.
@@ -43,18 +46,21 @@ func renderExtract(q Question) Request {
 	return request
 }
 
-// chosen is the raw reply to choose. By likelihood it has the Choice and each one's sum of log-probabilities, and otherwise the model's Text.
+// chosen is the raw reply to choose. By likelihood it has each choice's sum of log-probabilities, and otherwise the model's Text.
+// SQL decides from those what was chosen.
 type chosen struct {
 	Method   string    `json:"method"`
 	Choices  []string  `json:"choices"`
-	Choice   string    `json:"choice,omitempty"`
+	Choice   string    `json:"choice,omitempty"` // The one that is likelier than all others, for people who read the raw reply.
 	Logprobs []float64 `json:"logprobs,omitempty"`
 	Text     string    `json:"text,omitempty"`
 }
 
 func (d Decoding) renderChoose(q Question) Request {
 	prompt, choices := q.prompt.Fill(q.value), q.fill(q.source.task.Choices)
-	return q.request(prompt, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+	longest := slices.MaxFunc(choices, func(a, b string) int { return len(a) - len(b) })
+	room := d.room(q.Spelling, longest)
+	request := q.request(prompt, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		scores, err := canScore(ctx, client)
 		if err != nil {
 			return model.Reply{}, err
@@ -62,14 +68,16 @@ func (d Decoding) renderChoose(q Question) Request {
 		if scores {
 			return asJSON(rank(ctx, client, prompt, choices))
 		}
-		reply, err := client.Chat(ctx, prompt, d.MaxTokens, d.ExtraBody)
+		reply, err := client.Chat(ctx, prompt, room, d.ExtraBody)
 		wrapped, err := asJSON(chosen{Method: "reply", Choices: choices, Text: reply.Text}, err)
 		reply.Text = wrapped.Text
 		return reply, err
 	}, prompt, digest.Of(choices...))
+	request.Room = room
+	return request
 }
 
-// rank takes the choice that is likeliest to follow the prompt and a space, or the first of several.
+// rank finds how likely each choice is to follow the prompt and a space.
 func rank(ctx context.Context, client *model.Client, prompt string, choices []string) (chosen, error) {
 	c := chosen{Method: "likelihood", Choices: choices, Logprobs: make([]float64, len(choices))}
 	if strings.TrimRightFunc(prompt, unicode.IsSpace) == prompt {
@@ -83,6 +91,9 @@ func rank(ctx context.Context, client *model.Client, prompt string, choices []st
 			c.Logprobs[i] += logprob
 		}
 	}
-	c.Choice = choices[slices.Index(c.Logprobs, slices.Max(c.Logprobs))]
+	best := slices.Index(c.Logprobs, slices.Max(c.Logprobs))
+	if !slices.Contains(c.Logprobs[best+1:], c.Logprobs[best]) {
+		c.Choice = choices[best]
+	}
 	return c, nil
 }

@@ -4,50 +4,20 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
+	"caravan/clickhouse"
 	"caravan/internal/base/digest"
 	"caravan/internal/model"
 	"caravan/internal/task"
 )
 
-// Decoding is the settings that a model's name is bound to.
-type Decoding struct {
-	MaxTokens int               `json:"max_tokens"`
-	Templates map[string]string `json:"templates,omitempty"` // By language, in place of the paper's.
-	ExtraBody map[string]any    `json:"extra_body,omitempty"`
-}
-
-// Check returns what is wrong with the settings.
-func (d Decoding) Check() error {
-	for lang, template := range d.Templates {
-		if !strings.Contains(template, "{text}") {
-			return fmt.Errorf("the %s template has no {text}", lang)
-		}
-	}
-	for _, key := range []string{"model", "messages", "stream"} {
-		if _, ok := d.ExtraBody[key]; ok {
-			return fmt.Errorf("extra_body cannot set %q", key)
-		}
-	}
-	if _, err := json.Marshal(d); err != nil {
-		return fmt.Errorf("extra_body cannot be written as JSON: %w", err)
-	}
-	return nil
-}
-
-// String is the form in which the settings are stored and compared.
-func (d Decoding) String() string {
-	text, _ := json.Marshal(d) // Check has tried it.
-	return string(text)
-}
-
 // Request is a question as one model is asked it.
 type Request struct {
 	Key  string // Equal for requests that must get the same reply.
 	Text string // What the model reads.
+	// Room is how long the reply may be, if it is generated. It is no part of Key, since a reply that ends by itself is the same in any room.
+	Room model.Room
 
 	Gap       Gap
 	candidate string
@@ -56,6 +26,11 @@ type Request struct {
 	isSplit   bool
 	task      *task.Task
 	ask       func(context.Context, *model.Client) (model.Reply, error)
+}
+
+// Accepts reports whether a reply to the request's key will do. One that was cut off in less room than this one has will not.
+func (r Request) Accepts(reply clickhouse.Reply) bool {
+	return r.Room.IsLimit || reply.FinishReason != clickhouse.CutOff || reply.Room >= uint64(r.Room.Tokens)
 }
 
 func (q Question) request(text string, ask func(context.Context, *model.Client) (model.Reply, error), key ...string) Request {

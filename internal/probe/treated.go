@@ -196,7 +196,7 @@ func (q Question) between(before, after string) Question {
 // renderTwin leaves it to the model's tokenizer which twin is asked: the first whose tokens are nearest in number to the entity's.
 func (d Decoding) renderTwin(q Question, kind string) Request {
 	first := d.Render(q.Spelt(q.twins[0]), kind)
-	return q.request(first.Text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+	request := q.request(first.Text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		twin, err := client.Likest(ctx, q.Spelling, q.twins)
 		if err != nil {
 			return model.Reply{}, err
@@ -205,6 +205,8 @@ func (d Decoding) renderTwin(q Question, kind string) Request {
 		reply.Respelt = twin
 		return reply, err
 	}, append([]string{task.Twin, first.Key, q.Spelling}, q.twins...)...)
+	request.Room = first.Room
+	return request
 }
 
 func (d Decoding) renderSplit(q Question, kind string) Request {
@@ -223,6 +225,6 @@ func (d Decoding) renderSplit(q Question, kind string) Request {
 		}
 		return reply, err
 	}, task.Split, whole.Key, fmt.Sprint(part))
-	request.isSplit = true
+	request.isSplit, request.Room = true, whole.Room
 	return request
 }

@@ -3,8 +3,6 @@ package probing
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
@@ -25,9 +23,9 @@ func Recall(ctx context.Context, store *clickhouse.Store, name string, set click
 		return nil, err
 	}
 	bound = cmp.Or(bound, &clickhouse.Model{})
-	var decoding probe.Decoding
-	if err := json.Unmarshal([]byte(cmp.Or(bound.Decoding, "{}")), &decoding); err != nil {
-		return nil, fmt.Errorf("the settings of %s: %w", name, err)
+	decoding, err := probe.ParseDecoding(bound.Decoding)
+	if err != nil {
+		return nil, err
 	}
 	return func(p clickhouse.Prompt, spelling string) (string, error) {
 		question, err := source.Resolve(p)

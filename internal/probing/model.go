@@ -23,7 +23,7 @@ import (
 const maxConcurrency = 10000
 
 func decodingOf(m config.ModelSpec) probe.Decoding {
-	return probe.Decoding{MaxTokens: cmp.Or(m.MaxTokens, config.DefaultMaxTokens), Templates: m.Templates, ExtraBody: m.ExtraBody}
+	return probe.Decoding{MaxTokens: m.MaxTokens, Templates: m.Templates, ExtraBody: m.ExtraBody}
 }
 
 // withRevision makes a revision part of what the model is served as, which its name is bound to.
@@ -60,25 +60,43 @@ func binding(m config.ModelSpec, identity model.Identity) clickhouse.Model {
 
 // answeredAs returns what a name's replies came from. The origins outrank the binding, which a worker
 // with another model can replace until the first reply. Only generated replies depend on the decoding.
-func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Model) (known model.Identity, decoding string, err error) {
+func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Model) (known model.Identity, decodings []string, err error) {
 	origins, err := s.Store.Origins(ctx, bound.Name)
 	if err != nil {
-		return known, "", err
+		return known, nil, err
 	}
 	for _, o := range origins {
-		known, decoding = model.Identity{Root: cmp.Or(known.Root, o.Root), Revision: cmp.Or(known.Revision, o.Revision)}, cmp.Or(decoding, o.Decoding)
+		known = model.Identity{Root: cmp.Or(known.Root, o.Root), Revision: cmp.Or(known.Revision, o.Revision)}
+		if o.Decoding != "" {
+			decodings = append(decodings, o.Decoding)
+		}
 	}
 	if known.Root == "" || known.Root == bound.Root {
 		known = model.Identity{Root: bound.Root, Revision: cmp.Or(known.Revision, bound.Revision)}
 	}
-	if known.Precision = bound.Precision; decoding != "" {
-		return known, decoding, nil
+	known.Precision = bound.Precision
+	if len(decodings) == 0 {
+		decoded, err := s.Store.HasAnswers(ctx, bound.Name, task.QA) // Those of format 1 have no origin.
+		if !decoded || bound.Kind == model.Extractor {
+			return known, nil, err
+		}
 	}
-	decoded, err := s.Store.HasAnswers(ctx, bound.Name, task.QA) // Those of format 1 have no origin.
-	if decoded && bound.Kind != model.Extractor {
-		decoding = bound.Decoding
+	// A binding that agrees with the origins counts too: it may say of an earlier format's 30 tokens whether they are a limit.
+	boundTo, err := probe.ParseDecoding(bound.Decoding)
+	if conflicting(boundTo, decodings) == "" {
+		decodings = append(decodings, bound.Decoding)
 	}
-	return known, decoding, err
+	return known, decodings, err
+}
+
+// conflicting returns the first of some stored settings that others do not continue, or "".
+func conflicting(wanted probe.Decoding, stored []string) string {
+	for _, settings := range stored {
+		if !wanted.Continues(settings) {
+			return settings
+		}
+	}
+	return ""
 }
 
 // checkBinding refuses to let a name that has answers stand for another model or
@@ -91,10 +109,11 @@ func checkBinding(ctx context.Context, s *services.Services, spec config.ModelSp
 	if used, err := s.Store.HasReplies(ctx, spec.Name); !used {
 		return bound, wanted, err
 	}
-	known, decoding, err := answeredAs(ctx, s, *bound)
+	known, decodings, err := answeredAs(ctx, s, *bound)
 	if err != nil {
 		return bound, wanted, err
 	}
+	otherSettings := conflicting(decodingOf(spec), decodings)
 	const advice = "use another name, with --served-as if the server needs its own"
 	switch {
 	case known.Contradicts(identity):
@@ -103,8 +122,8 @@ func checkBinding(ctx context.Context, s *services.Services, spec config.ModelSp
 		err = fmt.Errorf("the name %q has answers in %s, not %s: %s", spec.Name, known.Precision, spec.Precision, advice)
 	case spec.ServedAs != "" && wanted.ServedAs != bound.ServedAs && (known.Root == "" || identity.Root == ""):
 		err = fmt.Errorf("the name %q has answers from %q, not %q: %s", spec.Name, bound.ServedAs, wanted.ServedAs, advice)
-	case decoding != "" && decoding != wanted.Decoding:
-		err = fmt.Errorf("the name %q has answers under the settings %s, not %s: %s", spec.Name, decoding, wanted.Decoding, advice)
+	case otherSettings != "":
+		err = fmt.Errorf("the name %q has answers under the settings %s, not %s: %s", spec.Name, otherSettings, wanted.Decoding, advice)
 	}
 	wanted.Root, wanted.Revision, wanted.Precision = cmp.Or(known.Root, wanted.Root), cmp.Or(known.Revision, wanted.Revision), cmp.Or(known.Precision, wanted.Precision)
 	return bound, wanted, err
@@ -134,6 +153,10 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 	server := model.Config{
 		URLs: spec.URL, Model: cmp.Or(spec.ServedAs, spec.Name), Key: key,
 		Rate: spec.Rate, Timeout: cmp.Or(spec.Timeout, 10*time.Minute), Patience: patience,
+	}
+	server.Provider, _ = spec.ExtraBody["provider"].(map[string]any)
+	if bound != nil {
+		server.BoundRevision = bound.Revision
 	}
 	if len(spec.URL) == 0 {
 		env, err := s.Environment(ctx)

@@ -18,6 +18,7 @@ import (
 	"caravan/internal/model/finetune"
 	"caravan/internal/probe"
 	"caravan/internal/services"
+	"caravan/internal/task"
 	"caravan/producers"
 )
 
@@ -34,6 +35,7 @@ type Summary struct {
 	Set               *probe.Set
 	Before, After     clickhouse.Progress // This run.
 	CutOff, Untreated uint64
+	NamedNone         uint64 // Replies to a choose task that name no choice.
 }
 
 // probing is one run of Probe. It connects only if it must, so a repeat needs no server.
@@ -154,27 +156,46 @@ func (p *probing) kind(ctx context.Context) (string, error) {
 	return p.connection.Client.Kind(), nil
 }
 
-// runOf counts a set's failures as still to do if the flag says so, or if the set was given up as a whole.
-func (p *probing) runOf(ctx context.Context, set *probe.Set) (clickhouse.Run, error) {
-	run := clickhouse.Run{Model: p.spec.Name, Set: set.ID}
-	doubts, err := p.Store.Doubts(ctx, run.Model, run.Set)
-	if err == nil && (p.RetryFailed || doubts.Stopped > 0) {
-		run.RetryBefore, err = p.Store.Now(ctx)
+// work is what one set has left to do.
+type work struct {
+	set     *probe.Set
+	run     clickhouse.Run
+	before  clickhouse.Progress // Without the replies that are to be asked again.
+	cramped uint64              // Replies that were cut off in less room than they would now have.
+}
+
+func (w work) isDone() bool { return w.before.Answered+w.before.Failed >= w.set.Prompts }
+
+// workOf counts a set's failures as still to do if the flag says so, if the set was given up as a whole, or if some prompts lacked room.
+func (p *probing) workOf(ctx context.Context, set *probe.Set) (work, error) {
+	w := work{set: set, run: clickhouse.Run{Model: p.spec.Name, Set: set.ID}}
+	doubts, err := p.Store.Doubts(ctx, w.run.Model, w.run.Set)
+	if err != nil {
+		return w, err
 	}
-	return run, err
+	retries := p.RetryFailed || doubts.Stopped > 0 || doubts.Withdrawn > 0
+	if !decodingOf(p.spec).IsLimited() {
+		w.cramped = doubts.CrampedReplies
+		retries = retries || doubts.CrampedReplies+doubts.CrampedFailures > 0
+	}
+	if retries {
+		if w.run.RetryBefore, err = p.Store.Now(ctx); err != nil {
+			return w, err
+		}
+	}
+	w.before, err = p.Store.Progress(ctx, w.run)
+	w.before.Answered -= min(w.cramped, w.before.Answered)
+	return w, err
 }
 
 func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 	// Every task is checked before any is asked.
-	runs, before := make([]clickhouse.Run, len(sets)), make([]clickhouse.Progress, len(sets))
+	all := make([]work, len(sets))
 	for i, set := range sets {
-		if runs[i], err = p.runOf(ctx, set); err != nil {
+		if all[i], err = p.workOf(ctx, set); err != nil {
 			return err
 		}
-		if before[i], err = p.Store.Progress(ctx, runs[i]); err != nil {
-			return err
-		}
-		if err := p.check(ctx, set, before[i]); err != nil {
+		if err := p.check(ctx, all[i]); err != nil {
 			return err
 		}
 	}
@@ -184,14 +205,14 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 		}
 	}
 	var failed clickhouse.Progress
-	for i, set := range sets {
-		after := before[i]
-		if after.Answered+after.Failed < set.Prompts {
-			if after, err = p.ask(ctx, producers.Probe{Run: runs[i], Set: set, Patience: p.Patience, Watch: p.watch}); err != nil {
+	for _, w := range all {
+		after := w.before
+		if !w.isDone() {
+			if after, err = p.ask(ctx, w); err != nil {
 				return err
 			}
 		}
-		if err := p.summarize(ctx, set, before[i], after); err != nil {
+		if err := p.summarize(ctx, w, after); err != nil {
 			return err
 		}
 		failed.Failed, failed.Cause = failed.Failed+after.Failed, cmp.Or(after.Cause, failed.Cause)
@@ -203,33 +224,31 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 	return nil
 }
 
-// manyCutOff is the share of replies from which the limit on tokens may well move a score.
-const manyCutOff = 0.05
-
-func (p *probing) summarize(ctx context.Context, set *probe.Set, before, after clickhouse.Progress) error {
-	doubts, err := p.Store.Doubts(ctx, p.spec.Name, set.ID)
+func (p *probing) summarize(ctx context.Context, w work, after clickhouse.Progress) error {
+	doubts, err := p.Store.Doubts(ctx, w.run.Model, w.run.Set)
 	if err != nil {
 		return err
 	}
-	p.finished(Summary{Model: p.spec.Name, Set: set, Before: before, After: after, CutOff: doubts.CutOff, Untreated: doubts.Untreated})
-	if doubts.CutOff > 0 && float64(doubts.CutOff) >= manyCutOff*float64(after.Answered) {
-		slog.Warn(fmt.Sprintf("%s of %s replies were cut off at the limit on tokens, and are scored as they stand. "+
-			"If they are unfinished thinking, turn that off or raise max_tokens, under another name", phrase.Comma(doubts.CutOff), phrase.Comma(after.Answered)),
-			"model", p.spec.Name)
+	summary := Summary{Model: p.spec.Name, Set: w.set, Before: w.before, After: after, CutOff: doubts.CutOff, Untreated: doubts.Untreated}
+	if w.set.Definition().Ask == task.Choose {
+		if summary.NamedNone, err = p.Store.NamedNone(ctx, w.run.Model, w.run.Set); err != nil {
+			return err
+		}
 	}
+	p.finished(summary)
 	return nil
 }
 
-func (p *probing) check(ctx context.Context, set *probe.Set, state clickhouse.Progress) error {
-	relabels, err := relabels(ctx, p.Services, p.spec, set)
-	if err != nil || (!relabels && state.Answered+state.Failed >= set.Prompts) {
+func (p *probing) check(ctx context.Context, w work) error {
+	relabels, err := relabels(ctx, p.Services, p.spec, w.set)
+	if err != nil || (!relabels && w.isDone()) {
 		return err
 	}
 	if err := p.connect(ctx); err != nil {
 		return err
 	}
 	if p.connection != nil {
-		return prepare(ctx, p.Services, p.connection, p.spec, set)
+		return prepare(ctx, p.Services, p.connection, p.spec, w.set)
 	}
 	if relabels {
 		return errors.New("some of the types have no label yet: start this model's worker first, and see the ner_labels table")
@@ -237,17 +256,33 @@ func (p *probing) check(ctx context.Context, set *probe.Set, state clickhouse.Pr
 	return nil
 }
 
-func (p *probing) ask(ctx context.Context, asked producers.Probe) (state clickhouse.Progress, err error) {
+// withdrawCramped makes failures of the replies that lacked room, and returns a run that asks them again.
+func (p *probing) withdrawCramped(ctx context.Context, w work) (run clickhouse.Run, err error) {
+	slog.Info("asking again, with more room, for the replies that were cut off", "model", w.run.Model, "replies", w.cramped)
+	if err := p.Store.WithdrawCramped(ctx, w.run.Model, w.run.Set, p.watch); err != nil {
+		return run, err
+	}
+	now, err := p.Store.Now(ctx)
+	w.run.RetryBefore = now.Add(time.Millisecond) // Runs go by whole milliseconds, and this one must start after those failures.
+	return w.run, err
+}
+
+func (p *probing) ask(ctx context.Context, w work) (state clickhouse.Progress, err error) {
 	if err := p.OpenAll(ctx); err != nil {
 		return state, err
 	}
-	var work func(context.Context) error
-	if c := p.connection; c != nil {
-		c.Set, c.Drain = asked.Set.ID, 500*time.Millisecond
-		work = func(ctx context.Context) error { return answer(ctx, p.Services, c) }
+	if w.cramped > 0 {
+		if w.run, err = p.withdrawCramped(ctx, w); err != nil {
+			return state, err
+		}
 	}
-	err = services.WithWorker(ctx, work, func(ctx context.Context) (err error) {
-		state, err = producers.Ask(ctx, p.Store, p.Cluster, asked)
+	var calls func(context.Context) error
+	if c := p.connection; c != nil {
+		c.Set, c.Drain = w.set.ID, 500*time.Millisecond
+		calls = func(ctx context.Context) error { return answer(ctx, p.Services, c) }
+	}
+	err = services.WithWorker(ctx, calls, func(ctx context.Context) (err error) {
+		state, err = producers.Ask(ctx, p.Store, p.Cluster, producers.Probe{Run: w.run, Set: w.set, Patience: p.Patience, Watch: p.watch})
 		return err
 	})
 	return state, err

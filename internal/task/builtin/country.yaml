@@ -7,7 +7,7 @@ prompt: |-
   Reply only with the name of the country, in English.
 answer: "{country}"
 scores:
-  # CAMeL-2's foods write saudi-arabia, and some of its entities have a region for a country, which no reply could name.
+  # Some of CAMeL-2's entities have a region for a country, which no reply could name.
   right:
-    value: if(has(['arab', 'european'], lower(answer)), NULL, caravan_contains(replaceAll(reply, '-', ' '), replaceAll(answer, '-', ' ')))
+    value: if(has(['arab', 'european'], lower(answer)), NULL, names_country)
     title: country accuracy
