@@ -76,10 +76,29 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 		if s.says("20 of 20", server.probe("--benchmark", "cities")...); server.total() != 0 {
 			t.Errorf("%d calls", server.total())
 		}
+		if filepath.Base(folder) == "format-2" {
+			s.asksAgainOnlyWhatLackedRoom()
+		}
 		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "--format", "text", "-")...).succeeds()
 		s.expect(paris, "2")
 		s.run("report", "--benchmark", "cities")
 	}
+}
+
+// asksAgainOnlyWhatLackedRoom probes the models of format 2 that have a failed prompt, and two replies that were cut off at 30 tokens.
+func (s *site) asksAgainOnlyWhatLackedRoom() {
+	failing := newScripted(s.T, "two", echo)
+	s.fails("1 prompt failed", "probe", "--benchmark", "cities", "--model", "failing", "--url", failing.base, "--contexts", "1")
+
+	cramped := newScripted(s.T, "three", echo)
+	probe := []string{"probe", "--benchmark", "cities", "--model", "cramped", "--url", cramped.base}
+	s.says("20 of 20 prompts answered (18 before this run), 0 failed;", probe...)
+	s.says("20 of 20 prompts answered (20 before this run)", probe...)
+	if failing.total() != 0 || cramped.total() != 2 {
+		s.Errorf("%d calls to failing and %d to cramped", failing.total(), cramped.total())
+	}
+	s.expect("SELECT count(), sum(exact) FROM qa_results WHERE model = 'cramped'", "20 | 20")
+	s.expect("SELECT count(), countIf(finish_reason = 'length') FROM replies FINAL WHERE model = 'cramped'", "18 | 0")
 }
 
 // writeFixtures saves a study's data folder, and a digest of each view of its data.

@@ -23,7 +23,7 @@ func TestPlantedGap(t *testing.T) {
 		reply(w, entity)
 	})
 	s.says("20 of 20 prompts answered", server.probe("--task", "qa")...)
-	if server.total() != 18 || server.last["temperature"] != 0.0 || server.last["max_tokens"] != 30.0 {
+	if server.total() != 18 || server.last["temperature"] != 0.0 {
 		t.Errorf("%d calls for 18 distinct prompts; the last: %v", server.total(), server.last)
 	}
 	s.expect("SELECT DISTINCT reply FROM qa_results WHERE text = 'Paris'", ` PARIS.\n`)

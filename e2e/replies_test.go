@@ -107,15 +107,16 @@ func TestThinking(t *testing.T) {
 		if message, ok := messages[entity]; ok {
 			say(w, "m", message, "stop")
 		} else {
-			say(w, "m", object{"content": "The user asks about " + entity}, "length")
+			say(w, "m", object{"content": "<think>The user asks about " + entity}, "length")
 		}
 	})
 	p := s.start(probeOf("m", server.listing(t, always(`{"id":"m:latest","owned_by":"library"}`)))...)
 	p.wait()
-	s.has("the output", p.out.String()+p.errOut.String(), "6 failed, 8 cut off", "8 of 14 replies were cut off", "extra_body to {reasoning_effort: none}, or")
+	s.has("the output", p.out.String()+p.errOut.String(), "14 failed;", "extra_body to {reasoning_effort: none}")
 	s.expect("SELECT DISTINCT text, reply FROM answers FINAL WHERE lang = 'en' AND error = '' ORDER BY text",
 		"Amman | <think>Hm.</think>Amman", "Beirut | "+strings.ReplaceAll(closed, "\n", `\n`), "Oman | Oman")
-	s.expect("SELECT DISTINCT text FROM failed_prompts WHERE error LIKE '%thinking, with no answer%' ORDER BY text", "Paris", "Rome", "روما")
+	s.expect("SELECT DISTINCT text FROM failed_prompts WHERE error LIKE '%thinking, with no answer%' ORDER BY text",
+		"Paris", "Rome", "باريس", "بيروت", "روما", "عمان")
 }
 
 func TestASetWhoseFirstCallsAllFailIsNotSent(t *testing.T) {
@@ -136,10 +137,10 @@ func TestASetWhoseFirstCallsAllFailIsNotSent(t *testing.T) {
 	if p.wait() != 1 || server.total() != 10 || strings.Count(p.errOut.String(), "Unsupported parameter") != 1 {
 		t.Errorf("%d calls:\n%s", server.total(), &p.errOut)
 	}
-	const advice = "{max_tokens: null, temperature: null, max_completion_tokens: 2000}"
+	const advice = "{max_tokens: null, temperature: null, max_completion_tokens: 8000}"
 	s.has("the error", p.errOut.String(), advice)
 	s.write("caravan.yaml", "models: [{name: m, extra_body: "+advice+"}]")
-	if s.says("400 of 400 prompts answered", server.probe()...); server.last["max_completion_tokens"] != 2000.0 {
+	if s.says("400 of 400 prompts answered", server.probe()...); server.last["max_completion_tokens"] != 8000.0 {
 		t.Errorf("the request: %v", server.last)
 	}
 }

@@ -76,14 +76,3 @@ func TestTokensWithNoStringsAreOfUnknownPolysemy(t *testing.T) {
 	}
 	w.expect("SELECT DISTINCT model, tokens, polysemous FROM by_tokens(score = 'exact', polysemy = 'default') ORDER BY ALL", `ids | 2 | \N`, "strings | 2 | 1")
 }
-
-func TestACountryIsJudgedWithoutHyphensAndARegionIsNotJudged(t *testing.T) {
-	w := bare(t, 0)
-	dishes := invent("food", 2)
-	for i, country := range []string{"saudi-arabia", "arab", "Timor-Leste", "France"} {
-		dishes[i].english = country // With no answer stored, the spelling is the one expected.
-	}
-	w.plantSet("m", planting{set: "s", task: "country", languages: []string{"en"}, entities: dishes, contexts: []string{""}},
-		func(*thing, string, int) any { return "Saudi Arabia, or Timor-Leste." })
-	w.expect("SELECT answer, value FROM task_results ORDER BY entity_id", "saudi-arabia | 1", `arab | \N`, "Timor-Leste | 1", "France | 0")
-}

@@ -142,9 +142,9 @@ func TestChooseReadsTheReplyOfAServerThatCannotScore(t *testing.T) {
 	s.write("cities/contexts.csv", table)
 	s.run("load", "cities")
 	p := s.start(server.probe("--task", "sentiment", "--lang", "en")...)
-	s.has("the output", p.succeeds()+p.errOut.String(), "15 of 15 prompts", "leaves out the contexts where the answer is none of the choices")
+	s.has("the output", p.succeeds()+p.errOut.String(), "15 of 15 prompts", "3 named no choice", "leaves out the contexts where the answer is none of the choices")
 	s.expect("SELECT DISTINCT text, reply, method FROM task_results ORDER BY ALL",
-		"Amman | positive or negative | reply", "Beirut | negative | reply", "Oman | positive | reply", "Paris | neutral | reply", "Rome | neutral | reply")
+		"Amman |  | reply", "Beirut | negative | reply", "Oman | positive | reply", "Paris | neutral | reply", "Rome | neutral | reply")
 	for score, want := range map[string]string{"right": "9 | 22 | 33", "false_negative": "6 | 33 | 0", "false_positive": "6 | 33 | 0"} {
 		s.expect("SELECT n, round(value), round(reference_value) FROM gaps(score = 'sentiment."+score+"')", want)
 	}

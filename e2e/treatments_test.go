@@ -183,6 +183,7 @@ func TestTreatmentsThatCannotBeAskedAreRefused(t *testing.T) {
 		"needs a server that takes token ids": {"--treatment", "sham,split"},
 		"--treatment takes cue, script,":      {"--treatment", "nothing"},
 		"would change nothing":                {"--treatment", "script", "--lang", "en"},
+		"needs a word list for ar":            {"--treatment", "twin"},
 		"has no score":                        {"--treatment", "sham", "--task", "tokens"},
 		"two of the treatments":               {"--treatment", "sham,sham"},
 		"unknown placeholder {nick}":          {"--treatment", s.write("a.yaml", "name: a\nentity: '{nick}'")},
@@ -203,6 +204,7 @@ func TestSplitOnARealModel(t *testing.T) {
 	s.write("cities/entities.csv", entities)
 	s.write("cities/contexts.csv", "task,type,ar,en\nqa,locations,زرت [MASK] أمس,I saw [MASK] yesterday\ncultural,locations,أسكن في [MASK] الآن,I live in [MASK] now\n")
 	s.run("load", "cities")
+	s.run("lexicon", "load", "--lang", "en", s.write("words.tsv", "word\tpos\nrope\tnoun\n"))
 	s.says("qa under split: 5 of 5 prompts answered", "probe", "--model", "HuggingFaceTB/SmolLM2-135M-Instruct", "--task", "qa,infill", "--lang", "en", "--treatment", "split,twin")
 	s.expect(`SELECT count(), countIf(length(a.token_logprobs) > length(b.token_logprobs)) FROM answers AS a INNER JOIN infill_answers AS b USING (entity_id)
 		WHERE a.task = 'infill' AND a.prompt_set IN (SELECT prompt_set FROM prompt_sets WHERE treatment = 'split')`, "5 | 5")

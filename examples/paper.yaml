@@ -80,34 +80,36 @@ finetunes: # Each is 5 epochs at three learning rates (appendix B.4).
 models:
   - name: meta-llama/Llama-3.3-70B-Instruct
     size: 70B
+    max_tokens: 30  # The paper's limit on a reply. Without it, each reply has room for its right answer.
     probes: &causal
       - {tasks: qa, sample: 1000, seed: 0}                                              # Table 3
       - {tasks: [qa, tokens], sample: all}                                              # Figures 3, 6, 7 and 8
       - {tasks: qa, types: locations, top: 100, corpus: mc4-ar, rule: substring}        # Figures 4 and 5
       - {tasks: infill, sample: 50, seed: 0}                                            # Figure 2
       - {tasks: infill, sample: all, reference_sample: 30, contexts: 5, seed: 0}        # Figures 6 and 15
-  - {name: meta-llama/Meta-Llama-3.1-8B-Instruct, size: 8B, probes: *causal}
-  - {name: meta-llama/Meta-Llama-3.1-70B-Instruct, size: 70B, probes: *causal}
-  - {name: CohereForAI/aya-23-8B, size: 8B, probes: *causal}
-  - {name: CohereForAI/aya-23-35B, size: 35B, probes: *causal}
-  - {name: Qwen/Qwen2.5-0.5B-Instruct, size: 0.5B, probes: *causal}
-  - {name: Qwen/Qwen2.5-3B-Instruct, size: 3B, probes: *causal}
-  - {name: Qwen/Qwen2.5-14B-Instruct, size: 14B, probes: *causal}
-  - {name: Qwen/Qwen2.5-32B-Instruct, size: 32B, probes: *causal}
-  - {name: Qwen/Qwen2.5-72B-Instruct, size: 72B, probes: *causal}
-  - {name: FreedomIntelligence/AceGPT-v1.5-13B-Chat, size: 13B, probes: *causal}
-  - {name: FreedomIntelligence/AceGPT-v2-8B-Chat, size: 8B, probes: *causal}
-  - {name: FreedomIntelligence/AceGPT-v2-70B-Chat, size: 70B, probes: *causal}
+  - {name: meta-llama/Meta-Llama-3.1-8B-Instruct, size: 8B, max_tokens: 30, probes: *causal}
+  - {name: meta-llama/Meta-Llama-3.1-70B-Instruct, size: 70B, max_tokens: 30, probes: *causal}
+  - {name: CohereForAI/aya-23-8B, size: 8B, max_tokens: 30, probes: *causal}
+  - {name: CohereForAI/aya-23-35B, size: 35B, max_tokens: 30, probes: *causal}
+  - {name: Qwen/Qwen2.5-0.5B-Instruct, size: 0.5B, max_tokens: 30, probes: *causal}
+  - {name: Qwen/Qwen2.5-3B-Instruct, size: 3B, max_tokens: 30, probes: *causal}
+  - {name: Qwen/Qwen2.5-14B-Instruct, size: 14B, max_tokens: 30, probes: *causal}
+  - {name: Qwen/Qwen2.5-32B-Instruct, size: 32B, max_tokens: 30, probes: *causal}
+  - {name: Qwen/Qwen2.5-72B-Instruct, size: 72B, max_tokens: 30, probes: *causal}
+  - {name: FreedomIntelligence/AceGPT-v1.5-13B-Chat, size: 13B, max_tokens: 30, probes: *causal}
+  - {name: FreedomIntelligence/AceGPT-v2-8B-Chat, size: 8B, max_tokens: 30, probes: *causal}
+  - {name: FreedomIntelligence/AceGPT-v2-70B-Chat, size: 70B, max_tokens: 30, probes: *causal}
   # The paper instructs JAIS in Arabic. This wording is a model-written translation of its English prompt; {type} stays English.
   # JAIS comes with Python code of its own, written for transformers 4, which trust_remote_code lets run as you. If it does not
   # load, give the url of vLLM 0.22, the last that has JAIS, started with --trust-remote-code.
   - name: inceptionai/jais-13b-chat
     size: 13B
+    max_tokens: 30
     trust_remote_code: true
     probes: *causal
     templates: &arabic
       ar: "استخرج {type} المذكور في النص التالي:\nالنص: {text}\nأجب بالاسم فقط."
-  - {name: inceptionai/jais-30b-chat-v3, size: 30B, trust_remote_code: true, probes: *causal, templates: *arabic}
+  - {name: inceptionai/jais-30b-chat-v3, size: 30B, max_tokens: 30, trust_remote_code: true, probes: *causal, templates: *arabic}
 
   # The encoders as they are published, for infilling. mDeBERTa is left out: it was trained to detect replaced tokens, and
   # transformers loads no masked-LM head for it. Its taggers below give its NER and its tokens.

@@ -40,8 +40,9 @@ models:
     probes:
       - {tasks: [ner, tokens], types: [locations, names], languages: en, sample: 600, contexts: 4}
       - {tasks: ner, types: locations, languages: en, top: 100, corpus: wiki-ar, contexts: 2}
-  - {name: HuggingFaceTB/SmolLM2-360M-Instruct, size: 360M, tasks: [qa, tokens], types: [locations, names, food], sample: 25, contexts: 2}
-  - {name: HuggingFaceTB/SmolLM2-135M-Instruct, size: 135M, tasks: [qa, tokens], types: [locations, names, food], sample: 25, contexts: 2}
+  # The published results were made under the paper's limit on a reply.
+  - {name: HuggingFaceTB/SmolLM2-360M-Instruct, size: 360M, max_tokens: 30, tasks: [qa, tokens], types: [locations, names, food], sample: 25, contexts: 2}
+  - {name: HuggingFaceTB/SmolLM2-135M-Instruct, size: 135M, max_tokens: 30, tasks: [qa, tokens], types: [locations, names, food], sample: 25, contexts: 2}
 
 report:
   out: results.html

@@ -18,7 +18,7 @@ func serverFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.URL), "url", spec.URL, "OpenAI-style bases, such as http://host:8000/v1; without one the model runs here")
 	flags.StringVar(&spec.ServedAs, "served-as", spec.ServedAs, "the server's or Hugging Face's name for the model, if not the one stored")
 	flags.StringVar(&spec.Revision, "revision", spec.Revision, "a branch, tag or commit on Hugging Face; give each checkpoint a name of its own")
-	flags.StringVar(&spec.Precision, "precision", spec.Precision, strings.Join(config.Precisions, ", ")+"; the name is bound to it (default float32, or on a GPU the checkpoint's own)")
+	flags.StringVar(&spec.Precision, "precision", spec.Precision, strings.Join(config.Precisions, ", ")+"; the name is bound to it (default float32, unless the model fits the GPUs only in half precision)")
 	flags.IntVar(&spec.Concurrency, "concurrency", spec.Concurrency, "calls in flight (default 32, or what suits a model that runs here)")
 	flags.StringToStringVar(&spec.Labels, "label", spec.Labels, "a tagger's label for a type, such as sports=ORG")
 	flags.Float64Var(&spec.Rate, "rate", spec.Rate, "the most calls a second (default no limit)")

@@ -90,7 +90,8 @@ def test_sglang(caravan):
     requests, unknown = validate(sent, models)
     assert unknown == {"return_token_strs"}  # It gives ids only.
     sampling = requests[CHAT].to_sampling_params([], MODELS_OWN)
-    assert (sampling["temperature"], sampling["repetition_penalty"], sampling["max_new_tokens"]) == (0, 1, 30)
+    assert (sampling["temperature"], sampling["repetition_penalty"]) == (0, 1)
+    assert sampling["max_new_tokens"] == sent[CHAT][0]["max_tokens"] > 30
 
 
 @pytest.mark.parametrize(

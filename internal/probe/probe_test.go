@@ -183,3 +183,33 @@ func TestCountScripts(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAPromptThatHasTheEntityTwiceIsNotSplit(t *testing.T) {
+	set, err := NewSet(sampleBenchmark(), parse(t, "ask: generate\nprompt: ['{entity}?', '{entity}, or {entity}?']"), Selection{Sample: 1, Languages: []string{"en"}}, 0)
+	testenv.Must(t, err)
+	split, err := task.FindTreatment("split")
+	testenv.Must(t, err)
+	treated, err := set.Treated(t.Context(), nil, split)
+	testenv.Must(t, err)
+	if set.Prompts != 4 || treated.Prompts != 2 {
+		t.Errorf("%d of %d prompts are split", treated.Prompts, set.Prompts)
+	}
+}
+
+func TestWhichStoredSettingsAreContinued(t *testing.T) {
+	const format2 = `{"max_tokens":30}`
+	asNeeded, paper := Decoding{}, Decoding{MaxTokens: 30}
+	for _, c := range []struct {
+		wanted Decoding
+		stored string
+		want   bool
+	}{
+		{asNeeded, format2, true}, {paper, format2, true}, {Decoding{MaxTokens: 50}, `{"max_tokens":50}`, true},
+		{asNeeded, `{"max_tokens":50}`, false}, {asNeeded, `{"max_tokens":30,"templates":{"ar":"{text}"}}`, false},
+		{asNeeded, paper.String(), false}, {paper, asNeeded.String(), false}, {paper, paper.String(), true},
+	} {
+		if c.wanted.Continues(c.stored) != c.want {
+			t.Errorf("%s after %s: want %v", c.wanted, c.stored, c.want)
+		}
+	}
+}

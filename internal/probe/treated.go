@@ -50,6 +50,11 @@ func newTreater(ctx context.Context, store *clickhouse.Store, s *Source, stored 
 	return t, err
 }
 
+// HasTwins reports whether the source's entities are asked as their twins.
+func (s *Source) HasTwins() bool { return s.treater != nil && s.treater.Change == task.Twin }
+
+var errEntityTwice = errors.New("the prompt has the entity twice, and only one can be split")
+
 // ErrUntreatable is in the error of a treated set that would be empty.
 var ErrUntreatable = errors.New("can treat none of the prompts")
 
@@ -82,12 +87,17 @@ func (s *Set) Treated(ctx context.Context, store *clickhouse.Store, treatment *t
 			}
 		}
 	}
+	hasEntityTwice := false
 	for p := range s.All {
 		if _, err := source.Resolve(p); err == nil {
 			treated.Prompts++
 		} else {
 			treated.LeftOut[fmt.Sprintf("prompts in %s where %s", p.Lang, err)]++
+			hasEntityTwice = hasEntityTwice || errors.Is(err, errEntityTwice)
 		}
+	}
+	if hasEntityTwice { // A stored set with the plain id has those prompts too.
+		treated.ID = digest.Short(treated.ID, "entity once")
 	}
 	if treated.Prompts == 0 {
 		err = fmt.Errorf("%s %w of %s", treatment.Name, ErrUntreatable, s.task.Name)
@@ -97,11 +107,15 @@ func (s *Set) Treated(ctx context.Context, store *clickhouse.Store, treatment *t
 
 // treat returns the question as it is to be asked, or why it cannot be.
 func (t *treater) treat(q Question) (Question, error) {
-	if _, holder, _ := q.prompt.Cut(); holder == "" {
+	_, holder, rest := q.prompt.Cut()
+	if holder == "" {
 		return q, errors.New("the prompt has neither {text} nor {entity}")
 	}
 	switch t.Change {
 	case task.Split:
+		if _, second, _ := rest.Cut(); second != "" {
+			return q, errEntityTwice
+		}
 		q.isSplit = true
 		return q, nil
 	case task.Twin:

@@ -25,6 +25,7 @@ func TestJudging(t *testing.T) {
 	l.run("the choice that a reply makes", testChoices)
 	l.run("a tie", testTies)
 	l.run("replies that name no choice", testNamedNone)
+	l.run("the flags of stored replies", testFlags)
 	l.run("countries", testCountries)
 	l.run("the benchmarks' countries", testRealCountries)
 }
@@ -194,6 +195,27 @@ scores: {right: "caravan_contains(reply, answer)", silent: named_none}
 		"Baghdad |  | 0 | 1", "Rome | B | 0 | 0", "Sur | A | 1 | 0")
 }
 
+func testFlags(l *lab) {
+	chose := func(text string) string {
+		return `{"method":"reply","choices":["positive","negative"],"text":"` + text + `"}`
+	}
+	var answers []clickhouse.Answer
+	for i, c := range [][3]string{
+		{"qa", "Sfa", "length"},
+		{"qa", "<|channel|>analysis<|message|>Sfax", "stop"},
+		{"sentiment", chose("<think>It is positive"), "length"},
+		{"sentiment", chose("No idea"), "stop"},
+		{"sentiment", `{"method":"likelihood","choices":["positive","negative"],"choice":"positive","logprobs":[-1,-1]}`, ""},
+	} {
+		answers = append(answers, clickhouse.Answer{
+			Prompt: clickhouse.Prompt{EntityID: fmt.Sprint(i), Lang: "en"}, Set: "planted", Task: c[0], Reply: clickhouse.Reply{Text: c[1], FinishReason: c[2]},
+		})
+	}
+	testenv.Must(l, l.store.Subscribe(l.Context(), "planted", "planted"))
+	testenv.Must(l, l.store.SaveAnswers(l.Context(), "planted", answers))
+	l.expect("SELECT concat(toUInt8(cut_off), toUInt8(unfinished), toUInt8(named_none)) FROM readings WHERE model = 'planted' ORDER BY entity_id", "100", "010", "110", "001", "001")
+}
+
 func testCountries(l *lab) {
 	cases := []struct{ country, lang, reply, want string }{
 		{"United States", "en", "USA", "1"},
@@ -228,6 +250,7 @@ func testCountries(l *lab) {
 		{"Democratic Republic of the Congo", "en", "Republic of the Congo", "0"},
 		{"saudi-arabia", "en", "Saudi Arabia", "1"},
 		{"saudi-arabia", "ar", "السعودية", "1"},
+		{"Timor-Leste", "en", "Timor Leste", "1"},
 		{"UAE", "en", "United Arab Emirates", "1"},
 		{"Turkey", "en", "Turkiye", "1"},
 		{"Ivory Coast", "en", "Cote d'Ivoire", "1"},

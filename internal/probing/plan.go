@@ -55,6 +55,9 @@ func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec,
 			return nil, err
 		}
 		for _, each := range append([]*probe.Set{set}, treated...) {
+			if err := checkWordLists(ctx, s, each); err != nil {
+				return nil, err
+			}
 			for _, why := range slices.Sorted(maps.Keys(each.LeftOut)) {
 				slog.Warn(fmt.Sprintf("%s leaves out the %s", each.Title(), why), "number", each.LeftOut[why])
 			}

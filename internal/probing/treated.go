@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -28,11 +27,6 @@ func Treated(ctx context.Context, s *services.Services, spec config.ModelSpec, s
 		if slices.ContainsFunc(sets, func(other *probe.Set) bool { return other.Treatment == treatment.Name }) {
 			return nil, fmt.Errorf("two of the treatments are named %s", treatment.Name)
 		}
-		if treatment.Change == task.Twin {
-			if err := warnOfMissingLists(ctx, s, set); err != nil {
-				return nil, err
-			}
-		}
 		treated, err := set.Treated(ctx, s.Store, treatment)
 		if errors.Is(err, probe.ErrUntreatable) {
 			return nil, fmt.Errorf("%w, since it leaves out the %s", err, strings.Join(slices.Sorted(maps.Keys(treated.LeftOut)), ", and the "))
@@ -44,15 +38,19 @@ func Treated(ctx context.Context, s *services.Services, spec config.ModelSpec, s
 	return sets, nil
 }
 
-func warnOfMissingLists(ctx context.Context, s *services.Services, set *probe.Set) error {
+// checkWordLists refuses twins in a language that has no word list. Some would be ordinary words, and far more in one culture than in another.
+func checkWordLists(ctx context.Context, s *services.Services, set *probe.Set) error {
+	if !set.HasTwins() {
+		return nil
+	}
 	lists, err := s.Store.Lexicons(ctx)
 	if err != nil {
 		return err
 	}
 	for p := range set.All {
 		if lists[p.Lang] == "" {
-			slog.Warn("there is no word list, so a twin may be an ordinary word; `caravan lexicon load` takes one", "lang", p.Lang)
-			lists[p.Lang] = "warned"
+			return fmt.Errorf("the treatment %s needs a word list for %s, so that no twin is an ordinary word: "+
+				"load one with `caravan lexicon load FILE --lang %[2]s`, or leave the language out with --lang", set.Treatment, p.Lang)
 		}
 	}
 	return nil
