@@ -47,7 +47,8 @@ def main() -> None:
         print("INSERT INTO country_names (lang, code, name, source)")
         print("SELECT lang, splitByChar('=', entry)[1], splitByChar('=', entry)[2], 'CLDR'")
         print("FROM values('lang String, entries String',")
-        print(",\n".join(row(packages, language) for language in languages[first : first + LANGUAGES_A_STATEMENT]) + ")")
+        rows = [row(packages, language) for language in languages[first : first + LANGUAGES_A_STATEMENT]]
+        print(",\n".join(rows) + ")")
         print("ARRAY JOIN splitByChar('|', entries) AS entry;")
 
 

@@ -55,7 +55,7 @@ CREATE OR REPLACE FUNCTION caravan_names_of_country AS (codes, known) ->
             arrayDistinct(arrayMap(entry -> replaceAll(entry.2, '.', ''), arrayFilter(entry -> caravan_is_short_name(entry.2), own))),
             arrayDistinct(arrayFilter(other -> arrayExists(entry -> position(other, entry.3) > 0, own) AND NOT has(own.3, other), known.3))
         ) AS Tuple(keys Array(String), short Array(String), others Array(String))),
-        [arrayFilter(entry -> has(codes, entry.1) OR has(codes, substring(entry.1, 1, position(entry.1, '-') - 1)), known)])[1];
+        [arrayFilter(entry -> has(codes, entry.1) OR has(codes, splitByChar('-', entry.1)[1]), known)])[1];
 
 -- Whether a reply names a country, given caravan_names_of_country. With no names, the answer's own spelling is the only one.
 -- The entity counts as another place, so a reply that repeats "Jordan River" has not yet named Jordan.

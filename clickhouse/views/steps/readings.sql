@@ -39,7 +39,7 @@ SELECT
     CAST(finish_reason AS String) = 'length' AS cut_off,
     caravan_unfinished(written) AS unfinished,
     ask = 'choose' AND reply = '' AND NOT unfinished AS named_none,
-    expected_country != '' AND caravan_names_country_in(lang, reply, text, expected, country_names) AS names_country,
+    if(expected_country = '', NULL, caravan_names_country_in(lang, reply, text, expected, country_names)) AS names_country,
     if(ask = 'generate', '', stated_method) AS method, token_logprobs,
     caravan_spans(words, all_spans, slot_start, slot_end) AS spans, caravan_strict_spans(all_spans, slot_start, slot_end) AS strict_spans,
     JSONLength(if(ask = 'tokenize', raw, ''), 'token_ids') AS n_tokens
