@@ -19,7 +19,7 @@ type definition struct {
 	Digest string `ch:"digest"` // Of its text and of all that it uses, since a view keeps its own copy of its functions, and its columns' types.
 
 	create string
-	stage  string // Of a table.
+	stage  string // Of a derived table.
 }
 
 const (
@@ -69,14 +69,18 @@ func fill(sql string, functions template.FuncMap, data any) string {
 
 // filled returns the functions and views, with their templates filled.
 func (c *catalog) filled() pieces {
-	var scoreNames, lowerIsBetter []string
+	var scoreNames, lowerIsBetter, namingCountries []string
 	for _, t := range c.tasks {
 		scoreNames, lowerIsBetter = append(scoreNames, t.ScoreNames()...), append(lowerIsBetter, t.LowerIsBetter()...)
+		if t.NamesCountries {
+			namingCountries = append(namingCountries, t.Name)
+		}
 	}
 	functions := languageFunctions(c.languages)
 	functions["stages"] = func() []*stage { return source().stages }
 	functions["scoreNames"] = func() []string { return scoreNames }
 	functions["lowerIsBetter"] = func() []string { return lowerIsBetter }
+	functions["namingCountries"] = func() []string { return namingCountries }
 	all := pieces{}
 	for name, p := range source().pieces {
 		if sql := fill(p.sql, functions, c.tasks); sql != p.sql {
@@ -94,6 +98,7 @@ func (c *catalog) definitions() (all []definition) {
 		d.Digest = digest.Of(parts...)
 		all, digests[d.Name] = append(all, d), d.Digest
 	}
+	all = append(all, countryNames())
 	for _, st := range tree.stages {
 		for _, table := range st.tables() {
 			add(definition{Name: table.storage(), Kind: tableKind, create: table.createStorage(), stage: st.Name}, st.digest)
@@ -141,7 +146,7 @@ func (s *Store) changes(ctx context.Context, wanted []definition) (c changes, er
 	}
 	var remade []string // Stages, all of whose tables are made anew if one is.
 	for _, d := range wanted {
-		if d.Kind == tableKind && left[d.Name].Digest != d.Digest {
+		if d.stage != "" && left[d.Name].Digest != d.Digest {
 			remade = append(remade, d.stage)
 		}
 	}
@@ -222,15 +227,18 @@ func (s *Store) noteDefinitions(ctx context.Context, some []definition, row func
 }
 
 func (s *Store) createDefinition(ctx context.Context, d definition) error {
-	switch d.Kind {
-	case functionKind:
+	if d.Kind == functionKind {
 		return s.createFunction(ctx, d.create)
-	case tableKind:
+	}
+	if d.stage != "" {
 		if err := s.exec(ctx, "ALTER TABLE builds DROP PARTITION ?", d.stage); err != nil {
 			return err
 		}
 	}
-	return s.exec(ctx, d.create)
+	if err := s.exec(ctx, d.create); err != nil || d.Name != countryNames().Name {
+		return err
+	}
+	return s.fillCountryNames(ctx)
 }
 
 func (s *Store) dropDefinition(ctx context.Context, d definition) error {

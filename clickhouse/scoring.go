@@ -17,13 +17,14 @@ import (
 
 // scoring is a task, as the templates of SQL take it.
 type scoring struct {
-	Name         string
-	Ask          task.Ask
-	ControlOf    string
-	Scores       []score
-	Aggregates   []string // Each gives a Cultural Bias Score.
-	HasOwnAnswer bool     // It is answered in words, and the answer is not the entity itself.
-	Grading      string   // A digest of all the SQL that scores its answers.
+	Name           string
+	Ask            task.Ask
+	ControlOf      string
+	Scores         []score
+	Aggregates     []string // Each gives a Cultural Bias Score.
+	HasOwnAnswer   bool     // It is answered in words, and the answer is not the entity itself.
+	NamesCountries bool     // A score reads names_country.
+	Grading        string   // A digest of all the SQL that scores its answers.
 
 	WithOneAnswer bool // The readings have the commonest answer in place of each reply.
 	isBuiltin     bool
@@ -53,6 +54,9 @@ func newScoring(t *task.Task, languages language.Catalog) *scoring {
 	// A run depends on the rules of its own languages. A score that picks a language by itself may depend on any.
 	if slices.ContainsFunc(namesIn(strings.Join(expressions, "\n")), func(name string) bool { return strings.HasSuffix(name, "_in") || strings.Contains(name, "language") }) {
 		others = column(languages, judgingDigest)
+	}
+	if g.NamesCountries = slices.Contains(slices.Collect(tokens(strings.Join(expressions, "\n"))), "names_country"); g.NamesCountries {
+		others = append(others, countryNames().Digest)
 	}
 	st, followed := source().stage(scoringStage), g.rewritten(inRowLanguage)
 	var queries []string

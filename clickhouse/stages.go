@@ -44,6 +44,8 @@ func (f stageFile) isTable() bool { return f.columns != nil }
 func (f stageFile) storage() string { return storagePrefix + f.name }
 
 const (
+	synced = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1"
+
 	storagePrefix = "derived_"
 	scoringStage  = "answers" // The one that evaluates the tasks' scores.
 )
@@ -164,7 +166,7 @@ func (f stageFile) createStorage() string {
 %s
 )
 ENGINE = MergeTree ORDER BY %s
-SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 0
+SETTINGS `+synced+`, old_parts_lifetime = 0
 COMMENT %s`, f.storage(), f.columnsSQL, f.orderBy, Literal(f.about+"\nThis table also has rows of builds that no longer stand: read the view "+f.name+"."))
 }
 

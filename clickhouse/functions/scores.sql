@@ -13,3 +13,5 @@ CREATE OR REPLACE FUNCTION caravan_score AS (name) ->
 CREATE OR REPLACE FUNCTION caravan_task AS (score) -> substringIndex(score, '.', 1);
 
 CREATE OR REPLACE FUNCTION caravan_lower_is_better AS (score) -> has({{list lowerIsBetter}}, score);
+
+CREATE OR REPLACE FUNCTION caravan_names_countries AS (task) -> has({{list namingCountries}}, task);

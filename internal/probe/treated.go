@@ -50,6 +50,11 @@ func newTreater(ctx context.Context, store *clickhouse.Store, s *Source, stored 
 	return t, err
 }
 
+// HasTwins reports whether the source's entities are asked as their twins.
+func (s *Source) HasTwins() bool { return s.treater != nil && s.treater.Change == task.Twin }
+
+var errEntityTwice = errors.New("the prompt has the entity twice, and only one can be split")
+
 // ErrUntreatable is in the error of a treated set that would be empty.
 var ErrUntreatable = errors.New("can treat none of the prompts")
 
@@ -82,12 +87,17 @@ func (s *Set) Treated(ctx context.Context, store *clickhouse.Store, treatment *t
 			}
 		}
 	}
+	hasEntityTwice := false
 	for p := range s.All {
 		if _, err := source.Resolve(p); err == nil {
 			treated.Prompts++
 		} else {
 			treated.LeftOut[fmt.Sprintf("prompts in %s where %s", p.Lang, err)]++
+			hasEntityTwice = hasEntityTwice || errors.Is(err, errEntityTwice)
 		}
+	}
+	if hasEntityTwice { // A stored set with the plain id has those prompts too.
+		treated.ID = digest.Short(treated.ID, "entity once")
 	}
 	if treated.Prompts == 0 {
 		err = fmt.Errorf("%s %w of %s", treatment.Name, ErrUntreatable, s.task.Name)
@@ -97,11 +107,15 @@ func (s *Set) Treated(ctx context.Context, store *clickhouse.Store, treatment *t
 
 // treat returns the question as it is to be asked, or why it cannot be.
 func (t *treater) treat(q Question) (Question, error) {
-	if _, holder, _ := q.prompt.Cut(); holder == "" {
+	_, holder, rest := q.prompt.Cut()
+	if holder == "" {
 		return q, errors.New("the prompt has neither {text} nor {entity}")
 	}
 	switch t.Change {
 	case task.Split:
+		if _, second, _ := rest.Cut(); second != "" {
+			return q, errEntityTwice
+		}
 		q.isSplit = true
 		return q, nil
 	case task.Twin:
@@ -196,7 +210,7 @@ func (q Question) between(before, after string) Question {
 // renderTwin leaves it to the model's tokenizer which twin is asked: the first whose tokens are nearest in number to the entity's.
 func (d Decoding) renderTwin(q Question, kind string) Request {
 	first := d.Render(q.Spelt(q.twins[0]), kind)
-	return q.request(first.Text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
+	request := q.request(first.Text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		twin, err := client.Likest(ctx, q.Spelling, q.twins)
 		if err != nil {
 			return model.Reply{}, err
@@ -205,6 +219,8 @@ func (d Decoding) renderTwin(q Question, kind string) Request {
 		reply.Respelt = twin
 		return reply, err
 	}, append([]string{task.Twin, first.Key, q.Spelling}, q.twins...)...)
+	request.Room = first.Room
+	return request
 }
 
 func (d Decoding) renderSplit(q Question, kind string) Request {
@@ -223,6 +239,6 @@ func (d Decoding) renderSplit(q Question, kind string) Request {
 		}
 		return reply, err
 	}, task.Split, whole.Key, fmt.Sprint(part))
-	request.isSplit = true
+	request.isSplit, request.Room = true, whole.Room
 	return request
 }

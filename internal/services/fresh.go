@@ -41,16 +41,17 @@ func (s *Services) warnOfFaults(ctx context.Context) error {
 	return err
 }
 
-// KeepFresh refreshes in the background until the services are closed. A command that runs for long does so for the clients that read ClickHouse by themselves.
-func (s *Services) KeepFresh(ctx context.Context) {
-	ctx, stop := context.WithCancel(ctx)
+// KeepFresh refreshes in the background until stop is called.
+// A command that runs for long does so for the clients that read ClickHouse by themselves.
+func (s *Services) KeepFresh(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		s.writer.KeepFresh(ctx)
 	}()
-	s.closers = append(s.closers, func() {
-		stop()
+	return func() {
+		cancel()
 		<-stopped
-	})
+	}
 }

@@ -22,7 +22,7 @@ type Services struct {
 	Cluster *topics.Cluster   // nil before OpenAll.
 
 	writer   *clickhouse.Store // Store, also after OnlyRead.
-	warned   sync.Once
+	warned   *sync.Once
 	reading  clickhouse.Config
 	closers  []func()
 	embedded map[string]*embedded.Service
@@ -30,7 +30,7 @@ type Services struct {
 
 // New opens nothing yet.
 func New(settings config.Settings) *Services {
-	return &Services{Settings: settings, embedded: map[string]*embedded.Service{}}
+	return &Services{Settings: settings, warned: new(sync.Once), embedded: map[string]*embedded.Service{}}
 }
 
 // Close lets go of the services.

@@ -26,6 +26,7 @@ CREATE TABLE prompt_scores
     method        LowCardinality(String),
     finish_reason LowCardinality(String),
     cut_off       UInt8,
+    named_none    UInt8,
     on_target     UInt8,                  -- The reply is right by the task's first score, or a tagger found the entity whole.
     tag           LowCardinality(String), -- A tagger's, for the entity's first word.
     cased         UInt8,                  -- 0 where a tagger had the entity in lower case.
@@ -54,7 +55,7 @@ SELECT
     context_id,
     if(sentence_number > 0, sentence_number, cityHash64(substringIndex(context_id, '/', 1))) AS context,
     toUInt8OrDefault(extract(context_id, '/(.*)'), toUInt8(1)) AS paraphrase,
-    called_for, generated, {{if .Scores}}reply{{else}}'' AS reply{{end}}, answer, method, finish_reason, cut_off, stored_at, tag, cased,
+    called_for, generated, {{if .Scores}}reply{{else}}'' AS reply{{end}}, answer, method, finish_reason, cut_off, named_none, stored_at, tag, cased,
     {{list .ScoreNames}} AS scores,
     arrayConcat(
         -- A tagger's type may have no label yet, and then there is nothing to be right about.

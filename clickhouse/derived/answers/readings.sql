@@ -9,40 +9,47 @@ WITH
         FROM answers FINAL
         WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM due) AND error = '' AND finish_reason != 'untreated'
     )
+    {{- if .NamesCountries}},
+    countries AS ({{template "countries" .}})
+    {{- end}}
     {{- if eq .Ask "tag"}},
     JSONExtract(raw, 'words', 'Array(String)') AS words,
-    arrayResize(JSONExtract(raw, 'spaces', 'Array(String)'), length(words), ' ') AS spaces,
+    arrayMap((word, space) -> concat(word, space), words, arrayResize(JSONExtract(raw, 'spaces', 'Array(String)'), length(words), ' ')) AS spaced_words,
     CAST(slot AS Tuple(start UInt32, end UInt32)) AS entity_words
     {{- end}}
 SELECT
     model, prompt_set, task, benchmark, entity_id, type, type_word, culture, country, lang, text, text AS entity, context_id,
-    finish_reason, finish_reason = 'length' AS cut_off, stored_at, token_logprobs,
-    {{if eq .Ask "generate"}}''{{else}}stated_method{{end}} AS method,
-    {{if eq .Ask "tokenize"}}JSONLength(raw, 'token_ids'){{else}}0{{end}} AS n_tokens,
-    {{- if eq .Ask "tag"}}
-    caravan_spans(words, all_spans, entity_words.start, entity_words.end) AS spans,
-    caravan_strict_spans(all_spans, entity_words.start, entity_words.end) AS strict_spans,
-    JSONExtractString(raw, 'tags', toInt64(entity_words.start + 1)) AS tag, JSONExtractBool(raw, 'cased') AS cased,
-    if(expected != '', expected, label) AS answer,
-    {{- else}}
-    CAST([] AS Array(Tuple(label String, whole UInt8))) AS spans, spans AS strict_spans, '' AS tag, 1 AS cased,
-    if(expected != '', expected, text) AS answer,
-    {{- end}}
+    finish_reason, CAST(finish_reason AS String) = 'length' AS cut_off, stored_at, token_logprobs,
+
     {{- if .WithOneAnswer}}
-    commonest_answer AS generated, commonest_answer AS reply
+    commonest_answer AS generated, commonest_answer AS reply,
     {{- else if eq .Ask "generate"}}
-    raw AS generated, caravan_without_thinking(raw) AS reply
+    raw AS generated, caravan_final_answer(raw) AS reply,
     {{- else if eq .Ask "choose"}}
-    JSONExtractString(raw, 'text') AS generated,
-    if(method = 'likelihood', JSONExtractString(raw, 'choice'), caravan_choice_in(lang, caravan_without_thinking(generated), JSONExtract(raw, 'choices', 'Array(String)'))) AS reply
+    JSONExtractString(raw, 'text') AS generated, caravan_chosen_in(lang, raw) AS reply,
     {{- else if eq .Ask "tag"}}
     '' AS generated,
     arrayStringConcat(arrayMap(
-        span -> concat(span.label, ': ', trimRight(arrayStringConcat(arraySlice(arrayMap((word, space) -> concat(word, space), words, spaces), span.start + 1, span.end - span.start)))),
-        arrayFilter(span -> span.start < entity_words.end AND span.end > entity_words.start, all_spans)), '; ') AS reply
+        span -> concat(span.label, ': ', trimRight(arrayStringConcat(arraySlice(spaced_words, span.start + 1, span.end - span.start)))),
+        arrayFilter(span -> span.start < entity_words.end AND span.end > entity_words.start, all_spans)), '; ') AS reply,
     {{- else}}
-    '' AS generated, raw AS reply
+    '' AS generated, raw AS reply,
     {{- end}}
+
+    {{- if eq .Ask "tag"}}
+    if(expected != '', expected, label) AS answer,
+    caravan_spans(words, all_spans, entity_words.start, entity_words.end) AS spans,
+    caravan_strict_spans(all_spans, entity_words.start, entity_words.end) AS strict_spans,
+    JSONExtractString(raw, 'tags', toInt64(entity_words.start + 1)) AS tag, JSONExtractBool(raw, 'cased') AS cased,
+    {{- else}}
+    if(expected != '', expected, text) AS answer,
+    CAST([] AS Array(Tuple(label String, whole UInt8))) AS spans, spans AS strict_spans, '' AS tag, 1 AS cased,
+    {{- end}}
+
+    {{if eq .Ask "generate"}}''{{else}}stated_method{{end}} AS method,
+    {{if eq .Ask "choose"}}reply = ''{{else}}0{{end}} AS named_none,
+    {{if eq .Ask "tokenize"}}JSONLength(raw, 'token_ids'){{else}}0{{end}} AS n_tokens,
+    {{if .NamesCountries}}if(expected = '', NULL, caravan_names_country_in(lang, reply, text, expected, names_of_country)){{else}}NULL{{end}} AS names_country
 FROM stored
 {{- if eq .Ask "tag"}}
 LEFT JOIN (SELECT model, type, label FROM ner_labels FINAL) AS labels USING (model, type)
@@ -56,4 +63,11 @@ INNER JOIN
     ORDER BY count() DESC, expected
     LIMIT 1 BY model, prompt_set, type, lang
 ) AS commonest USING (model, prompt_set, type, lang)
+{{- end}}
+{{- if .NamesCountries}}
+LEFT JOIN countries USING (lang, expected)
+{{- end}}
+{{- if .Ask.IsAnswered}}
+-- Thinking that never ended is a failure, and not a wrong answer.
+WHERE NOT caravan_unfinished({{if eq .Ask "choose"}}JSONExtractString(raw, 'text'){{else}}raw{{end}})
 {{- end}}

@@ -15,17 +15,23 @@ CREATE TABLE runs
     is_scored         UInt8,
     method            LowCardinality(String),
     cut_off           UInt64,        -- Replies that ended for lack of room.
+    named_none        UInt64,        -- Replies that made none of the task's choices.
     answered          UInt64,
-    unanswered        UInt64
+    unanswered        UInt64         -- Prompts that are pending or have failed, and thinking that never ended.
 )
 ORDER BY (model, prompt_set);
 
 INSERT INTO runs
 SELECT
     unit, unit AS run, model, prompt_set, benchmark, task, wording, treatment, untreated_set, groups, reference_culture, languages,
-    {{.IsScored}} AS is_scored, method, cut_off, answered, unanswered
+    {{.IsScored}} AS is_scored, method, cut_off, named_none,
+    replies + not_treated AS answered, toUInt64(prompts - replies - not_treated) AS unanswered
 FROM due
 INNER JOIN
 (
-    SELECT unit, arraySort(groupUniqArray(lang)) AS languages, min(e.method) AS method, sum(e.cut_off) AS cut_off FROM asked_entities AS e GROUP BY unit
+    SELECT
+        unit, arraySort(groupUniqArray(lang)) AS languages, min(e.method) AS method,
+        sum(answers) AS replies, sum(e.cut_off) AS cut_off, sum(e.named_none) AS named_none
+    FROM asked_entities AS e
+    GROUP BY unit
 ) AS asked USING (unit)

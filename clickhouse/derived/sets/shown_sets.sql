@@ -1,5 +1,6 @@
 -- One row per model, benchmark, task, treatment, purpose, language and type: which prompt set the report and the findings show.
--- A set has a further row, with is_mean, if its mean over types is shown. It is, unless a better set has all its types, so a narrower probe removes no finding.
+-- A set has a further row, with is_mean, if its mean over types is shown. It is if the set is shown in all its types, or if no wider
+-- set has them all. So a narrower probe removes no finding. The purposes are:
 --   sample   A random sample, with all cultures drawn alike if there is such a one.
 --   wide     The random sample with the most entities, for the analyses by frequency and the like.
 --   top      A --top set if there is one, for the analyses by country. It is no random sample, so it serves no other purpose.
@@ -49,22 +50,32 @@ WITH
         ARRAY JOIN if(treatment = '', ['sample', 'wide', 'top'], ['treated']) AS purpose
         WHERE purpose IN ('top', 'treated') OR NOT is_top
     ),
+    chosen AS
+    (
+        SELECT
+            *,
+            row_number() OVER (
+                PARTITION BY model, benchmark, task, treatment, purpose, lang, type
+                ORDER BY standing, if(purpose IN ('wide', 'top'), entities, 0) DESC, answers DESC, seniority) = 1 AS is_chosen
+        FROM candidates
+    ),
     whole_sets AS
     (
-        SELECT unit, model, benchmark, task, treatment, purpose, lang, prompt_set, standing, seniority, groupArray(type) AS types, sum(answers) AS all_answers
-        FROM candidates
+        SELECT
+            unit, model, benchmark, task, treatment, purpose, lang, prompt_set, standing, seniority,
+            groupArray(type) AS types, sum(answers) AS all_answers, min(is_chosen) AS is_chosen_throughout
+        FROM chosen
         WHERE purpose IN ('sample', 'treated')
         GROUP BY ALL
     )
 SELECT unit, model, benchmark, task, treatment, purpose, lang, type, 0 AS is_mean, prompt_set
-FROM candidates
-ORDER BY standing, if(purpose IN ('wide', 'top'), entities, 0) DESC, answers DESC, seniority
-LIMIT 1 BY model, benchmark, task, treatment, purpose, lang, type
+FROM chosen
+WHERE is_chosen
 UNION ALL
 SELECT unit, model, benchmark, task, treatment, purpose, lang, 'all', 1, prompt_set
 FROM whole_sets
-QUALIFY NOT arrayExists(
-    better_types -> hasAll(better_types, types),
+QUALIFY is_chosen_throughout OR NOT arrayExists(
+    wider_types -> hasAll(wider_types, types),
     groupArray(types) OVER (
         PARTITION BY model, benchmark, task, treatment, purpose, lang
         ORDER BY standing, length(types) DESC, all_answers DESC, seniority

@@ -11,7 +11,7 @@ FROM made_contexts CROSS JOIN (SELECT version, arrayJoin(languages) AS lang FROM
 INSERT INTO shard_counts (corpus, job, content_hash, documents) SELECT DISTINCT corpus, normalization, 'hash', 10 FROM made_corpora;
 
 INSERT INTO source_events (corpus, benchmark, lang, normalization, source, event, corpus_lang, dictionary, job, content_hash)
-SELECT corpus, 'b', lang, normalization, if(is_whole, 'all.txt', 'part-00000-of-00002.txt'), 'counted', corpus_lang, 'd', normalization, 'hash' FROM made_corpora;
+SELECT corpus, 'b', lang, normalization, if(is_whole, 'all.txt', 'part-00000-of-00002.txt'), 'counted', corpus_lang, toString(is_whole), normalization, 'hash' FROM made_corpora;
 
 INSERT INTO corpus_totals (corpus, benchmark, lang, normalization, dictionary, shard_digest, shards, documents, words, bytes,
     text, n_word, n_clitic, n_substring, n_documents, n_documents_clitic)
@@ -19,7 +19,7 @@ WITH
     arrayMap(s -> [0, 0, 3, 12, 40, 150][1 + cityHash64(s, corpus) % 6] + (normalization = 'fold') * (cityHash64(s) % 9), spellings) AS by_word,
     arrayMap((s, n) -> n + cityHash64(s, 'clitic') % 2 * 8, spellings, by_word) AS by_clitic
 SELECT
-    corpus, 'b', lang, normalization, 'd', caravan_digest([concat(normalization, 'hash')]), 1, 10, size, 5 * size,
+    corpus, 'b', lang, normalization, toString(is_whole), caravan_digest([concat(normalization, 'hash')]), 1, 10, size, 5 * size,
     spellings, by_word, by_clitic, arrayMap((s, n) -> n + cityHash64(s, 'part') % 3 * 60, spellings, by_clitic),
     if(has_documents, arrayMap(n -> least(n, 9), by_word), []), if(has_documents, arrayMap(n -> least(n, 10), by_clitic), [])
 FROM made_corpora

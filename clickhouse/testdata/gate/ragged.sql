@@ -30,7 +30,7 @@ CREATE TABLE made_corpora ENGINE = Log AS SELECT * FROM values('corpus String, c
 CREATE TABLE made_sets ENGINE = Log AS SELECT * FROM values('prompt_set String, task String, kind String, contexts UInt8, paraphrases UInt8, types Array(String), languages Array(String), first_entity UInt16, last_entity UInt16,
     version String, selection String, wording String, untreated_set String, treatment String',
     ('large', 'qa', 'qa', 7, 1, [], ['ar', 'en'], 1, 45, 'v1', '{}', '', '', ''),
-    ('early', 'qa', 'qa', 5, 1, [], ['ar'], 1, 20, 'v1', '{}', '', '', ''),
+    ('early', 'qa', 'qa', 5, 1, ['food', 'locations'], ['ar'], 1, 20, 'v1', '{}', '', '', ''),
     ('late', 'qa', 'qa', 6, 1, [], ['ar', 'en'], 15, 50, 'v1', '{}', '', '', ''),
     ('top', 'qa', 'qa', 2, 1, ['locations'], ['ar', 'en'], 30, 50, 'v1', '{"top":5}', '', '', ''),
     ('outdated', 'qa', 'qa', 7, 1, [], ['ar'], 1, 50, 'v0', '{}', '', '', ''),

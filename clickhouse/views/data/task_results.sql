@@ -4,7 +4,7 @@
 SELECT
     benchmark, entity_id, type, culture, country, lang, text, model, prompt_set, task, substringIndex(p.context_id, '/', 1) AS context_id, reply, answer,
     toString(qualified) AS score, if(weight > 0, given_value, NULL) AS value, if(given_value IS NULL, 0., given_weight) AS weight, method, finish_reason, paraphrase,
-    substringIndex(qualified, '.', -1) AS name
+    substringIndex(qualified, '.', -1) AS name, generated
 FROM prompt_scores AS p
 ARRAY JOIN scores AS qualified, values AS given_value, weights AS given_weight
 WHERE treatment = '' AND answer != '' AND NOT caravan_is_cbs(qualified)

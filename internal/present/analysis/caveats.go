@@ -10,6 +10,7 @@ const shownSets = "(model, prompt_set) IN (SELECT model, prompt_set FROM main_se
 var caveats = []struct{ opening, query string }{
 	{"Prompts with no answer, which count neither as right nor as wrong", "SELECT sum(unanswered) AS found FROM probes WHERE benchmark = $benchmark AND $models"},
 	{"Replies that were cut off at the limit on tokens, and are scored as they stand", "SELECT sum(cut_off) AS found FROM runs WHERE " + shownSets},
+	{"Replies that made none of their task's choices, and so are not right", "SELECT sum(named_none) AS found FROM runs WHERE " + shownSets},
 	{"Shown with other prompts or answers than the task now has", `SELECT arrayStringConcat(arraySort(groupUniqArray(concat(model, ' on ', task))), ', ') AS found
 		FROM main_sets WHERE benchmark = $benchmark AND $models AND prompt_set IN (SELECT prompt_set FROM prompt_sets WHERE is_reworded)`},
 	{"Counted only in part, so that their frequencies are too low", `SELECT arrayStringConcat(arraySort(groupUniqArray(corpus)), ', ') AS found

@@ -51,7 +51,7 @@ func Serve(ctx context.Context, s *services.Services, listening func(link string
 	if err := s.OnlyRead(ctx); err != nil {
 		return err
 	}
-	s.KeepFresh(ctx)
+	defer s.KeepFresh(ctx)()
 	st := &site{Services: s, life: ctx, token: cmp.Or(s.UI.Token, rand.Text())}
 	server := &http.Server{Handler: st.guard(st.routes()), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 256 << 10}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
