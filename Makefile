@@ -79,9 +79,10 @@ bench-scaling:
 $(TOOLS)/caravan:
 	go build -o $@ ./cmd/caravan
 
+# The last release, which the benchmark of the views measures against.
 $(TOOLS)/released:
 	rm -rf $@.part && mkdir -p $@.part
-	git archive bc68d66 | tar -x -C $@.part
+	git archive 5c0f3f2 | tar -x -C $@.part
 	go build -C $@.part -o caravan ./cmd/caravan
 	mv $@.part $@
 

@@ -1,5 +1,5 @@
 -- Made-up answers to the paper's default prompt sets: 8 causal models and 2 token classifiers, with the tokens of each.
--- QA also has a smaller sample inside the default one, and part of speech has 600,000 made-up sentences.
+-- QA also has a smaller sample inside the default one, and part of speech has 600,000 made-up sentences. "shrink" makes every set so many times smaller.
 INSERT INTO prompt_rows
 SELECT name, entity_id, lang, context_id
 FROM
@@ -7,7 +7,7 @@ FROM
     SELECT name, entity_id, type, takes
     FROM (SELECT *, row_number() OVER (PARTITION BY type, culture ORDER BY entity_id) AS place FROM entities WHERE lang = 'en' AND culture != 'Foreign')
     ARRAY JOIN ['qa', 'qa-small', 'ner', 'infill', 'tokens'] AS name, ['qa', 'qa', 'cultural', 'cultural', ''] AS takes, [1000, 50, 1000, 50, 100000] AS size
-    WHERE place <= size
+    WHERE place <= greatest(size / {shrink:UInt32}, 10)
 ) AS e
 INNER JOIN
 (
@@ -16,7 +16,7 @@ INNER JOIN
 ) AS c USING (takes, type);
 
 INSERT INTO prompt_rows
-SELECT 'pos', entity_id, lang, toString(arrayJoin(range(1000)))
+SELECT 'pos', entity_id, lang, toString(arrayJoin(range(intDiv(1000, {shrink:UInt32}))))
 FROM (SELECT * FROM entities WHERE type IN ('names-male', 'food', 'locations') ORDER BY entity_id LIMIT 100 BY type, lang);
 
 INSERT INTO prompt_set_rows (prompt_set, benchmark, version, task, selection, prompts)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -63,6 +64,11 @@ func peakMemory(pid string) (bytes float64) {
 		must(fmt.Sscan(rest, &bytes))
 	}
 	return bytes * 1024
+}
+
+// peakOfEnded is peakMemory for a command that has ended.
+func peakOfEnded(cmd *exec.Cmd) (bytes float64) {
+	return float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024
 }
 
 // diskUse passes over files that go while it looks.

@@ -49,41 +49,15 @@ func writeRate(w io.Writer, task, tool string, prompts, seconds, peer float64) (
 
 const rateHeader = "task\ttool\tprompts\tseconds\ta second\tto the peer's best"
 
-// benchMasked gives the first release fewer entities, since each costs it the same.
 func benchMasked([]*workload) {
-	w := table("Masked infilling with "+maskedModel+", over the whole command", rateHeader)
+	w := table("Masked infilling of CAMeL-2's locations with "+maskedModel+", over the whole command", "contexts\tprompts\tseconds\ta second")
 	args := []string{"--model", maskedModel, "--task", "infill", "--type", "locations"}
-	f := newFolder()
-	f.run(slices.Concat([]string{"probe"}, args, []string{"--sample", "1", "--contexts", "1"})...) // Downloads the model.
-
-	dir := filepath.Join(*workDir, "released-data")
-	check(os.RemoveAll(dir))
-	released := func(args ...string) *exec.Cmd {
-		return exec.Command(filepath.Join(*toolsDir, "released", "caravan"), append([]string{"--data", dir}, args...)...)
-	}
-	output(released("load", filepath.Join(*dataDir, "camel2")))
-	stopServer, url := serveReleased()
-	prompts, seconds := timedProbe(released, append(args, "--sample", "300", "--contexts", "2", "--concurrency", "64", "--url", url)...)
-	stopServer()
-	peer := writeRate(w, "CAMeL-2's locations", "the first release", prompts, seconds, 0)
-
+	newFolder().run(slices.Concat([]string{"probe"}, args, []string{"--sample", "1", "--contexts", "1"})...) // Downloads the model.
 	for _, contexts := range []string{"2", "8"} {
-		prompts, seconds = timedProbe(newFolder().command, append(args, "--sample", "all", "--contexts", contexts)...)
-		writeRate(w, "CAMeL-2's locations", "caravan, in "+contexts+" contexts", prompts, seconds, peer)
+		prompts, seconds := timedProbe(newFolder().command, append(args, "--sample", "all", "--contexts", contexts)...)
+		fmt.Fprintf(w, "%s\t%.0f\t%.1f\t%.1f\n", contexts, prompts, seconds, prompts/seconds)
 	}
 	check(w.Flush())
-}
-
-// serveReleased runs the first release's server on today's packages. Its start is not timed, which favours it.
-func serveReleased() (stopServer func(), url string) {
-	python := strings.TrimSpace(output(folder(*workDir).command("setup")))
-	cmd := exec.Command(python, "-m", "caravan_models", "--port=0", maskedModel)
-	cmd.Dir = filepath.Join(*toolsDir, "released", "modelserver")
-	said := must(cmd.StdoutPipe())
-	check(cmd.Start())
-	var port int
-	must(fmt.Fscanf(said, "listening %d", &port))
-	return func() { stop(cmd) }, fmt.Sprintf("http://127.0.0.1:%d/v1", port)
 }
 
 func benchHarness([]*workload) {

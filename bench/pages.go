@@ -15,9 +15,11 @@ import (
 var analysisLink = regexp.MustCompile(`href="(/analyses/[^"]*)"`)
 
 func benchPages([]*workload) {
-	f, about, release := largeStore()
-	defer release()
-	f.timePages(about)
+	released := newReleasedStore(1)
+	f := released.copy()
+	defer holdClickHouse(string(f)).Close()
+	f.run("status") // It builds the derived tables.
+	f.timePages("on " + released.about)
 }
 
 func (f folder) timePages(about string) {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"cmp"
-	_ "embed" // For the made-up answers.
+	"context"
 	"fmt"
 	"log"
 	"os"
@@ -13,108 +13,127 @@ import (
 	"time"
 )
 
-//go:embed answers.sql
-var answersSQL string
-
-const (
-	sealedShards = 11264 // As many as English mC4 has.
-	predictions  = 5_000_000
-)
-
 var (
 	viewParameter   = regexp.MustCompile(`\{(\w+):\w+\}`)
 	parameterValues = map[string]string{
 		"score": "'exact'", "rule": "'word'", "normalization": "'none'", "overlap_normalization": "'fold'", "polysemy": "'default'",
-		"top": "100", "baseline": "'causal-0'", "task": "'qa'", "folded": "1", "any_language": "0",
-		"against": "'model'", "aggregate": "'mean_logprob'", "vary": "0", "of_base": "0",
+		"top": "100", "baseline": "'causal-0'", "aggregate": "'mean_logprob'",
 	}
+	reportArguments = []string{"report", "--out", filepath.Join(os.TempDir(), "caravan-bench-report.html")}
 )
 
-// largeStore fills a folder, and keeps its ClickHouse up so that the times leave out its start.
-func largeStore() (f folder, about string, release func()) {
-	f = newFolder()
-	up := f.command("up")
-	check(up.Start())
-	f.fillCorpora()
-	for statement := range strings.SplitSeq(answersSQL, ";\n\n") {
-		f.run("sql", statement)
-	}
-	f.run(reportArguments()...) // It seals the sets, as their probes would have.
-	var shards, answers int
-	must(fmt.Sscan(f.run("sql", "SELECT (SELECT max(shards_done) FROM corpora), (SELECT count() FROM answers FINAL)"), &shards, &answers))
-	if shards != sealedShards || answers < predictions {
-		log.Fatalf("the store has %d shards and %d answers", shards, answers)
-	}
-	return f, fmt.Sprintf("with %d shards and %d answers", shards, answers), func() { stop(up) }
+// everyColumn returns a command that makes ClickHouse compute all of a view, where count() alone would skip its columns.
+func everyColumn(view string) []string {
+	return []string{"sql", "SELECT countIf(NOT ignore(*)) FROM " + view}
 }
 
-func reportArguments() []string {
-	return []string{"report", "--out", filepath.Join(*workDir, "report.html")}
+// medianSeconds times some work three times.
+func medianSeconds(work func()) float64 {
+	var times []float64
+	for range 3 {
+		started := time.Now()
+		work()
+		times = append(times, time.Since(started).Seconds())
+	}
+	return median(times)
 }
 
 func benchViews([]*workload) {
-	f, about, release := largeStore()
-	defer release()
+	for _, shrink := range []int{100, 10, 1} {
+		released := newReleasedStore(shrink)
+		f := released.copy()
+		service := holdClickHouse(string(f))
+		f.timeFirstRefresh(released.about)
+		f.timeAgainst(released)
+		if shrink == 1 {
+			f.timeEveryView(released.about)
+			store := openStore(service)
+			f.timeRefreshes(released.about, func() { check(store.Refresh(context.Background())) })
+			store.Close()
+		}
+		service.Close()
+	}
+}
+
+// timeFirstRefresh needs a ClickHouse that has done nothing yet, since a process has only one peak of memory.
+func (f folder) timeFirstRefresh(about string) {
+	w := table("Upgrading a store of "+about+", which builds every derived table", "seconds\tpeak memory MB\tcommand\tClickHouse")
+	cmd, started := f.command("status"), time.Now()
+	output(cmd)
+	seconds, command, engine := time.Since(started).Seconds(), peakOfEnded(cmd), peakMemory(f.pid("clickhouse"))
+	if lacking := f.run("sql", "SELECT kind, name, error FROM freshness WHERE changed OR error != ''"); lacking != "" {
+		log.Fatalf("not everything was built:\n%s", lacking)
+	}
+	fmt.Fprintf(w, "%.1f\t%.0f\t%.0f\t%.0f\n", seconds, (command+engine)/1e6, command/1e6, engine/1e6)
+	check(w.Flush())
+}
+
+func (f folder) timeAgainst(released releasedStore) {
+	defer holdClickHouse(released.dir).Close()
+	w := table("Whole commands against the last release, on "+released.about+"; medians of 3", "command\tseconds\tthe last release\ttimes as fast")
+	for _, c := range []struct {
+		name string
+		args []string
+	}{
+		{"gaps", everyColumn("gaps(score = 'exact')")},
+		{"cbs", everyColumn("cbs")},
+		{"by_frequency", everyColumn("by_frequency(score = 'exact', rule = 'word', normalization = 'none')")},
+		{"findings", everyColumn("findings")},
+		{"caravan report", reportArguments},
+	} {
+		now, before := medianSeconds(func() { f.run(c.args...) }), medianSeconds(func() { released.run(c.args...) })
+		fmt.Fprintf(w, "%s\t%.2f\t%.2f\t%.1f\n", c.name, now, before, before/now)
+	}
+	check(w.Flush())
+}
+
+func (f folder) timeEveryView(about string) {
 	type timing struct {
 		name, rows string
 		seconds    float64
 	}
-	timed := func(args ...string) (out string, seconds float64) {
-		var times []float64
-		for range 3 {
-			started := time.Now()
-			out, times = f.run(args...), append(times, 0)
-			times[len(times)-1] = time.Since(started).Seconds()
-		}
-		return strings.TrimSpace(out), median(times)
-	}
 	var timings []timing
 	for line := range strings.Lines(f.run("sql", "SELECT name, create_table_query FROM system.tables WHERE database = currentDatabase() AND engine = 'View'")) {
 		name, definition, _ := strings.Cut(line, "\t")
-		var parameters []string
-		for _, match := range viewParameter.FindAllStringSubmatch(definition, -1) {
-			value := parameterValues[match[1]]
-			if match[1] == "normalization" && strings.Contains(name, "overlap") {
-				value = "'fold'" // As the other languages were counted.
-			}
-			parameters = append(parameters, match[1]+" = "+value)
-		}
-		from := name
-		if slices.Sort(parameters); len(parameters) > 0 {
-			from += "(" + strings.Join(slices.Compact(parameters), ", ") + ")"
-		}
-		// ignore makes ClickHouse compute every column, where count() alone would skip them.
-		rows, seconds := timed("sql", "SELECT countIf(NOT ignore(*)) FROM "+from)
-		timings = append(timings, timing{name, rows, seconds})
+		t := timing{name: name}
+		t.seconds = medianSeconds(func() { t.rows = strings.TrimSpace(f.run(everyColumn(withParameters(name, definition))...)) })
+		timings = append(timings, t)
 	}
 	slices.SortFunc(timings, func(a, b timing) int { return cmp.Compare(b.seconds, a.seconds) })
-	w := table("Every column of every view, "+about+"; medians of 3", "view\trows\tseconds")
+	w := table("Every column of every view, on "+about+"; medians of 3", "view\trows\tseconds")
 	for _, t := range timings {
 		fmt.Fprintf(w, "%s\t%s\t%.2f\n", t.name, t.rows, t.seconds)
 	}
-	_, seconds := timed(reportArguments()...)
-	fmt.Fprintf(w, "caravan report\t\t%.1f\n", seconds)
 	check(w.Flush())
 }
 
-// fillCorpora counts the real text of every language, and English in as many small shards as mC4 has.
-func (f folder) fillCorpora() {
-	f.run("lexicon", "load", filepath.Join(*dataDir, "lexicon", "ar-lexicon.tsv"))
-	files := func(lang string) string { return filepath.Join(*dataDir, "corpus", "c4-"+lang+".*") }
-	f.run("count", "--corpus", "ar", "--lang", "ar", files("ar"))
-	f.run("find", "--corpus", "ar", "--all")
-	for _, lang := range []string{"fa", "ur", "ps", "ku", "tg"} {
-		f.run("count", "--corpus", lang, "--lang", lang, "--fold", files(lang))
+// withParameters returns a view's name, with a value for each parameter that its definition has.
+func withParameters(name, definition string) string {
+	var parameters []string
+	for _, match := range viewParameter.FindAllStringSubmatch(definition, -1) {
+		value := parameterValues[match[1]]
+		if match[1] == "normalization" && strings.Contains(name, "overlap") {
+			value = "'fold'" // As the other languages were counted.
+		}
+		parameters = append(parameters, match[1]+" = "+value)
 	}
-	var documents []string
-	for _, path := range must(filepath.Glob(files("en"))) {
-		documents = slices.AppendSeq(documents, strings.Lines(string(gunzip(path))))
+	if slices.Sort(parameters); len(parameters) == 0 {
+		return name
 	}
-	dir := filepath.Join(string(f), "shards")
-	check(os.MkdirAll(dir, 0o755))
-	for i := range sealedShards {
-		text := fmt.Sprintf("{\"text\": \"%d\"}\n%s", i, documents[i%len(documents)])
-		check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("c4-en-%05d-of-%d.json", i, sealedShards)), []byte(text), 0o644))
+	return name + "(" + strings.Join(slices.Compact(parameters), ", ") + ")"
+}
+
+// timeRefreshes times a probe's refresh from its last call to its exit, which includes storing the last answers and printing the summary.
+func (f folder) timeRefreshes(about string, refresh func()) {
+	w := table("Refreshing, on "+about, "after\tprompts\tseconds")
+	fmt.Fprintf(w, "no change\t\t%.3f\n", medianSeconds(refresh))
+	for _, c := range []struct{ name, model string }{{"a new model's probe", "newcomer"}, {"another probe of a model that is there", "causal-1"}} {
+		s := newServer(1000, time.Millisecond, false)
+		f.run("probe", "--model", c.model, "--url", s.URL, "--type", "locations", "--sample", "50", "--contexts", "5")
+		seconds := time.Since(s.last).Seconds()
+		s.Close()
+		prompts := f.run("sql", "--param", "model="+c.model, "SELECT min(prompts) FROM probes WHERE model = {model:String} AND task = 'qa'")
+		fmt.Fprintf(w, "%s\t%s\t%.2f\n", c.name, strings.TrimSpace(prompts), seconds)
 	}
-	f.run("count", "--corpus", "en", "--lang", "en", dir)
+	check(w.Flush())
 }
