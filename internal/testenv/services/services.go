@@ -12,20 +12,23 @@ import (
 	"caravan/topics"
 )
 
-// Store holds the ClickHouse of a data folder for the rest of the test.
-func Store(t testing.TB, data string) *clickhouse.Store {
+// Hold keeps the ClickHouse of a data folder up for the rest of the test, and says how to reach it.
+func Hold(t testing.TB, data string) clickhouse.Config {
 	t.Helper()
 	library, err := embedded.FetchEngine(t.Context(), testenv.Cache(t))
 	testenv.Must(t, err)
 	service, err := embedded.ClickHouse(t.Context(), data, library)
 	testenv.Must(t, err)
 	t.Cleanup(service.Close)
-	store, err := clickhouse.Open(t.Context(), clickhouse.Config{
+	return clickhouse.Config{
 		Address: "embedded:0", Database: "caravan", User: embedded.User, Password: service.Password, Patience: 5 * time.Minute, Dial: service.Dial,
-	})
-	testenv.Must(t, err)
-	t.Cleanup(store.Close)
-	return store
+	}
+}
+
+// Store opens the store of a data folder for the rest of the test.
+func Store(t testing.TB, data string) *clickhouse.Store {
+	t.Helper()
+	return Open(t, Hold(t, data))
 }
 
 // Cluster holds the broker of a data folder for the rest of the test.
