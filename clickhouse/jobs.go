@@ -18,7 +18,7 @@ type Job struct {
 	RuleVersion   uint32   `ch:"rule_version"`
 	Options       string   `ch:"options"` // How the shards are read.
 	Spellings     []string `ch:"spellings"`
-	Rules         string   `ch:"rules"`     // The language's, if RuleVersion is 2.
+	Rules         string   `ch:"rules"`     // The language's.
 	Unit          string   `ch:"unit"`      // What its count of words is of.
 	Documents     bool     `ch:"documents"` // It counts those too.
 	Search        string   `ch:"search"`    // In JSON, if it is one.
@@ -36,11 +36,9 @@ const (
 	Folded   = "fold"
 )
 
-// A job's RuleVersion. Add one when a change to the matcher can change a count.
-const (
-	releasedRules = 1 // Those of Arabic and English, which the job does not hold.
-	ownRules      = 2
-)
+// RuleVersion is that of the counting rules. Add one when a change to the matcher or the readers can change a count, here and in the corpora view.
+// Versions 1 and 2 matched exact bytes.
+const RuleVersion = 3
 
 // NewJob derives a job's ids under the counting rules of Arabic and English.
 func NewJob(spellings []string, normalization, options string) Job {
@@ -49,9 +47,9 @@ func NewJob(spellings []string, normalization, options string) Job {
 
 // NewJobIn derives a job's ids under a language's rules.
 func NewJobIn(rules *language.Rules, spellings []string, normalization, options string) Job {
-	job := Job{Normalization: normalization, RuleVersion: releasedRules, Options: options, Spellings: spellings, Unit: rules.Unit}
-	if own := rules.Encode(normalization == Folded); own != language.Released().Encode(normalization == Folded) {
-		job.RuleVersion, job.Rules = ownRules, own
+	job := Job{
+		Normalization: normalization, RuleVersion: RuleVersion, Rules: rules.Encode(normalization == Folded), Unit: rules.Unit,
+		Options: options, Spellings: spellings,
 	}
 	job.Dictionary = digest.Of(strconv.Itoa(int(job.RuleVersion))+job.Rules, normalization, digest.Of(spellings...))
 	job.ID = digest.Of(job.Dictionary, options)
@@ -60,13 +58,10 @@ func NewJobIn(rules *language.Rules, spellings []string, normalization, options 
 
 // Language returns the rules that a job is counted by.
 func (j Job) Language() (*language.Rules, error) {
-	switch j.RuleVersion {
-	case releasedRules:
-		return language.Released(), nil
-	case ownRules:
-		return language.Decode(j.Rules)
+	if j.RuleVersion != RuleVersion {
+		return nil, fmt.Errorf("the job needs version %d of the counting rules, and this worker has %d: run one version of caravan everywhere", j.RuleVersion, RuleVersion)
 	}
-	return nil, fmt.Errorf("the job needs version %d of the counting rules, and this worker has %d", j.RuleVersion, ownRules)
+	return language.Decode(j.Rules)
 }
 
 const jobColumns = "job, dictionary, normalization, rule_version, options, spellings, rules, unit, documents, search"

@@ -187,7 +187,7 @@ func (r *blockReader) work(ctx context.Context, fetches kgo.Fetches) (result wor
 			return result, err
 		}
 		started := time.Now()
-		rows, err := r.tally(ctx, job, blocks[id])
+		rows, err := r.tally(job, blocks[id])
 		if err != nil {
 			return result, err
 		}

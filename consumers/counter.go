@@ -19,25 +19,13 @@ func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 }
 
 // tally returns a row for each of a job's blocks.
-func (r *blockReader) tally(ctx context.Context, j *job, blocks []topics.Block) ([]clickhouse.BlockCounts, error) {
+func (r *blockReader) tally(j *job, blocks []topics.Block) ([]clickhouse.BlockCounts, error) {
 	rows, faults := make([]clickhouse.BlockCounts, len(blocks)), make([]error, len(blocks))
 	inParallel(r.Threads, len(blocks), func(i int) {
 		b, tallier := blocks[i], j.Tallier()
 		defer tallier.Release()
-		if j.isReleasedSample { // Its lines are sentences.
-			b.Ends, b.Numbers, b.URLs = []int{b.To}, []int64{0}, [][]byte{nil}
-		}
 		tallier.Add(b)
 		rows[i], faults[i] = tallier.Take(clickhouse.BlockID{Batch: b.Batch, Attempt: b.Attempt, Number: b.Number})
 	})
-	if err := errors.Join(faults...); err != nil || !j.isReleasedSample {
-		return rows, err
-	}
-	var candidates []clickhouse.Candidate
-	for _, row := range rows {
-		for _, p := range row.Passages {
-			candidates = append(candidates, clickhouse.Candidate{Batch: row.Batch, Spelling: p.Match, Rank: p.Rank, Sentence: p.Before + p.Match + p.After})
-		}
-	}
-	return rows, r.store.SaveCandidates(ctx, candidates)
+	return rows, errors.Join(faults...)
 }

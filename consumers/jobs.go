@@ -24,8 +24,7 @@ type jobs struct {
 
 type job struct {
 	*evidence.Job
-	isReleasedSample bool      // Its producer is of format 1, and wants candidates.
-	lowerAt          time.Time // When next to ask which ranks can still be drawn.
+	lowerAt time.Time // When next to ask which ranks can still be drawn.
 }
 
 func newJobs(store *clickhouse.Store, member Blocks) *jobs {
@@ -68,15 +67,14 @@ func (j *jobs) compile(stored clickhouse.Job) (*job, error) {
 	if err != nil {
 		return nil, unusable{err}
 	}
-	search, isReleased, err := stored.Sought()
+	search, _, err := stored.Sought()
 	if err != nil {
 		return nil, unusable{err}
 	}
-	stored.Documents = stored.Documents || isReleased
 	compiled, err := evidence.Compile(stored, rules, search)
 	if err != nil {
 		return nil, err
 	}
-	j.recent = append(slices.Delete(j.recent, 0, max(0, len(j.recent)-keptJobs+1)), &job{Job: compiled, isReleasedSample: isReleased})
+	j.recent = append(slices.Delete(j.recent, 0, max(0, len(j.recent)-keptJobs+1)), &job{Job: compiled})
 	return j.recent[len(j.recent)-1], nil
 }

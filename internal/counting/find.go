@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -110,7 +111,7 @@ func planFind(ctx context.Context, s *services.Services, spec config.FindSpec) (
 		Seed: spec.Seed, Passages: spec.Passages, Domains: spec.Domains, URLField: spec.URLField,
 	}
 	f.Scope = f.Search.Scope(spec.Lang, normalizations[0])
-	f.recipe = digest.Of(f.String(), spec.Lang, f.Scope.Normalization, f.Rules.Encode(spec.Fold))
+	f.recipe = digest.Of(f.String(), spec.Lang, f.Scope.Normalization, f.Rules.Encode(spec.Fold), strconv.Itoa(clickhouse.RuleVersion))
 	return f, nil
 }
 

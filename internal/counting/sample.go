@@ -46,7 +46,7 @@ func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (
 	if err != nil {
 		return Sampled{}, err
 	}
-	identity := append([]string{fmt.Sprint(spec.Corpus, b.Name, b.Version, scope.Lang, spec.Sentences, spec.Seed)}, sample.EntityIDs...)
+	identity := append([]string{fmt.Sprint(spec.Corpus, b.Name, b.Version, scope.Lang, spec.Sentences, spec.Seed, clickhouse.RuleVersion)}, sample.EntityIDs...)
 	for _, e := range excerpts {
 		read := struct {
 			format, field string

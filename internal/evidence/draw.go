@@ -1,20 +1,13 @@
 package evidence
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/cloudflare/ahocorasick"
 
 	"caravan/clickhouse"
-	"caravan/internal/benchmark"
 	"caravan/internal/language"
-	"caravan/internal/language/sentence"
 	"caravan/internal/matcher"
 	"caravan/topics"
 )
@@ -25,27 +18,21 @@ import (
 // are the lowest ranks, so they are uniform, and no order or split of the work can change them.
 type draw struct {
 	job       *Job
-	rules     *language.Rules
+	form      *language.Form
 	attempts  *attempts
-	sought    []string // The spellings, folded if the job is.
+	sought    []string // The spellings, in the form.
 	salts     []uint64
-	sentences *ahocorasick.Matcher // If that is what it draws.
+	sentences *sentences // If that is what it draws.
 }
 
-func newDraw(j *Job, rules *language.Rules) *draw {
-	d := &draw{job: j, rules: rules, attempts: newAttempts(len(j.Spellings), j.Search.Passages)}
-	if j.Search.Sentences {
-		d.sentences = ahocorasick.NewStringMatcher(j.Spellings)
-	}
-	if j.Fold != nil {
-		d.rules = rules.Folded()
-	}
+func newDraw(j *Job, form *language.Form) *draw {
+	d := &draw{job: j, form: form, attempts: newAttempts(len(j.Spellings), j.Search.Passages)}
 	for _, spelling := range j.Spellings {
 		d.salts = append(d.salts, mix(xxhash.Sum64String(spelling)^mix(uint64(j.Search.Seed))))
-		if j.Fold != nil {
-			spelling = string(rules.AppendFolded(nil, []byte(spelling)))
-		}
-		d.sought = append(d.sought, spelling)
+		d.sought = append(d.sought, form.Name(spelling))
+	}
+	if j.Search.Sentences {
+		d.sentences = newSentences(d.sought)
 	}
 	return d
 }
@@ -61,18 +48,12 @@ const golden = 0x9E3779B97F4A7C15
 
 // from appends the passages of one of a block's documents.
 func (d *draw) from(b topics.Block, document int, held []matcher.Found, passages []clickhouse.Passage) (_ []clickhouse.Passage, err error) {
-	p := page{raw: b.Text, from: b.From, to: b.To}
-	if b.Piece == 0 {
-		if p.raw = b.Text[:b.Ends[document]]; document > 0 {
-			p.raw = p.raw[b.Ends[document-1]:]
-		}
-		p.from, p.to = 0, len(p.raw)
-	}
+	p := pageOf(b, document, d.form)
 	first, r := len(passages), d.attempts.of(b.Attempt)
 	if d.sentences != nil {
 		passages = d.appendSentences(passages, p, r)
 	} else {
-		key := mix(mix(xxhash.Sum64(p.raw[p.from:p.to])+uint64(b.Numbers[document])*golden) + uint64(b.Piece)*golden)
+		key := mix(mix(xxhash.Sum64(p.written[p.from:p.to])+uint64(b.Numbers[document])*golden) + uint64(b.Piece)*golden)
 		passages, err = d.appendOccurrences(passages, p, r, key, held)
 	}
 	for i := first; i < len(passages); i++ {
@@ -99,16 +80,17 @@ func (d *draw) appendOccurrences(passages []clickhouse.Passage, p page, r *ranks
 	}
 	lows = slices.DeleteFunc(lows, func(l low) bool { return l.rank > r.bars[l.spelling] })
 	r.Unlock()
-	if len(lows) > 0 {
-		p.open(d.job.Fold)
+	if len(lows) == 0 {
+		return passages, nil
 	}
+	text := d.form.Rewrite(p.written)
 	for len(lows) > 0 {
 		spelling, nth := lows[0].spelling, uint32(0)
-		for start, end := range p.occurrences(d.rules, d.sought[spelling], d.job.least) {
+		for found := range text.Occurrences(d.sought[spelling], d.job.least, text.Offset(p.from)) {
 			if nth++; nth-1 < lows[0].nth {
 				continue
 			}
-			passages, lows = append(passages, p.passage(spelling+1, lows[0].rank, start, end)), lows[1:]
+			passages, lows = append(passages, p.passage(spelling+1, lows[0].rank, text.Written(found))), lows[1:]
 			if len(lows) == 0 || lows[0].spelling != spelling {
 				break
 			}
@@ -118,36 +100,6 @@ func (d *draw) appendOccurrences(passages []clickhouse.Passage, p page, r *ranks
 		}
 	}
 	return passages, nil
-}
-
-// appendSentences gives equal sentences one rank, so that they are drawn as one.
-func (d *draw) appendSentences(passages []clickhouse.Passage, p page, r *ranks) []clickhouse.Passage {
-	whole, at := string(p.raw), 0
-	var ranked []byte
-	for text := range sentence.Split(d.rules, whole) {
-		start := at + strings.Index(whole[at:], text)
-		if at = start + len(text); len(text) > sentence.MaxBytes || !utf8.ValidString(text) || strings.Contains(text, benchmark.Mask) {
-			continue
-		}
-		for _, index := range d.sentences.MatchThreadSafe(p.raw[start:at]) {
-			name := d.sought[index]
-			mentions := sentence.Mentions(d.rules, text, name)
-			if len(mentions) == 0 || start+mentions[0]+len(name) <= p.from || start+mentions[0]+len(name) > p.to {
-				continue
-			}
-			ranked = append(append(append(binary.AppendVarint(ranked[:0], d.job.Search.Seed), name...), '\n'), text...)
-			sum := sha256.Sum256(ranked)
-			rank := binary.BigEndian.Uint64(sum[:])
-			r.Lock()
-			if rank <= r.bars[index] {
-				r.meet(uint32(index), rank)
-				kept := strings.Clone(text)
-				passages = append(passages, clickhouse.Passage{Spelling: uint32(index + 1), Rank: rank, Before: kept[:mentions[0]], Match: name, After: kept[mentions[0]+len(name):]})
-			}
-			r.Unlock()
-		}
-	}
-	return passages
 }
 
 // stillLowest leaves out those that have been undercut since they were found.

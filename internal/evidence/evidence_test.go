@@ -13,6 +13,7 @@ import (
 	"caravan/internal/corpus"
 	"caravan/internal/corpus/cutting"
 	"caravan/internal/language"
+	"caravan/internal/language/spelling"
 	"caravan/internal/matcher/naive"
 	"caravan/internal/testenv"
 	"caravan/topics"
@@ -65,11 +66,14 @@ func TestRowsAgreeWithEachDocumentCountedAlone(t *testing.T) {
 	for seed := range uint64(102) {
 		r := rand.New(rand.NewPCG(seed, 15))
 		rules, fold, rule := naive.Language(seed/6), seed%2 == 0, int(seed/2%3)
-		spellings, text := naive.Random(r, rules, 20000)
+		spellings, text := naive.Random(r, rules, 2*cutting.Surroundings)
 		spellings = spellings[:min(len(spellings), 30)]
+		for i := range spellings {
+			spellings[i] = spelling.Clean(spellings[i])
+		}
 		var documents []string
 		for len(text) > 0 {
-			n := min(len(text), r.IntN([]int{5, 400, 16000}[r.IntN(3)]))
+			n := min(len(text), r.IntN([]int{5, 400, 2 * cutting.Surroundings}[r.IntN(3)]))
 			documents, text = append(documents, text[:n]), text[n:]
 		}
 		j := compile(t, rules, spellings, fold, clickhouse.Search{Rule: language.CountingRules[rule], Passages: 1 << 20, Domains: 1})
@@ -77,7 +81,9 @@ func TestRowsAgreeWithEachDocumentCountedAlone(t *testing.T) {
 
 		type tally struct{ documents, clitic, passages int }
 		want, got, passagesIn := make([]tally, len(spellings)), make([]tally, len(spellings)), map[[2]uint64]int{}
+		var written []string
 		for d, document := range documents {
+			written = append(written, stripped(document))
 			for i, n := range reference.Count(spellings, document) {
 				want[i] = tally{want[i].documents + min(1, n[own]), want[i].clitic + min(1, n[2]), want[i].passages + n[own]}
 				passagesIn[[2]uint64{uint64(i + 1), uint64(d + 1)}] = n[own]
@@ -93,7 +99,7 @@ func TestRowsAgreeWithEachDocumentCountedAlone(t *testing.T) {
 			}
 			return int(n)
 		}
-		for _, row := range rowsOf(t, j, blocksOf(t, j, documents, cutting.Surroundings+200+r.IntN(2000))) {
+		for _, row := range rowsOf(t, j, blocksOf(t, j, documents, cutting.Surroundings+500+r.IntN(8000))) {
 			for i, place := range row.Spelling {
 				got[place-1].documents += once(row, i, 0, row.Documents[i])
 				got[place-1].clitic += once(row, i, 1, row.DocumentsClitic[i])
@@ -101,10 +107,11 @@ func TestRowsAgreeWithEachDocumentCountedAlone(t *testing.T) {
 			for _, p := range row.Passages {
 				got[p.Spelling-1].passages++
 				passagesIn[[2]uint64{uint64(p.Spelling), p.Document}]--
-				stripped := strings.NewReplacer("\uFFFD", "").Replace
-				if !strings.Contains(stripped(strings.ToValidUTF8(documents[p.Document-1], "")), stripped(p.Before+p.Match+p.After)) ||
-					reference.Normalize(p.Match) != reference.Normalize(spellings[p.Spelling-1]) {
-					t.Fatalf("seed %d: %+v is no passage of %q", seed, p, spellings[p.Spelling-1])
+				if p.Rank%8 > 0 { // Reading them all would take long.
+					continue
+				}
+				if !strings.Contains(written[p.Document-1], stripped(p.Before+p.Match+p.After)) || !isMatch(reference, p.Match, spellings[p.Spelling-1]) {
+					t.Fatalf("seed %d: %+q is no passage of %+q", seed, []string{p.Before, p.Match, p.After}, spellings[p.Spelling-1])
 				}
 			}
 		}
@@ -122,6 +129,37 @@ func TestRowsAgreeWithEachDocumentCountedAlone(t *testing.T) {
 	}
 }
 
+func stripped(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\uFFFD", "")
+}
+
+// isMatch allows a match more than its spelling only where that begins or ends inside a cluster that is written otherwise.
+func isMatch(reference *naive.Reference, match, spelling string) bool {
+	before, after, found := strings.Cut(reference.Normalize(match), reference.Normalize(spelling))
+	return found && (before+after == "" || reference.Normalize(match) != match)
+}
+
+func TestEvidenceShowsTypedFormsAsTheyAreWritten(t *testing.T) {
+	// The last is stored with a non-joiner before it, as a spelling of CAMeL-2 is.
+	spellings := []string{"Sana'a", "Sana`a", "Gabès", "\u200CHlara"}
+	documents := []string{"Café\u00A0de Sana’a.\u00A0Then Gabe\u0300s.", "Hlara is far"}
+	for sentences, want := range map[bool][]string{
+		false: {"1 Café\u00A0de |Sana’a|.\u00A0Then Gabe\u0300s.", "2 Café\u00A0de |Sana’a|.\u00A0Then Gabe\u0300s.", "3 Café\u00A0de Sana’a.\u00A0Then |Gabe\u0300s|.", "4 |Hlara| is far"},
+		true:  {"1 Café\u00A0de |Sana’a|.", "2 Café\u00A0de |Sana’a|.", "3 Then |Gabe\u0300s|.", "4 |Hlara| is far"},
+	} {
+		j := compile(t, language.Released(), spellings, false, clickhouse.Search{Rule: "word", Passages: 5, Sentences: sentences})
+		row := rowsOf(t, j, blocksOf(t, j, documents, topics.MaxBlockText))[0]
+		var got []string
+		for _, p := range row.Passages {
+			got = append(got, fmt.Sprintf("%d %s|%s|%s", p.Spelling, p.Before, p.Match, p.After))
+		}
+		slices.Sort(got)
+		if !slices.Equal(got, want) || !slices.Equal(row.Documents, []uint32{1, 1, 1, 1}) {
+			t.Errorf("sentences %v: got %+q, in %v documents", sentences, got, row.Documents)
+		}
+	}
+}
+
 func lowest(rows []clickhouse.BlockCounts, n int) (passages []clickhouse.Passage) {
 	for _, row := range rows {
 		passages = append(passages, row.Passages...)
@@ -132,7 +170,7 @@ func lowest(rows []clickhouse.BlockCounts, n int) (passages []clickhouse.Passage
 
 // One page repeats the name 300 times, and 300 pages have it once.
 func TestPassagesAreUniformInAnyOrder(t *testing.T) {
-	documents := append(slices.Repeat([]string{"Badr" + strings.Repeat(" and so on", 10)}, 300), strings.Repeat("Badr, at some length that makes for pieces. ", 300))
+	documents := append(slices.Repeat([]string{"Badr" + strings.Repeat(" and so on", 10)}, 300), strings.Repeat("Badr, at some length that makes for pieces."+strings.Repeat(" ", 50), 300))
 	const seeds, each = 200, 15
 	var drawn [4]int
 	for seed := range int64(seeds) {

@@ -2,73 +2,50 @@ package evidence
 
 import (
 	"bytes"
-	"iter"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"caravan/clickhouse"
 	"caravan/internal/language"
+	"caravan/topics"
 )
 
 // Reach is how many characters a passage has on either side of its match, unless its line ends first.
 const Reach = 80
 
-// page is a document, or a piece of one, which owns the matches that end in raw[from:to].
+// page is a document as it is written, or a piece of one, which owns the matches that end in written[from:to].
 type page struct {
-	raw      []byte
+	written  []byte
 	from, to int
-
-	text    string // As it is matched.
-	offsets []int  // If that is folded: for each of its bytes and its end, where that character is in raw.
 }
 
-func (p *page) open(fold *language.Rules) {
-	if fold == nil {
-		p.text = string(p.raw)
-		return
+// pageOf returns one of a block's documents. A piece owns what the matcher counts for it.
+func pageOf(b topics.Block, document int, form *language.Form) page {
+	if b.Piece > 0 {
+		from := form.Boundary(b.Text, b.From)
+		return page{b.Text, from, max(from, form.Boundary(b.Text, b.To))}
 	}
-	folded := make([]byte, 0, len(p.raw))
-	p.offsets = make([]int, 0, len(p.raw)+1)
-	for at := 0; at < len(p.raw); {
-		_, size := utf8.DecodeRune(p.raw[at:])
-		for folded = fold.AppendFolded(folded, p.raw[at:at+size]); len(p.offsets) < len(folded); {
-			p.offsets = append(p.offsets, at)
-		}
-		at += size
+	written := b.Text[:b.Ends[document]]
+	if document > 0 {
+		written = written[b.Ends[document-1]:]
 	}
-	p.text, p.offsets = string(folded), append(p.offsets, len(p.raw))
-	p.from, _ = slices.BinarySearch(p.offsets, p.from)
-	p.to, _ = slices.BinarySearch(p.offsets, p.to)
+	return page{written, 0, len(written)}
 }
 
-// occurrences returns the ranges of text that a spelling has, overlapping ones too.
-func (p *page) occurrences(rules *language.Rules, spelling string, least language.Standing) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		for at := max(0, p.from-len(spelling)+1); ; at++ {
-			found := strings.Index(p.text[at:p.to], spelling)
-			if at += found; found < 0 || (rules.Judge(p.text, at, at+len(spelling)) >= least && !yield(at, at+len(spelling))) {
-				return
-			}
-		}
-	}
-}
-
-// passage takes a range of text, and gives it as it is written.
-func (p *page) passage(spelling uint32, rank uint64, start, end int) clickhouse.Passage {
-	if p.offsets != nil {
-		start, end = p.offsets[start], p.offsets[end]
-	}
-	first, last := start, end
+// passage returns a match with what is written around it.
+func (p page) passage(spelling uint32, rank uint64, match language.Span) clickhouse.Passage {
+	first, last := match.Start, match.End
 	for range Reach {
-		if r, size := utf8.DecodeLastRune(p.raw[:first]); r != '\n' && r != '\r' {
+		if r, size := utf8.DecodeLastRune(p.written[:first]); r != '\n' && r != '\r' {
 			first -= size
 		}
-		if r, size := utf8.DecodeRune(p.raw[last:]); r != '\n' && r != '\r' {
+		if r, size := utf8.DecodeRune(p.written[last:]); r != '\n' && r != '\r' {
 			last += size
 		}
 	}
-	return clickhouse.Passage{Spelling: spelling, Rank: rank, Before: valid(p.raw[first:start]), Match: valid(p.raw[start:end]), After: valid(p.raw[end:last])}
+	return clickhouse.Passage{
+		Spelling: spelling, Rank: rank,
+		Before: valid(p.written[first:match.Start]), Match: valid(p.written[match.Start:match.End]), After: valid(p.written[match.End:last]),
+	}
 }
 
 func valid(text []byte) string {

@@ -7,6 +7,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/language"
+	"caravan/internal/language/spelling"
 	"caravan/internal/matcher"
 	"caravan/topics"
 )
@@ -17,6 +18,7 @@ type Job struct {
 	Search clickhouse.Search // Empty for a count.
 	Fold   *language.Rules   // nil if it does not fold.
 
+	rules    *language.Rules
 	least    language.Standing // What puts a spelling in a document.
 	with     []bool            // By spelling.
 	draw     *draw             // nil if it takes no passages.
@@ -25,19 +27,23 @@ type Job struct {
 
 // Compile builds a job's automaton.
 func Compile(stored clickhouse.Job, rules *language.Rules, search clickhouse.Search) (*Job, error) {
-	j := &Job{Job: stored, Search: search, least: language.StandingOf(search.Rule), with: make([]bool, len(stored.Spellings))}
+	j := &Job{Job: stored, Search: search, rules: rules, least: language.StandingOf(search.Rule), with: make([]bool, len(stored.Spellings))}
 	if stored.Normalization == clickhouse.Folded {
 		j.Fold = rules
 	}
-	automaton, err := matcher.New(stored.Spellings, rules, j.Fold != nil)
+	names := make([]string, len(stored.Spellings))
+	for i, written := range stored.Spellings {
+		names[i] = spelling.Clean(written) // A published benchmark may keep an invisible character, so that its ids stay.
+	}
+	automaton, err := matcher.New(names, rules, j.Fold != nil)
 	if err != nil {
 		return nil, err
 	}
-	for i, spelling := range stored.Spellings {
-		j.with[i] = slices.Contains(search.With, spelling)
+	for i, phrase := range stored.Spellings {
+		j.with[i] = slices.Contains(search.With, phrase)
 	}
 	if search.Passages > 0 {
-		j.draw = newDraw(j, rules)
+		j.draw = newDraw(j, rules.Form(j.Fold != nil))
 	}
 	j.talliers.New = func() any {
 		return &Tallier{job: j, counter: automaton.NewCounter(), documents: make([][2]uint32, len(stored.Spellings)), ties: ties{}}
@@ -71,7 +77,7 @@ func (t *Tallier) Add(b topics.Block) {
 		return
 	}
 	least := t.job.least
-	t.counter.AddDocuments(b.Text, b.From, b.To, b.Ends, min(least, language.Clitic), func(document int, found []matcher.Found) {
+	t.counter.AddDocuments(b.Text, b.From, b.Ends, min(least, language.Clitic), func(document int, found []matcher.Found) {
 		t.held = t.held[:0]
 		for _, f := range found {
 			n, own := &t.documents[f.Spelling], min(1, f.Meeting(least))
@@ -120,7 +126,7 @@ func (t *Tallier) IsFull() bool { return t.tied+20*len(t.passages) > 1<<19 }
 func (t *Tallier) Take(id clickhouse.BlockID) (clickhouse.BlockCounts, error) {
 	counts := t.counter.Take()
 	row := clickhouse.BlockCounts{
-		BlockID: id, Job: t.job.ID, Words: counts.Words, InvalidBytes: counts.InvalidBytes, Spelling: make([]uint32, len(counts.Spelling)),
+		BlockID: id, Job: t.job.ID, Words: counts.Words, Spelling: make([]uint32, len(counts.Spelling)),
 		Substring: slices.Clone(counts.Substring), Word: slices.Clone(counts.Word), Clitic: slices.Clone(counts.Clitic),
 		Cut: t.cut, Ties: t.ties.take(),
 	}

@@ -3,6 +3,7 @@ package language
 import (
 	"maps"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -136,13 +137,22 @@ type forms struct {
 	longest int // In bytes.
 }
 
+// mapped leaves out the forms that come to have a character that ends a word, such as an apostrophe.
 func (f forms) mapped(change func(string) string) forms {
 	changed := forms{all: map[string]bool{}}
 	for form := range f.all {
 		form = change(form)
+		if strings.ContainsFunc(form, func(c rune) bool { return !spelling.IsWord(c) }) {
+			continue
+		}
 		changed.all[form], changed.longest = true, max(changed.longest, len(form))
 	}
 	return changed
+}
+
+// AreClitics reports whether the rest of a name's word, before the name and after it, is clitics or nothing.
+func (r *Rules) AreClitics(before, after []byte) bool {
+	return r.enclitics.all[string(after)] && r.proclitics.all[string(before)]
 }
 
 // Proclitics lists all that can stand before a name in its word, in order and with "" first.

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -118,6 +119,8 @@ func (r *Rules) compile() (err error) {
 		return fmt.Errorf("after: %w", err)
 	}
 	r.classes, r.folds = tabled(r.classify), tabled(r.fold)
+	r.plainForm = sync.OnceValue(func() *Form { return newForm(r, false) })
+	r.foldedForm = sync.OnceValue(func() *Form { return newForm(r, true) })
 	return r.compileFolding(drop)
 }
 

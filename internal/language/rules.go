@@ -3,13 +3,12 @@
 package language
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"caravan/internal/language/spelling"
 )
@@ -36,6 +35,7 @@ type Rules struct {
 	proclitics, enclitics forms
 	classes               func() []Class // By character, for U+0000 to U+FFFF.
 	folds                 func() []rune  // Likewise.
+	plainForm, foldedForm func() *Form
 	alone, runs           set
 	leading, trailing     set
 	merged                map[rune]rune // With spelling.Dropped for what folding drops.
@@ -128,43 +128,8 @@ func (r *Rules) Fold(c rune) rune {
 	return r.fold(c)
 }
 
-// AppendFolded appends the folded text to dst. An invalid byte becomes 0xFF, so
-// that two of them cannot join into a character when a mark between them goes.
-func (r *Rules) AppendFolded(dst, text []byte) []byte {
-	folds, kept := r.folds(), 0
-	for i := 0; i < len(text); {
-		// Fast path: a character of three bytes that stays.
-		if t := text[i:]; len(t) > 2 && t[0]&0xF0 == 0xE0 && t[1]&0xC0 == 0x80 && t[2]&0xC0 == 0x80 {
-			if c := rune(t[0]&0x0F)<<12 | rune(t[1]&0x3F)<<6 | rune(t[2]&0x3F); c >= 0x800 && !utf16.IsSurrogate(c) && folds[c] == c {
-				i += 3
-				continue
-			}
-		}
-		c, size := utf8.DecodeRune(text[i:])
-		invalid := c == utf8.RuneError && size == 1
-		if !invalid && c < planeSize && folds[c] == c {
-			i += size
-			continue
-		}
-		dst = append(dst, text[kept:i]...)
-		if c = r.Fold(c); invalid {
-			dst = append(dst, 0xFF)
-		} else if c != spelling.Dropped {
-			dst = utf8.AppendRune(dst, c)
-		}
-		i += size
-		kept = i
-	}
-	return append(dst, text[kept:]...)
-}
-
-// Folded returns rules for text that has been folded: their clitics are folded too.
-func (r *Rules) Folded() *Rules {
-	folded := *r
-	fold := func(text string) string { return string(r.AppendFolded(nil, []byte(text))) }
-	folded.proclitics, folded.enclitics = r.proclitics.mapped(fold), r.enclitics.mapped(fold)
-	return &folded
-}
+// AppendFolded appends a text to dst with each character folded. To match names, use a Form.
+func (r *Rules) AppendFolded(dst, text []byte) []byte { return append(dst, bytes.Map(r.Fold, text)...) }
 
 // DefaultRule returns the place of Rule among CountingRules, from 1.
 func (r *Rules) DefaultRule() int { return slices.Index(CountingRules, r.Rule) + 1 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"caravan/internal/language"
 	"caravan/internal/language/spelling"
 )
 
@@ -39,12 +40,12 @@ const (
 	leadRows     = 0xE0 - 0xC2
 )
 
-// alphabet turns characters into symbols, folding them on the way if asked.
+// alphabet turns characters into symbols, and puts them in a form on the way.
 type alphabet struct {
-	fold    func(rune) rune // nil for none.
-	known   map[rune]code   // By folded character, for those in spellings and proclitics.
-	longest int             // The most symbols that a character takes.
-	plane   []code          // By character as written, for U+0000 to U+FFFF.
+	form    *language.Form
+	known   map[rune]code // For the characters of the spellings and proclitics.
+	longest int           // The most symbols that a character takes.
+	plane   []code        // By character as written, for U+0000 to U+FFFF.
 
 	// One- and two-byte characters decode without a branch: short[row[previous]+current].
 	// Row 0 follows a whole character, and each two-byte lead has a row of its own.
@@ -54,19 +55,18 @@ type alphabet struct {
 	vector vectorTables
 }
 
-// newAlphabet gives the most frequent characters the first columns, which share a cache line.
-func newAlphabet(spellings []string, fold func(rune) rune, procliticLetters []rune) *alphabet {
-	a := &alphabet{fold: fold, known: map[rune]code{}, plane: make([]code, 1<<16)}
+// newAlphabet gives the most frequent characters the first columns, which share a cache line. The spellings are in the form.
+func newAlphabet(spellings []string, form *language.Form, procliticLetters []rune) *alphabet {
+	a := &alphabet{form: form, known: map[rune]code{}, plane: make([]code, 1<<16)}
 	frequency := map[rune]int{}
 	for _, r := range procliticLetters {
 		frequency[r] = 0
 	}
 	for _, s := range spellings {
 		for _, r := range s {
-			frequency[a.normalize(r)]++
+			frequency[r]++
 		}
 	}
-	delete(frequency, spelling.Dropped)
 	ranked := slices.SortedFunc(maps.Keys(frequency), func(x, y rune) int {
 		return cmp.Or(frequency[y]-frequency[x], int(x-y))
 	})
@@ -76,9 +76,9 @@ func newAlphabet(spellings []string, fold func(rune) rune, procliticLetters []ru
 		free -= escapeLeads + escapeBase
 	}
 	// Some always get a column: proclitics, because the context of a match is read symbol by symbol,
-	// and digits and punctuation, because text has far more of them than spellings do.
+	// and spaces, digits and punctuation, because text has far more of them than spellings do.
 	assured := func(r rune) bool {
-		return slices.Contains(procliticLetters, r) || strings.ContainsRune(`0123456789.,"()`, r)
+		return slices.Contains(procliticLetters, r) || strings.ContainsRune(` 0123456789.,"()`, r)
 	}
 	for _, r := range ranked {
 		if assured(r) {
@@ -120,7 +120,7 @@ func (a *alphabet) escape(rare []rune, firstLead byte) {
 
 func (a *alphabet) fillTables() {
 	for r := range a.plane {
-		a.plane[r] = a.encode(rune(r))
+		a.plane[r] = a.encode(a.form.Of(rune(r)).Becomes)
 	}
 	for i := range a.short {
 		a.short[i] = slowEntry
@@ -133,27 +133,29 @@ func (a *alphabet) fillTables() {
 			a.short[lead] = 0
 			at = a.row[lead] + last
 		}
-		if c := a.plane[r]; c.len() <= shortSymbols {
+		if c := a.plane[r]; c.len() <= shortSymbols && a.form.Of(r).Simple {
 			a.short[at] = uint32(c) | uint32(c.len())<<24
 		}
 	}
 }
 
-func (a *alphabet) normalize(r rune) rune {
-	if a.fold != nil {
-		return a.fold(r)
-	}
-	return r
-}
-
+// encode returns the symbols of a character that is in the form, or none for spelling.Dropped.
 func (a *alphabet) encode(r rune) code {
-	if r = a.normalize(r); r == spelling.Dropped {
+	if r == spelling.Dropped {
 		return 0
 	}
 	if c, ok := a.known[r]; ok {
 		return c
 	}
 	return code(0).append(otherColumn | wordFlag(r))
+}
+
+// encodeWritten returns the symbols of a simple character as it is written.
+func (a *alphabet) encodeWritten(r rune) code {
+	if int(r) < len(a.plane) {
+		return a.plane[r]
+	}
+	return a.encode(a.form.Of(r).Becomes)
 }
 
 func wordFlag(r rune) byte {

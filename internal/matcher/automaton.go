@@ -5,6 +5,7 @@ package matcher
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,15 +30,24 @@ const (
 	maxTableBytes = 4 << 30
 
 	// Margin is how many bytes of its neighbours a piece of a longer line needs on
-	// each side to be counted exactly, once folding has nothing left to drop from it.
-	Margin = (spelling.MaxLength + language.MaxClitics + 2) * utf8.UTFMax
+	// each side to be counted exactly, once the form has nothing left to drop from it.
+	Margin = (spelling.MaxLength + language.MaxClitics + 2) * maxTypedBytes
+
+	// maxTypedBytes is the most that one character of a spelling takes in a text, where it may be three.
+	maxTypedBytes = 3 * utf8.UTFMax
+
+	// maxSymbols is the longest pattern whose length fits beside its number.
+	maxSymbols = 1<<(32-patternBits) - 1
 )
 
 // Automaton is a compiled dictionary. It is safe for concurrent use, by one Counter a goroutine.
 type Automaton struct {
+	form     *language.Form
+	space    byte            // The symbol of a space, if runs of them are to be made one. Otherwise 0.
+	encode   func(rune) code // Gives the symbols of a character that is in the form.
 	table    []uint32
 	patterns []pattern // Shortest first. Number 0 stands for none.
-	owners   []uint32  // Spelling indexes, grouped by pattern: folding can merge spellings.
+	owners   []uint32  // Spelling indexes, grouped by pattern: the form can merge spellings.
 
 	// Hits are either tallied by their context, with these three,
 	alphabet *alphabet
@@ -52,6 +62,7 @@ type pattern struct {
 	suffix     uint32     // The longest pattern that is a proper suffix of this one.
 	first, end uint32     // Its range of owners.
 	length     uint32     // In symbols.
+	isCertain  bool       // None of its characters shares a column, so a judge need not look at them.
 }
 
 // encoded is a spelling as symbols.
@@ -60,7 +71,7 @@ type encoded struct {
 	index   uint32
 }
 
-// New compiles spellings. With fold, both they and the text are folded.
+// New compiles spellings. Both they and the text are put in the language's form, which with fold is the folded one.
 func New(spellings []string, rules *language.Rules, fold bool) (*Automaton, error) {
 	if len(spellings) > MaxSpellings {
 		return nil, fmt.Errorf("%d spellings are more than the limit of %d", len(spellings), MaxSpellings)
@@ -73,22 +84,29 @@ func New(spellings []string, rules *language.Rules, fold bool) (*Automaton, erro
 			return nil, fmt.Errorf("the spelling %q is not one line of UTF-8 text", s)
 		}
 	}
-	var folding func(rune) rune
-	if fold {
-		rules, folding = rules.Folded(), rules.Fold
+	a := &Automaton{form: rules.Form(fold)}
+	spellings = slices.Clone(spellings)
+	for i, s := range spellings {
+		spellings[i] = a.form.String(s)
 	}
-	a := &Automaton{}
-	var sorted []encoded
-	if p := newProclitics(rules.Proclitics()); p != nil && !rules.Unspaced() && len(rules.After) == 0 && isNarrow(spellings) {
-		a.alphabet = newAlphabet(spellings, folding, p.letters())
-		a.steps, a.accepts, sorted = p.steps(a.alphabet), p.accepts, a.encodeSorted(spellings)
+	if p := newProclitics(a.form.Rules.Proclitics()); p != nil && !rules.Unspaced() && len(rules.After) == 0 && isNarrow(spellings) {
+		a.alphabet = newAlphabet(spellings, a.form, p.letters())
+		a.steps, a.accepts, a.space = p.steps(a.alphabet), p.accepts, byte(a.alphabet.known[' '])
+		a.encode = a.alphabet.encode
 	} else {
-		a.judge, sorted = newJudge(spellings, rules, fold)
+		wide := newWideAlphabet(spellings, a.form)
+		a.judge, a.space, a.encode = &judge{alphabet: wide}, wide.known[' '], wide.encode
+	}
+	if !fold {
+		a.space = 0
 	}
 
-	states := 1
+	sorted, states := encodeSorted(spellings, a.encode), 1
 	var previous []byte
 	for _, e := range sorted {
+		if len(e.symbols) > maxSymbols {
+			return nil, fmt.Errorf("the spelling %.20q… takes %d symbols, more than the limit of %d", spellings[e.index], len(e.symbols), maxSymbols)
+		}
 		shared := 0
 		for shared < len(previous) && previous[shared] == e.symbols[shared] {
 			shared++
@@ -103,7 +121,7 @@ func New(spellings []string, rules *language.Rules, fold bool) (*Automaton, erro
 	a.table = allocateTable(states * rowSize)
 	a.fill(sorted, states)
 	if a.judge != nil {
-		a.judge.index(a.patterns)
+		a.judge.index(spellings, a.owners, a.patterns)
 	}
 	return a, nil
 }
@@ -117,18 +135,25 @@ func isNarrow(spellings []string) bool {
 	return balance >= 0
 }
 
-// encodeSorted leaves out spellings that fold to nothing: they never occur.
-func (a *Automaton) encodeSorted(spellings []string) []encoded {
+// encodeSorted puts equal spellings together. It leaves out those that the form has made empty, which never occur.
+func encodeSorted(spellings []string, encode func(rune) code) []encoded {
 	sorted := make([]encoded, 0, len(spellings))
 	var symbols []byte
 	for i, s := range spellings {
-		symbols = slices.Grow(symbols[:0], len(s)*a.alphabet.longest+decodeSlack)
-		if n, _ := a.alphabet.decode(nil, symbols[:cap(symbols)], 0, []byte(s)); n > 0 {
-			sorted = append(sorted, encoded{bytes.Clone(symbols[:n]), uint32(i)})
+		symbols = symbols[:0]
+		for _, r := range s {
+			c := encode(r)
+			symbols = binary.LittleEndian.AppendUint64(symbols, uint64(c))[:len(symbols)+c.len()]
+		}
+		if len(symbols) > 0 {
+			sorted = append(sorted, encoded{bytes.Clone(symbols), uint32(i)})
 		}
 	}
 	slices.SortFunc(sorted, func(x, y encoded) int {
-		return cmp.Or(bytes.Compare(x.symbols, y.symbols), cmp.Compare(x.index, y.index))
+		if order := bytes.Compare(x.symbols, y.symbols); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(spellings[x.index], spellings[y.index]), cmp.Compare(x.index, y.index))
 	})
 	return sorted
 }

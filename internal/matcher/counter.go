@@ -14,8 +14,7 @@ type Counts struct {
 	Word      []uint32
 	Clitic    []uint32
 
-	Words        uint32 // Runs of word characters or, in a language with no spaces, those characters.
-	InvalidBytes uint32 // Bytes that are not UTF-8.
+	Words uint32 // Runs of word characters or, in a language with no spaces, those characters.
 }
 
 func (c *Counts) add(index, substring, word, clitic uint32) {
@@ -26,8 +25,8 @@ func (c *Counts) add(index, substring, word, clitic uint32) {
 // Counter is the working memory for counting with an Automaton. It is not safe for concurrent use.
 type Counter struct {
 	*Automaton
+	window
 	kernel    kernel
-	symbols   []byte
 	states    [chunkSize]uint32
 	hits      [chunkSize + 64]uint16
 	wordEnds  [chunkSize]uint64  // The position and the output of the hits that end a word.
@@ -35,21 +34,22 @@ type Counter struct {
 	touched   []byte             // By pattern: 1 where its tally is not all zero.
 	judging   judging
 	documents documents
+	clusters  clusters
+	cluster   []rune // The one that is being decoded.
 	counts    Counts
-
-	words, invalid uint32
+	words     uint32
 }
-
-// padding is the non-word symbols before a text, which stand for its start.
-const padding = 8
 
 // NewCounter returns a Counter with the fastest code that this processor can run.
 func (a *Automaton) NewCounter() *Counter {
 	c := &Counter{Automaton: a, kernel: a.fastestKernel()}
+	c.kept = int(a.patterns[len(a.patterns)-1].length) + wordRest
+	room := c.kept + chunkSize + wordRest + decodeSlack
 	if a.judge != nil {
-		const room = kept + chunkSize + 2*pieceSize + decodeSlack
-		c.symbols, c.judging = make([]byte, room), judging{starts: make([]uint32, room), tally: make([][3]uint32, len(a.owners))}
+		c.symbols = make([]byte, room+pieceRoom)
+		c.judging = judging{characters: make([]rune, len(c.symbols)), piece: new(piece), tally: make([][3]uint32, len(a.owners))}
 	} else {
+		c.symbols = make([]byte, room+pieceRoom*a.alphabet.longest)
 		c.tally, c.touched = make([][contexts]uint32, len(a.patterns)), make([]byte, (len(a.patterns)+7)&^7)
 	}
 	return c
@@ -57,7 +57,7 @@ func (a *Automaton) NewCounter() *Counter {
 
 // Count counts the matches that end, and the words that start, in text[from:to];
 // the rest of text is only their surroundings. Both offsets lie between
-// characters, and text is under 512 MiB. The result is valid until the next call.
+// characters, and one inside a cluster moves to its end. The result is valid until the next call.
 func (c *Counter) Count(text []byte, from, to int) *Counts {
 	c.Add(text, from, to)
 	return c.Take()
@@ -67,7 +67,7 @@ func (c *Counter) Count(text []byte, from, to int) *Counts {
 func (c *Counter) Take() *Counts {
 	out := &c.counts
 	out.Spelling, out.Substring, out.Word, out.Clitic = out.Spelling[:0], out.Substring[:0], out.Word[:0], out.Clitic[:0]
-	out.Words, out.InvalidBytes, c.words, c.invalid = c.words, c.invalid, 0, 0
+	out.Words, c.words = c.words, 0
 	if c.judge != nil {
 		c.harvestJudged()
 	} else {
@@ -77,43 +77,19 @@ func (c *Counter) Take() *Counts {
 }
 
 // Add is the first half of Count.
-func (c *Counter) Add(text []byte, from, to int) { c.add(text, from, to, []int{to}) }
+func (c *Counter) Add(text []byte, from, to int) { c.add(text, from, []int{to}) }
 
-func (c *Counter) add(text []byte, from, to int, ends []int) {
-	d := &c.documents
-	if d.ends = d.ends[:0]; c.judge != nil {
-		c.addJudging(text, from, to, ends)
+// tallyHits takes some of a chunk's hits, which are all in one document.
+func (c *Counter) tallyHits(hits []uint16) {
+	at := c.kept
+	if c.judge != nil {
+		c.verify(at, c.sift(at, hits))
 		return
 	}
-	if need := padding + len(text)*c.alphabet.longest + chunkSize + decodeSlack; len(c.symbols) < need {
-		c.symbols = make([]byte, need+need/4)
+	wordEnds := c.record(at, hits)
+	if c.documents.each != nil {
+		c.noteHits(at, hits, wordEnds)
 	}
-	first, _ := c.alphabet.decode(c.kernel.decode, c.symbols, padding, text[:from])
-	end := first
-	for _, next := range ends {
-		var invalid int
-		end, invalid = c.alphabet.decode(c.kernel.decode, c.symbols, end, text[from:next])
-		from, d.ends, c.invalid = next, append(d.ends, end), c.invalid+uint32(invalid)
-	}
-	last, _ := c.alphabet.decode(c.kernel.decode, c.symbols, end, text[to:])
-	clear(c.symbols[last : last+c.kernel.size+1])
-	var state uint32
-	for at := padding; at < end; at += c.kernel.size {
-		state = c.walk((*[chunkSize]byte)(c.symbols[at:]), state)
-		hits := c.hits[:c.kernel.findHits(&c.states, c.kernel.size, &c.hits)]
-		for len(hits) > 0 && at+int(hits[0]) < first {
-			hits = hits[1:]
-		}
-		for len(hits) > 0 && at+int(hits[len(hits)-1]) >= end {
-			hits = hits[:len(hits)-1]
-		}
-		c.deal(hits, func(hit uint16) int { return at + int(hit) }, func(hits []uint16) {
-			if wordEnds := c.record(at, hits); d.each != nil {
-				c.noteHits(at, hits, wordEnds)
-			}
-		})
-	}
-	c.words += countWords(c.symbols[first-1 : end])
 }
 
 // record adds one to the tally of the longest pattern at each hit, under its
@@ -180,16 +156,4 @@ func (c *Counter) harvest() {
 		}
 		*t, c.touched[number] = [contexts]uint32{}, 0
 	}
-}
-
-// countWords counts the word symbols, past the first symbol, that do not follow one.
-func countWords(symbols []byte) uint32 {
-	n := 0
-	for ; len(symbols) > 8; symbols = symbols[8:] {
-		n += bits.OnesCount64(binary.LittleEndian.Uint64(symbols[1:]) &^ binary.LittleEndian.Uint64(symbols) & 0x8080808080808080)
-	}
-	for i := 1; i < len(symbols); i++ {
-		n += int(symbols[i] &^ symbols[i-1] >> 7)
-	}
-	return uint32(n)
 }

@@ -9,11 +9,11 @@ import (
 // decodeSlack is how far past its last symbol decode may write.
 const decodeSlack = 2 * vectorSize
 
-// decode writes the symbols of text at symbols[n:], which has room for
-// a.longest a byte and decodeSlack. It returns their end, and how many bytes were not UTF-8.
+// decodeNarrow writes the symbols of text from c.symbols[n] on, and returns their end.
 //
 // Each of its three paths runs until it meets a character that it cannot do, and hands a short stretch to the next.
-func (a *alphabet) decode(vector vectorDecoder, symbols []byte, n int, text []byte) (end, invalid int) {
+func (c *Counter) decodeNarrow(n int, text []byte) (end int) {
+	a, vector, symbols := c.alphabet, c.kernel.decode, c.symbols
 	_ = symbols[n+len(text)*a.longest+decodeSlack-1]
 	for i := 0; i < len(text); {
 		stretch := text[i:]
@@ -24,6 +24,10 @@ func (a *alphabet) decode(vector vectorDecoder, symbols []byte, n int, text []by
 					read-- // The lead of a character not yet written.
 				}
 				i, n = i+read, n+written
+				if read >= vectorSize && i < len(text) { // What stopped it is likely to be alone.
+					i, n = c.decodeOne(n, text, i)
+					continue
+				}
 			}
 			stretch = text[i:min(len(text), i+vectorSize)]
 		}
@@ -34,23 +38,44 @@ func (a *alphabet) decode(vector vectorDecoder, symbols []byte, n int, text []by
 
 		// Slow path, past the group that stopped the fast one and on to a short character.
 		for stop := i + 8; i < len(text) && (i < stop || text[i] >= 0xE0); {
-			r, size := utf8.DecodeRune(text[i:])
-			i += size
-			var c code
-			switch {
-			case r == utf8.RuneError && size == 1:
-				c = c.append(otherColumn)
-				invalid++
-			case int(r) < len(a.plane):
-				c = a.plane[r]
-			default:
-				c = a.encode(r)
-			}
-			binary.LittleEndian.PutUint64(symbols[n:], uint64(c))
-			n += c.len()
+			i, n = c.decodeOne(n, text, i)
 		}
 	}
-	return n, invalid
+	return n
+}
+
+// decodeOne decodes the character at text[i], or else all of its cluster. It returns where the text and the symbols go on.
+func (c *Counter) decodeOne(n int, text []byte, i int) (next, end int) {
+	a := c.alphabet
+	r, size := utf8.DecodeRune(text[i:])
+	if isInvalid(r, size) {
+		return i + size, c.put(n, code(0).append(otherColumn))
+	}
+	character := c.form.Of(r)
+	if character.Simple && character.Starts {
+		return i + size, c.put(n, a.encodeWritten(r))
+	}
+
+	// The cluster's earlier characters have been decoded one by one, and their symbols are taken back.
+	start := i
+	for start > 0 && !character.Starts {
+		earlier, size := utf8.DecodeLastRune(text[:start])
+		if isInvalid(earlier, size) {
+			break
+		}
+		start, n, character = start-size, n-a.encodeWritten(earlier).len(), c.form.Of(earlier)
+	}
+	next = i + size + c.form.ClusterRest(text[i+size:])
+	for c.cluster = c.cluster[:0]; start < next; start += size {
+		r, size = utf8.DecodeRune(text[start:])
+		c.cluster = append(c.cluster, r)
+	}
+	return next, c.putCluster(n, c.cluster)
+}
+
+func (c *Counter) put(n int, symbols code) (end int) {
+	binary.LittleEndian.PutUint64(c.symbols[n:], uint64(symbols))
+	return n + symbols.len()
 }
 
 // decodeShort takes eight bytes at a time for as long as

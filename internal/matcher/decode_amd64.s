@@ -43,6 +43,7 @@ TEXT ·decodeAVX2(SB), NOSPLIT, $0-48
 	SPLAT(const_vectorStop, X12, Y12)
 	VPBROADCASTB (vectorTables_leads)(DX), Y13
 	VPBROADCASTB (vectorTables_leads+1)(DX), Y14
+	MOVL $3, R10 // The marks in the two bytes before a vector, as bits. At the start there may be one.
 
 loop:
 	CMPQ      SI, CX
@@ -61,7 +62,7 @@ loop:
 	VPCMPEQB  Y12, Y1, Y2
 	VPMOVMSKB Y2, AX
 	TESTL     AX, AX
-	JNZ       done
+	JNZ       mixed
 	VMOVDQU   Y1, (DI)
 	ADDQ      $const_vectorSize, DI
 	ADDQ      $const_vectorSize, SI
@@ -80,6 +81,20 @@ mixed:
 	VPOR     Y4, Y2, Y2
 	VPANDN   Y9, Y6, Y3   // Negative for any other byte.
 	VPOR     Y3, Y2, Y2
+
+	VMOVDQU   vectorTables_marks(DX), Y4
+	VPSHUFB   Y2, Y4, Y4
+	VPSRLW    $4, Y2, Y6
+	VPANDN    Y6, Y9, Y6
+	VMOVDQU   vectorTables_markBits(DX), Y3
+	VPSHUFB   Y6, Y3, Y6
+	VPAND     Y6, Y4, Y4
+	VPCMPEQB  Y6, Y4, Y4
+	VPMOVMSKB Y4, R11     // Marks.
+	LEAQ      (R10)(R11*4), R10
+	ANDL      R10, R11    // Those that follow another.
+	SHRQ      $32, R10
+
 	LOOKUP(vectorTables_blocks)
 	VPCMPEQB Y13, Y0, Y4
 	VPCMPEQB Y14, Y0, Y6
@@ -89,14 +104,18 @@ mixed:
 	VPCMPEQB Y12, Y1, Y6
 	VPOR     Y5, Y7, Y7
 	VPOR     Y6, Y7, Y7
-	VPMOVMSKB Y7, AX
-	TESTL    AX, AX
-	JNZ      done
+	VPMOVMSKB Y7, R9
+	ORL      R11, R9      // The bytes that stop it.
 
+	// Keep the symbols before the first of those, or all if there is none.
 	VPCMPEQB     Y11, Y1, Y6
 	VPOR         Y6, Y4, Y4
 	VPMOVMSKB    Y4, BX
+	ORL          R9, BX
 	NOTL         BX
+	LEAL         -1(R9), AX
+	XORL         R9, AX
+	ANDL         AX, BX
 	VEXTRACTI128 $1, Y1, X2
 	SQUEEZE(X1)
 	VPSRLDQ      $8, X1, X1
@@ -104,8 +123,14 @@ mixed:
 	SQUEEZE(X2)
 	VPSRLDQ      $8, X2, X2
 	SQUEEZE(X2)
+	TESTL        R9, R9
+	JNZ          stopped
 	ADDQ         $const_vectorSize, SI
 	JMP          loop
+
+stopped:
+	BSFL R9, R9
+	ADDQ R9, SI
 
 done:
 	SUBQ text+16(FP), SI

@@ -24,7 +24,7 @@ func (f Found) Meeting(least language.Standing) (n uint32) {
 type documents struct {
 	each  func(document int, found []Found) // nil if they are not wanted.
 	least language.Standing
-	ends  []int // In the terms of a hit's position.
+	ends  []int // As positions in a window.
 	at    int
 
 	tally [][3]uint32 // By first owner.
@@ -35,29 +35,29 @@ type documents struct {
 // owned is the range of owners that have one text.
 type owned struct{ first, end uint32 }
 
-// AddDocuments is Add for a text whose documents end at the given offsets, the last of them at to. For each document in turn that has
+// AddDocuments is Add for a text whose documents end at the given offsets, the last of which is Add's to. For each document in turn that has
 // occurrences of at least a standing, it calls each with those. found is valid during the call.
-func (c *Counter) AddDocuments(text []byte, from, to int, ends []int, least language.Standing, each func(document int, found []Found)) {
+func (c *Counter) AddDocuments(text []byte, from int, ends []int, least language.Standing, each func(document int, found []Found)) {
 	d := &c.documents
 	if d.tally == nil {
 		d.tally = make([][3]uint32, len(c.owners))
 	}
 	d.each, d.least, d.at = each, least, 0
-	c.add(text, from, to, ends)
+	c.add(text, from, ends)
 	c.endDocument()
 	d.each = nil
 }
 
-// deal gives do the hits of one document at a time.
-func (c *Counter) deal(hits []uint16, position func(hit uint16) int, do func(hits []uint16)) {
+// deal tallies the hits of a chunk, one document at a time.
+func (c *Counter) deal(hits []uint16) {
 	d := &c.documents
 	for len(hits) > 0 {
-		for position(hits[0]) >= d.ends[d.at] {
+		for c.walked+int(hits[0]) >= d.ends[d.at] {
 			c.endDocument()
 			d.at++
 		}
-		n := sort.Search(len(hits), func(i int) bool { return position(hits[i]) >= d.ends[d.at] })
-		do(hits[:n])
+		n := sort.Search(len(hits), func(i int) bool { return c.walked+int(hits[i]) >= d.ends[d.at] })
+		c.tallyHits(hits[:n])
 		hits = hits[n:]
 	}
 }

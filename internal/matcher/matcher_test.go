@@ -73,6 +73,24 @@ func TestRules(t *testing.T) {
 		{"fa: no Arabic proclitics", "مصر", "بمصر مصر\u200cها", []n{{2, 0, 1}}, nil},
 		{"hi: a vowel sign is no boundary", "राम|ज़ी", "रामा राम जी", []n{{2, 1, 1}, {}}, []n{{2, 1, 1}, {1, 1, 1}}},
 		{"fr: the plain rule", "مصر|Évry", "بمصر مِصر ÉVRY", []n{{1, 0, 0}, {}}, []n{{1, 0, 0}, {1, 1, 1}}},
+		{"en: apostrophes", "Sana'a", "Sana'a Sana’a Sana‘a Sanaʼa Sanaʿa Sana`a Sanaa", []n{{6, 6, 6}}, nil},
+		{"en: two spellings that become one", "Mas`udah|Mas’udah", "Mas'udah", []n{{1, 1, 1}, {1, 1, 1}}, nil},
+		{"en: an apostrophe ends a word in any form", "Ali", "Ali's Aliʼs ʿAli", []n{{3, 3, 3}}, nil},
+		{"en: hyphens", "Al-Ahly", "Al\u2010Ahly Al\u2011Ahly Al–Ahly Al—Ahly Al Ahly", []n{{3, 3, 3}}, nil},
+		{"en: spaces", "Abu Dhabi", "Abu\u00A0Dhabi Abu\u202FDhabi Abu\nDhabi", []n{{2, 2, 2}}, nil},
+		{"en: runs of spaces", "Abu Dhabi", "Abu  Dhabi Abu\tDhabi Abu \u200F\u00A0\tDhabi Abu \n Dhabi", []n{{}}, []n{{3, 3, 3}}},
+		{"en: two spaces in a spelling", "Abu  Dhabi", "Abu Dhabi", []n{{}}, []n{{1, 1, 1}}},
+		{"en: decomposed text", "Zürich|Gabès|Gabe", "Zu\u0308rich Gabe\u0300s", []n{{1, 1, 1}, {1, 1, 1}, {}}, nil},
+		{"en: a decomposed spelling", "Gabe\u0300s", "Gabès", []n{{1, 1, 1}}, nil},
+		{"en: only the lower case is composed", "H\u0331aifa", "ẖaifa", []n{{}}, []n{{1, 1, 1}}},
+		{"en: a soft hyphen", "München|Mün", "Mün\u00ADchen", []n{{1, 1, 1}, {1, 0, 0}}, nil},
+		{"a decomposed hamza", "الجزائر|أسوان", "الجزاي\u0654ر وا\u0654سوان", []n{{1, 1, 1}, {1, 0, 1}}, nil},
+		{"vowel marks in either order", "عم\u0651\u064Eان", "عم\u064E\u0651ان", []n{{1, 1, 1}}, nil},
+		{"the letters' shapes, as from a PDF", "سلا", "ﺳﻼ", []n{{1, 1, 1}}, nil},
+		{"vi: tones in any order", "Hà Nội", "Ha\u0300 No\u0302\u0323i Hà Nô\u0323i", []n{{2, 2, 2}}, nil},
+		{"ko: jamo", "서울", "\u1109\u1165\u110B\u116E\u11AF\u110B\u1166", []n{{1, 0, 1}}, nil},
+		{"ja: voicing marks and widths", "ガンバ|FC東京", "カ\u3099ンハ\u3099とｶﾞﾝﾊﾞとＦＣ東京", []n{{2, 2, 2}, {1, 1, 1}}, nil},
+		{"hi: a nukta", "\u095Bी|नन", "ज\u093Cी न\u093C\u0929", []n{{1, 1, 1}, {}}, []n{{1, 1, 1}, {1, 1, 1}}},
 		{"no text", "a", "", []n{{}}, nil},
 	} {
 		lang, _, found := strings.Cut(c.name, ": ")
@@ -100,17 +118,16 @@ func compareWithNaive(t *testing.T, rules *language.Rules, spellings []string, t
 	t.Helper()
 	reference := naive.New(rules, fold)
 	want, words := reference.Count(spellings, text), reference.Words(text)
-	invalid := strings.Count(naive.New(rules, false).Normalize(text), "\x00") - strings.Count(text, "\x00")
 	eachKernel(t, spellings, rules, fold, func(c *Counter) {
 		for range 2 { // The second time shows that nothing is left over from the first.
 			counts := c.Count([]byte(text), 0, len(text))
 			for i, got := range add(make([][3]int, len(spellings)), counts) {
 				if got != want[i] {
-					t.Fatalf("%s, fold %v: %q has %v, want %v", c.kernel.name, fold, spellings[i], got, want[i])
+					t.Fatalf("%s, %s, fold %v: %+q has %v, want %v", rules.Code, c.kernel.name, fold, spellings[i], got, want[i])
 				}
 			}
-			if int(counts.Words) != words || int(counts.InvalidBytes) != invalid {
-				t.Fatalf("%s: %d words and %d invalid bytes, want %d and %d", c.kernel.name, counts.Words, counts.InvalidBytes, words, invalid)
+			if int(counts.Words) != words {
+				t.Fatalf("%s: %d words, want %d", c.kernel.name, counts.Words, words)
 			}
 		}
 	})
@@ -125,6 +142,13 @@ func TestAgreesWithNaiveCounter(t *testing.T) {
 	}
 }
 
+// Such a file takes the vector path, which the random languages that drop ASCII do not.
+func TestAFileThatDropsAndMergesASCII(t *testing.T) {
+	rules, err := language.Parse(`{code: xx, drop: "'", merge: {" ": "-"}}`)
+	testenv.Must(t, err)
+	compareWithNaive(t, rules, []string{"Sanaa", "Al Ahly"}, strings.Repeat("Sana'a, Sana’a or Al - Ahly and a few more words of plain ASCII. ", 9), true)
+}
+
 // The lanes' first walks never meet the true one inside a long periodic spelling.
 func TestMatchesLongerThanALane(t *testing.T) {
 	long := strings.Repeat("ab", 128)
@@ -137,6 +161,11 @@ func TestAgreesWithCloudflare(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		rules := naive.Language(seed)
 		spellings, text := naive.Random(r, rules, 3000)
+		reference := naive.New(rules, false)
+		for i := range spellings {
+			spellings[i] = reference.Normalize(spellings[i])
+		}
+		spellings = slices.DeleteFunc(spellings, func(s string) bool { return s == "" || utf8.RuneCountInString(s) > 256 })
 		spellings = slices.Compact(slices.Sorted(slices.Values(spellings)))
 		peer := ahocorasick.NewStringMatcher(spellings)
 		eachKernel(t, spellings, rules, false, func(c *Counter) {
@@ -145,7 +174,7 @@ func TestAgreesWithCloudflare(t *testing.T) {
 				for _, index := range c.Count(line, 0, len(line)).Spelling {
 					got = append(got, int(index))
 				}
-				if want := peer.Match(line); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+				if want := peer.Match([]byte(reference.Normalize(string(line)))); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 					t.Fatalf("seed %d, %q: found %v, the peer %v", seed, line, got, want)
 				}
 			}
@@ -187,8 +216,8 @@ func TestLimits(t *testing.T) {
 func TestCountingAllocatesNothing(t *testing.T) {
 	for _, lang := range []string{"ar", "ko"} {
 		rules := language.Builtin().For(lang)
-		spellings, text := naive.Random(rand.New(rand.NewPCG(1, 4)), rules, 50000)
-		block := []byte(text)
+		spellings := []string{"Sana'a", "Zürich", "أسوان", "서울", "Abu Dhabi"}
+		block := []byte(naive.Retype(rand.New(rand.NewPCG(1, 4)), strings.Repeat("Sana'a, Zu\u0308rich وا\u0654سوان 서울에서 \xff 😀 Abu  Dhabi\n", 2000)))
 		eachKernel(t, spellings, rules, true, func(c *Counter) {
 			if n := testing.AllocsPerRun(3, func() { c.Count(block, 0, len(block)) }); n > 0 {
 				t.Errorf("%s: %v allocations a block", c.kernel.name, n)

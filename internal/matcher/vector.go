@@ -1,15 +1,21 @@
 package matcher
 
+import (
+	"unicode/utf8"
+
+	"caravan/internal/language"
+)
+
 const (
 	vectorSize = 32
 
 	// In vectorTables, in place of a symbol.
 	vectorDropped = 0x7E
-	vectorStop    = 0x7F // The character takes several symbols.
+	vectorStop    = 0x7F // The character is left to the slower paths.
 )
 
-// vectorDecoder decodes whole vectors of text for as long as they hold only
-// characters that the tables have. It may stop after a lead byte.
+// vectorDecoder decodes text up to the first character that the tables lack, or
+// until less than a vector is left. It may stop after a lead byte.
 type vectorDecoder func(tables *vectorTables, symbols, text *byte, length int) (read, written int)
 
 // vectorTables has the symbols of ASCII, and of the two blocks of 64 two-byte
@@ -21,6 +27,10 @@ type vectorDecoder func(tables *vectorTables, symbols, text *byte, length int) (
 type vectorTables struct {
 	ascii, blocks [8][vectorSize]byte
 	leads         [2]byte
+
+	// marks is the characters of the blocks that start no cluster. Two of those in a row may have to be sorted.
+	// An index's low four bits choose a byte, and its high three the bit that is at that place in markBits.
+	marks, markBits [vectorSize]byte
 }
 
 func newVectorTables(a *alphabet, frequency map[rune]int) (t vectorTables) {
@@ -43,13 +53,45 @@ func newVectorTables(a *alphabet, frequency map[rune]int) (t vectorTables) {
 	fill := func(table *[8][vectorSize]byte, character func(index rune) rune) {
 		var previous [16]byte
 		for index := range rune(128) {
-			c := a.plane[character(index)]
-			symbol := [...]byte{vectorDropped, byte(c), vectorStop}[min(c.len(), 2)]
+			symbol := a.vectorSymbol(character(index))
 			row, at := &table[index/16], index%16
 			row[at], row[at+16], previous[at] = symbol^previous[at], symbol^previous[at], symbol
 		}
 	}
 	fill(&t.ascii, func(index rune) rune { return index })
-	fill(&t.blocks, func(index rune) rune { return blocks[index>>6]<<6 | index&63 })
+	inBlocks := func(index rune) rune { return blocks[index>>6]<<6 | index&63 }
+	fill(&t.blocks, inBlocks)
+	t.fillMarks(a.form, inBlocks)
 	return t
+}
+
+// fillMarks leaves the set empty if no mark of the blocks is sorted, as when folding drops them all.
+func (t *vectorTables) fillMarks(form *language.Form, inBlocks func(index rune) rune) {
+	var marks [16]byte
+	anySorted := false
+	for index := range rune(128) {
+		character := form.Of(inBlocks(index))
+		anySorted = anySorted || character.Sorted
+		if !character.Starts {
+			marks[index%16] |= 1 << (index / 16)
+		}
+	}
+	if !anySorted {
+		clear(marks[:])
+	}
+	for i := range vectorSize {
+		t.marks[i], t.markBits[i] = marks[i%16], 1<<(i%8)
+	}
+}
+
+func (a *alphabet) vectorSymbol(r rune) byte {
+	switch c, character := a.plane[r], a.form.Of(r); {
+	case !character.Simple && !character.Sorted, c.len() > 1:
+		return vectorStop
+	case c.len() == 1:
+		return byte(c)
+	case r < utf8.RuneSelf: // A vector that is all ASCII is written with a symbol for each byte.
+		return vectorStop
+	}
+	return vectorDropped
 }

@@ -19,14 +19,20 @@ type kernel struct {
 	size       int           // Of its chunks.
 	decode     vectorDecoder // nil if there is none.
 	decodeWide wideDecoder   // Likewise.
+	// copySettled copies a piece from start on, up to its next unsettled symbol, and returns the place of that. It may write a vector more.
+	copySettled func(symbols *byte, characters *rune, from *piece, start int) int
 	// walkLanes stores the state after each symbol, starting every lane at the root.
 	walkLanes func(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
 	// findHits stores the positions of the odd ones among the first so many states, in order, and returns how many there are.
 	findHits func(states *[chunkSize]uint32, size int, hits *[chunkSize + 64]uint16) int
+	// countWords counts the word symbols, past the first symbol, that do not follow one.
+	countWords func(symbols []byte) uint32
+	// repeatedSpace returns the place of the first of two spaces in a row, or else that of the last symbol.
+	repeatedSpace func(symbols []byte, space byte) int
 }
 
 // kernels is those that can run here, slowest first.
-var kernels = append([]kernel{{"portable", fewLanes * laneSize, nil, nil, walkLanes, findHits}}, nativeKernels()...)
+var kernels = append([]kernel{{"portable", fewLanes * laneSize, nil, nil, copySettled, walkLanes, findHits, countWords, repeatedSpace}}, nativeKernels()...)
 
 func (a *Automaton) fastestKernel() (fastest kernel) {
 	for _, k := range kernels {

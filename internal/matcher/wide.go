@@ -7,23 +7,24 @@ import (
 	"unicode/utf8"
 
 	"caravan/internal/language"
+	"caravan/internal/language/spelling"
 )
 
 // wideAlphabet gives every character one symbol. Only characters of one class share a column.
 type wideAlphabet struct {
 	known   map[rune]byte
 	plane   widePlane
-	rules   *language.Rules
+	form    *language.Form
 	others  map[language.Class]byte // The column of the characters that no spelling has.
 	classes [256]language.Class     // By symbol.
+	sharers [columns]int            // By column: how many of the spellings' characters have it.
 }
 
-// widePlane is the symbols of U+0000 to U+FFFF.
+// widePlane is the symbols of U+0000 to U+FFFF as they are written.
 type widePlane [1 << 16]byte
 
-// wideDecoder decodes text[from:to] for as long as it is valid characters of up to three bytes, and returns how far it got.
-// It may read a vector past to, and needs room for two symbols a character.
-type wideDecoder func(plane *widePlane, symbols *byte, starts *uint32, text *byte, from, to int) (read, written int)
+// unsettled stands, in place of a symbol, for a character that the form may change.
+const unsettled = 0x7F
 
 // kind is characters that may share columns: those of one class and part of Unicode that are, or are not, spellings by themselves.
 type kind struct {
@@ -47,12 +48,13 @@ func sortIntoKinds(spellings []string, rules *language.Rules, room int) (kinds [
 		class  language.Class
 		part   rune
 		single bool
+		space  bool // It has a column to itself, so that runs of it can be seen among the symbols.
 	}
 	for _, fine := range []bool{true, false} {
 		byKey := map[key]*kind{}
 		kinds = nil
 		for _, r := range ranked {
-			k := key{class: rules.ClassOf(r)}
+			k := key{class: rules.ClassOf(r), space: r == ' '}
 			if fine {
 				k.part, k.single = min(r>>12, 4), single[r]
 			}
@@ -70,8 +72,9 @@ func sortIntoKinds(spellings []string, rules *language.Rules, room int) (kinds [
 }
 
 // newWideAlphabet shares out the columns so that few hits are false. Short spellings make most of those, so their characters weigh most.
-func newWideAlphabet(spellings []string, rules *language.Rules) *wideAlphabet {
-	a := &wideAlphabet{known: map[rune]byte{}, rules: rules, others: map[language.Class]byte{0: otherColumn}}
+func newWideAlphabet(spellings []string, form *language.Form) *wideAlphabet {
+	rules := form.Rules
+	a := &wideAlphabet{known: map[rune]byte{}, form: form, others: map[language.Class]byte{0: otherColumn}}
 	for _, class := range rules.Classes() {
 		if _, ok := a.others[class]; !ok {
 			a.others[class] = byte(len(a.others))
@@ -88,6 +91,7 @@ func newWideAlphabet(spellings []string, rules *language.Rules) *wideAlphabet {
 	for _, k := range kinds {
 		for i, r := range k.characters {
 			a.known[r] = byte(first + i%k.columns)
+			a.sharers[a.known[r]]++
 		}
 		first += k.columns
 	}
@@ -98,43 +102,36 @@ func newWideAlphabet(spellings []string, rules *language.Rules) *wideAlphabet {
 		a.classes[column|wordFlag(r)] = rules.ClassOf(r)
 	}
 	for r := range rune(1 << 16) {
-		a.plane[r] = a.symbol(r)
+		a.plane[r] = a.writtenSymbol(r)
 	}
 	return a
 }
 
+// symbol returns that of a character that is in the form.
 func (a *wideAlphabet) symbol(r rune) byte {
 	if column, ok := a.known[r]; ok {
 		return column | wordFlag(r)
 	}
-	return a.others[a.rules.ClassOf(r)] | wordFlag(r)
+	return a.others[a.form.Rules.ClassOf(r)] | wordFlag(r)
 }
+
+func (a *wideAlphabet) encode(r rune) code { return code(0).append(a.symbol(r)) }
+
+// writtenSymbol returns that of a character as it is written, or unsettled.
+func (a *wideAlphabet) writtenSymbol(r rune) byte {
+	character := a.form.Of(r)
+	if !character.Simple || character.Becomes == spelling.Dropped {
+		return unsettled
+	}
+	// Punctuation that no spelling has is never looked at, so it need not be rewritten.
+	_, isKnown := a.known[character.Becomes]
+	if character.Becomes != r && (isKnown || spelling.IsWord(character.Becomes)) {
+		return unsettled
+	}
+	return a.symbol(character.Becomes)
+}
+
+func (a *wideAlphabet) isShared(r rune) bool { return a.sharers[a.known[r]] > 1 }
 
 // joins is 1 if the characters of two symbols in a row are of one word, given that both are word characters.
 func (a *wideAlphabet) joins(left, right byte) byte { return a.classes[left].Joins(a.classes[right]) }
-
-// decode writes the symbol and the offset of each character that starts in text[from:to], from n on.
-// It returns where the next one starts, the end of the symbols, and how many bytes were not UTF-8.
-func (a *wideAlphabet) decode(vector wideDecoder, symbols []byte, starts []uint32, n int, text []byte, from, to int) (i, end, invalid int) {
-	for i = from; i < to; {
-		stop := to
-		if limit := min(to, len(text)-vectorSize); vector != nil && limit-i >= vectorSize {
-			read, written := vector(&a.plane, &symbols[n], &starts[n], &text[0], i, limit)
-			i, n, stop = read, n+written, min(to, read+vectorSize)
-		}
-		for i < stop {
-			r, size := utf8.DecodeRune(text[i:])
-			switch {
-			case r == utf8.RuneError && size == 1:
-				symbols[n] = otherColumn
-				invalid++
-			case r < 1<<16:
-				symbols[n] = a.plane[r]
-			default:
-				symbols[n] = a.symbol(r)
-			}
-			starts[n], i, n = uint32(i), i+size, n+1
-		}
-	}
-	return i, n, invalid
-}

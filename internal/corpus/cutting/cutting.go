@@ -2,6 +2,7 @@
 package cutting
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -17,7 +18,7 @@ import (
 const overlap = 2 * matcher.Margin
 
 // Surroundings is the most that a piece holds besides what it owns.
-const Surroundings = 2 * (overlap + matcher.Margin + 2*utf8.UTFMax)
+const Surroundings = 2*(overlap+matcher.Margin+2*utf8.UTFMax) + language.MaxCluster
 
 // Cutter keeps its memory from one source to the next.
 type Cutter struct {
@@ -79,14 +80,13 @@ func (c *Cutter) Cut(appendDocument func([]byte) ([]byte, error), origin *corpus
 
 // cutUp emits a long document as pieces that overlap.
 func (c *Cutter) cutUp(document []byte, origin *corpus.Origin, url []byte, emit func(topics.Block) error) error {
+	form := cmp.Or(c.Fold, language.Plain()).Form(c.Fold != nil)
 	for from, piece := 0, 1; from < len(document); piece++ {
 		to := characterStart(document, from+c.Size-Surroundings-topics.DocumentBytes-len(url))
-		first, last := characterStart(document, from-overlap), characterStart(document, to+overlap)
-		b := topics.Block{Text: document[first:last], From: from - first, To: to - first}
-		if c.Fold != nil { // The overlap could hold nothing but marks that folding drops.
-			before, after := c.foldedEnd(document[:first]), c.foldedStart(document[last:])
-			b.Text, b.From, b.To = slices.Concat(before, b.Text, after), b.From+len(before), b.To+len(before)
-		}
+		first, last := boundary(form, document, from-overlap), boundary(form, document, to+overlap)
+		// The overlap could hold nothing but characters that the form drops, so what lies beyond it comes too, already in the form.
+		before, after := endInForm(form, document[:first]), startInForm(form, document[last:])
+		b := topics.Block{Text: slices.Concat(before, document[first:last], after), From: len(before) + from - first, To: len(before) + to - first}
 		if origin != nil {
 			b.Ends, b.Numbers, b.URLs, b.Piece = []int{b.To}, []int64{int64(origin.Number)}, [][]byte{url}, piece
 		}
@@ -98,20 +98,27 @@ func (c *Cutter) cutUp(document []byte, origin *corpus.Origin, url []byte, emit 
 	return nil
 }
 
-func (c *Cutter) foldedEnd(text []byte) (folded []byte) {
-	for len(text) > 0 && len(folded) < matcher.Margin {
-		at := characterStart(text, len(text)-matcher.Margin)
-		text, folded = text[:at], append(c.Fold.AppendFolded(nil, text[at:]), folded...)
+// endInForm returns the last Margin bytes of a text's form.
+func endInForm(form *language.Form, text []byte) (end []byte) {
+	for len(text) > 0 && len(end) < matcher.Margin {
+		at := boundary(form, text, len(text)-matcher.Margin)
+		text, end = text[:at], []byte(form.String(string(text[at:])+string(end)))
 	}
-	return folded[max(0, len(folded)-matcher.Margin):]
+	return end[max(0, len(end)-matcher.Margin):]
 }
 
-func (c *Cutter) foldedStart(text []byte) (folded []byte) {
-	for len(text) > 0 && len(folded) < matcher.Margin {
-		at := characterStart(text, matcher.Margin)
-		text, folded = text[at:], c.Fold.AppendFolded(folded, text[:at])
+// startInForm returns the first Margin bytes of a text's form.
+func startInForm(form *language.Form, text []byte) (start []byte) {
+	for len(text) > 0 && len(start) < matcher.Margin {
+		at := boundary(form, text, matcher.Margin)
+		text, start = text[at:], []byte(form.String(string(start)+string(text[:at])))
 	}
-	return folded[:min(len(folded), matcher.Margin)]
+	return start[:min(len(start), matcher.Margin)]
+}
+
+// boundary returns an offset in text, near at, that is not inside a cluster.
+func boundary(form *language.Form, text []byte, at int) int {
+	return form.Boundary(text, characterStart(text, at))
 }
 
 // characterStart returns the nearest offset in text, at or before at, that is not inside a character.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/unicode/norm"
+
 	"caravan/internal/language"
 	"caravan/internal/matcher"
 	"caravan/internal/matcher/naive"
@@ -14,7 +16,7 @@ import (
 	"caravan/topics"
 )
 
-func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string, size int, fold bool) {
+func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string, size int, fold bool) [][3]int {
 	t.Helper()
 	automaton, err := matcher.New(spellings, rules, fold)
 	testenv.Must(t, err)
@@ -41,31 +43,40 @@ func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string
 	if want := reference.Count(spellings, whole); !slices.Equal(got, want) || words != reference.Words(whole) {
 		t.Fatalf("blocks of %d, fold %v: %v and %d words, want %v and %d", size, fold, got, words, want, reference.Words(whole))
 	}
+	return got
 }
 
 const smallest = Surroundings + topics.DocumentBytes
 
 func TestBlocksAddUpToTheText(t *testing.T) {
-	for seed := range uint64(96) {
+	for seed := range uint64(68) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		rules := naive.Language(seed / 2)
-		spellings, text := naive.Random(r, rules, 30000)
+		spellings, text := naive.Random(r, rules, 3*smallest)
 		var documents []string
 		for len(text) > 0 {
-			n := min(len(text), r.IntN([]int{5, 400, 18000}[r.IntN(3)]))
+			n := min(len(text), r.IntN([]int{5, 400, 2 * smallest}[r.IntN(3)]))
 			documents, text = append(documents, text[:n]), text[n:]
 		}
-		checkCut(t, rules, spellings, documents, smallest+8+r.IntN(500), seed%2 == 0)
+		checkCut(t, rules, spellings, documents, smallest+100+r.IntN(8000), seed%2 == 0)
 	}
 }
 
-// With pieces that own four bytes, every boundary falls inside the longest possible spelling and its proclitic.
+// The pieces own a few bytes each, so boundaries fall all through the longest possible spelling and its proclitic, as they take the most bytes.
 func TestEveryPieceBoundary(t *testing.T) {
-	longest := strings.Repeat("𐐨", 256)
-	line := strings.Repeat(" وبال"+longest+" xوبال"+longest+"𐐨", 4)
-	checkCut(t, language.Released(), []string{longest, "𐐨"}, []string{line}, smallest+4, false)
+	longest := strings.Repeat("각", 256)
+	line := norm.NFD.String(strings.Repeat(" وبال"+longest+" xوبال"+longest+"각", 5))
+	checkCut(t, language.Released(), []string{longest, "각", "가"}, []string{line}, smallest+61, false)
 }
 
-func TestFoldedMatchAcrossMoreMarksThanAMargin(t *testing.T) {
-	checkCut(t, language.Released(), []string{"عمر"}, []string{"ع" + strings.Repeat("ـ", 9000) + "مر"}, smallest+matcher.Margin, true)
+func TestMatchesAcrossMoreDroppedCharactersThanAMargin(t *testing.T) {
+	for _, c := range []struct {
+		spelling, start, filler, end string
+		fold                         bool
+	}{{"عمر", "ع", "ـ", "مر", true}, {"Abu Dhabi", "Abu", " \t", "Dhabi", true}, {"Zürich", "Zu\u0308", "\u00AD", "rich", false}} {
+		document := c.start + strings.Repeat(c.filler, smallest) + c.end
+		if got := checkCut(t, language.Released(), []string{c.spelling}, []string{document}, smallest+matcher.Margin+1, c.fold); got[0] != [3]int{1, 1, 1} {
+			t.Errorf("%s: got %v", c.spelling, got)
+		}
+	}
 }

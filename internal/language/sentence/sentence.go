@@ -28,7 +28,7 @@ func Split(rules *language.Rules, text string) iter.Seq[string] {
 		}
 		for i, r := range text {
 			isStop := rules.Stops != "" && strings.ContainsRune(rules.Stops, r)
-			ends := r == '\n' || r == '\r' || (r == ' ' && endsSentence(text[start:i])) || (stopped && !isStop && !unicode.In(r, unicode.Pe, unicode.Pf))
+			ends := r == '\n' || r == '\r' || (unicode.Is(unicode.Zs, r) && endsSentence(text[start:i])) || (stopped && !isStop && !unicode.In(r, unicode.Pe, unicode.Pf))
 			if ends && !emit(i) {
 				return
 			}
@@ -38,17 +38,29 @@ func Split(rules *language.Rules, text string) iter.Seq[string] {
 	}
 }
 
-var abbreviation = regexp.MustCompile(`(?:^|[ .(])(?:\pL|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Prof|No|vs)\.$`)
+var abbreviation = regexp.MustCompile(`(?:^|[\p{Zs}.(])(?:\pL[\x{300}-\x{36F}]*|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Prof|No|vs)\.$`)
 
 func endsSentence(text string) bool {
 	last, size := utf8.DecodeLastRuneInString(text)
-	if strings.ContainsRune(`"”’»)`, last) {
+	if plain, _ := spelling.TypedFor(last); strings.ContainsAny(plain+string(last), `"')`) {
 		last, _ = utf8.DecodeLastRuneInString(text[:len(text)-size])
 	}
 	if last == '.' {
-		return !abbreviation.MatchString(text[max(0, len(text)-8):])
+		return !abbreviation.MatchString(text[max(0, len(text)-12):])
 	}
 	return strings.ContainsRune("!?؟۔。", last)
+}
+
+// Find returns where a text has a name, in any of its typed forms, under the clitic rule and without overlaps.
+func Find(rules *language.Rules, text, name string) (mentions []language.Span) {
+	form := rules.Form(false)
+	rewritten, end := form.Rewrite([]byte(text)), 0
+	for found := range rewritten.Occurrences(form.Name(name), language.Clitic, 0) {
+		if written := rewritten.Written(found); written.Start >= end {
+			mentions, end = append(mentions, written), written.End
+		}
+	}
+	return mentions
 }
 
 // Mentions returns where a spelling stands in text under the clitic rule, without overlaps.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"caravan/internal/language"
+	"caravan/internal/language/spelling"
 	"caravan/internal/matcher/naive"
 )
 
@@ -53,14 +54,25 @@ func TestMentionsAndGoldSpansFollowTheReference(t *testing.T) {
 		rules := naive.Language(seed)
 		reference := naive.New(rules, false)
 		spellings, text := naive.Random(rand.New(rand.NewPCG(seed, 6)), rules, 200)
-		text = strings.NewReplacer("-", " ", "'", " ").Replace(strings.ToValidUTF8(text, " ")) // Those two join words for a tagger.
+		text = strings.ToValidUTF8(text, " ")
+		for i := range spellings {
+			spellings[i] = spelling.Clean(spellings[i])
+		}
 		for i, counts := range reference.Count(spellings, text) {
 			name := spellings[i]
-			found := Mentions(rules, text, name)
+			found := Find(rules, text, name)
 			if (len(found) > 0) != (counts[2] > 0) || len(found) > counts[2] {
 				t.Fatalf("%s, %q in %q: %d mentions, %d under the rule", rules.Code, name, text, len(found), counts[2])
 			}
-			for _, start := range found {
+			for _, mention := range found {
+				if !strings.Contains(reference.Normalize(text[mention.Start:mention.End]), reference.Normalize(name)) {
+					t.Fatalf("%s, %q in %q: %v is no mention", rules.Code, name, text, mention)
+				}
+			}
+			// A tagger's words are those of the text as it is written, so they are compared in plain text without the two marks that join them.
+			text, name := strings.NewReplacer("-", " ", "'", " ").Replace(reference.Normalize(text)), reference.Normalize(name)
+			for _, mention := range Find(rules, text, name) {
+				start := mention.Start
 				if strings.TrimFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }) != name {
 					break
 				}

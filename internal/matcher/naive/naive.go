@@ -14,8 +14,8 @@ import (
 type Reference struct {
 	fold, unspaced                 bool
 	alone, runs, leading, trailing func(rune) bool
-	drop, before, after            *regexp.Regexp
-	word                           func(rune) bool
+	word, drop                     func(rune) bool
+	before, after                  map[string]bool
 	merge                          *strings.Replacer
 }
 
@@ -43,34 +43,27 @@ func New(rules *language.Rules, fold bool) *Reference {
 	n := &Reference{
 		fold: fold, unspaced: rules.Alone+rules.Runs != "", merge: strings.NewReplacer(pairs...), word: oneOf(`\pL\pM\pN\x{200C}\x{200D}`),
 		alone: oneOf(rules.Alone), runs: oneOf(rules.Runs), leading: oneOf(rules.Leading), trailing: oneOf(rules.Trailing + `\pM\x{200C}\x{200D}`),
-		drop: regexp.MustCompile(`[\x{200E}\x{200F}\x{202A}-\x{202E}` + rules.Drop + `]`),
+		drop: oneOf(`\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}` + rules.Drop),
 	}
-	clitics := func(slots [][]string) *regexp.Regexp {
-		pattern := ""
-		for _, slot := range slots {
-			pattern += "(" + n.Normalize(strings.Join(slot, "|")) + ")?"
-		}
-		return regexp.MustCompile("^" + pattern + "$")
-	}
-	n.before, n.after = clitics(rules.Before), clitics(rules.After)
+	n.before, n.after = n.clitics(rules.Before), n.clitics(rules.After)
 	return n
 }
 
-// Normalize folds text if asked. Each invalid byte becomes a NUL, which no test spelling has.
-func (n *Reference) Normalize(text string) string {
-	var valid strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if text = text[size:]; r == utf8.RuneError && size == 1 {
-			r = 0
+// clitics returns every way to fill some slots.
+func (n *Reference) clitics(slots [][]string) map[string]bool {
+	ways := []string{""}
+	for _, slot := range slots {
+		for _, start := range ways {
+			for _, clitic := range slot {
+				ways = append(ways, start+clitic)
+			}
 		}
-		valid.WriteRune(r)
 	}
-	if !n.fold {
-		return valid.String()
+	all := map[string]bool{}
+	for way := range strings.SplitSeq(n.Normalize(strings.Join(ways, "\n")), "\n") {
+		all[way] = true
 	}
-	change := func(text string) string { return n.merge.Replace(n.drop.ReplaceAllString(text, "")) }
-	return change(strings.ToLower(change(valid.String())))
+	return all
 }
 
 // Breaks reports whether a word can end between two characters with nothing between them.
@@ -103,26 +96,51 @@ func (n *Reference) Attached(text string, start, end int) (before, after string)
 
 // Count returns the substring, word and clitic counts of each spelling.
 func (n *Reference) Count(spellings []string, text string) [][3]int {
-	text = n.Normalize(text)
-	counts := make([][3]int, len(spellings))
+	normalized := make([]string, len(spellings))
 	for i, spelling := range spellings {
-		spelling = n.Normalize(spelling)
-		for at := 0; spelling != ""; at++ {
-			found := strings.Index(text[at:], spelling)
-			if found < 0 {
+		normalized[i] = n.Normalize(spelling)
+	}
+	return n.CountBytes(normalized, n.Normalize(text))
+}
+
+// CountBytes is Count for spellings and text exactly as they are written.
+func (n *Reference) CountBytes(spellings []string, text string) [][3]int {
+	// From each place it reads on for as long as what it has read is the start of a spelling.
+	starts, found := map[string]bool{}, map[string]*[3]int{}
+	for _, spelling := range spellings {
+		found[spelling] = new([3]int)
+		for at, r := range spelling {
+			starts[spelling[:at+utf8.RuneLen(r)]] = true
+		}
+	}
+	for start := range text {
+		for end := start; end < len(text); {
+			_, size := utf8.DecodeRuneInString(text[end:])
+			end += size
+			if !starts[text[start:end]] {
 				break
 			}
-			at += found
-			before, after := n.Attached(text, at, at+len(spelling))
-			if counts[i][0]++; before+after == "" {
-				counts[i][1]++
-			}
-			if n.before.MatchString(before) && n.after.MatchString(after) {
-				counts[i][2]++
+			if counts := found[text[start:end]]; counts != nil {
+				n.tally(counts, text, start, end)
 			}
 		}
 	}
+	counts := make([][3]int, len(spellings))
+	for i, spelling := range spellings {
+		counts[i] = *found[spelling]
+	}
 	return counts
+}
+
+func (n *Reference) tally(counts *[3]int, text string, start, end int) {
+	before, after := n.Attached(text, start, end)
+	counts[0]++
+	if before == "" && after == "" {
+		counts[1]++
+	}
+	if n.before[before] && n.after[after] {
+		counts[2]++
+	}
 }
 
 // Words returns the number of runs of word characters or, in a language with no spaces, of those characters.

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"caravan/internal/language"
 )
 
@@ -20,6 +22,11 @@ var scripts = [][]rune{
 	[]rune("서울부산 a1"),
 	[]rune("東京𠮷々のゃカメー・、\u3099a"),
 	[]rune("𐐀𐐨😀e\u0301\uFFFD ."),
+	[]rune("aA'’ʼ`-\u2011–\"“  \u00A0\u202F\t\u00AD"),
+	[]rune("eEéÉẹệHhẖ\u0301\u0302\u0323\u0331\u0344\u212B\u200E\u00AD "),
+	[]rune("اأوؤبﻻﺑ\u0651\u064E\u0650\u0653\u0654\u0655\u0640 "),
+	[]rune("가각\u1100\u1161\u11A8カガｶﾞ\u3099ﬁfＦi\uF900\u3000 "),
+	[]rune("नऩज\u095B\u093C\u094D\u0951\u0D46\u0D3E\u0D4A\u200D "),
 }
 
 // own is characters of each kind that a script's rules tell apart.
@@ -31,7 +38,7 @@ var own = map[string]string{
 var invalid = []string{"\xff", "\xd9", "\x88", "\xc0\x80", "\xe2\x80", "\xed\xa0\x80", "\xf0\x9f\x98", "\xf8", "\xe0\x80\x80", "\xe6\x9d", "\xe6"}
 
 // Random returns a dictionary and a text of about size bytes that is full of its
-// spellings, clitics, near misses and invalid UTF-8. Some alphabets have thousands of letters.
+// spellings, their other typed forms, clitics, near misses and invalid UTF-8. Some alphabets have thousands of letters.
 func Random(r *rand.Rand, rules *language.Rules, size int) (spellings []string, text string) {
 	letters := slices.Clone(scripts[r.IntN(len(scripts))])
 	if len(rules.Scripts) > 0 && r.IntN(3) > 0 {
@@ -72,8 +79,10 @@ func Random(r *rand.Rand, rules *language.Rules, size int) (spellings []string, 
 	damage := []int{1, 60}[r.IntN(2)] // Seldom in half the texts, whose clean stretches then take the fast paths.
 	for out.Len() < size {
 		switch spelling := spellings[r.IntN(len(spellings))]; r.IntN(12) {
-		case 0, 1, 2:
+		case 0, 1:
 			out.WriteString(spelling)
+		case 2:
+			out.WriteString(Retype(r, spelling))
 		case 3:
 			if cut := spelling[:r.IntN(len(spelling))]; utf8.ValidString(cut) || r.IntN(damage) == 0 {
 				out.WriteString(cut)
@@ -93,6 +102,25 @@ func Random(r *rand.Rand, rules *language.Rules, size int) (spellings []string, 
 		}
 	}
 	return spellings, out.String()
+}
+
+// Retype returns a text as someone else might type it: with other apostrophes, quotes, hyphens and spaces, and perhaps with decomposed accents.
+func Retype(r *rand.Rand, text string) string {
+	if r.IntN(2) == 0 {
+		text = strings.ReplaceAll(norm.NFD.String(text), norm.GraphemeJoiner, "")
+	}
+	groups := append([][]string{{" ", "\u00A0", "\u202F", "\u2009", "\u3000"}}, Alike...)
+	var retyped strings.Builder
+	for _, c := range text {
+		form := string(c)
+		for _, group := range groups {
+			if slices.Contains(group, form) {
+				form = group[r.IntN(len(group))]
+			}
+		}
+		retyped.WriteString(form)
+	}
+	return retyped.String()
 }
 
 // Language returns each built-in language in turn, the plain rules, and some that no built-in one has.
