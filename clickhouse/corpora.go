@@ -91,12 +91,14 @@ type Coverage struct {
 	BadLines     uint64 `ch:"bad_lines"`
 	InvalidBytes uint64 `ch:"invalid_bytes"`
 	LostRecords  uint64 `ch:"lost_records"` // Of its topics.
+	OldRules     bool   `ch:"is_old"`
 }
 
 // Coverage says how much of a scope its totals cover.
 func (s *Store) Coverage(ctx context.Context, scope Scope) (Coverage, error) {
 	c, err := selectOne[Coverage](ctx, s,
-		"SELECT shards_done, shards_failed, shards_expected, documents, words, toString(unit) AS unit, bytes, bad_lines, invalid_bytes, lost_records FROM corpora WHERE "+inScope, scope.args()...)
+		"SELECT shards_done, shards_failed, shards_expected, documents, words, toString(unit) AS unit, bytes, bad_lines, invalid_bytes, lost_records, "+
+			"toBool(old_rules) AS is_old FROM corpora WHERE "+inScope, scope.args()...)
 	if c == nil {
 		return Coverage{}, err
 	}

@@ -34,6 +34,7 @@ type CorpusStatus struct {
 	Expected      uint64  `ch:"shards_expected" json:"shards_expected"`
 	Documents     uint64  `ch:"documents" json:"documents"`
 	Words         uint64  `ch:"words" json:"words"`
+	OldRules      bool    `ch:"is_old" json:"old_rules"`
 	SecondsLeft   *uint64 `ch:"seconds_left" json:"seconds_left"` // At the pace of the last ten minutes; nil if it has none, or nothing is pending.
 }
 
@@ -98,7 +99,7 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 	err = cmp.Or(
 		fill(ctx, s, &status.Benchmarks, `SELECT benchmark, version, uniqExact(entity_id) AS entities
 			FROM entities INNER JOIN benchmarks USING (benchmark) GROUP BY ALL ORDER BY ALL`),
-		fill(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, `+secondsLeft+`
+		fill(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, toBool(old_rules) AS is_old, `+secondsLeft+`
 			FROM corpora
 			LEFT JOIN (SELECT `+scope+`, count() AS pending FROM manifest WHERE status = 'pending' GROUP BY ALL) AS waiting USING (`+scope+`)
 			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM current_events

@@ -17,6 +17,8 @@ type position struct {
 	Offsets []int64     `json:"offsets"`      // By partition, the next one to read.
 	Lost    int64       `json:"lost_records"` // Offsets that were deleted before they were read.
 	Size    corpus.Size `json:"size"`
+
+	HasEarlier bool `json:"has_earlier,omitempty"` // Size includes the records of an earlier topic of this name.
 }
 
 func (p position) String() string {
@@ -32,6 +34,15 @@ func (p position) reaches(e topics.Extent) bool {
 		}
 	}
 	return p.TopicID == e.ID.String()
+}
+
+// hasCountedMoreThan reports whether some of the records that have been counted are no longer in the topic.
+func (p position) hasCountedMoreThan(e topics.Extent) bool {
+	var deleted int64
+	for _, start := range e.Start {
+		deleted += start
+	}
+	return p.Size.Documents > 0 && (p.HasEarlier || p.TopicID != e.ID.String() || deleted > p.Lost)
 }
 
 // check returns an error if a topic holds less than has been counted of it.
@@ -55,7 +66,7 @@ func (p *position) adjust(e topics.Extent) error {
 			slog.Warn("the topic has been deleted and created again. What was counted of the earlier one stays, and the new one is added from its start; "+
 				"to count only that, drop the source first", "topic", e.Name, "documents_so_far", p.Size.Documents)
 		}
-		p.TopicID, p.Offsets = id, nil
+		p.TopicID, p.Offsets, p.HasEarlier = id, nil, p.Size.Documents > 0
 	}
 	p.Offsets = slices.Concat(p.Offsets, make([]int64, max(0, len(e.End)-len(p.Offsets))))
 	before := p.Lost

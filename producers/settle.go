@@ -11,7 +11,6 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/base/digest"
-	"caravan/internal/corpus"
 )
 
 const (
@@ -88,11 +87,8 @@ func (t *target) seal(ctx context.Context, attempts []*attempt) error {
 		return err
 	}
 	for i, a := range attempts {
-		at := slices.IndexFunc(sealed, func(s clickhouse.Sealed) bool { return s.ContentHash == shards[i].ContentHash })
-		if at < 0 {
+		if !slices.ContainsFunc(sealed, func(s clickhouse.Sealed) bool { return s.ContentHash == shards[i].ContentHash }) {
 			a.fail(errBlocksLost)
-		} else if err := corpus.Misencoded(sealed[at].InvalidBytes, a.size.Bytes); err != nil && a.source.Topic == "" { // A topic's records are judged one by one.
-			a.fail(err)
 		}
 	}
 	return nil

@@ -125,6 +125,9 @@ func (t *topicReader) extent(ctx context.Context, known bool) (topics.Extent, er
 	}
 }
 
+var errRecountWouldLose = errors.New("it was counted for other spellings, under older rules or in another way, and no longer holds all of those records, " +
+	"so counting it afresh would lose theirs: give this count another --corpus, or first remove the source with `caravan corpus drop`")
+
 // next begins a round for the targets that are short of the goal, and at the same place as the first of them. It is nil if there are none.
 func (t *topicReader) next(ctx context.Context) (a *attempt, err error) {
 	for _, each := range t.targets {
@@ -139,8 +142,11 @@ func (t *topicReader) next(ctx context.Context) (a *attempt, err error) {
 			}
 		}
 		if p.base = known.ContentHash; p.base == "" || known.Job != each.Job.ID {
+			if p.base != "" && at.hasCountedMoreThan(t.goal) {
+				return nil, errRecountWouldLose
+			}
 			if p.base != "" {
-				slog.Warn("the topic was counted for other spellings or in another way, so what it still holds is counted afresh",
+				slog.Warn("the topic was counted for other spellings or in another way, so it is counted afresh",
 					"topic", t.source.Topic, "documents_before", at.Size.Documents)
 			}
 			p.base, at = "", position{}
@@ -162,7 +168,7 @@ func (t *topicReader) next(ctx context.Context) (a *attempt, err error) {
 }
 
 func (t *topicReader) read(ctx context.Context, a *attempt) (err error) {
-	if t.parser, err = corpus.NewRecords(t.Options); err != nil {
+	if t.parser, err = corpus.NewRecords(t.source, t.Options); err != nil {
 		return err
 	}
 	t.parser.Size, t.fetched, t.rejections = t.at.Size, nil, nil
@@ -174,17 +180,24 @@ func (t *topicReader) read(ctx context.Context, a *attempt) (err error) {
 		t.meter.Done.Add(int64(t.parser.Bytes - shown))
 		t.shown, shown = t.shown+int64(t.parser.Bytes-shown), t.parser.Bytes
 	})
-	if err != nil {
+	if err := cmp.Or(err, t.store.SaveRejections(ctx, t.rejections), t.parser.Check()); err != nil {
 		return err
+	}
+	if len(t.rejections) > 0 && t.parser.Documents == 0 && !t.Follow {
+		return fmt.Errorf("every record is bad; %s", describe(t.rejections[0]))
 	}
 	if len(t.rejections) > 0 {
 		first := t.rejections[0]
 		slog.Warn("stepping over bad records; see the rejected_records view", "topic", first.Topic, "records", t.parser.BadLines-t.at.Size.BadLines,
-			"first", fmt.Sprintf("partition %d, offset %d: %s", first.Partition, first.Offset, first.Cause))
+			"first", describe(first))
 	}
 	t.at.Size = t.parser.Size
 	a.size, a.fingerprint = t.at.Size, t.at.String()
-	return t.store.SaveRejections(ctx, t.rejections)
+	return nil
+}
+
+func describe(r clickhouse.Rejection) string {
+	return fmt.Sprintf("partition %d, offset %d: %s", r.Partition, r.Offset, r.Cause)
 }
 
 // look finds where the topic's records are now. If it has been replaced, so is the goal.
@@ -217,11 +230,24 @@ func (t *topicReader) appendDocument(ctx context.Context, dst []byte) (_ []byte,
 	}
 	record := t.fetched[0]
 	t.fetched = t.fetched[1:]
-	if dst, err = t.parser.Append(dst, record.Value); err != nil && len(t.rejections) < keptRejections {
-		t.rejections = append(t.rejections, clickhouse.Rejection{
-			Topic: record.Topic, Partition: record.Partition, Offset: record.Offset, Cause: err.Error(), Value: bytes.Clone(record.Value[:min(len(record.Value), 64)]),
-		})
+	dst, err = t.parser.Append(ctx, dst, record.Value)
+	t.last = corpus.Origin{Number: uint64(record.Partition)<<offsetBits | uint64(record.Offset), URL: t.parser.URL}
+	if corpus.IsBad(err) {
+		return dst, t.reject(record, err)
 	}
-	t.last = corpus.Origin{Number: uint64(record.Partition)<<offsetBits | uint64(record.Offset), URL: t.parser.URL()}
-	return dst, nil
+	return dst, err
+}
+
+// reject notes a bad record, and returns an error unless those are to be skipped.
+func (t *topicReader) reject(record *kgo.Record, cause error) error {
+	rejection := clickhouse.Rejection{
+		Topic: record.Topic, Partition: record.Partition, Offset: record.Offset, Cause: cause.Error(), Value: bytes.Clone(record.Value[:min(len(record.Value), 64)]),
+	}
+	if len(t.rejections) < keptRejections {
+		t.rejections = append(t.rejections, rejection)
+	}
+	if t.Options.SkipBadLines {
+		return nil
+	}
+	return errors.New(describe(rejection))
 }

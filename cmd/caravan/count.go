@@ -19,7 +19,9 @@ func countCommand() *cobra.Command {
 
 A SOURCE is a file, a folder, a glob, an HTTP(S) URL, - for standard input, hf://datasets/OWNER/NAME[@REV]/GLOB,
 s3://BUCKET/GLOB, mc4:LANG, fineweb2:SUBSET or kafka:TOPIC. It holds JSON Lines, plain text, Parquet or WET,
-plain or under gzip, zstd, xz or bzip2.`,
+plain or under gzip, zstd, xz or bzip2. list:SOURCE stands for the shards that a file names, with one on each line.
+
+A name is found however it is typed: with any apostrophe, hyphen or space, and with its accents composed or not.`,
 		Example: "  caravan count --corpus mc4-ar --lang ar --shards 0-9 mc4:ar\n  caravan count --corpus news --lang en --fold 'news/**/*.jsonl.zst'",
 		Args:    takes(1, -1),
 		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
@@ -47,13 +49,14 @@ plain or under gzip, zstd, xz or bzip2.`,
 // readingFlags adds those that count and find share.
 func readingFlags(cmd *cobra.Command, spec *config.CorpusSpec) {
 	flags := cmd.Flags()
-	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, and what else the language's file folds")
+	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, runs of spaces, and what else the language's file folds")
 	flags.BoolVar(&spec.Direct, "direct", false, "send the counters the names of shards to read, in place of their lines")
 	flags.StringVar(&spec.Spelling, "spelling", "", "take the benchmark's spellings in this language (default --lang's, or else the non-English ones)")
 	flags.StringVar(&spec.Shards, "shards", "", "read only these of the sources, numbered from 0, such as 0-9,20")
-	flags.StringVar(&spec.Format, "format", "", "jsonl, text, parquet or wet (default by name, or else jsonl)")
-	flags.StringVar(&spec.TextField, "text-field", "text", "the JSON field or Parquet column that holds the text")
-	flags.BoolVar(&spec.SkipBadLines, "skip-bad-lines", false, "skip and count malformed lines, rather than fail their shard")
+	flags.StringVar(&spec.Format, "format", "", "jsonl, text (a document on each line), multiline (a blank line ends a document), parquet or wet (default by name, or else jsonl)")
+	flags.StringVar(&spec.TextField, "text-field", "text", "the JSON field or Parquet column that holds the text, such as meta.body")
+	flags.BoolVar(&spec.SkipBadLines, "skip-bad-lines", false, "skip and count malformed lines and records, rather than fail their shard")
+	requesterPaysFlag(cmd)
 	threadsFlag(cmd, "counting threads here; 0 leaves the work to 'caravan worker count' (default one a core)")
 }
 
@@ -66,6 +69,7 @@ func countWorkerCommand() *cobra.Command {
 		RunE:    withServices(func(ctx context.Context, s *services.Services, _ []string) error { return counting.CountWorker(ctx, s) }),
 	}
 	threadsFlag(cmd, "counting threads (default one a core)")
+	requesterPaysFlag(cmd)
 	cmd.Flags().StringSlice("allow", nil, "folders and starts of URLs, with commas, where it may read shards for count --direct (default nowhere)")
 	bind(cmd.Flags(), "allow", "count.allow")
 	return cmd
@@ -100,6 +104,11 @@ func dropCommand() *cobra.Command {
 func threadsFlag(cmd *cobra.Command, usage string) {
 	cmd.Flags().Int("workers", 0, usage)
 	bind(cmd.Flags(), "workers", "count.workers")
+}
+
+func requesterPaysFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("requester-pays", false, "accept the charges of S3 buckets that make their readers pay")
+	bind(cmd.Flags(), "requester-pays", "count.requester_pays")
 }
 
 func required(cmd *cobra.Command, names ...string) {

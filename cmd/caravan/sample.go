@@ -35,6 +35,7 @@ func sampleCommand() *cobra.Command {
 	flags.Uint64Var(&spec.Documents, "documents", spec.Documents, "documents to read, from the first shard by name")
 	flags.Int64Var(&spec.Seed, "seed", 0, "the seed of the sample")
 	threadsFlag(cmd, "sampling threads here; 0 leaves the work to 'caravan worker sample' (default one a core)")
+	requesterPaysFlag(cmd)
 	required(cmd, "corpus")
 	return cmd
 }

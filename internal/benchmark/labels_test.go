@@ -43,7 +43,7 @@ func TestLoadAndLintListWhatIsInDoubt(t *testing.T) {
 			t.Errorf("%s is missing from %q or %q", want, notes, flaws)
 		}
 	}
-	for _, want := range []string{`row 1: "cul\u200bture"`, `row 3: "Ful\u00a0Medames" under "en"`, "curly quotes", "contexts with decomposed accents"} {
+	for _, want := range []string{`row 1: "cul\u200bture"`, `row 3: "Ful\u00a0Medames" under "en"`, "contexts with decomposed accents"} {
 		if !strings.Contains(fmt.Sprint(flaws), want) {
 			t.Errorf("%s is missing from %q", want, flaws)
 		}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"caravan/internal/benchmark/table"
+	"caravan/internal/language"
 	"caravan/internal/language/spelling"
 )
 
@@ -95,7 +96,6 @@ func (t linter) spellings(lang int) {
 		check(trimmed != raw, "spellings with white space at an end")
 		check(trimmed != spelling.Trim(raw) && trimmed != table.Guarded(spelling.Trim(raw)), "spellings with direction marks")
 		check(strings.Contains(text, "  "), "spellings with two spaces in a row")
-		check(strings.ContainsAny(text, "‘’“”"), "spellings with curly quotes, which text with straight ones does not match")
 		check(!own, "spellings in the wrong script")
 		check(own && other, "spellings that mix scripts")
 		check(len(letters) == 1 && !unicode.Is(unicode.Han, letters[0]), "spellings of one letter")
@@ -121,7 +121,7 @@ func (t linter) scriptsOf(text string, expected []string) (own, other bool) {
 func (t linter) repeats(lang int) {
 	first, firstOfCulture := map[[2]string]origin{}, map[[3]string]origin{}
 	for i, e := range t.Entities {
-		at, text := t.entityRows[i], e.Text[lang]
+		at, text := t.entityRows[i], language.Plain().Form(false).Name(e.Text[lang]) // Typed forms of one name get one count.
 		if text == "" {
 			continue
 		}

@@ -54,6 +54,8 @@ type KafkaSettings struct {
 	Access         `yaml:",inline"`
 
 	RejectUnknownSchemas bool `yaml:"reject_unknown_schemas"` // A worker steps over such a record, where it would stop.
+
+	SchemaRegistry string `yaml:"schema_registry"` // The URL of one, for a corpus whose records are Avro.
 }
 
 // ClickHouseSettings is the clickhouse section.
@@ -71,6 +73,8 @@ type CountSettings struct {
 	WindowMB    int           `yaml:"window_mb"`    // Text sent but not yet counted.
 	ResendAfter time.Duration `yaml:"resend_after"` // The least wait before a block is sent again.
 	Allow       List          `yaml:"allow"`        // Where a counter may read shards by itself.
+
+	RequesterPays bool `yaml:"requester_pays"` // The user accepts the charges of buckets that make their readers pay.
 }
 
 // TorchSettings is the torch section.

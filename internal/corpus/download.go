@@ -165,7 +165,7 @@ func (s Source) retry(ctx context.Context, try func() error) error {
 	case err == nil, ctx.Err() != nil:
 		return err
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		advice := "a gated corpus on Hugging Face needs HF_TOKEN, and a signed URL a signature that has not expired"
+		advice := "a gated corpus on Hugging Face needs `hf auth login` or HF_TOKEN, and a signed URL a signature that has not expired"
 		if s.bucket != nil {
 			advice = s.bucket.advice
 		}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,8 +41,6 @@ func FuzzJSONLines(f *testing.F) {
 		}
 	})
 }
-
-var lineEnd = regexp.MustCompile("\r\n|\r|\n")
 
 func FuzzTextLines(f *testing.F) {
 	f.Add("\uFEFFone\r\n\r\n two \rthree, which is longer\r\r\n\nfour", uint8(0))

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +22,9 @@ type Hub struct {
 	Endpoint string
 	Token    string // Sent to Endpoint only.
 
+	RequesterPays  bool   // Buckets are told that the user accepts their charges.
+	SchemaRegistry string // The URL of the one that topics' Avro records need.
+
 	web     *web.Client // For every URL, the Hub's or not.
 	buckets *buckets
 }
@@ -27,9 +32,26 @@ type Hub struct {
 // HubFromEnvironment honours the variables of Hugging Face's own tools. patience is how long a server may be away.
 func HubFromEnvironment(patience time.Duration) Hub {
 	return Hub{
-		Endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), Token: os.Getenv("HF_TOKEN"),
+		Endpoint: strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/"), Token: hubToken(),
 		web: web.New(web.Config{Service: "the server", Patience: patience, FirstPause: firstPause}), buckets: &buckets{},
 	}
+}
+
+// hubToken looks where Hugging Face's own tools do: in the environment, and then in the file that `hf auth login` writes.
+func hubToken() string {
+	if token := strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), os.Getenv("HUGGING_FACE_HUB_TOKEN"))); token != "" {
+		return token
+	}
+	if slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_DISABLE_IMPLICIT_TOKEN"))) {
+		return ""
+	}
+	folder := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), "~/.cache"), "huggingface"))
+	file := cmp.Or(os.Getenv("HF_TOKEN_PATH"), filepath.Join(folder, "token"))
+	if rest, ok := strings.CutPrefix(file, "~/"); ok {
+		file = filepath.Join(os.Getenv("HOME"), rest)
+	}
+	saved, _ := os.ReadFile(os.ExpandEnv(file)) // Most users have none. If one is needed, the refusal says so.
+	return strings.TrimSpace(string(saved))
 }
 
 func (h Hub) source(address string) (Source, error) {

@@ -3,12 +3,17 @@ package corpus
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 )
 
 const (
 	maxNesting = 1000
 	maxKey     = 1 << 20
+
+	// These bound the fields that an error suggests.
+	maxOthers      = 20
+	maxOthersBytes = 100
 )
 
 // jsonLines takes one field from each line of JSON Lines, and checks the rest of the
@@ -18,6 +23,15 @@ type jsonLines struct {
 	*window
 	field, urlField string
 	scratch, url    []byte
+
+	// Of the line.
+	path     []byte // The keys that lead to the value at hand, with dots between them.
+	text     []byte
+	start    int // Of the document in text.
+	hasField bool
+
+	hasText bool     // Some line has had any.
+	others  []string // Until then, the other fields that hold some.
 }
 
 func (j *jsonLines) next(dst []byte) ([]byte, error) {
@@ -32,51 +46,73 @@ func (j *jsonLines) next(dst []byte) ([]byte, error) {
 			return dst, err
 		}
 	}
-	if !j.take('{') {
+	switch j.peek() {
+	case '{':
+	case '[', '"', '<': // As plain text, escapes and markup would be counted wrongly.
+		return dst, j.expected("a JSON object on each line")
+	default:
 		return dst, j.expected("a JSON object on each line (plain text needs --format text)")
 	}
-	start, found := len(dst), false
-	j.url = j.url[:0]
-	err := j.members(func(key []byte) (err error) {
-		if string(key) != j.field {
-			return j.other(key, j.urlField, 1)
-		}
-		// As in other decoders, the last of two fields of one name stands. null is an empty document.
-		found, dst = true, dst[:start]
-		switch {
-		case j.take('"'):
-			dst, err = j.appendString(dst, MaxDocument)
-			return err
-		case j.literal("null"):
-			return nil
-		}
-		return j.expected(fmt.Sprintf("a string in the field %q", j.field))
-	})
+	j.text, j.start, j.hasField, j.url, j.path = dst, len(dst), false, j.url[:0], j.path[:0]
+	err := j.object(1)
+	dst, j.text = j.text, nil
 	switch {
 	case err != nil:
 		return dst, err
 	case j.peek() != '\n':
 		return dst, j.expected("the end of the line after the object")
-	case !found:
-		return dst, badLine(fmt.Sprintf("no field is named %q; --text-field names the one with the text", j.field))
+	case !j.hasField:
+		return dst, badLine(fmt.Sprintf("no field is named %q%s", j.field, fieldAdvice(j.others)))
+	}
+	if len(dst) > j.start {
+		j.hasText, j.others = true, nil
 	}
 	return dst, j.skip()
 }
 
-// other moves past the value of a key, and keeps the string that a path leads to, if it leads there.
-func (j *jsonLines) other(key []byte, path string, depth int) (err error) {
-	if path == "" || len(key) > len(path) || path[:len(key)] != string(key) {
-		return j.value(depth)
+// object reads one whose fields may be wanted, from its opening brace.
+func (j *jsonLines) object(depth int) error {
+	j.advance(1)
+	start := len(j.path)
+	return j.members(func(key []byte) error {
+		j.path = append(j.path[:start], key...)
+		return j.member(depth)
+	})
+}
+
+// member reads the value at the path. As in other decoders, the last of two fields of one name stands.
+func (j *jsonLines) member(depth int) (err error) {
+	isText, holdsText := string(j.path) == j.field, j.isAbove(j.field)
+	isSurveyed := !j.hasText && len(j.others) < maxOthers && len(j.path) <= maxOthersBytes
+	switch next := j.peek(); {
+	case (isText || holdsText) && j.literal("null"): // That is an empty document.
+		j.text, j.hasField = j.text[:j.start], true
+		return nil
+	case isText && j.take('"'):
+		j.hasField = true
+		j.text, err = j.appendString(j.text[:j.start], MaxDocument)
+		return err
+	case isText:
+		return j.expected(fmt.Sprintf("a string in the field %q", j.field))
+	case next == '{' && (holdsText || j.isAbove(j.urlField) || isSurveyed):
+		j.path = append(j.path, '.')
+		return j.object(depth + 1)
+	case next == '"' && isSurveyed && !j.literalAhead(`""`) && !slices.Contains(j.others, string(j.path)):
+		j.others = append(j.others, string(j.path))
 	}
-	switch rest := path[len(key):]; {
-	case rest == "" && j.take('"'):
+	if j.urlField != "" && string(j.path) == j.urlField && j.take('"') {
 		j.url, err = j.appendString(j.url[:0], MaxDocument)
 		return err
-	case strings.HasPrefix(rest, ".") && j.take('{'):
-		return j.members(func(key []byte) error { return j.other(key, rest[1:], depth+1) })
 	}
 	return j.value(depth)
 }
+
+// isAbove reports whether the path leads to an object that a field is in.
+func (j *jsonLines) isAbove(field string) bool {
+	return len(field) > len(j.path) && field[len(j.path)] == '.' && field[:len(j.path)] == string(j.path)
+}
+
+func (j *jsonLines) otherFields() []string { return j.others }
 
 func (j *jsonLines) origin() (Origin, string) { return Origin{uint64(j.line), j.url}, "line" }
 
@@ -97,8 +133,10 @@ func (j *jsonLines) advance(n int) bool {
 	return true
 }
 
-func (j *jsonLines) literal(word string) bool {
-	return j.need(len(word)) && string(j.data[:len(word)]) == word && j.advance(len(word))
+func (j *jsonLines) literal(word string) bool { return j.literalAhead(word) && j.advance(len(word)) }
+
+func (j *jsonLines) literalAhead(word string) bool {
+	return j.need(len(word)) && string(j.data[:len(word)]) == word
 }
 
 func (j *jsonLines) expected(what string) error {

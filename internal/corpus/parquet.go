@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -22,6 +24,7 @@ const maxPage = 512 << 20
 type parquetRows struct {
 	texts, urls *parquetColumn
 	url         []byte
+	others      []string // The other columns of strings.
 }
 
 // parquetColumn reads one column of strings.
@@ -62,28 +65,38 @@ func (r *Reader) startParquet(stream io.Reader, file *os.File) (err error) {
 		return fmt.Errorf("not a whole Parquet file: %w", err)
 	}
 	rows := &parquetRows{}
-	if rows.texts, err = r.openColumn(file, opened, r.options.TextField); err != nil {
+	columns := stringColumns(opened.Schema())
+	for _, name := range slices.Sorted(maps.Keys(columns)) {
+		if name != r.options.TextField {
+			rows.others = append(rows.others, name)
+		}
+	}
+	texts, ok := columns[r.options.TextField]
+	if !ok {
+		return fmt.Errorf("no column of strings is named %q%s", r.options.TextField, fieldAdvice(rows.others))
+	}
+	if rows.texts, err = r.openColumn(file, opened, texts); err != nil {
 		return err
 	}
-	if rows.texts == nil {
-		var names []string
-		for _, field := range opened.Schema().Fields() {
-			names = append(names, field.Name())
-		}
-		return fmt.Errorf("no column of strings is named %q; --text-field can name one of %s", r.options.TextField, strings.Join(names, ", "))
-	}
-	if r.parser = rows; r.options.URLField != "" {
-		rows.urls, err = r.openColumn(file, opened, strings.Split(r.options.URLField, ".")...)
+	r.parser = rows
+	if urls, ok := columns[r.options.URLField]; ok && r.options.URLField != "" {
+		rows.urls, err = r.openColumn(file, opened, urls)
 	}
 	return err
 }
 
-// openColumn returns nil if the path leads to no column with a string a row.
-func (r *Reader) openColumn(file io.ReaderAt, opened *parquet.File, path ...string) (*parquetColumn, error) {
-	leaf, ok := opened.Schema().Lookup(path...)
-	if !ok || !leaf.Node.Leaf() || leaf.MaxRepetitionLevel > 0 || leaf.Node.Type().Kind() != parquet.ByteArray {
-		return nil, nil
+// stringColumns returns those that have one string a row, by their paths with dots.
+func stringColumns(schema *parquet.Schema) map[string]parquet.LeafColumn {
+	columns := map[string]parquet.LeafColumn{}
+	for _, path := range schema.Columns() {
+		if leaf, ok := schema.Lookup(path...); ok && leaf.MaxRepetitionLevel == 0 && leaf.Node.Type().Kind() == parquet.ByteArray {
+			columns[strings.Join(path, ".")] = leaf
+		}
 	}
+	return columns
+}
+
+func (r *Reader) openColumn(file io.ReaderAt, opened *parquet.File, leaf parquet.LeafColumn) (*parquetColumn, error) {
 	for _, group := range opened.Metadata().RowGroups {
 		if err := checkPageSizes(file, &group.Columns[leaf.ColumnIndex].MetaData); err != nil {
 			return nil, err
@@ -197,5 +210,6 @@ func (p *parquetColumn) closeGroup() {
 func (p *parquetRows) share() float64 {
 	return min(1, float64(p.texts.row)/float64(max(1, p.texts.file.NumRows())))
 }
+func (p *parquetRows) otherFields() []string    { return p.others }
 func (p *parquetRows) skip() error              { return nil }
 func (p *parquetRows) origin() (Origin, string) { return Origin{uint64(p.texts.row), p.url}, "row" }

@@ -27,18 +27,22 @@ const MaxDocument = 64 << 20
 // The formats.
 const (
 	JSONLines = "jsonl"
-	Text      = "text"
+	Text      = "text"      // A document on each line.
+	Multiline = "multiline" // Text in which a blank line ends a document.
 	Parquet   = "parquet"
 	WET       = "wet"
 )
 
+// Formats is all of them.
+var Formats = []string{JSONLines, Text, Multiline, Parquet, WET}
+
 // Options says how to read a shard.
 type Options struct {
 	Format       string // "" goes by the name, and takes JSON Lines where that says nothing.
-	TextField    string // The JSON field or Parquet column.
+	TextField    string // The JSON field or Parquet column, with dots for one that is nested.
 	SkipBadLines bool
 
-	URLField string // Likewise, with dots for one that is nested. With "", no URL is read.
+	URLField string // Likewise. With "", no URL is read.
 	First    uint64 // If not 0, only so many documents are given. The rest is still read, for its hash.
 }
 
@@ -80,19 +84,16 @@ type badLine string
 
 func (b badLine) Error() string { return string(b) }
 
+// IsBad reports whether an error is a fault of one line, row or record, after which the others could be read.
+func IsBad(err error) bool {
+	_, isBad := errors.AsType[badLine](err)
+	return isBad
+}
+
 var (
 	errTooLong = badLine(fmt.Sprintf("the document is longer than the limit of %d MiB", MaxDocument>>20))
 	errNUL     = badLine("a NUL byte: this is not UTF-8 text")
 )
-
-// Misencoded returns an error if so much of a text is not UTF-8 that it must be in another encoding, where every count would be zero.
-// A few stray bytes are common in crawls.
-func Misencoded(invalid, all uint64) error {
-	if invalid < 32 || invalid <= all/5 {
-		return nil
-	}
-	return fmt.Errorf("%d of its %d bytes of text are not UTF-8; convert it, with iconv for example", invalid, all)
-}
 
 // documents is a parser for one format.
 type documents interface {
@@ -102,6 +103,8 @@ type documents interface {
 	skip() error
 	// origin returns that of the document that next last worked on, and what its number counts.
 	origin() (o Origin, unit string)
+	// otherFields returns those that hold strings, for when the one that is read has no text.
+	otherFields() []string
 }
 
 // Size is how much has been read. Lines leaves out empty ones.
@@ -158,24 +161,34 @@ func (r *Reader) start(source Source, stored io.Reader) error {
 	r.closers = append(r.closers, plain.Close)
 	magic, _ := plain.Peek(len("WARC/1.")) // Open has read them, if there are so many.
 	format := cmp.Or(r.options.Format, formatOf(source.Name))
-	if format == Parquet || (format != Text && bytes.HasPrefix(magic, []byte("PAR1"))) {
+	isText := format == Text || format == Multiline
+	if format == Parquet || (!isText && bytes.HasPrefix(magic, []byte("PAR1"))) {
 		file, isFile := stored.(*os.File)
 		if !isFile || source.Stream || plain.Compressed {
 			file = nil
 		}
 		return r.startParquet(plain, file)
 	}
-	if format == WET || (format != Text && string(magic) == "WARC/1.") {
+	if format == WET || (!isText && string(magic) == "WARC/1.") {
 		r.parser = &wetRecords{in: bufio.NewReaderSize(plain, maxHeaderLine)}
 		return nil
 	}
-	lines := newWindow(transform.NewReader(plain, unicode.BOMOverride(transform.Nop)))
-	if format == Text {
+	lines := newWindow(withoutBOM(plain))
+	switch format {
+	case Text:
 		r.parser = textLines{lines}
-	} else {
-		r.parser = &jsonLines{window: lines, field: r.options.TextField, urlField: r.options.URLField}
+	case Multiline:
+		r.parser = &textBlocks{textLines: textLines{lines}}
+	default:
+		format, r.parser = JSONLines, &jsonLines{window: lines, field: r.options.TextField, urlField: r.options.URLField}
 	}
-	return nil
+	lines.need(1)
+	return checkHead(lines.data, format, r.options.Format != "")
+}
+
+// withoutBOM also decodes text whose byte-order mark says that it is UTF-16.
+func withoutBOM(text io.Reader) io.Reader {
+	return transform.NewReader(text, unicode.BOMOverride(transform.Nop))
 }
 
 // Append appends the next document and a line feed to dst. At the end it returns io.EOF.
@@ -186,31 +199,46 @@ func (r *Reader) Append(dst []byte) ([]byte, error) {
 		if err == nil && r.Documents > 0 && r.Documents == r.options.First {
 			continue
 		}
-		if r.Last, r.unit = r.parser.origin(); err == nil {
+		r.Last, r.unit = r.parser.origin()
+		isPassed := err == nil // The parser is at the next document.
+		if isPassed {
+			err = checkText(dst[start:])
+		}
+		if err == nil {
 			dst = append(dst, '\n')
 			r.measure(dst[start:])
 			return dst, nil
 		}
-		dst = dst[:start]
-		_, isBad := errors.AsType[badLine](err)
-		if isBad && r.options.SkipBadLines {
-			if r.BadLines++; r.firstBad == nil {
-				r.firstBad = fmt.Errorf("%s: %w", r.place(), err)
-			}
-			if err, isBad = r.parser.skip(), false; err == nil {
-				continue
-			}
+		if err = r.stepOver(err, isPassed); err != nil {
+			return dst[:start], err
 		}
-		switch {
-		case isBad:
-			return dst, fmt.Errorf("%s: %w", r.place(), err)
-		case !errors.Is(err, io.EOF):
-			return dst, fmt.Errorf("%s: %w", r.place(), packing.Damaged(err))
-		case r.Documents == 0 && r.BadLines > 0:
-			return dst, fmt.Errorf("every line is bad; %w", r.firstBad)
-		}
-		return dst, io.EOF
 	}
+}
+
+// stepOver takes the error of a document. It returns nil if that is a bad line which may be skipped, and otherwise what ends the reading.
+func (r *Reader) stepOver(err error, isPassed bool) error {
+	if IsBad(err) {
+		err = fmt.Errorf("%s: %w", r.place(), err)
+		if !r.options.SkipBadLines {
+			return err
+		}
+		r.BadLines, r.firstBad = r.BadLines+1, cmp.Or(r.firstBad, err)
+		if isPassed {
+			return nil
+		}
+		err = r.parser.skip()
+	}
+	switch {
+	case err == nil:
+		return nil
+	case !errors.Is(err, io.EOF):
+		return fmt.Errorf("%s: %w", r.place(), packing.Damaged(err))
+	case r.Documents == 0 && r.BadLines > 0:
+		return fmt.Errorf("every line is bad; %w", r.firstBad)
+	case r.Documents == r.options.First: // Text may have come after those.
+		return io.EOF
+	}
+	return cmp.Or(checkSize(r.Size, r.options.TextField, r.parser.otherFields()), io.EOF)
 }
 
 func (r *Reader) place() string { return fmt.Sprint(r.unit, " ", r.Last.Number) }

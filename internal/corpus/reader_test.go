@@ -1,15 +1,18 @@
 package corpus
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding/unicode"
 
 	"caravan/internal/testenv"
@@ -87,6 +90,7 @@ func TestEveryFormGivesTheSameDocuments(t *testing.T) {
 func TestBadShardsAreNamedWithTheirLine(t *testing.T) {
 	const good = `{"text":"a"}` + "\n"
 	packed, frames, table := testenv.Gzip(t, strings.Repeat(good, 5000)), testenv.Zstd(t, strings.Repeat(good, 5000)), testenv.Parquet(t, "a", "b")
+	text := testenv.Gzip(t, strings.Repeat("a\n", 5000))
 	for _, c := range []struct {
 		name, content, want string
 		skippable           bool
@@ -104,7 +108,7 @@ func TestBadShardsAreNamedWithTheirLine(t *testing.T) {
 		{"a.txt", "a\nb\x00\na\n", `line 2: a NUL byte`, true},
 		{"a.json.gz", packed[:len(packed)/2], "cut short", false},
 		{"a.json.gz", packed[:len(packed)-2], "cut short", false},
-		{"a.txt.gz", packed[:len(packed)-2], "cut short", false},
+		{"a.txt.gz", text[:len(text)-2], "cut short", false},
 		{"a.json.gz", packed[:len(packed)-8] + "\x00\x00\x00\x00" + packed[len(packed)-4:], "checksum", false},
 		{"a.json.gz", packed[:5], "cut short", false},
 		{"a.json.gz", "", "empty", false},
@@ -128,9 +132,41 @@ func TestTextField(t *testing.T) {
 		t.Errorf("got %q, %v", text, err)
 	}
 	for _, field := range []string{"body", "id"} {
-		if _, _, err := readFile(t, "a.parquet", testenv.Parquet(t, "a"), Options{TextField: field}); err == nil || !strings.Contains(err.Error(), "one of id, text") {
+		if _, _, err := readFile(t, "a.parquet", testenv.Parquet(t, "a"), Options{TextField: field}); err == nil || !strings.Contains(err.Error(), "one of text") {
 			t.Errorf("%s: got %v", field, err)
 		}
+	}
+}
+
+func TestANestedTextField(t *testing.T) {
+	type meta struct {
+		Body string `parquet:"body,optional"`
+	}
+	type row struct {
+		Meta meta `parquet:"meta"`
+	}
+	var table bytes.Buffer
+	testenv.Must(t, parquet.Write(&table, []row{{meta{"a"}}, {}, {meta{"b"}}}))
+	for name, content := range map[string]string{
+		"a.jsonl":   `{"body": "no", "meta": {"more": {"body": "no"}, "body": "a"}}` + "\n" + `{"meta": null}` + "\n" + `{"meta.body": "b"}`,
+		"a.parquet": table.String(),
+	} {
+		if text, _, err := readFile(t, name, content, Options{TextField: "meta.body"}); err != nil || text != "a\n\nb\n" {
+			t.Errorf("%s: got %q and %v", name, text, err)
+		}
+		if _, _, err := readFile(t, name, content, Options{}); err == nil || !strings.Contains(err.Error(), "meta.body") {
+			t.Errorf("%s, with no field named: %v", name, err)
+		}
+	}
+}
+
+func TestABlankLineEndsAMultilineDocument(t *testing.T) {
+	const file = "\none\r\ntwo\r\n\r\n \nbad\x00\nmore\x00\nmore\n\nthree\n\nbad\n\xe8\n\nfour\nfive"
+	if got, want := origins(t, "ar.txt.xz", testenv.XZ(t, file), Options{Format: Multiline, SkipBadLines: true}), []string{"one\ntwo 2 ", "three 10 ", "four\nfive 15 "}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if _, _, err := readFile(t, "a.txt", file, Options{Format: Multiline}); err == nil || !strings.Contains(err.Error(), "the document at line 6: a NUL byte") {
+		t.Errorf("got %v", err)
 	}
 }
 

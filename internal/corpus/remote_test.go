@@ -76,17 +76,65 @@ func TestWET(t *testing.T) {
 	}
 }
 
-func TestRecords(t *testing.T) {
+func TestTheHubsToken(t *testing.T) {
+	var sent string
+	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		sent = r.Header.Get("Authorization")
+		fmt.Fprint(w, `[{"path":"a.txt"}]`)
+	}))
+	defer hub.Close()
+	home := t.TempDir()
+	for _, file := range []string{".cache/huggingface/token", "xdg/huggingface/token", "hf/token", "own"} {
+		testenv.Write(t, home, file, file+"\r\n")
+	}
+	t.Setenv("HF_ENDPOINT", hub.URL)
+	t.Setenv("HOME", home)
+	// Each setting outranks those before it.
 	for _, c := range [][3]string{
-		{"", "\uFEFF{\"id\": [1],\n\"text\": \"a\\nb\"}\n", "a\nb\n"}, {"", `{"text": null}`, "\n"}, {"", " \n", ""}, {Text, "a\nb", "a\nb\n"},
-		{"", `{"text": "a"} {"text": "b"}`, "the end of the line"}, {"", `{"text": "a`, "a closing quote"}, {"", `{"body": "a"}`, "no field is named"},
-		{Text, "a\x00", "a NUL byte"}, {Text, strings.Repeat("\xe3", 40), "not UTF-8"},
+		{"HF_HOME", "", "Bearer .cache/huggingface/token"}, {"XDG_CACHE_HOME", home + "/xdg", "Bearer xdg/huggingface/token"},
+		{"HF_HOME", "~/hf", "Bearer hf/token"}, {"HF_TOKEN_PATH", "$HOME/own", "Bearer own"},
+		{"HF_HUB_DISABLE_IMPLICIT_TOKEN", "true", ""}, {"HUGGING_FACE_HUB_TOKEN", "older", "Bearer older"}, {"HF_TOKEN", "given", "Bearer given"},
 	} {
-		r, err := NewRecords(Options{Format: c[0], TextField: "text"})
-		testenv.Must(t, err)
-		got, err := r.Append([]byte("|"), []byte(c[1]))
-		if (err == nil && string(got) != "|"+c[2]) || (err != nil && (string(got) != "|" || r.BadLines != 1 || !strings.Contains(err.Error(), c[2]))) {
-			t.Errorf("%q: got %q and %v", c[1], got, err)
+		t.Setenv(c[0], c[1])
+		_, err := Expand(t.Context(), []string{"hf://datasets/o/n"}, "en", HubFromEnvironment(time.Minute))
+		if testenv.Must(t, err); sent != c[2] {
+			t.Errorf("with %s: sent %q, want %q", c[0], sent, c[2])
+		}
+	}
+}
+
+// As on S3, a request must accept the charges in a header or, if it is a signed URL, in its query.
+func TestABucketThatChargesItsReaders(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("x-amz-request-payer") != "requester" && r.URL.Query().Get("x-amz-request-payer") != "requester":
+			http.Error(w, "<Error><Code>AccessDenied</Code></Error>", http.StatusForbidden)
+		case r.URL.Query().Has("list-type"):
+			fmt.Fprint(w, "<ListBucketResult><Contents><Key>a/1.txt</Key></Contents></ListBucketResult>")
+		default:
+			w.Header().Set("ETag", `"1"`)
+			fmt.Fprint(w, "Paris")
+		}
+	}))
+	defer server.Close()
+	t.Setenv("AWS_ENDPOINT_URL", server.URL)
+	t.Setenv("AWS_ACCESS_KEY_ID", "lab")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "secret")
+	for _, arg := range []string{"s3://b/a", "s3://b/a/1.txt"} {
+		for _, pays := range []bool{false, true} {
+			hub := HubFromEnvironment(time.Minute)
+			hub.RequesterPays = pays
+			sources, err := Expand(t.Context(), []string{arg}, "en", hub)
+			var text string
+			if err == nil {
+				text, _, err = readAll(t, sources[0], Options{})
+			}
+			if pays && (err != nil || text != "Paris\n" || sources[0].Fingerprint(t.Context()) == "") {
+				t.Errorf("%s: got %q and %v", arg, text, err)
+			}
+			if !pays && (err == nil || !strings.Contains(err.Error(), "--requester-pays")) {
+				t.Errorf("%s, without paying: %v", arg, err)
+			}
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/smithy-go"
 )
 
@@ -23,8 +24,9 @@ const s3Scheme = "s3://"
 type bucket struct {
 	name   string
 	client *s3.Client
-	advice string // For when it refuses one.
-	public bool   // It is asked without credentials.
+	advice string             // For when it refuses one.
+	public bool               // It is asked without credentials.
+	payer  types.RequestPayer // Empty unless the user accepts its charges.
 }
 
 // buckets is those that have been opened.
@@ -34,7 +36,7 @@ type buckets struct {
 }
 
 // open finds the credentials and the endpoint as AWS's own tools do, and asks for the bucket's region.
-func (all *buckets) open(ctx context.Context, name string) (*bucket, error) {
+func (all *buckets) open(ctx context.Context, name string, requesterPays bool) (*bucket, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if b := all.byName[name]; b != nil {
@@ -45,6 +47,11 @@ func (all *buckets) open(ctx context.Context, name string) (*bucket, error) {
 		return nil, fmt.Errorf("needs AWS's settings, which cannot be read: %w", err)
 	}
 	b := &bucket{name: name, advice: "check the AWS credentials, and that they may read this"}
+	if requesterPays {
+		b.payer = types.RequestPayerRequester
+	} else {
+		b.advice += "; if the bucket charges its readers, --requester-pays accepts that"
+	}
 	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
 		settings.Credentials, b.public, b.advice = aws.AnonymousCredentials{}, true, "no AWS credentials were found, so it was asked without any: "+err.Error()
 	}
@@ -73,9 +80,9 @@ func (b *bucket) sign(ctx context.Context, method, name string) (string, error) 
 			o.Credentials = credentials.NewStaticCredentialsProvider("-", "-", "")
 		}))
 	}
-	signed, err := signer.PresignGetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &key})
+	signed, err := signer.PresignGetObject(ctx, &s3.GetObjectInput{Bucket: &b.name, Key: &key, RequestPayer: b.payer})
 	if method == http.MethodHead {
-		signed, err = signer.PresignHeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key})
+		signed, err = signer.PresignHeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key, RequestPayer: b.payer})
 	}
 	if err != nil {
 		return "", err
@@ -92,7 +99,7 @@ func (h Hub) object(ctx context.Context, name string) (Source, error) {
 	if bucketName == "" {
 		return Source{}, errors.New("is not of the form s3://BUCKET/GLOB")
 	}
-	b, err := h.buckets.open(ctx, bucketName)
+	b, err := h.buckets.open(ctx, bucketName, h.RequesterPays)
 	return Source{Name: name, url: s3Scheme + bucketName, web: h.web, bucket: b}, err
 }
 
@@ -108,7 +115,7 @@ func (h Hub) objects(ctx context.Context, arg string) (sources []Source, err err
 		return []Source{source}, nil
 	}
 	var listed []listedFile
-	for pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &start}); pages.HasMorePages(); {
+	for pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &start, RequestPayer: b.payer}); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if refusal, ok := errors.AsType[smithy.APIError](err); ok {
 			return nil, fmt.Errorf("cannot be listed: %s (%s)", refusal.ErrorCode(), b.advice)

@@ -30,11 +30,12 @@ type Source struct {
 
 	TextSize int64 // About how much text it holds, if that is published.
 
-	url     string
-	token   string
-	web     *web.Client
-	bucket  *bucket
-	version string // A fingerprint that is known without asking.
+	url      string
+	token    string
+	web      *web.Client
+	bucket   *bucket
+	registry *registry // Of a topic, if one is set.
+	version  string    // A fingerprint that is known without asking.
 
 	signed      bool   // Its query has a signature.
 	formerQuery string // What earlier versions named its query by.
@@ -76,7 +77,10 @@ func expand(ctx context.Context, arg, lang string, hub Hub) ([]Source, error) {
 		}
 		return hub.mc4(rest)
 	case scheme == "kafka" && rest != "":
-		return []Source{{Name: arg, Topic: rest}}, nil
+		registry, err := hub.registry()
+		return []Source{{Name: arg, Topic: rest, registry: registry}}, err
+	case strings.HasPrefix(arg, ListScheme) && rest != "":
+		return hub.listed(ctx, rest, lang)
 	case scheme == "fineweb2" && rest != "":
 		return about(arg)(hub.dataset(ctx, "hf://datasets/HuggingFaceFW/fineweb-2/data/"+rest+"/train/*.parquet"))
 	case strings.HasPrefix(arg, "hf://"):
@@ -155,6 +159,12 @@ func local(path string, parents []fs.FileInfo) ([]Source, error) {
 		sources = append(sources, found...)
 	}
 	return sources, nil
+}
+
+// IsGone reports whether a name from a manifest is that of a local file which no longer exists.
+func IsGone(name string) bool {
+	_, err := os.Stat(name)
+	return filepath.IsAbs(name) && errors.Is(err, fs.ErrNotExist)
 }
 
 // Version returns the fingerprint that came with the source's listing, or "".

@@ -79,6 +79,8 @@ func (w *wetRecords) skip() error {
 	return unexpected(err)
 }
 
+func (*wetRecords) otherFields() []string { return nil }
+
 func (w *wetRecords) origin() (Origin, string) { return Origin{uint64(w.record), w.url}, "record" }
 
 // unexpected is for where the data must go on.

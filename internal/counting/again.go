@@ -19,7 +19,7 @@ import (
 
 // excerptOf finds a counted source again, to be read as it was then.
 func excerptOf(ctx context.Context, s *services.Services, counted clickhouse.CountedSource) (e producers.Excerpt, err error) {
-	sources, err := corpus.Expand(ctx, []string{counted.Name}, counted.Lang, corpus.HubFromEnvironment(s.Patience))
+	sources, err := corpus.Expand(ctx, []string{counted.Name}, counted.Lang, hub(s))
 	if err != nil {
 		return e, fmt.Errorf("each shard is read again where it was counted, which cannot be a stream: %w", err)
 	}
@@ -79,6 +79,7 @@ func (f *finder) listCounted(ctx context.Context, counted []clickhouse.CountedSo
 		if err != nil {
 			return err
 		}
+		e.Options.SkipBadLines = e.Options.SkipBadLines || spec.SkipBadLines
 		if err := e.Source.Referable(); err != nil && spec.Direct {
 			return fmt.Errorf("%s must be read without --direct: %w", source.Name, err)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	"caravan/internal/base/phrase"
 	"caravan/internal/config"
 	"caravan/internal/corpus"
-	"caravan/internal/language"
 	"caravan/internal/services"
 	"caravan/producers"
 )
@@ -32,6 +30,7 @@ type Counted struct {
 	Took     time.Duration
 	Followed bool       // Until it was stopped.
 	Now      []Coverage // Under each normalization.
+	Earlier  Earlier
 }
 
 // Count counts the sources that are new or changed. One that fails does not hold up the others: see Counted.Err.
@@ -72,18 +71,9 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 		}
 		c.Now = append(c.Now, now)
 	}
-	if now := c.Now[0]; now.Words == 0 || now.Bytes/now.Words < longestWords {
-		return c, nil
-	}
-	languages, err := s.Store.Languages(ctx)
-	if languages.For(plan.Scope.CorpusLang) == language.Plain() {
-		slog.Warn(language.NoSpaces(plan.Scope.CorpusLang))
-	}
+	c.Earlier, err = earlierSources(ctx, s, plan)
 	return c, err
 }
-
-// longestWords is more bytes than the words of a language with spaces have on average.
-const longestWords = 36
 
 // ErrEmpty is the error of a corpus with nothing in it.
 var ErrEmpty = errors.New("holds no document, so it has no counts")

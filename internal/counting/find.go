@@ -105,6 +105,9 @@ func planFind(ctx context.Context, s *services.Services, spec config.FindSpec) (
 	}
 	with, _ := distinct(trimmed(spec.With)) // They are among those.
 	normalizations, _ := spec.Normalizations()
+	if err := languages.CheckCorpus(spec.Lang, cmp.Or(f.spellings, spec.Lang), nil); err != nil {
+		return nil, err
+	}
 	f.Rules = languages.ForCorpus(spec.Lang, cmp.Or(f.spellings, spec.Lang))
 	f.Search = clickhouse.Search{
 		Corpus: spec.Name, Rule: cmp.Or(strings.TrimPrefix(spec.Rule, config.Rules[0]), f.Rules.Rule), With: slices.Sorted(slices.Values(with)),

@@ -25,13 +25,19 @@ func flow(s *services.Services) producers.Flow {
 	return producers.Flow{Readers: s.Count.Readers, WindowBytes: int64(s.Count.WindowMB) << 20, ResendAfter: s.Count.ResendAfter, Patience: s.Patience}
 }
 
+func hub(s *services.Services) corpus.Hub {
+	h := corpus.HubFromEnvironment(s.Patience)
+	h.RequesterPays, h.SchemaRegistry = s.Count.RequesterPays, s.Kafka.SchemaRegistry
+	return h
+}
+
 // ListSources checks a corpus and finds its sources, without the store.
 func ListSources(ctx context.Context, s *services.Services, spec config.CorpusSpec) (plan producers.Corpus, err error) {
 	if err := config.CheckName("a corpus (--corpus)", spec.Name); err != nil {
 		return plan, err
 	}
-	if formats := []string{corpus.JSONLines, corpus.Text, corpus.Parquet, corpus.WET}; spec.Format != "" && !slices.Contains(formats, spec.Format) {
-		return plan, fmt.Errorf("--format takes one of %s, not %q", strings.Join(formats, ", "), spec.Format)
+	if spec.Format != "" && !slices.Contains(corpus.Formats, spec.Format) {
+		return plan, fmt.Errorf("--format takes one of %s, not %q", strings.Join(corpus.Formats, ", "), spec.Format)
 	}
 	if len(spec.Sources) == 0 {
 		return plan, fmt.Errorf("the corpus %q has no sources", spec.Name)
@@ -43,7 +49,7 @@ func ListSources(ctx context.Context, s *services.Services, spec config.CorpusSp
 	if _, err := spec.Normalizations(); err != nil {
 		return plan, err
 	}
-	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, strings.ToLower(spec.Lang), corpus.HubFromEnvironment(s.Patience)); err != nil {
+	if plan.Listed, err = corpus.Expand(ctx, spec.Sources, strings.ToLower(spec.Lang), hub(s)); err != nil {
 		return plan, err
 	}
 	for _, source := range plan.Listed {
@@ -87,8 +93,8 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 		return plan, err
 	}
 	rules := languages.ForCorpus(plan.Scope.CorpusLang, plan.Scope.Lang)
-	if doubt := languages.Doubt(plan.Scope.Lang, spellings); doubt != "" && rules == language.Plain() {
-		slog.Warn(doubt)
+	if err := languages.CheckCorpus(plan.Scope.CorpusLang, plan.Scope.Lang, spellings); err != nil {
+		return plan, err
 	}
 	normalizations, _ := spec.Normalizations() // ListSources has checked them.
 	targets := make([]producers.Target, len(normalizations))
@@ -129,7 +135,7 @@ func addLost(ctx context.Context, s *services.Services, plan *producers.Corpus, 
 			continue
 		}
 		// A stream, a topic, or a file that has been moved, stays pending.
-		if found, err := corpus.Expand(ctx, []string{source.Name}, plan.Scope.CorpusLang, corpus.HubFromEnvironment(s.Patience)); err == nil && found[0].Topic == "" {
+		if found, err := corpus.Expand(ctx, []string{source.Name}, plan.Scope.CorpusLang, hub(s)); err == nil && found[0].Topic == "" {
 			plan.Sources = append(plan.Sources, found...)
 		}
 	}

@@ -38,7 +38,7 @@ func blockWorker(ctx context.Context, s *services.Services, consume blockConsume
 // shardConsumer reads the places that the settings allow, and the command's own sources.
 func shardConsumer(s *services.Services, own []corpus.Source) blockConsumer {
 	return func(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, member consumers.Blocks) error {
-		return consumers.CountShards(ctx, store, cluster, member, corpus.Places{Hub: corpus.HubFromEnvironment(s.Patience), Allowed: s.Count.Allow, Own: own})
+		return consumers.CountShards(ctx, store, cluster, member, corpus.Places{Hub: hub(s), Allowed: s.Count.Allow, Own: own})
 	}
 }
 

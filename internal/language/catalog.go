@@ -134,32 +134,3 @@ func Name(code string) string {
 	}
 	return code
 }
-
-// unspacedScripts is those that are written with no spaces between words.
-var unspacedScripts = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Yi, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
-	unicode.Tai_Tham, unicode.Tai_Viet, unicode.Tai_Le, unicode.New_Tai_Lue, unicode.Javanese, unicode.Balinese,
-}
-
-// Doubt returns a warning if a language has no file, and most of its texts are in a script that has no spaces. Otherwise it is "".
-func (c Catalog) Doubt(column string, texts []string) string {
-	if c.For(column) != Plain() {
-		return ""
-	}
-	unspaced := 0
-	for _, text := range texts {
-		if strings.ContainsFunc(text, func(c rune) bool { return unicode.In(c, unspacedScripts...) }) {
-			unspaced++
-		}
-	}
-	if 2*unspaced <= len(texts) {
-		return ""
-	}
-	return NoSpaces(column)
-}
-
-// NoSpaces is the warning for a language that needs a file.
-func NoSpaces(column string) string {
-	return column + " has no language file, and its text has no spaces between words, so word and clitic counts, contains and NER will miss most mentions: " +
-		"write one, as `caravan languages th` shows, and list it under languages in the study file"
-}

@@ -94,4 +94,10 @@ func TestWhichRulesApply(t *testing.T) {
 	if all.Doubt("lo", lao) == "" || all.Doubt("th", lao) != "" || all.Doubt("fr", lao[1:]) != "" {
 		t.Error("only a language with no file and no spaces is warned of")
 	}
+	// A corpus's language, and the spellings'.
+	for pair, refused := range map[[2]string]bool{{"lo", "lo"}: true, {"km", "en"}: true, {"th", "en"}: false, {"yue", "zh"}: false, {"fr", "en"}: false, {"my-Latn", "en"}: false} {
+		if err := all.CheckCorpus(pair[0], pair[1], nil); (err != nil) != refused {
+			t.Errorf("%q: %v", pair, err)
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"caravan/internal/base/phrase"
 	"caravan/internal/counting"
+	"caravan/internal/present/render"
 )
 
 // Counted says what a count did, and what the corpus now covers.
@@ -21,12 +22,41 @@ func (t Terminal) Counted(c counting.Counted) {
 	for _, now := range c.Now {
 		t.Coverage(now)
 	}
+	t.earlier(c.Earlier)
 }
+
+func (t Terminal) earlier(e counting.Earlier) {
+	if e.LeftOut > 0 {
+		t.Printf("- left out until counted again: %s from other spellings or older rules\n", phrase.Plural(e.LeftOut, "shard"))
+	}
+	if len(e.Gone) > 0 {
+		t.Printf("- kept from an earlier count, though no longer on disk: %s\n", someOf(e.Gone))
+	}
+	if len(e.Others) > 0 {
+		t.Printf("- kept from an earlier count, and not given to this one: %s\n", someOf(e.Others))
+	}
+	if e.Drop != "" {
+		t.Printf("  To remove a source: %s\n", render.Printable(e.Drop))
+	}
+}
+
+func someOf(sources []string) string {
+	if len(sources) == 1 {
+		return render.Printable(sources[0])
+	}
+	return render.Printable(sources[0]) + " and " + phrase.Plural(len(sources)-1, "other source")
+}
+
+// oldRules says what is wrong with counts that were made under them.
+const oldRules = "counted under older rules, which missed a name with another apostrophe, hyphen or space, or with decomposed accents; count it again"
 
 // Coverage says how much of a corpus has been counted.
 func (t Terminal) Coverage(c counting.Coverage) {
 	t.Printf("%s (%s spellings, normalization %s) covers %s of %s: %s, %s, %s\n", c.Scope.Corpus, c.Scope.Lang, c.Scope.Normalization,
 		phrase.Comma(c.Done), phrase.Plural(c.Expected, "shard"), phrase.Plural(c.Documents, "document"), phrase.Plural(c.Words, strings.TrimSuffix(cmp.Or(c.Unit, "words"), "s")), humanize.Bytes(c.Bytes))
+	if c.OldRules {
+		t.Printf("- %s\n", oldRules)
+	}
 	if c.BadLines > 0 {
 		t.Printf("- %s skipped\n", phrase.Plural(c.BadLines, "bad line"))
 	}

@@ -48,6 +48,11 @@ func (t Terminal) Status(now status.Status) error {
 			return []any{r.Topic, r.Records, r.Cause}
 		}),
 	)
+	for _, c := range now.Corpora {
+		if c.OldRules {
+			fmt.Fprintf(out, "%s (%s, %s spellings, normalization %s) was %s.\n", render.Printable(c.Corpus), render.Printable(c.Benchmark), c.Spellings, c.Normalization, oldRules)
+		}
+	}
 	for _, f := range now.FailedShards[:min(len(now.FailedShards), failuresShown)] {
 		fmt.Fprintf(out, "A shard of %s failed: %s\n  %s\n", render.Printable(f.Corpus), render.Printable(f.Error), render.Printable(f.Retry))
 	}
