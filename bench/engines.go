@@ -73,7 +73,7 @@ func ours(l *workload, normalization string) *engine {
 
 // cloudflare reports each spelling once a call and gives no positions, so all that can be checked is which occur.
 func cloudflare(l *workload) *engine {
-	e := &engine{name: "cloudflare/ahocorasick (presence only)", want: totals{found: l.expected["none"].found}}
+	e := &engine{name: "cloudflare/ahocorasick (presence only)", want: totals{found: l.exact.found}}
 	var m *ahocorasick.Matcher
 	e.building(func() { m = ahocorasick.NewStringMatcher(l.spellings) })
 	e.pass = func() (float64, totals) {
@@ -94,8 +94,7 @@ func cloudflare(l *workload) *engine {
 // it is sent, it counts overlapping substrings per spelling, and prints the seconds,
 // the total and the number of spellings found. Reading and decoding are not timed.
 func peer(l *workload, name string, command ...string) *engine {
-	want := l.expected["none"]
-	e := &engine{name: name, want: totals{substring: want.substring, found: want.found}}
+	e := &engine{name: name, want: totals{substring: l.exact.substring, found: l.exact.found}}
 	cmd := exec.Command(filepath.Join(*toolsDir, command[0]), append(command[1:], l.dictionaryFile, l.textFile)...)
 	cmd.Stderr = os.Stderr
 	in, out := must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))

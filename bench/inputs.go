@@ -35,7 +35,8 @@ type workload struct {
 	spellings []string
 	lines     [][]byte          // The shards' JSON Lines.
 	text      []byte            // Their documents, each followed by a line feed.
-	expected  map[string]totals // By normalization.
+	expected  map[string]totals // By normalization, from the naive counter.
+	exact     totals            // Of the spellings' exact bytes, which is what the peers count.
 
 	dictionaryFile, textFile string
 }
@@ -59,10 +60,11 @@ func loadLanguages() (languages []*workload) {
 		rows := strings.Split(strings.TrimSpace(string(gunzip(filepath.Join(*dataDir, "expected", "counts-"+code+".tsv.gz")))), "\n")
 		for _, row := range rows[1:] {
 			cells := strings.Split(row, "\t")
-			n := func(i int) int64 { return must(strconv.ParseInt(cells[i], 10, 64)) }
-			t := l.expected[cells[1]]
-			l.expected[cells[1]] = totals{t.substring + n(2), t.word + n(3), t.clitic + n(4), t.found + 1}
+			if cells[1] == "none" {
+				l.exact = totals{substring: l.exact.substring + must(strconv.ParseInt(cells[2], 10, 64)), found: l.exact.found + 1}
+			}
 		}
+		l.countNaively(l.text, 1)
 		languages = append(languages, l.saved())
 	}
 	return languages
@@ -88,7 +90,7 @@ func (l *workload) saved() *workload {
 	return l
 }
 
-// news is Camellia's spellings, and 50 MB of seeded shuffles of a thousand lines of news. The naive counter gives its totals.
+// news is Camellia's spellings, and 50 MB of seeded shuffles of a thousand lines of news.
 func news(code, culture string) *workload {
 	b, _, err := benchmark.Load(filepath.Join(*dataDir, "camellia"), benchmark.Options{Name: "camellia-" + culture})
 	check(err)
@@ -98,14 +100,23 @@ func news(code, culture string) *workload {
 		random.Shuffle(len(lines), func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
 		l.text = append(l.text, bytes.Join(lines, nil)...)
 	}
-	for _, normalization := range []string{"none", "fold"} {
-		var t totals
-		for _, n := range naive.New(language.Builtin().For(code), normalization == "fold").Count(l.spellings, string(text)) {
-			t = totals{t.substring + int64(n[0]), t.word + int64(n[1]), t.clitic + int64(n[2]), t.found + int64(min(1, n[0]))}
-		}
-		l.expected[normalization] = t.times(copies)
-	}
+	l.countNaively(text, copies)
+	l.exact = sum(naive.New(language.Builtin().For(code), false).CountBytes(l.spellings, string(text))).times(copies)
 	return l.saved()
+}
+
+func (l *workload) countNaively(text []byte, copies int) {
+	for _, normalization := range []string{"none", "fold"} {
+		reference := naive.New(language.Builtin().For(l.code), normalization == "fold")
+		l.expected[normalization] = sum(reference.Count(l.spellings, string(text))).times(copies)
+	}
+}
+
+func sum(counts [][3]int) (t totals) {
+	for _, n := range counts {
+		t = totals{t.substring + int64(n[0]), t.word + int64(n[1]), t.clitic + int64(n[2]), t.found + int64(min(1, n[0]))}
+	}
+	return t
 }
 
 // input is gzip shards of about 250 MB of text, which is the size of mC4's in Arabic.

@@ -7,15 +7,19 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
+	"caravan/internal/benchmark"
+	"caravan/internal/language"
+	"caravan/internal/matcher/naive"
 	"caravan/internal/testenv"
 	"caravan/topics"
 )
@@ -31,24 +35,83 @@ func gunzip(t *testing.T, path string) string {
 	return string(text)
 }
 
-// matchesReference compares a corpus with the reference counts of a language, times copies.
-func (s *site) matchesReference(corpus, lang, normalization string, copies int) {
-	s.Helper()
-	var want []string
-	for line := range strings.Lines(gunzip(s.T, testenv.Shared(s, "expected", "counts-"+lang+".tsv.gz"))) {
-		if cells := strings.Split(strings.TrimSuffix(line, "\n"), "\t"); cells[1] == normalization {
-			for i, cell := range cells[2:] {
-				n, err := strconv.Atoi(cell)
-				testenv.Must(s, err)
-				cells[2+i] = strconv.Itoa(n * copies)
-			}
-			want = append(want, strings.Join(cells, "\t"))
+// sharedText returns the documents of a language's shards, each followed by a line feed.
+func sharedText(t *testing.T, lang string) string {
+	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-"+lang+".*"))
+	testenv.Must(t, err)
+	var text strings.Builder
+	for _, shard := range shards {
+		for _, page := range pagesOf(t, gunzip(t, shard)) {
+			text.WriteString(page.Text + "\n")
 		}
 	}
+	return text.String()
+}
+
+// camel2Spellings returns the distinct ones that a corpus in a language is searched for.
+func camel2Spellings(t *testing.T, lang string) (spellings []string) {
+	b, _, err := benchmark.Load(testenv.Shared(t, "camel2"), benchmark.Options{})
+	testenv.Must(t, err)
+	for _, e := range b.Entities {
+		spellings = append(spellings, e.Text[max(0, slices.Index(b.Languages, lang))])
+	}
+	slices.Sort(spellings)
+	return slices.Compact(spellings)
+}
+
+// rowsOf writes the counts that are not zero as the files of reference counts have them, in order.
+func rowsOf(spellings []string, normalization string, counts [][3]int, copies int) (rows []string) {
+	for i, n := range counts {
+		if n[0] > 0 {
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%d\t%d\t%d", spellings[i], normalization, n[0]*copies, n[1]*copies, n[2]*copies))
+		}
+	}
+	slices.Sort(rows)
+	return rows
+}
+
+// referenceCounts holds those of the naive counter by language and normalization, since each takes seconds.
+var referenceCounts = struct {
+	sync.Mutex
+	rows map[[2]string]func(copies int) []string
+}{rows: map[[2]string]func(int) []string{}}
+
+func referenceRows(t *testing.T, lang, normalization string, copies int) []string {
+	referenceCounts.Lock()
+	defer referenceCounts.Unlock()
+	key := [2]string{lang, normalization}
+	if referenceCounts.rows[key] == nil {
+		spellings := camel2Spellings(t, lang)
+		counts := naive.New(language.Released(), normalization == "fold").Count(spellings, sharedText(t, lang))
+		referenceCounts.rows[key] = func(copies int) []string { return rowsOf(spellings, normalization, counts, copies) }
+	}
+	return referenceCounts.rows[key](copies)
+}
+
+// The files were made by pyahocorasick from exact bytes, so they vouch for all of the naive counter but its typed forms.
+func TestTheNaiveCounterGivesThePublishedCounts(t *testing.T) {
+	testenv.Slow(t)
+	var want []string
+	for line := range strings.Lines(gunzip(t, testenv.Shared(t, "expected", "counts-fa.tsv.gz"))) {
+		if strings.Contains(line, "\tnone\t") {
+			want = append(want, strings.TrimSuffix(line, "\n"))
+		}
+	}
+	slices.Sort(want)
+	spellings := camel2Spellings(t, "fa")
+	got := rowsOf(spellings, "none", naive.New(language.Released(), false).CountBytes(spellings, sharedText(t, "fa")), 1)
+	if !slices.Equal(got, want) || len(want) < 1000 {
+		t.Errorf("%d rows differ from the %d that are published", len(got), len(want))
+	}
+}
+
+// matchesReference compares a corpus with the naive counter's counts of a language's shards, times copies.
+func (s *site) matchesReference(corpus, lang, normalization string, copies int) {
+	s.Helper()
+	want := referenceRows(s.T, lang, normalization, copies)
 	got := strings.Split(s.sql(fmt.Sprintf(`SELECT DISTINCT text, normalization, n_substring, n_word, n_clitic FROM entity_counts
 		WHERE corpus = '%s' AND normalization = '%s' AND n_substring + n_word + n_clitic > 0`, corpus, normalization)), "\n")
 	slices.Sort(got)
-	slices.Sort(want)
 	for i := range min(len(got), len(want)) {
 		if got[i] != want[i] {
 			s.Fatalf("%s: got %q, want %q", corpus, got[i], want[i])
@@ -113,6 +176,8 @@ func TestManifest(t *testing.T) {
 	s.fails("two.txt: line 1", countEnglish("a")...)
 	s.expect(paris, "2")
 	s.expect(coverage, "2 | 1 | 2 | 0")
+	testenv.Must(t, os.Remove(filepath.Join(s.dir, "a/two.txt")))
+	s.has("the output", s.run(countEnglish("a")...), "kept from an earlier count, though no longer on disk", "two.txt")
 	s.run("corpus", "drop", "c", "--source", "a/two.txt")
 	s.expect(paris, "1")
 	s.expect(coverage, "1 | 0 | 1 | 1")
@@ -154,8 +219,8 @@ func TestBadShardsAddNothing(t *testing.T) {
 	s.fails("4 shards failed", countEnglish("bad")...)
 	s.expect(paris, "1")
 	s.expect(coverage, "1 | 4 | 5 | 0")
-	s.expect(`SELECT basename(source), extract(error, 'cut short|line 1001|line 1:|not UTF-8') FROM manifest WHERE status = 'failed' ORDER BY source`,
-		"cut.json.gz | cut short", "junk.json.gz | line 1:", "line.jsonl | line 1001", "windows-1256.txt | not UTF-8")
+	s.expect(`SELECT basename(source), extract(error, 'cut short|line 1001|not UTF-8|line 1: not JSON') FROM manifest WHERE status = 'failed' ORDER BY source`,
+		"cut.json.gz | cut short", "junk.json.gz | line 1: not JSON", "line.jsonl | line 1001", "windows-1256.txt | not UTF-8")
 	s.says("line 1001", "status")
 
 	s.write("bad/cut.json.gz", packed)

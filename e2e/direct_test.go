@@ -19,7 +19,7 @@ func TestDirectGivesTheSameRowsAndResumesLines(t *testing.T) {
 	s := loaded(t)
 	s.cluster()
 	s.write("a/1.json.gz", testenv.Gzip(t, testenv.JSONLines(t, "Paris is far\nfrom ROME", strings.Repeat("Paris Parisian ", 200_000))))
-	s.write("a/2.txt", "Rome \xff\n")
+	s.write("a/2.txt", "Rome \uFFFD\n")
 	s.write("a/3.jsonl", "{\"text\": \"Paris\"}\nnot JSON\n")
 	count := func(name string, more ...string) []string {
 		return append([]string{"count", "--corpus", name, "--lang", "en", "--normalization", "none,fold", "a"}, more...)

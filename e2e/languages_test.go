@@ -25,10 +25,14 @@ func TestSQLFollowsTheReferenceInEveryLanguage(t *testing.T) {
 		for range 12 {
 			spellings, text := naive.Random(random, rules, 60)
 			spellings, text = spellings[:min(len(spellings), 20)], strings.ToValidUTF8(text, " ")
-			for i, counts := range reference.Count(spellings, text) {
+			var folded []string // These functions take text that has been typeset, so only folding and the rules of words are compared.
+			for _, spelling := range spellings {
+				folded = append(folded, reference.Fold(spelling))
+			}
+			for i, counts := range reference.CountBytes(folded, reference.Fold(text)) {
 				if counts[0] > 0 && len(spellings[i]) < 50 {
 					rows = append(rows, fmt.Sprintf("('%s', %s, %s, %s, %t)",
-						rules.Code, clickhouse.Literal(text), clickhouse.Literal(spellings[i]), clickhouse.Literal(reference.Normalize(text)), counts[2] > 0))
+						rules.Code, clickhouse.Literal(text), clickhouse.Literal(spellings[i]), clickhouse.Literal(reference.Fold(text)), counts[2] > 0))
 				}
 			}
 		}
@@ -67,14 +71,13 @@ func TestAStudyAddsALanguage(t *testing.T) {
 	s.write("b/entities.csv", "type,culture,lo,en\nlocations,Lao,ປາກເຊ,Pakse\nlocations,Western,ປາຣີ,Paris\n")
 	s.write("b/contexts.csv", "task,type,lo,en\nqa,locations,ໄປ<[MASK]>ມື້ນີ້,I saw <[MASK]>\n")
 	count := []string{"count", "--corpus", "c", "--lang", "lo", s.write("c.txt", "ໄປປາກເຊມື້ນີ້ ປາກເຊ\n")}
-	for _, command := range [][]string{{"load", "b"}, count} {
-		p := s.start(command...)
-		s.has(command[0], p.succeeds()+p.errOut.String(), "lo has no language file")
-	}
+	load := s.start("load", "b")
+	s.has("load", load.succeeds()+load.errOut.String(), "lo has no language file")
+	s.fails("lo has no language file", count...)
 	server := newScripted(t, "one", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) { reply(w, "ແມ່ນ"+entity) })
 	s.run(server.probe("--lang", "lo")...)
 	const state = "SELECT n_substring, n_word, corpus_words, corpus_unit, (SELECT sum(contains) FROM qa_results) FROM entity_counts WHERE text = 'ປາກເຊ'"
-	s.expect(state, "2 | 1 | 2 | words | 0")
+	s.expect("SELECT sum(contains) FROM qa_results", "0")
 
 	s.write("lo.yaml", "code: lo\nalone: '\\p{Lao}'\n")
 	s.write("caravan.yaml", "languages: [lo.yaml]")

@@ -79,7 +79,7 @@ func TestEverySourceAndFormatGivesTheReferenceCounts(t *testing.T) {
 
 	s.start("worker", "count", "--allow", "s3://corpora/fa,hf://datasets/o")
 	for i, source := range [][]string{
-		{"s3://corpora/fa"}, {"s3://corpora/f*/[0-9]*", "--direct", "--workers=0"},
+		{"s3://corpora/fa", "--requester-pays"}, {"s3://corpora/f*/[0-9]*", "--direct", "--workers=0"},
 		{"hf://datasets/o/n@v1/fa/[0-9]*"}, {"hf://datasets/o/n@v1/fa", "--direct", "--workers=0"}, {"kafka:caravan.documents"},
 	} {
 		count := append([]string{"count", "--corpus", fmt.Sprint(i), "--lang", "fa", "--normalization", "none,fold"}, source...)

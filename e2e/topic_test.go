@@ -54,6 +54,8 @@ func TestEachRecordOfATopicCountsOnce(t *testing.T) {
 	t.Log("equal records both count; a tombstone and a bad record do not")
 	_, write := k.writer()
 	write(parisTimes(1), parisTimes(1), nil, []byte("Paris"), []byte("{\n  \"text\": \"Paris\\nRome\"\r\n}"))
+	s.fails("partition 0, offset 3: not JSON Lines", count...)
+	count = append(count, "--skip-bad-lines")
 	counts("3", "3 documents", "1 bad line", "partition 0, offset 3: not JSON Lines")
 	s.expect("SELECT topic, partition, offset FROM rejected_records", "docs | 0 | 3")
 	before := s.writes()

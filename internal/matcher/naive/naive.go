@@ -21,14 +21,15 @@ type Reference struct {
 
 // oneOf remembers its answers, or the tests would be slow.
 func oneOf(set string) func(rune) bool {
-	pattern, known := regexp.MustCompile(`^[\x{10FFFE}`+set+`]$`), map[rune]bool{}
+	pattern, known := regexp.MustCompile(`^[\x{10FFFE}`+set+`]$`), make([]struct{ asked, is bool }, 0x20000)
 	return func(r rune) bool {
-		is, ok := known[r]
-		if !ok {
-			is = pattern.MatchString(string(r))
-			known[r] = is
+		if int(r) >= len(known) {
+			return pattern.MatchString(string(r))
 		}
-		return is
+		if !known[r].asked {
+			known[r].asked, known[r].is = true, pattern.MatchString(string(r))
+		}
+		return known[r].is
 	}
 }
 
@@ -43,7 +44,7 @@ func New(rules *language.Rules, fold bool) *Reference {
 	n := &Reference{
 		fold: fold, unspaced: rules.Alone+rules.Runs != "", merge: strings.NewReplacer(pairs...), word: oneOf(`\pL\pM\pN\x{200C}\x{200D}`),
 		alone: oneOf(rules.Alone), runs: oneOf(rules.Runs), leading: oneOf(rules.Leading), trailing: oneOf(rules.Trailing + `\pM\x{200C}\x{200D}`),
-		drop: oneOf(`\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}` + rules.Drop),
+		drop: oneOf(`\x{200E}\x{200F}\x{202A}-\x{202E}` + rules.Drop),
 	}
 	n.before, n.after = n.clitics(rules.Before), n.clitics(rules.After)
 	return n

@@ -27,7 +27,8 @@ var (
 		}
 		return strings.NewReplacer(pairs...)
 	}()
-	blanks = regexp.MustCompile("  +")
+	tabsAndDirections = strings.NewReplacer("\t", " ", "\u061C", "", "\u2066", "", "\u2067", "", "\u2068", "", "\u2069", "")
+	blanks            = regexp.MustCompile("  +")
 )
 
 // Normalize writes text as it is compared, folded if asked. Each invalid byte becomes a NUL, which no test spelling has.
@@ -44,7 +45,7 @@ func (n *Reference) Normalize(text string) string {
 	for before := ""; text != before; {
 		before, text = text, Typeset(text)
 		if n.fold {
-			text = blanks.ReplaceAllString(strings.ReplaceAll(n.Fold(text), "\t", " "), " ")
+			text = blanks.ReplaceAllString(tabsAndDirections.Replace(n.Fold(text)), " ")
 		}
 	}
 	return text
