@@ -104,7 +104,7 @@ func benchCount(languages []*workload) {
 			var got totals
 			must(fmt.Sscan(peer.measure(exec.Command(filepath.Join(*toolsDir, python),
 				slices.Concat([]string{script, "count", l.dictionaryFile}, in.shards)...)), &got.substring, &got.found))
-			if want := l.expected["none"].times(in.copies); got.substring != want.substring || got.found != want.found {
+			if want := l.exact.times(in.copies); got.substring != want.substring || got.found != want.found {
 				log.Fatalf("the script counts %+v in %s, not %+v", got, l.code, want)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 func addCompletion(root *cobra.Command) {
 	for path, choices := range map[string]map[string][]string{
 		"sql":    {"format": sqlFormats},
-		"count":  {"format": {corpus.JSONLines, corpus.Text, corpus.Parquet}},
+		"count":  {"format": corpus.Formats},
 		"probe":  {"task": task.Builtin().Names(), "treatment": task.Treatments(), "rule": config.Rules},
 		"find":   {"rule": language.CountingRules},
 		"sample": {"rule": config.Rules},

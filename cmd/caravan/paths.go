@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"caravan/internal/benchmark"
 	"caravan/internal/config"
@@ -36,8 +37,9 @@ func anchor(s *config.Settings, dir string) {
 	}
 	for _, corpus := range s.Corpora {
 		for i, source := range corpus.Sources {
-			if source != "-" && !remoteSource.MatchString(source) {
-				corpus.Sources[i] = beside(dir, source)
+			path := strings.TrimPrefix(source, "list:")
+			if path != "-" && !remoteSource.MatchString(path) {
+				corpus.Sources[i] = strings.TrimSuffix(source, path) + beside(dir, path)
 			}
 		}
 	}

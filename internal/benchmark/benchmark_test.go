@@ -140,10 +140,10 @@ func TestDecomposedAccents(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Write(t, dir, "entities.csv", entityHeader+"caf\u00e9,Arab,,a,Sal\u00e9\ncafe\u0301,Arab,,b,Sale\u0301\n")
 	testenv.Write(t, dir, "contexts.csv", oneContext)
-	b, notes, err := Load(dir, Options{})
+	b, _, err := Load(dir, Options{})
 	testenv.Must(t, err)
-	if b.Entities[0].Type != b.Entities[1].Type || !strings.Contains(notes[0], "1 spellings have decomposed accents") {
-		t.Errorf("%+v, %q", b.Entities, notes)
+	if b.Entities[0].Type != b.Entities[1].Type {
+		t.Errorf("%+v", b.Entities)
 	}
 }
 

@@ -31,7 +31,6 @@ type loader struct {
 	tables                  []*table.Table
 	doubts                  []table.Doubt
 	incomplete              [][]string // The rows with no spelling in each language.
-	decomposed              []string   // The rows with a spelling whose accents are characters of their own.
 }
 
 // origin is where a row's texts were read.
@@ -114,9 +113,6 @@ func (l *loader) addEntity(row table.Row, entityType, culture string, columns []
 	for i, text := range e.Text {
 		if text == "" {
 			l.incomplete[i] = append(l.incomplete[i], row.Place())
-		}
-		if isDecomposed(text) {
-			l.decomposed = append(l.decomposed, row.Place())
 		}
 	}
 	l.Entities, l.entityRows = append(l.Entities, e), append(l.entityRows, origin{row, columns})
@@ -211,10 +207,6 @@ func (l *loader) noteUnused() {
 		if len(rows) > 0 {
 			l.notef("%d entities have no %s spelling (the first: %s): counted under the spellings that they have, but not probed", len(rows), l.Languages[i], rows[0])
 		}
-	}
-	if len(l.decomposed) > 0 {
-		l.notef("%d spellings have decomposed accents (the first: %s): they match only text that is written the same way, and most text is NFC",
-			len(l.decomposed), l.decomposed[0])
 	}
 	foreign := 0
 	for _, e := range l.Entities {

@@ -43,7 +43,7 @@ func NewSentenceSet(ctx context.Context, store *clickhouse.Store, b *benchmark.B
 			continue
 		}
 		name := entities[s.EntityID].Text[lang]
-		mentions := sentence.Mentions(b.Rules.For(s.Lang), s.Text, name)
+		mentions := sentence.Find(b.Rules.For(s.Lang), s.Text, name)
 		if len(mentions) == 0 {
 			set.LeftOut["sentences that were sampled under other rules of their language"]++
 			continue
@@ -55,7 +55,7 @@ func NewSentenceSet(ctx context.Context, store *clickhouse.Store, b *benchmark.B
 				continue
 			}
 			c := benchmark.Context{ID: digest.Short(s.EntityID, s.Lang, s.Text, casing), Task: casing, Text: make([]string, len(b.Languages))}
-			c.Text[lang] = s.Text[:at] + benchmark.Mask + s.Text[at+len(name):]
+			c.Text[lang] = s.Text[:at.Start] + benchmark.Mask + s.Text[at.End:]
 			q := set.question(entities[s.EntityID], c, s.Lang)
 			if flaw := q.flaw(); flaw != "" {
 				set.LeftOut["sentences where "+flaw]++

@@ -63,21 +63,6 @@ func Find(rules *language.Rules, text, name string) (mentions []language.Span) {
 	return mentions
 }
 
-// Mentions returns where a spelling stands in text under the clitic rule, without overlaps.
-func Mentions(rules *language.Rules, text, name string) (starts []int) {
-	for at := 0; name != ""; at++ {
-		found := strings.Index(text[at:], name)
-		if found < 0 {
-			break
-		}
-		if at += found; rules.Judge(text, at, at+len(name)) >= language.Clitic {
-			starts = append(starts, at)
-			at += len(name) - 1
-		}
-	}
-	return starts
-}
-
 // Word is text[Start:End].
 type Word struct{ Start, End int }
 

@@ -66,7 +66,10 @@ func TestPackedFiles(t *testing.T) {
 	}
 }
 
-func TestAnArticleMentionsItsEntityAcrossANoBreakSpace(t *testing.T) {
+func TestAnArticleMentionsItsEntityInAnyTypedForm(t *testing.T) {
+	if got := fmt.Sprint(Distant(language.Released(), []Article{{"Sana`a", "LOC", "Sana’a is high"}})); got != "[{[Sana’a is high] [B-LOC O O]  [Sana`a]}]" {
+		t.Errorf("got %s", got)
+	}
 	if got := fmt.Sprint(Distant(language.Released(), []Article{{"Abu Dhabi", "LOC", "In Abu\u00a0Dhabi"}})); got != "[{[In Abu Dhabi] [O B-LOC I-LOC]  [Abu Dhabi]}]" {
 		t.Errorf("got %s", got)
 	}

@@ -3,7 +3,6 @@ package finetune
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"caravan/internal/benchmark/table"
 	"caravan/internal/language"
@@ -13,27 +12,20 @@ import (
 // Article is text about an entity.
 type Article struct{ Spelling, Label, Text string }
 
-// breakable writes no-break spaces and hyphens as a spelling has them.
-var breakable = strings.NewReplacer("\u00a0", " ", "\u2007", " ", "\u202f", " ", "\u2011", "-")
-
 // Distant returns the distinct sentences in which an article mentions its own entity, with
 // those mentions tagged (appendix B.3). A mention's words keep their clitics.
 func Distant(rules *language.Rules, articles []Article) (sentences []Sentence) {
 	seen := map[[2]string]bool{}
 	for _, article := range articles {
 		for text := range sentence.Split(rules, article.Text) {
-			mentions := sentence.Mentions(rules, text, article.Spelling)
-			if len(mentions) == 0 {
-				text = breakable.Replace(text)
-				mentions = sentence.Mentions(rules, text, article.Spelling)
-			}
+			mentions := sentence.Find(rules, text, article.Spelling)
 			if len(mentions) == 0 || len(text) > sentence.MaxBytes || seen[[2]string{article.Spelling, text}] {
 				continue
 			}
 			seen[[2]string{article.Spelling, text}] = true
 			var cuts []int
-			for _, start := range mentions {
-				cuts = append(cuts, start, start+len(article.Spelling))
+			for _, mention := range mentions {
+				cuts = append(cuts, mention.Start, mention.End)
 			}
 			words := sentence.Words(rules, text, cuts...)
 			tags := slices.Repeat([]string{"O"}, len(words))
