@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -104,13 +105,16 @@ func planFind(ctx context.Context, s *services.Services, spec config.FindSpec) (
 	}
 	with, _ := distinct(trimmed(spec.With)) // They are among those.
 	normalizations, _ := spec.Normalizations()
+	if err := languages.CheckCorpus(spec.Lang, cmp.Or(f.spellings, spec.Lang), nil); err != nil {
+		return nil, err
+	}
 	f.Rules = languages.ForCorpus(spec.Lang, cmp.Or(f.spellings, spec.Lang))
 	f.Search = clickhouse.Search{
 		Corpus: spec.Name, Rule: cmp.Or(strings.TrimPrefix(spec.Rule, config.Rules[0]), f.Rules.Rule), With: slices.Sorted(slices.Values(with)),
 		Seed: spec.Seed, Passages: spec.Passages, Domains: spec.Domains, URLField: spec.URLField,
 	}
 	f.Scope = f.Search.Scope(spec.Lang, normalizations[0])
-	f.recipe = digest.Of(f.String(), spec.Lang, f.Scope.Normalization, f.Rules.Encode(spec.Fold))
+	f.recipe = digest.Of(f.String(), spec.Lang, f.Scope.Normalization, f.Rules.Encode(spec.Fold), strconv.Itoa(clickhouse.RuleVersion))
 	return f, nil
 }
 
