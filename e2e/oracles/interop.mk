@@ -1,5 +1,5 @@
-.PHONY: interop interop-clickhouse interop-models interop-claims interop-segmenters
-interop: interop-segmenters interop-clickhouse interop-models interop-claims
+.PHONY: interop interop-clickhouse interop-models interop-claims interop-segmenters interop-families
+interop: interop-segmenters interop-clickhouse interop-models interop-claims interop-families
 
 interop-clickhouse: $(TOOLS)/chdb
 	go test ./e2e -v -count=1 -timeout 60m -run TestOldestClickHouse -oldest $(abspath $(TOOLS)/chdb/bin/python)
@@ -48,3 +48,7 @@ interop-segmenters: $(TOOLS)/caravan $(TOOLS)/segmenters
 $(TOOLS)/segmenters: e2e/oracles/requirements-segmenters.txt
 	python3 -m venv --clear $@
 	$@/bin/pip install --quiet --no-compile -r $< || { rm -rf $@; exit 1; }
+
+# The model server against transformers, in every family of models.
+interop-families: $(TOOLS)/python
+	$(PYTHON) -m pytest -q -rs modelserver/tests/interop_families.py

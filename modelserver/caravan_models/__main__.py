@@ -12,7 +12,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="caravan_models", epilog="If CARAVAN_API_KEY is set, requests must carry it.")
     parser.add_argument("model", help="a name on Hugging Face, or a folder")
     parser.add_argument("--revision", help="a branch, tag or commit on Hugging Face; it is served as MODEL@REVISION")
-    parser.add_argument("--precision", choices=["float32", "bfloat16", "float16"], help="by default as saved, on a GPU")
+    parser.add_argument("--precision", choices=["float32", "bfloat16", "float16"], help="float32 if that fits")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000, help="0 takes a free one; it is printed once the model is up")
     parser.add_argument("--exit-with-stdin", action="store_true", help="exit when standard input closes")
@@ -22,15 +22,17 @@ def main() -> None:
         exit_with_stdin()
 
     # Importing torch takes seconds, during which the parent may already be gone.
+    import transformers
     import uvicorn
 
     from .app import create_app
     from .loading import load
 
+    transformers.logging.set_verbosity_error()
     name = f"{args.model}@{args.revision}" if args.revision else args.model
     with exit_if_unavailable():
         model = load(name, precision=args.precision, trust_remote_code=args.trust_remote_code)
-    app = create_app(model, os.environ.get("CARAVAN_API_KEY", ""))
+        app = create_app(model, os.environ.get("CARAVAN_API_KEY", ""))
     gc.freeze()  # Or each collection, of which a large call has many, would walk all of torch and transformers.
     listener = socket.create_server((args.host, args.port), backlog=2048)
     print(f"listening {listener.getsockname()[1]} {model.network.device}", flush=True)

@@ -7,9 +7,11 @@ from fastapi import APIRouter, Depends, FastAPI, Header, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
+from .lifetime import UnavailableError
 from .loading import Model
 from .routes import Json, RefusalError, Routes
 from .splitting import UnsplitError
+from .trials import MISFITS
 
 
 async def error_response(_: Request, error: Exception) -> JSONResponse:
@@ -25,7 +27,10 @@ def create_app(model: Model, key: str) -> FastAPI:
     async def health() -> Json:
         return {}
 
-    routes = Routes(model)
+    try:
+        routes = Routes(model)
+    except MISFITS as error:  # Setting them up is the first time that the model runs.
+        raise UnavailableError(f"{model.name} loads, but transformers cannot run it here", error) from error
     guarded = APIRouter(dependencies=[Depends(authorize)])
     guarded.get("/v1/models")(routes.models)
     guarded.post("/v1/chat/completions")(routes.chat)

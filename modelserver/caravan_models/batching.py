@@ -13,25 +13,38 @@ GATHER_SECONDS = 0.02
 MODEL_THREAD = ThreadPoolExecutor(1)
 
 
+@dataclass(frozen=True)
+class Limits:
+    """The most that a batch may hold. Its tokens include padding."""
+
+    items: int
+    tokens: int
+
+
 @dataclass(eq=False)
 class Waiting(Generic[Item, Result]):
     item: Item
     tokens: int
+    growth: int
     result: asyncio.Future[Result]
 
 
 class Batcher(Generic[Item, Result]):
-    """Each batch is the oldest request and those nearest to it in length, since padding is wasted work."""
+    """Each batch is the oldest request and those nearest to it in length, since padding is wasted work.
 
-    def __init__(self, run: Callable[[Sequence[Item]], list[Result]], max_items: int, max_tokens: int) -> None:
+    Without pads, it has only those of the same length. That is for a model whose results padding would change.
+    """
+
+    def __init__(self, run: Callable[[Sequence[Item]], list[Result]], limits: Limits, *, pads: bool = True) -> None:
         self._run = run
-        self._max_items = max_items
-        self._max_tokens = max_tokens
+        self._limits = limits
+        self._pads = pads
         self._waiting: list[Waiting[Item, Result]] = []
         self._worker: asyncio.Task[None] | None = None
 
-    async def submit(self, item: Item, tokens: int) -> Result:
-        waiting: Waiting[Item, Result] = Waiting(item, tokens, asyncio.get_running_loop().create_future())
+    async def submit(self, item: Item, tokens: int, *, growth: int = 0) -> Result:
+        """growth is how many tokens the item may gain while it runs."""
+        waiting: Waiting[Item, Result] = Waiting(item, tokens, growth, asyncio.get_running_loop().create_future())
         self._waiting.append(waiting)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
@@ -40,10 +53,11 @@ class Batcher(Generic[Item, Result]):
     def _take(self) -> list[Waiting[Item, Result]]:
         oldest = self._waiting[0]
         batch: list[Waiting[Item, Result]] = []
-        longest = 0
-        for waiting in sorted(self._waiting, key=lambda w: abs(w.tokens - oldest.tokens))[: self._max_items]:
-            longest = max(longest, waiting.tokens)
-            if batch and longest * (len(batch) + 1) > self._max_tokens:
+        eligible = [w for w in self._waiting if self._pads or w.tokens == oldest.tokens]
+        longest = growth = 0
+        for waiting in sorted(eligible, key=lambda w: abs(w.tokens - oldest.tokens))[: self._limits.items]:
+            longest, growth = max(longest, waiting.tokens), max(growth, waiting.growth)
+            if batch and (longest + growth) * (len(batch) + 1) > self._limits.tokens:
                 break
             batch.append(waiting)
         self._waiting = [w for w in self._waiting if w not in batch]
@@ -51,7 +65,7 @@ class Batcher(Generic[Item, Result]):
 
     async def _work(self) -> None:
         while self._waiting:
-            if len(self._waiting) < self._max_items:
+            if len(self._waiting) < self._limits.items:
                 await asyncio.sleep(GATHER_SECONDS)
             await self._answer(self._take())
 

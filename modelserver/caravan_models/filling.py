@@ -2,52 +2,16 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
 
-from .generation import padded
+from .clozes import Blanks, Cloze
 from .loading import Model
-from .splitting import Range, covering, split_one
+from .padding import padded
+from .placement import last_layer
 
 REMEMBERED_BYTES = 256 << 20
-
-
-@dataclass(frozen=True)
-class Blanks:
-    """A model's input."""
-
-    tokens: tuple[int, ...]
-    masked: tuple[int, ...]  # Positions.
-
-
-@dataclass(frozen=True)
-class Cloze:
-    blanks: Blanks
-    targets: list[int]  # The candidate's tokens.
-    spans_context: bool  # A masked token also covers some of the text around the candidate.
-
-
-def make_clozes(model: Model, before: str, candidates: list[str], after: str, part: Range | None = None) -> list[Cloze]:
-    """Tokenizes the whole sentence, so that a candidate has the tokens that it would have in real text."""
-    texts = [before + candidate + after for candidate in candidates]
-    encoding = model.tokenizer(
-        texts, return_offsets_mapping=True, return_attention_mask=False, split_special_tokens=True
-    )
-    clozes, mask = [], model.tokenizer.mask_token_id
-    for text, tokens, offsets in zip(texts, encoding["input_ids"], encoding["offset_mapping"], strict=True):
-        if part:
-            split = split_one(model.tokenizer, tokens, covering(offsets, part))
-            tokens, offsets = split.tokens(tokens), split.spread(offsets)
-        start, end = len(before), len(text) - len(after)
-        masked = covering(offsets, (start, end))
-        spans_context = any(text[offsets[i][0] : start].strip() or text[end : offsets[i][1]].strip() for i in masked)
-        targets = [tokens[i] for i in masked]
-        for i in masked:
-            tokens[i] = mask
-        clozes.append(Cloze(Blanks(tuple(tokens), tuple(masked)), targets, spans_context))
-    return clozes
 
 
 class Filler:
@@ -75,16 +39,17 @@ class Filler:
 
     def distributions(self, inputs: Sequence[Blanks]) -> list[torch.Tensor]:
         network = self.model.network
-        tokens, mask = padded([list(blanks.tokens) for blanks in inputs], network.device, left=False)
-        tokens[mask == 0] = self.model.tokenizer.pad_token_id
-        hidden = torch.zeros_like(mask, dtype=torch.bool)
+        tokens, mask = padded([blanks.tokens for blanks in inputs], network)
+        is_masked = torch.zeros(tokens.shape, dtype=torch.bool)
         for row, blanks in enumerate(inputs):
-            hidden[row, list(blanks.masked)] = True
+            is_masked[row, list(blanks.masked)] = True
 
-        def keep_masked(_module: Any, _inputs: Any, output: Any) -> None:
-            """Spares the head, which with a large vocabulary is most of the work, every other position."""
-            output.last_hidden_state = output.last_hidden_state[hidden][None]
+        def keep_masked(_layer: Any, given: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
+            """Spares the last layer, which with a large vocabulary is most of the work, every other position."""
+            return (given[0][is_masked],)
 
-        with network.base_model.register_forward_hook(keep_masked):
-            logits = network(tokens, attention_mask=mask).logits[0]
+        with last_layer(network).register_forward_pre_hook(keep_masked):
+            logits = network(tokens, attention_mask=mask).logits
+        if logits.ndim == 3:  # MobileBERT and a few others take the layer's weights, and never call it.
+            logits = logits[:, : tokens.shape[1]][is_masked]
         return [part.float().log_softmax(-1) for part in logits.split([len(blanks.masked) for blanks in inputs])]

@@ -16,8 +16,10 @@ from typing import Any
 import torch
 import transformers
 
-from .lifetime import EXIT_UNAVAILABLE, exit_with_stdin
-from .loading import best_device, load_tokenizer, max_length_of
+from .kinds import Kind
+from .lifetime import EXIT_UNAVAILABLE, UnavailableError, exit_with_stdin
+from .loading import check_tokenizer, load_tokenizer, max_length_of
+from .placement import best_device
 from .tagging import Words, encode, logits_of, spans_of, tag
 
 CHECKPOINT_SECONDS = 300
@@ -63,7 +65,8 @@ class Trainer:
         self.by_span = self.recipe["task"] == "ner"
         config = transformers.AutoConfig.from_pretrained(self.recipe["base"], trust_remote_code=False)
         self.tokenizer = load_tokenizer(self.recipe["base"], for_words=True)
-        self.max_length = max_length_of(config, self.tokenizer)
+        check_tokenizer(self.recipe["base"], Kind.TAGGER, self.tokenizer)
+        self.max_length = max_length_of(Kind.TAGGER, config, self.tokenizer)
         self.train, self.validation, self.test = map(self.read, ("train", "validation", "test"))
         self.labels = sorted({t for example in self.train for t in example.tags})
         self.steps = len(batches(self.train, self.recipe["batch_size"], ""))  # In an epoch.
@@ -165,7 +168,7 @@ def main() -> None:
     transformers.logging.set_verbosity_error()
     try:
         trainer = Trainer(Path(sys.argv[1]))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, UnavailableError) as error:
         print(" ".join(str(error).split())[:400], file=sys.stderr)
         sys.exit(EXIT_UNAVAILABLE)
     trainer.run()

@@ -1,97 +1,109 @@
-"""Greedy generation for a batch of prompts. A model's own sampling settings and penalties are not applied."""
+"""Greedy replies, from our own loop where that fits the model, and otherwise from transformers' generate."""
 
+import asyncio
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from itertools import dropwhile
 
 import torch
-from transformers import DynamicCache, GenerationConfig
-from transformers.cache_utils import DynamicLayer
 
-from .loading import Kind, Model
+from .batching import Batcher, Limits
+from .decoding import Prompt, decode, is_plain_transformer
+from .kinds import Kind
+from .loading import Model, positions_of
+from .padding import padded
+from .trials import continues_rightly, ignores_padding
 
-
-@dataclass(frozen=True)
-class Prompt:
-    tokens: list[int]
-    max_tokens: int
+FIRST_STRETCH = 128  # Tokens.
 
 
 @dataclass(frozen=True)
 class Completion:
-    tokens: list[int]
+    tokens: list[int]  # Without the one that ended it.
     finish_reason: str
 
 
-def stop_tokens(model: Model) -> set[int]:
-    configured = model.network.generation_config.eos_token_id
-    return {*(configured if isinstance(configured, list) else [configured]), model.tokenizer.eos_token_id} - {None}
+class Generator:
+    def __init__(self, model: Model, limits: Limits) -> None:
+        self.model = model
+        self.stops = set(model.network.generation_config.eos_token_id or [])
+        self.has_own_loop = model.kind is Kind.CAUSAL and self.suits_own_loop()
+        if self.has_own_loop:
+            self.batcher = Batcher(self.run, limits)
+        elif model.kind is Kind.SEQ2SEQ:
+            self.batcher = Batcher(self.run, limits, pads=ignores_padding(model))
+        elif continues_rightly(model, self.generate, pads=False):
+            # Padding would come before the prompt, where a recurrent layer may read it as text.
+            self.batcher = Batcher(self.run, limits, pads=False)
+        else:
+            # transformers mixes up the rows of a batch in a few families, such as RWKV.
+            self.batcher = Batcher(self.run, Limits(1, limits.tokens))
+        self.under_way: dict[Prompt, asyncio.Task[Completion]] = {}
 
+    def suits_own_loop(self) -> bool:
+        network = self.model.network
+        without_stops = partial(decode, network, stops=set())
+        return is_plain_transformer(network) and continues_rightly(self.model, without_stops, pads=True)
 
-def padded(rows: Sequence[list[int]], device: Any, *, left: bool) -> tuple[torch.Tensor, torch.Tensor]:
-    """Returns the rows as one tensor, and its attention mask."""
-    side = "left" if left else "right"
-    pad = torch.nn.utils.rnn.pad_sequence
-    tokens = pad([torch.tensor(row) for row in rows], batch_first=True, padding_side=side)
-    mask = pad([torch.ones(len(row), dtype=torch.long) for row in rows], batch_first=True, padding_side=side)
-    return tokens.to(device), mask.to(device)
+    def room_after(self, tokens: Sequence[int]) -> int:
+        """Returns how long a reply can be before the model's window ends."""
+        if self.model.kind is Kind.SEQ2SEQ:
+            return positions_of(self.model.network.config, decoder=True) - 1
+        return self.model.max_length - len(tokens)
 
+    async def complete(self, tokens: Sequence[int], max_tokens: int) -> Completion:
+        """A caller that has tired of waiting, and asks again, joins the work that is under way."""
+        prompt = Prompt(tuple(tokens), min(max_tokens, self.room_after(tokens)))
+        if prompt not in self.under_way:
+            self.under_way[prompt] = asyncio.create_task(self.complete_in_stretches(prompt))
+            self.under_way[prompt].add_done_callback(lambda _: self.under_way.pop(prompt))
+        return await asyncio.shield(self.under_way[prompt])
 
-@torch.inference_mode()
-def generate(model: Model, prompts: Sequence[Prompt]) -> list[Completion]:
-    stops = stop_tokens(model)
-    outputs = decode_seq2seq(model, prompts) if model.kind is Kind.SEQ2SEQ else decode_causal(model, prompts, stops)
-    completions = []
-    for prompt, output in zip(prompts, outputs, strict=True):
-        tokens = output[: prompt.max_tokens]
-        end = next((i for i, token in enumerate(tokens) if token in stops), None)
-        completions.append(Completion(tokens[:end], "length" if end is None else "stop"))
-    return completions
+    async def complete_in_stretches(self, prompt: Prompt) -> Completion:
+        """Each stretch doubles the reply, and goes into a batch that has memory for it.
 
+        So short replies are made in large batches and do not wait for a long one, whatever max_tokens allows.
+        """
+        reply: list[int] = []
+        while len(reply) < prompt.max_tokens:
+            room = prompt.max_tokens - len(reply)
+            if self.model.kind is Kind.CAUSAL:
+                room = min(room, max(FIRST_STRETCH, len(reply)))
+            so_far = (*prompt.tokens, *reply)
+            stretch = await self.batcher.submit(Prompt(so_far, room), len(so_far), growth=room)
+            reply += stretch.tokens
+            if stretch.finish_reason == "stop":
+                return Completion(reply, "stop")
+        return Completion(reply, "length")
 
-def decode_seq2seq(model: Model, prompts: Sequence[Prompt]) -> list[list[int]]:
-    tokens, mask = padded([p.tokens for p in prompts], model.network.device, left=False)
-    greedy = GenerationConfig(max_new_tokens=max(p.max_tokens for p in prompts), do_sample=False, num_beams=1)
-    outputs = model.network.generate(tokens, attention_mask=mask, generation_config=greedy)
-    return [row[1:] for row in outputs.tolist()]
+    @torch.inference_mode()
+    def run(self, prompts: Sequence[Prompt]) -> list[Completion]:
+        outputs = decode(self.model.network, prompts, self.stops) if self.has_own_loop else self.generate(prompts)
+        completions = []
+        for prompt, output in zip(prompts, outputs, strict=True):
+            tokens = output[: prompt.max_tokens]
+            end = next((i for i, token in enumerate(tokens) if token in self.stops), None)
+            completions.append(Completion(tokens[:end], "length" if end is None else "stop"))
+        return completions
 
+    def generate(self, prompts: Sequence[Prompt]) -> list[list[int]]:
+        network, is_causal = self.model.network, self.model.kind is Kind.CAUSAL
+        tokens, mask = padded([p.tokens for p in prompts], network, left=is_causal)
+        settings = copy.deepcopy(network.generation_config)
+        settings.max_new_tokens = max(p.max_tokens for p in prompts)
+        outputs = network.generate(tokens, attention_mask=mask, generation_config=settings)
+        # A causal model's output starts with its prompt, and a decoder's with its start token.
+        new: list[list[int]] = outputs[:, tokens.shape[1] if is_causal else 1 :].tolist()
+        return new
 
-def shared_prefix(prompts: Sequence[Prompt]) -> list[int]:
-    """Returns the tokens that all start with, leaving each at least one."""
-    first, last = min(p.tokens for p in prompts), max(p.tokens for p in prompts)
-    limit = min(len(p.tokens) for p in prompts) - 1
-    return first[: next((i for i in range(limit) if first[i] != last[i]), limit)]
-
-
-def decode_causal(model: Model, prompts: Sequence[Prompt], stops: set[int]) -> list[list[int]]:
-    """Runs the prompts' shared start once, and drops each row as it ends, which transformers' generate does not."""
-    network, device = model.network, model.network.device
-    cache = DynamicCache(config=network.config)
-    # Padding then lies between the prefix and the rest, which a sliding window or a recurrent layer would feel.
-    prefix = shared_prefix(prompts) if all(type(layer) is DynamicLayer for layer in cache.layers) else []
-    if prefix:
-        network(torch.tensor([prefix], device=device), past_key_values=cache, use_cache=True, logits_to_keep=1)
-        cache.batch_repeat_interleave(len(prompts))
-    tokens, mask = padded([p.tokens[len(prefix) :] for p in prompts], device, left=True)
-    mask = torch.nn.functional.pad(mask, (len(prefix), 0), value=1)
-
-    outputs: list[list[int]] = [[] for _ in prompts]
-    running = list(range(len(prompts)))
-    while True:
-        positions = (mask.cumsum(-1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
-        logits = network(
-            tokens, attention_mask=mask, position_ids=positions, past_key_values=cache, use_cache=True, logits_to_keep=1
-        ).logits
-        tokens = logits[:, -1:].argmax(-1)
-        for i, token in zip(running, tokens[:, 0].tolist(), strict=True):
-            outputs[i].append(token)
-        rows = [
-            r for r, i in enumerate(running) if outputs[i][-1] not in stops and len(outputs[i]) < prompts[i].max_tokens
-        ]
-        if not rows:
-            return outputs
-        if len(rows) < len(running):
-            kept = torch.tensor(rows, device=device)
-            cache.reorder_cache(kept)  # type: ignore[arg-type]
-            tokens, mask, running = tokens[kept], mask[kept], [running[r] for r in rows]
-        mask = torch.nn.functional.pad(mask, (0, 1), value=1)
+    def text_of(self, completion: Completion) -> str:
+        """Keeps special tokens, since some mark where thinking ends and the answer starts."""
+        tokenizer, settings = self.model.tokenizer, self.model.network.generation_config
+        tokens = [token for token in completion.tokens if token != settings.pad_token_id]
+        if self.model.kind is Kind.SEQ2SEQ:
+            openers = (settings.forced_bos_token_id, settings.bos_token_id, settings.decoder_start_token_id)
+            tokens = list(dropwhile(lambda token: token in openers, tokens))
+        # The clean-up would take the space out of a name such as Abu 'mar.
+        return str(tokenizer.decode(tokens, clean_up_tokenization_spaces=False))

@@ -8,6 +8,7 @@ import torch
 
 from .loading import Model
 from .scoring import score_prompts
+from .trials import MISFITS, TOLERANCE
 
 TREE_TOKENS = 512  # Beyond its first prompt's. Attention costs the square of this.
 
@@ -48,34 +49,39 @@ class Packer:
         config = model.network.config.get_text_config()
         # A tree's mask takes the place of a window, so only prompts that lie within it can go into one.
         self.longest = min(
-            getattr(config, name, None) or 1 << 30 for name in ("sliding_window", "attention_chunk_size")
+            getattr(layer, name, None) or 1 << 30
+            for layer in config.per_layer_config
+            for name in ("sliding_window", "attention_chunk_size", "window_size")
         )
 
     @torch.inference_mode()
-    def score(self, asked: Continuations) -> list[list[float]]:
+    def score(self, asked: Continuations) -> dict[int, list[float]]:
+        """Returns the log-probabilities of the prompts that can go into a tree, by their place in asked."""
         scored: dict[int, list[float]] = {}
         fitting = [i for i, prompt in enumerate(asked.prompts) if len(prompt) <= self.longest and self.takes_trees]
         for tree in trees(asked.prompts, fitting):
             scored |= self.run(tree, asked)
-        return [scored.get(i) or self.alone(asked, i) for i in range(len(asked.prompts))]
-
-    def alone(self, asked: Continuations, number: int) -> list[float]:
-        return score_prompts(self.model, [asked.prompts[number]])[0].logprobs[asked.firsts[number] - 1 : -1]
+        return scored
 
     @cached_property
+    @torch.inference_mode()
     def takes_trees(self) -> bool:
         """Tries a full one. A recurrent model, or one that goes by a token's place in the input, gets it wrong."""
         vocabulary = self.model.network.get_input_embeddings().num_embeddings
         drawn = torch.randint(vocabulary, (TREE_TOKENS + 9, 3), generator=torch.Generator().manual_seed(0)).tolist()
-        asked = Continuations([drawn[0][:1] + rest for rest in drawn], [1] * len(drawn))
+        asked = Continuations([drawn[0][:2] + rest for rest in drawn], [2] * len(drawn))
         tree = next(trees(asked.prompts, range(len(drawn))))
-        last = list(tree.paths)[-1]
+        last_few = list(tree.paths)[-4:]
         try:
-            together = self.run(tree, asked)[last]
-        except (RuntimeError, ValueError, TypeError, IndexError, AssertionError):
+            together = self.run(tree, asked)
+        except MISFITS:
             return False
-        tolerance = 1e-3 if self.model.network.dtype == torch.float32 else 0.15
-        return all(abs(a - b) < tolerance for a, b in zip(together, self.alone(asked, last), strict=True))
+        plain = score_prompts(self.model, [asked.prompts[number] for number in last_few])
+        return all(
+            abs(ours - theirs) < TOLERANCE
+            for number, scored in zip(last_few, plain, strict=True)
+            for ours, theirs in zip(together[number], scored.logprobs[1:-1], strict=True)
+        )
 
     def run(self, tree: Tree, asked: Continuations) -> dict[int, list[float]]:
         network, size = self.model.network, len(tree.nodes)

@@ -1,4 +1,4 @@
-"""What each route takes and answers."""
+"""What each route answers."""
 
 import asyncio
 import json
@@ -6,23 +6,36 @@ import math
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, Literal, cast
+from typing import Any, cast
 
-from pydantic import BaseModel, Field
-
-from .batching import Batcher
+from .batching import Batcher, Limits
+from .clozes import Blanks, Cloze, make_clozes
 from .extraction import extract, make_question
-from .filling import Blanks, Cloze, Filler, make_clozes
-from .generation import Prompt, generate
-from .loading import Kind, Model
+from .filling import Filler
+from .generation import Generator
+from .kinds import Kind
+from .loading import NO_LIMIT, Model
 from .packing import Continuations, Packer
+from .requests import (
+    ChatRequest,
+    CompletionRequest,
+    DetokenizeRequest,
+    ExtractRequest,
+    FillMaskRequest,
+    ScoreRequest,
+    SplitRequest,
+    TagRequest,
+    TokenizeEachRequest,
+    TokenizeRequest,
+)
 from .scoring import score_prompts
-from .splitting import Range, UnsplitError, covering, split_one
+from .splitting import UnsplitError, covering, split_one
 from .tagging import encode, spans_of, split_tag, split_words, tag
+from .trials import ignores_padding, reads_ahead
+from .tuning import takes_instructions
 
 Json = dict[str, Any]
 
-MAX_CANDIDATES = 10_000
 LIBRARIES = ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers", "tokenizers"))
 
 
@@ -37,84 +50,29 @@ class RefusalError(Exception):
         self.status = status
 
 
-class Message(BaseModel):
-    role: str
-    content: str
-
-
-class SplitRequest(BaseModel):
-    model: str
-    split: Range | None = None  # Characters, or a tagger's words, to be given as more tokens.
-
-
-class ChatRequest(SplitRequest):
-    messages: list[Message] = Field(min_length=1)
-    max_tokens: int = Field(30, ge=1)
-    temperature: float = Field(0, ge=0, le=0)
-    stream: Literal[False] = False
-    chat_template_kwargs: Json = {}
-
-
-class CompletionRequest(BaseModel):
-    """Only vLLM's way of scoring a prompt."""
-
-    model: str
-    prompt: list[int] | list[list[int]] = Field(min_length=1)
-    echo: Literal[True]
-    logprobs: int
-    max_tokens: Literal[1]
-
-
-class TokenizeRequest(BaseModel):
-    model: str
-    prompt: str
-    add_special_tokens: bool = True
-
-
-class TokenizeEachRequest(BaseModel):
-    model: str
-    prompts: list[str] = Field(min_length=1, max_length=MAX_CANDIDATES)
-
-
-class ScoreRequest(BaseModel):
-    model: str
-    prompts: list[list[int]] = Field(min_length=1, max_length=MAX_CANDIDATES)
-    firsts: list[int]
-
-
-class DetokenizeRequest(BaseModel):
-    model: str
-    tokens: list[Annotated[int, Field(ge=0, lt=1 << 31)]]
-
-
-class FillMaskRequest(SplitRequest):
-    before: str
-    candidate: str | Annotated[list[str], Field(min_length=1, max_length=MAX_CANDIDATES)]
-    after: str
-
-
-class TagRequest(SplitRequest):
-    words: list[str] = Field(min_length=1)
-    text: str = ""
-
-
-class ExtractRequest(SplitRequest):
-    question: str
-    passage: str
-
-
 class Routes:
     def __init__(self, model: Model) -> None:
+        """Sets up what the model's kind needs. A route checks the kind before it uses any of that."""
         self.model = model
-        limits = (96, 16384) if model.network.device.type == "cpu" else (128, 32768)
-        self.generator = Batcher(partial(generate, model), *limits)
-        # Scoring holds logits for every position, which take far more memory than a cache does.
-        self.scorer = Batcher(partial(score_prompts, model), limits[0], limits[1] // 16)
-        packer = Packer(model)
-        self.continuer: Batcher[Continuations, list[list[float]]] = Batcher(lambda one: [packer.score(one[0])], 1, 1)
-        self.filler = Batcher(Filler(model).score, *limits)
-        self.tagger = Batcher(partial(tag, model.network), *limits)
-        self.extractor = Batcher(partial(extract, model), *limits)
+        limits = Limits(96, 16384) if model.network.device.type == "cpu" else Limits(128, 32768)
+        self.is_base_model = False
+        if model.kind in (Kind.CAUSAL, Kind.SEQ2SEQ):
+            self.generator = Generator(model, limits)
+            self.is_base_model = not takes_instructions(self.generator)
+        if model.kind is Kind.CAUSAL:
+            self.reads_ahead = reads_ahead(model)
+            # Scoring holds logits for every position, which take far more memory than a cache does.
+            self.scorer = Batcher(partial(score_prompts, model), Limits(limits.items, limits.tokens // 16))
+            packer = Packer(model)
+            self.packer: Batcher[Continuations, dict[int, list[float]]] = Batcher(
+                lambda one: [packer.score(one[0])], Limits(1, 1)
+            )
+        elif model.kind is Kind.MASKED:
+            self.filler = Batcher(Filler(model).score, limits, pads=ignores_padding(model))
+        elif model.kind is Kind.TAGGER:
+            self.tagger = Batcher(partial(tag, model.network), limits, pads=ignores_padding(model))
+        elif model.kind is Kind.EXTRACTOR:
+            self.extractor = Batcher(partial(extract, model), limits, pads=ignores_padding(model))
 
     def check(self, name: str, *kinds: Kind) -> None:
         if name != self.model.name:
@@ -128,7 +86,13 @@ class Routes:
         if tokens > self.model.max_length:
             raise RefusalError(400, f"the request takes {tokens} tokens, and the limit is {self.model.max_length}")
 
-    def check_prompts(self, prompts: list[list[int]]) -> None:
+    def check_split(self, request: SplitRequest) -> None:
+        if request.split and not self.model.tokenizer.is_fast:
+            raise UnsplitError("the tokenizer does not say which characters a token covers")
+
+    def check_scorable(self, prompts: list[list[int]]) -> None:
+        if self.reads_ahead:
+            raise RefusalError(501, f"{self.model.name} sees later tokens, and so would see each token that it scores")
         vocabulary = self.model.network.get_input_embeddings().num_embeddings
         for prompt in prompts:
             self.check_length(len(prompt) + 1)
@@ -141,13 +105,30 @@ class Routes:
         entry |= {"kind": m.kind.name.lower(), "splits": True, "batches": True}
         entry["precision"] = str(m.network.dtype).removeprefix("torch.")
         entry["libraries"] = LIBRARIES
-        entry["lacks_chat_template"] = m.kind is Kind.CAUSAL and not m.tokenizer.chat_template
+        entry["lacks_chat_template"] = self.is_base_model
         if m.kind is Kind.TAGGER:
             entry["labels"] = sorted({split_tag(name)[1] for name in m.network.config.id2label.values()} - {""})
         return {"object": "list", "data": [{"object": "model", "owned_by": "caravan", **entry}]}
 
     async def chat(self, request: ChatRequest) -> Json:
         self.check(request.model, Kind.CAUSAL, Kind.SEQ2SEQ)
+        if self.is_base_model:
+            raise RefusalError(501, f"{request.model} is a base model, and QA needs an instruction-tuned one")
+        tokens = self.chat_tokens(request)
+        # A causal model's reply shares the window with the prompt, and needs room for one token at least.
+        self.check_length(len(tokens) + 1 if self.model.kind is Kind.CAUSAL else len(tokens))
+        max_tokens = request.max_completion_tokens or request.max_tokens or NO_LIMIT
+        completion = await self.generator.complete(tokens, max_tokens)
+        message = {"role": "assistant", "content": self.generator.text_of(completion)}
+        return {
+            "object": "chat.completion",
+            "model": request.model,
+            "choices": [{"index": 0, "message": message, "finish_reason": completion.finish_reason}],
+            "usage": {"prompt_tokens": len(tokens), "completion_tokens": len(completion.tokens)},
+        }
+
+    def chat_tokens(self, request: ChatRequest) -> list[int]:
+        self.check_split(request)
         tokenizer = self.model.tokenizer
         if tokenizer.chat_template:
             text = tokenizer.apply_chat_template(
@@ -156,14 +137,12 @@ class Routes:
                 tokenize=False,
                 **request.chat_template_kwargs,
             )
-        elif self.model.kind is Kind.SEQ2SEQ:
-            text = "\n".join(m.content for m in request.messages)
         else:
-            raise RefusalError(501, f"{request.model} has no chat template: QA needs an instruction-tuned model")
+            text = "\n".join(m.content for m in request.messages)
         encoding = tokenizer(
             text, add_special_tokens=not tokenizer.chat_template, return_offsets_mapping=request.split is not None
         )
-        tokens = encoding["input_ids"]
+        tokens: list[int] = encoding["input_ids"]
         if request.split:
             said = request.messages[-1].content
             if (found := text.rfind(said.strip())) < 0:
@@ -171,20 +150,12 @@ class Routes:
             start = found - (len(said) - len(said.lstrip()))
             inside = covering(encoding["offset_mapping"], (start + request.split[0], start + request.split[1]))
             tokens = split_one(tokenizer, tokens, inside).tokens(tokens)
-        self.check_length(len(tokens) + request.max_tokens)
-        completion = await self.generator.submit(Prompt(tokens, request.max_tokens), len(tokens))
-        message = {"role": "assistant", "content": tokenizer.decode(completion.tokens, skip_special_tokens=True)}
-        return {
-            "object": "chat.completion",
-            "model": request.model,
-            "choices": [{"index": 0, "message": message, "finish_reason": completion.finish_reason}],
-            "usage": {"prompt_tokens": len(tokens), "completion_tokens": len(completion.tokens)},
-        }
+        return tokens
 
     async def completions(self, request: CompletionRequest) -> Json:
         self.check(request.model, Kind.CAUSAL)
         prompts = cast(list[list[int]], request.prompt if isinstance(request.prompt[0], list) else [request.prompt])
-        self.check_prompts(prompts)
+        self.check_scorable(prompts)
         results = await asyncio.gather(*(self.scorer.submit(prompt, len(prompt)) for prompt in prompts))
         choices = [
             {
@@ -201,19 +172,26 @@ class Routes:
         """The log-probabilities of each prompt's tokens, from its first on."""
         self.check(request.model, Kind.CAUSAL)
         prompts, firsts = request.prompts, request.firsts
-        self.check_prompts(prompts)
+        self.check_scorable(prompts)
         if len(firsts) != len(prompts) or not all(0 < n < len(p) for n, p in zip(firsts, prompts, strict=True)):
             raise RefusalError(400, "each prompt needs a first position, after its first token and before its end")
-        results = await self.continuer.submit(Continuations(prompts, firsts), 1)
-        return {"model": request.model, "token_logprobs": [finite(logprobs) for logprobs in results]}
+        results = await self.packer.submit(Continuations(prompts, firsts), 1)
+        rest = [i for i in range(len(prompts)) if i not in results]
+        plainly = await asyncio.gather(*(self.scorer.submit(prompts[i], len(prompts[i])) for i in rest))
+        for i, scored in zip(rest, plainly, strict=True):
+            results[i] = scored.logprobs[firsts[i] - 1 : -1]
+        return {"model": request.model, "token_logprobs": [finite(results[i]) for i in range(len(prompts))]}
 
     async def tokenize_each(self, request: TokenizeEachRequest) -> Json:
         self.check(request.model)
-        return {"model": request.model, "tokens": self.model.tokenizer(request.prompts)["input_ids"]}
+        return {"model": request.model, "tokens": self.model.encode(request.prompts)}
 
     async def tokenize(self, request: TokenizeRequest) -> Json:
         self.check(request.model)
-        tokens = self.model.tokenizer.encode(request.prompt, add_special_tokens=request.add_special_tokens)
+        if request.add_special_tokens:
+            (tokens,) = self.model.encode([request.prompt])
+        else:
+            tokens = self.model.tokenizer.encode(request.prompt, add_special_tokens=False)
         return {
             "model": request.model,
             "count": len(tokens),
@@ -227,6 +205,7 @@ class Routes:
 
     async def fill_mask(self, request: FillMaskRequest) -> Json:
         self.check(request.model, Kind.MASKED)
+        self.check_split(request)
         candidates = [request.candidate] if isinstance(request.candidate, str) else request.candidate
         clozes = make_clozes(self.model, request.before, candidates, request.after, request.split)
         groups: dict[Blanks, list[Cloze]] = {}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import torch
 
-from .generation import padded
 from .loading import Model
+from .padding import padded
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Scored:
 @torch.inference_mode()
 def score_prompts(model: Model, prompts: Sequence[list[int]]) -> list[Scored]:
     # With padding on the right, a causal model's real positions never see it.
-    tokens, mask = padded(prompts, model.network.device, left=False)
+    tokens, mask = padded(prompts, model.network)
     logits = model.network(tokens, attention_mask=mask, use_cache=False).logits
     results = []
     for row, prompt in enumerate(prompts):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from .generation import padded
+from .padding import padded
 from .splitting import Range, split_one
 
 OUTSIDE = "O"
@@ -77,8 +77,7 @@ def locate(words: list[str], text: str, tokens: list[int], offsets: list[tuple[i
 
 
 def logits_of(network: Any, sentences: Sequence[Words]) -> torch.Tensor:
-    tokens, mask = padded([s.tokens for s in sentences], network.device, left=False)
-    tokens[mask == 0] = network.config.pad_token_id or 0
+    tokens, mask = padded([s.tokens for s in sentences], network)
     logits: torch.Tensor = network(tokens, attention_mask=mask).logits
     return logits
 

@@ -2,9 +2,12 @@ import io
 import json
 import math
 
+import plain
 import pytest
 import sentencepiece
+import tiny
 import transformers
+from caravan_models.kinds import Kind
 from caravan_models.lifetime import UnavailableError
 from caravan_models.loading import load, load_tokenizer
 from caravan_models.routes import finite
@@ -46,3 +49,58 @@ def test_a_tokenizer_that_is_only_a_sentencepiece_model(tmp_path):
 
 def test_a_log_probability_that_json_lacks_is_marked():
     assert finite([math.nan, -math.inf, -2.5]) == [-9999, -9999, -2.5]
+
+
+def edit_config(folder, **changes):
+    config = json.loads((folder / "config.json").read_text()) | changes
+    (folder / "config.json").write_text(json.dumps({key: value for key, value in config.items() if value is not None}))
+
+
+@pytest.mark.parametrize(
+    ("family", "architecture"),
+    [
+        ("bert", None),
+        ("bert", "BertModel"),
+        ("bert", "BertLMHeadModel"),
+        ("bert", "BertForPreTraining"),
+        ("xlm-roberta", None),
+        ("xlm", "XLMWithLMHeadModel"),
+        ("flaubert", "FlaubertWithLMHeadModel"),
+    ],
+)
+def test_an_encoder_is_masked_whatever_its_config_calls_it(tmp_path, family, architecture):
+    network = tiny.save(tmp_path, Kind.MASKED.value, family)
+    edit_config(tmp_path, architectures=architecture and [architecture])
+    server = tiny.Server(load(str(tmp_path)))
+    assert server.listed()["kind"] == "masked"
+    plain.check_clozes(server, network)
+
+
+@pytest.mark.parametrize(("family", "flag"), [("bert", "is_decoder"), ("xlm", "causal")])
+def test_unless_it_was_trained_as_a_decoder(tmp_path, family, flag):
+    network = tiny.save(tmp_path, Kind.CAUSAL.value, family, **{flag: True})
+    plain.check_likelihoods(tiny.Server(load(str(tmp_path))), network)
+
+
+@pytest.mark.parametrize(
+    ("auto_class", "family"),
+    [
+        (transformers.AutoModel, "bert"),
+        (transformers.AutoModel, "xlm"),
+        (transformers.AutoModel, "distilbert"),
+        (transformers.AutoModelForPreTraining, "electra"),
+        (transformers.AutoModelForSequenceClassification, "gpt2"),
+        (transformers.AutoModelForSequenceClassification, "bart"),
+    ],
+)
+def test_a_model_with_no_trained_head_is_refused(tmp_path, auto_class, family):
+    tiny.save(tmp_path, auto_class, family)
+    with pytest.raises(UnavailableError, match="has no trained head"):
+        load(str(tmp_path))
+
+
+def test_a_model_that_cannot_run_is_refused_with_the_cause(tmp_path):
+    """A Fourier transform has no form in bfloat16."""
+    tiny.save(tmp_path, Kind.MASKED.value, "fnet")
+    with pytest.raises(UnavailableError, match="cannot run it here: Unsupported dtype"):
+        tiny.Server(load(str(tmp_path), precision="bfloat16"))

@@ -1,8 +1,14 @@
+import json
+
+import plain
 import pytest
+import tiny
 import torch
 import transformers
-from caravan_models.filling import Filler, make_clozes
-from caravan_models.loading import Kind, Model, load
+from caravan_models.clozes import locate_by_comparing, locate_by_offsets, make_clozes
+from caravan_models.filling import Filler
+from caravan_models.kinds import Kind
+from caravan_models.loading import load
 from caravan_models.packing import Continuations, Packer
 
 NAMES = ["Paris", "Rome", "Umm al-Quwain", "Abu Dhabi", "بيروت", "Paris", "St. Petersburg-on-Sea", "x"]
@@ -17,48 +23,74 @@ def alone(network, prompt, first):
 
 def check_continuations(packer, prompts, firsts):
     together = packer.score(Continuations(prompts, firsts))
-    for logprobs, prompt, first in zip(together, prompts, firsts, strict=True):
-        assert logprobs == pytest.approx(alone(packer.model.network, prompt, first), abs=1e-4)
+    for number, (prompt, first) in enumerate(zip(prompts, firsts, strict=True)):
+        assert together[number] == pytest.approx(alone(packer.model.network, prompt, first), abs=1e-4)
 
 
-@pytest.mark.parametrize("context", CONTEXTS[::2] + CONTEXTS[3:4])
-def test_a_shared_context_changes_no_likelihood(chat_model, context):
-    before, after = context
-    start = chat_model.tokenizer.encode(f"So. {before}".rstrip())
-    prompts = chat_model.tokenizer([f"So. {before}{name}{after}" for name in NAMES])["input_ids"]
-    firsts = [next((i for i, token in enumerate(start) if p[i] != token), len(start)) for p in prompts]
+def test_a_shared_context_changes_no_likelihood(chat_model):
     packer = Packer(chat_model)
-    check_continuations(packer, prompts, firsts)
-    assert packer.takes_trees
+    for before, after in CONTEXTS[::2] + CONTEXTS[3:4]:
+        start = chat_model.tokenizer.encode(f"So. {before}".rstrip())
+        prompts = chat_model.tokenizer([f"So. {before}{name}{after}" for name in NAMES])["input_ids"]
+        firsts = [next((i for i, token in enumerate(start) if p[i] != token), len(start)) for p in prompts]
+        check_continuations(packer, prompts, firsts)
 
 
-WINDOW = {"num_attention_heads": 4, "num_key_value_heads": 2, "sliding_window": 14, "head_dim": 8}
-
-
-@pytest.mark.parametrize(
-    ("kind", "settings", "takes_trees"),
-    [
-        ("mistral", WINDOW, True),
-        ("gemma2", WINDOW, True),
-        ("gpt2", {"n_head": 4}, True),
-        ("gpt_neo", {"num_heads": 4, "attention_types": [[["global", "local"], 1]]}, False),
-        ("bloom", {"n_head": 4}, False),
-        ("mamba", {}, False),
-    ],
-)
-def test_nor_does_it_under_a_sliding_window_or_a_recurrence(kind, settings, takes_trees):
-    torch.manual_seed(0)
-    sizes = {"vocab_size": 500, "hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2}
-    config = transformers.AutoConfig.for_model(kind, initializer_range=0.3, **sizes, **settings)
-    network = transformers.AutoModelForCausalLM.from_config(config).eval()
-    packer = Packer(Model("m", "", "", Kind.CAUSAL, network, None, 99))
-    start = torch.randint(3, 50, (11,)).tolist()
-    prompts = [start + torch.randint(3, 50, (n,)).tolist() for n in (1, 2, 2, 3, 7, 7, 1)]
-    check_continuations(packer, [*prompts, [*start[:9], 1, 2]], [11] * 7 + [9])
+def test_nor_do_several_trees(tmp_path):
+    tiny.save(tmp_path, Kind.CAUSAL.value, "gpt2", n_layer=1)
+    packer, start = Packer(load(str(tmp_path))), torch.randint(3, 50, (11,)).tolist()
+    check_continuations(packer, [start + rest for rest in torch.randint(3, 100, (600, 3)).tolist()], [11] * 600)
     check_continuations(packer, [[1, 5, 6], [2, 5]], [1, 1])
-    assert packer.takes_trees == takes_trees
-    if takes_trees:
-        check_continuations(packer, [start + rest for rest in torch.randint(3, 500, (400, 3)).tolist()], [11] * 400)
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_tree_that_is_only_a_little_wrong_is_not_used(tmp_path, monkeypatch, precision):
+    """GPT-Neo's window goes by a token's place in the input. With small weights, that changes a likelihood little."""
+    tiny.save(tmp_path, Kind.CAUSAL.value, "gpt_neo", initializer_range=0.01)
+    model = load(str(tmp_path), precision=precision)
+    assert not Packer(model).takes_trees
+    monkeypatch.setattr("caravan_models.packing.TOLERANCE", 0.15)
+    assert Packer(model).takes_trees
+
+
+def test_a_model_that_sees_later_tokens_scores_none(tmp_path):
+    tiny.save(tmp_path, Kind.CAUSAL.value, "xlnet")
+    server = tiny.Server(load(str(tmp_path)))
+    by_vllms_route = server.post("/v1/completions", prompt=[5, 6, 7], echo=True, logprobs=1, max_tokens=1)
+    for answer in (server.post("/v1/score", prompts=[[5, 6, 7]], firsts=[1]), by_vllms_route):
+        assert (answer["error"]["code"], "sees later tokens" in answer["error"]["message"]) == (501, True)
+
+
+def test_an_end_token_that_the_tokenizer_adds_is_not_scored_with_the_entity(tmp_path):
+    tiny.save(tmp_path, Kind.CAUSAL.value, "gpt2", tokenizer=tiny.make_tokenizer(template="<s> $A </s>"))
+    server = tiny.Server(load(str(tmp_path)))
+    assert server.model.tokenizer.encode("Ur")[-1] == tiny.EOS
+    assert server.post("/v1/tokenize-each", prompts=["Ur", ""])["tokens"] == [[tiny.BOS, *plain.ids("Ur")], [tiny.BOS]]
+    assert server.post("/tokenize", prompt="Ur")["tokens"] == [tiny.BOS, *plain.ids("Ur")]
+
+
+def test_xlm_with_its_own_tokenizer_which_gives_no_offsets(tmp_path):
+    pieces = ["<s>", "</s>", "<pad>", "<unk>", "<special0>", "<special1>", "in</w>", "u", "r</w>", ".</w>"]
+    (tmp_path / "vocab.json").write_text(json.dumps({piece: i for i, piece in enumerate(pieces)}))
+    (tmp_path / "merges.txt").write_text("i n</w>\n")
+    tokenizer = transformers.XLMTokenizer(tmp_path / "vocab.json", tmp_path / "merges.txt")
+    network = tiny.save(tmp_path, Kind.MASKED.value, "xlm", tokenizer=tokenizer)
+    server = tiny.Server(load(str(tmp_path)))
+    assert not server.model.tokenizer.is_fast
+    answer = server.post("/v1/fill-mask", before="In ", candidate=["Ur"], after=".")
+    expected = plain.logprobs(network, [0, 6, 5, 5, 9, 1])[[2, 3], [7, 8]]
+    assert answer["each"][0]["token_logprobs"] == pytest.approx(expected.tolist(), abs=1e-4)
+
+
+def test_comparing_tokens_finds_what_offsets_do():
+    tokenizer = transformers.AutoTokenizer.from_pretrained("google-bert/bert-base-multilingual-cased")
+    for before, after in [*CONTEXTS[:4], ("I saw ", "'s port."), ("", "")]:
+        expected = locate_by_offsets(tokenizer, before, NAMES, after, None)
+        assert [locate_by_comparing(tokenizer, before, name, after) for name in NAMES] == expected
+    assert (
+        locate_by_comparing(tokenizer, "A ", "Paris", "ian cafe")
+        == locate_by_offsets(tokenizer, "A ", ["Paris"], "ian cafe", None)[0]
+    )
 
 
 def test_each_masked_input_is_run_once():

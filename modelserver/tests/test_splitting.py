@@ -2,7 +2,8 @@ import pytest
 import torch
 import transformers
 from caravan_models.app import create_app
-from caravan_models.loading import Kind, Model, load_tokenizer
+from caravan_models.kinds import Kind
+from caravan_models.loading import Model, greedy_settings, load_tokenizer
 from fastapi.testclient import TestClient
 
 TOKENIZERS = {
@@ -23,6 +24,8 @@ def serve(name, kind):
     config = transformers.GPT2Config(**sizes) if kind is Kind.CAUSAL else transformers.BertConfig(**sizes)
     torch.manual_seed(0)
     network, inputs = kind.value.from_config(config).eval(), []
+    if kind is Kind.CAUSAL:
+        network.generation_config = greedy_settings(kind, network.generation_config, tokenizer)
     network.get_input_embeddings().register_forward_pre_hook(lambda _, given: inputs.extend(given[0][0].tolist()))
     client = TestClient(create_app(Model("m", "", "", kind, network, tokenizer, 512), ""))
 
