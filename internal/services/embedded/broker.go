@@ -43,7 +43,7 @@ func serveBroker(password string) error {
 	}
 	cluster, err := kfake.NewCluster(
 		kfake.NumBrokers(1),
-		kfake.ListenFn(func(string, string) (net.Listener, error) { return listener, nil }),
+		kfake.ListenFn(func(string, string) (net.Listener, error) { return mechanismListener{listener}, nil }),
 		kfake.DataDir(brokerLog),
 		kfake.WithLogger(&brokerWarnings{rate.Sometimes{Interval: complaintInterval}}),
 		kfake.EnableSASL(),
