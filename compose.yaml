@@ -131,14 +131,14 @@ services:
     depends_on: {model: {condition: service_healthy}}
 
   vllm:
-    image: vllm/vllm-openai:v0.11.0
+    image: vllm/vllm-openai:v0.36.0
     profiles: [vllm]
     user: "10001"
     restart: unless-stopped
     entrypoint: [vllm, serve]
     # One string, so that Compose splits VLLM_ARGS as a shell would. They come last, and so override the others.
     command: >-
-      "${MODEL:-Qwen/Qwen2.5-0.5B-Instruct}" --port=8000 --max-model-len=4096 --tensor-parallel-size=${GPUS:-1} ${VLLM_ARGS:-}
+      "${MODEL:-Qwen/Qwen2.5-0.5B-Instruct}" --port=8000 --max-model-len=auto --tensor-parallel-size=${GPUS:-1} ${VLLM_ARGS:-}
     environment: {HOME: /home/caravan, USER: caravan, HF_TOKEN: "${HF_TOKEN:-}"}
     volumes: ["home:/home/caravan"]
     shm_size: 8gb

@@ -27,9 +27,31 @@ models: [{name: m, url: "http://m/v1", autoscaling: {enabled: true}}]
 	}
 }
 
+func TestNamesFitKEDA(t *testing.T) {
+	s := newSite(t)
+	const long = "Meta-Llama-3.1-70B-Instruct-quantized-for-arabic-w4a16"
+	manifests := s.renderChart(s.write("values.yaml", fmt.Sprintf(`
+modelDefaults: {autoscaling: {enabled: true}}
+models: [{name: %[1]s-a, url: "http://m/v1"}, {name: %[1]s-b, url: "http://m/v1"}]
+`, long)))
+	r := &release{site: s, manifests: manifests}
+	scaled := r.find("ScaledObject", "")
+	if len(scaled) != 2 || scaled[0].Metadata.Name == scaled[1].Metadata.Name {
+		t.Fatalf("the ScaledObjects are %v", scaled)
+	}
+	for _, m := range scaled {
+		if hpa := "keda-hpa-" + m.Metadata.Name; len(hpa) > 63 {
+			t.Errorf("KEDA would name its autoscaler %s, which is too long for a label", hpa)
+		}
+		if target := m.Spec.Target.Name; r.find("Deployment", target)[0].Metadata.Name != target {
+			t.Errorf("%s scales %q, which is no Deployment", m.Metadata.Name, target)
+		}
+	}
+}
+
 func TestComposeGivesVLLMItsGPUsAndArguments(t *testing.T) {
 	s := newSite(t)
-	const always = `"my model" "--port=8000" "--max-model-len=4096" `
+	const always = `"my model" "--port=8000" "--max-model-len=auto" `
 	for want, env := range map[string][]string{
 		`1 [` + always + `"--tensor-parallel-size=1"]`:                                   {"GPUS=", "VLLM_ARGS="},
 		`4 [` + always + `"--tensor-parallel-size=4" "--dtype=half" "--x" "{\"a\": 1}"]`: {"GPUS=4", `VLLM_ARGS=--dtype=half --x '{"a": 1}'`},

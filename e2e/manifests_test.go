@@ -20,7 +20,8 @@ type manifest struct {
 	Data     map[string]string
 	Spec     struct {
 		Replicas    *int
-		MinReplicas int `yaml:"minReplicaCount"`
+		MinReplicas int                   `yaml:"minReplicaCount"`
+		Target      struct{ Name string } `yaml:"scaleTargetRef"`
 		Triggers    []struct{ Metadata map[string]string }
 		Template    struct{ Spec podSpec }
 	}

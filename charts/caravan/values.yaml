@@ -83,7 +83,7 @@ modelDefaults:
   autoscaling: {enabled: false, maxReplicas: 8, lagThreshold: 10000} # Needs KEDA. The lag is in prompts.
   vllm: # In the worker's pod, so that they scale together.
     enabled: false
-    image: vllm/vllm-openai:v0.11.0
+    image: vllm/vllm-openai:v0.36.0
     gpus: 1
-    args: [--max-model-len=4096]
+    args: [--max-model-len=auto] # The model's whole window, or as much of it as the GPUs have room for.
     resources: {requests: {cpu: "4", memory: 16Gi}}

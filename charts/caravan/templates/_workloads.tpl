@@ -42,7 +42,8 @@ spec:
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
-  name: {{ .name }}
+  {{- /* KEDA puts keda-hpa- before this name, and the whole must fit a label's 63 characters. */}}
+  name: {{ ternary .name (printf "%s-%s" (trunc 45 .name | trimAll "-.") (sha256sum .name | trunc 8)) (le (len .name) 54) }}
 spec:
   scaleTargetRef: {name: {{ .name }}}
   # Only a member can tell the group of a new topic, so one must stay.
