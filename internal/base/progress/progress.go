@@ -54,39 +54,55 @@ type Bar struct {
 	Total   atomic.Int64 // 0 while unknown.
 	Skipped atomic.Int64 // The part of Done that took no time, and is left out of the rate.
 
-	label   string
-	unit    Unit
-	started time.Time
-	stop    func()
+	label string
+	unit  Unit
+	pace  pace // Only the goroutine that draws the bar uses it.
+	stop  func()
 }
+
+const (
+	lookInterval = 200 * time.Millisecond
+	looksPerLine = 50 // Away from a terminal.
+)
 
 // Start shows a bar until Stop is called.
 func Start(label string, unit Unit) *Bar {
-	b := &Bar{label: label, unit: unit, started: time.Now()}
-	interval, show := 10*time.Second, func() { write(b.line(time.Since(b.started), 0)+"\n", false) }
-	if fd := int(os.Stderr.Fd()); term.IsTerminal(fd) && os.Getenv("TERM") != "dumb" {
-		interval, show = 200*time.Millisecond, func() {
+	b := &Bar{label: label, unit: unit}
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { b.follow(ctx) })
+	b.stop = func() { cancel(); running.Wait() }
+	return b
+}
+
+func (b *Bar) follow(ctx context.Context) {
+	fd := int(os.Stderr.Fd())
+	isTerminal := term.IsTerminal(fd) && os.Getenv("TERM") != "dumb"
+	started, ticks := time.Now(), time.Tick(lookInterval)
+	for looks := 1; ; looks++ {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		elapsed := time.Since(started)
+		b.look(elapsed)
+		switch {
+		case isTerminal:
 			width, _, _ := term.GetSize(fd)
 			if width <= 0 {
 				width = 80
 			}
-			write(b.line(time.Since(b.started), width-1), true)
+			write(b.line(elapsed, width-1), true)
+		case looks%looksPerLine == 0:
+			write(b.line(elapsed, 0)+"\n", false)
 		}
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	running.Go(func() {
-		for ticks := time.Tick(interval); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticks:
-				show()
-			}
-		}
-	})
-	b.stop = func() { cancel(); running.Wait() }
-	return b
+}
+
+// look notes how much real work has been done by now.
+func (b *Bar) look(elapsed time.Duration) {
+	b.pace.observe(elapsed, float64(b.Done.Load()-b.Skipped.Load()))
 }
 
 // Write counts bytes as done, so that a Bar can follow a stream.
@@ -104,14 +120,14 @@ func (b *Bar) Stop() {
 // line describes the progress. Given a width, it fits that and draws a bar in the room left.
 func (b *Bar) line(elapsed time.Duration, width int) string {
 	done, total := float64(b.Done.Load()), float64(b.Total.Load())
-	rate := max(0, done-float64(b.Skipped.Load())) / elapsed.Seconds()
-	figures := fmt.Sprintf("%s, %s/s", b.unit.format(done), b.unit.format(rate))
+	average := max(0, done-float64(b.Skipped.Load())) / elapsed.Seconds()
+	figures := fmt.Sprintf("%s, %s/s", b.unit.format(done), b.unit.format(average))
 	share := 0.0
 	if total > 0 {
 		share = min(1, done/total)
 		figures = fmt.Sprintf("%d%%, %s", int(100*share), figures)
-		if rate > 0 {
-			figures += fmt.Sprintf(", %s left", time.Duration(max(0, total-done)/rate)*time.Second)
+		if left, isKnown := b.pace.timeFor(max(0, total-done), elapsed); isKnown {
+			figures += fmt.Sprintf(", %s left", left)
 		}
 	}
 	if width == 0 {

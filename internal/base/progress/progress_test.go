@@ -7,8 +7,12 @@ import (
 
 func TestLine(t *testing.T) {
 	b := &Bar{label: "counting", unit: Bytes}
-	b.Done.Store(300e6)
+	b.Done.Store(100e6)
 	b.Skipped.Store(100e6)
+	for second := range time.Duration(10) {
+		b.Done.Add(20e6)
+		b.look((second + 1) * time.Second)
+	}
 	if got := b.line(10*time.Second, 0); got != "counting: 300 MB, 20 MB/s" {
 		t.Errorf("with no total: %q", got)
 	}
