@@ -22,6 +22,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"caravan/internal/base/yamlerror"
 	"caravan/internal/config"
 )
 
@@ -140,7 +141,7 @@ func loadFile(settings *config.Settings, path string) error {
 	}
 	var declared config.Settings // Without the defaults, whose paths are not the file's.
 	if err := cmp.Or(decodeYAML(text, settings), decodeYAML(text, &declared)); err != nil {
-		message := strings.TrimPrefix(err.Error(), "yaml: ")
+		message := strings.TrimPrefix(cmp.Or(yamlerror.TabIndent(string(text), err), err).Error(), "yaml: ")
 		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
 			message = unknownField.ReplaceAllString(strings.Join(mistakes.Errors, "; "), `unknown key "$1"`)
 		}

@@ -79,3 +79,10 @@ func TestASecondDocumentIsNotPassedOver(t *testing.T) {
 	_, err := settingsFrom(t, t.TempDir(), "---\ndata: a\n---\n# The end.\n")
 	testenv.Must(t, err)
 }
+
+func TestATabInTheSettingsIsNamed(t *testing.T) {
+	_, err := settingsFrom(t, t.TempDir(), "data: a\nkafka:\n\tprefix: b\n")
+	if err == nil || !strings.HasSuffix(err.Error(), "line 3: it is indented with a tab, and YAML takes only spaces") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"caravan/internal/base/textfile"
+	"caravan/internal/base/yamlerror"
 )
 
 const (
@@ -64,6 +65,9 @@ func document(text, kind string, known []field) error {
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
 		return fmt.Errorf("the %s file is empty", kind)
 	} else if err != nil {
+		if tabErr := yamlerror.TabIndent(text, err); tabErr != nil {
+			return tabErr
+		}
 		return fmt.Errorf("%w (a text that starts with a brace, or has a colon and a space, needs quotes)", err)
 	}
 	if err := decoder.Decode(&another); !errors.Is(err, io.EOF) && (err != nil || another.Content[0].Tag != "!!null") {
