@@ -73,9 +73,9 @@ func rootCommand() *cobra.Command {
 		group("annotate", "Has people label candidate entities, in workbooks", startCommand(), compareCommand(), mergeCommand()),
 		workers,
 		group("lexicon", "Manages word lists", lexiconCommand()),
-		group("corpus", "Manages counted corpora", dropCommand()),
-		group("model", "Manages probed models", modelDropCommand()),
-		group("benchmark", "Manages loaded benchmarks", benchmarkDropCommand()),
+		group("corpus", "Manages counted corpora", askingFirst(dropCommand(), corpusLoss)),
+		group("model", "Manages probed models", askingFirst(modelDropCommand(), modelLoss)),
+		group("benchmark", "Manages loaded benchmarks", askingFirst(benchmarkDropCommand(), benchmarkLoss)),
 	)
 	addCompletion(root)
 	return root

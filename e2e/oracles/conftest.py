@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+CARAVAN = ROOT / ".tools" / "caravan"
 
 ENTITIES = [
     ("locations", "Arab", "بيروت", "Beirut"),
@@ -32,7 +33,7 @@ class Caravan:
         self.env = {**os.environ, "CARAVAN_DATA": str(folder / "data")}
 
     def start(self, *args):
-        command = [ROOT / ".tools" / "caravan", *map(str, args)]
+        command = [CARAVAN, *map(str, args)]
         pipe = subprocess.PIPE
         return subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=pipe, stderr=pipe, text=True)
 
