@@ -102,6 +102,7 @@ func TestCollectWikipedia(t *testing.T) {
 	arabic := watch(t, s.startWiki("ar", "en", arabicPages()))
 	english := s.startWiki("en", "ar", map[string]string{
 		"Mandi (food)": "Mandi is rice & meat.", "Mandi": "Mandi is a town.", "Kibbe": "#REDIRECT [[Kibbeh]]", "Kibbeh": "Kibbe is a dish.",
+		"Kubba": "Kubba is a dome.",
 	})
 	s.write("countries.csv", "Country;Country_ar;Adjective\nSyria;سوريا;سوري / سوريون\nYemen;اليمن;يمني\n")
 	source := []string{"--api", arabic.URL + "/api.php", "--api", english, "--contact", "me@example.org", "--pause", "0"}
@@ -155,10 +156,10 @@ func TestCollectWikipedia(t *testing.T) {
 	s.fails(`needs a value under "people"`, collect("--patterns", s.write("patterns.csv", "type,pattern\nnames,[people]\n"))...)
 	s.fails("left alone", collect("--out", "countries.csv")...)
 
-	s.write("b/entities.csv", "type,culture,ar,en\nfood,Arab,مندي (طعام),Mandi\nfood,Arab,كبيبة,Kibbe\nfood,Western,بيتزا,Pizza|Mandi\n")
+	s.write("b/entities.csv", "type,culture,ar,en\nfood,Arab,مندي (طعام),Mandi\nfood,Arab,كبيبة,Kibbe\nfood,Western,بيتزا,Pizza|Mandi\nfood,Arab,كبة,Kubba\nfood,Arab,كبه,Kibbeh\n")
 	s.write("b/contexts.csv", contexts)
-	s.says("articles for 2 of 3 en spellings", append([]string{"collect", "articles", "--out", "articles.csv", "b"}, source...)...)
-	s.same(s.rows("articles.csv", "title", "text"), "Kibbe | Kibbe is a dish.", "Mandi | Mandi is rice & meat.")
+	s.says("articles for 3 of 5 en spellings", append([]string{"collect", "articles", "--out", "articles.csv", "b"}, source...)...)
+	s.same(s.rows("articles.csv", "title", "text"), "Kibbe | Kibbe is a dish.", "Kibbeh | Kibbe is a dish.", "Mandi | Mandi is rice & meat.")
 }
 
 func TestCollectOSM(t *testing.T) {

@@ -84,6 +84,7 @@ func Articles(ctx context.Context, b *benchmark.Benchmark, o ArticleOptions, sum
 
 // find returns each spelling's page. It prefers the one that the entity's article in the other
 // language links to, since that tells "Mandi (food)" from the town.
+// A spelling gets no page if its title and its entity's other title are known to lead to different things.
 func (r *run) find(ctx context.Context, entities [][2]string, lang int) (found map[string]page, err error) {
 	var titles [2][]string
 	for _, e := range entities {
@@ -102,7 +103,7 @@ func (r *run) find(ctx context.Context, entities [][2]string, lang int) (found m
 		return ""
 	}
 	for _, e := range entities {
-		titles[lang] = append(titles[lang], linked(e))
+		titles[lang] = append(titles[lang], linked(e), others[e[1-lang]].translation())
 	}
 	pages, err := r.wikis[lang].resolve(ctx, titles[lang], r.languages[1-lang])
 	found = map[string]page{}
@@ -111,7 +112,16 @@ func (r *run) find(ctx context.Context, entities [][2]string, lang int) (found m
 			found[e[lang]] = p
 		} else if _, known := found[e[lang]]; !known && e[lang] != "" {
 			found[e[lang]] = pages[e[lang]]
+			if other := others[e[1-lang]]; areNamesakes(pages[e[lang]], other, pages[other.translation()]) {
+				found[e[lang]] = page{}
+			}
 		}
 	}
 	return found, err
+}
+
+// areNamesakes reports whether an entity's titles in two languages lead to articles about different things.
+// counterpart is the page that other links to, in the language of own.
+func areNamesakes(own, other, counterpart page) bool {
+	return other.isArticle() && !other.section && counterpart.isArticle() && counterpart.Title != own.Title
 }
