@@ -53,7 +53,7 @@ func loadCommand() *cobra.Command {
 	var spec config.BenchmarkSpec
 	cmd := &cobra.Command{
 		Use:     "load DIR",
-		Short:   "Loads a benchmark: camel2, camel or camellia, a folder in their layout, or the tables entities and contexts",
+		Short:   "Loads a benchmark: camel2, camel or camellia, a folder in their layout, or a table of entities with one of contexts if it has any",
 		Example: "  caravan load camel2          # downloads the authors' release\n  caravan load my-benchmark --cultures Korean,Western",
 		Args:    takes(1, 1),
 	}

@@ -142,7 +142,7 @@ func TestDecomposedAccents(t *testing.T) {
 	testenv.Write(t, dir, "contexts.csv", oneContext)
 	b, notes, err := Load(dir, Options{})
 	testenv.Must(t, err)
-	if b.Entities[0].Type != b.Entities[1].Type || !strings.Contains(notes[0], "1 spellings have decomposed accents") {
+	if b.Entities[0].Type != b.Entities[1].Type || strings.Contains(strings.Join(notes, ""), "decomposed") {
 		t.Errorf("%+v, %q", b.Entities, notes)
 	}
 }

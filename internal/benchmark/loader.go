@@ -31,7 +31,6 @@ type loader struct {
 	tables                  []*table.Table
 	doubts                  []table.Doubt
 	incomplete              [][]string // The rows with no spelling in each language.
-	decomposed              []string   // The rows with a spelling whose accents are characters of their own.
 }
 
 // origin is where a row's texts were read.
@@ -114,9 +113,6 @@ func (l *loader) addEntity(row table.Row, entityType, culture string, columns []
 	for i, text := range e.Text {
 		if text == "" {
 			l.incomplete[i] = append(l.incomplete[i], row.Place())
-		}
-		if isDecomposed(text) {
-			l.decomposed = append(l.decomposed, row.Place())
 		}
 	}
 	l.Entities, l.entityRows = append(l.Entities, e), append(l.entityRows, origin{row, columns})
@@ -206,15 +202,13 @@ func (l *loader) noteDoubts() {
 	}
 }
 
+const contextFreeTasks = "probed by the tasks that need none: tokens, country, and your own with `contexts: none`"
+
 func (l *loader) noteUnused() {
 	for i, rows := range l.incomplete {
 		if len(rows) > 0 {
 			l.notef("%d entities have no %s spelling (the first: %s): counted under the spellings that they have, but not probed", len(rows), l.Languages[i], rows[0])
 		}
-	}
-	if len(l.decomposed) > 0 {
-		l.notef("%d spellings have decomposed accents (the first: %s): they match only text that is written the same way, and most text is NFC",
-			len(l.decomposed), l.decomposed[0])
 	}
 	foreign := 0
 	for _, e := range l.Entities {
@@ -230,12 +224,19 @@ func (l *loader) noteUnused() {
 		l.notef("%d contexts are for %s, which has no entities: loaded, but not probed", idle[t], t)
 	}
 	for _, t := range bare {
-		l.notef("the type %s has no contexts: counted, but not probed", t)
+		l.notef("the type %s has no contexts: it is counted, and %s", t, contextFreeTasks)
+	}
+	if len(l.Contexts) == 0 {
+		l.notef("with no contexts, the entities are counted, and %s", contextFreeTasks)
 	}
 }
 
 // unmatchedTypes returns how many contexts of each type take no entity, and the types that no context takes.
+// A benchmark with no contexts at all is meant for tasks that need none, so it has no such types.
 func (b *Benchmark) unmatchedTypes() (idle map[string]int, bare []string) {
+	if len(b.Contexts) == 0 {
+		return nil, nil
+	}
 	types := map[string]bool{}
 	for _, e := range b.Entities {
 		types[e.Type] = true

@@ -11,6 +11,9 @@ func (l *loader) readTwoTables() error {
 	if err != nil {
 		return err
 	}
+	if entities == nil {
+		return fmt.Errorf("%s has no entities.csv, .tsv or .xlsx, and is not in the layout of CAMeL-2, CAMeL or Camellia", l.dir)
+	}
 	contexts, err := l.readNamed("contexts", "task", "type")
 	if err != nil {
 		return err
@@ -26,6 +29,10 @@ func (l *loader) readTwoTables() error {
 			return err
 		}
 	}
+	if contexts == nil {
+		l.notef("%s has no contexts.csv, .tsv or .xlsx", l.dir)
+		return nil
+	}
 	for _, row := range contexts.Rows {
 		if err := l.take(l.addContext(row, row.Get("task"), row.Get("type"), l.Languages, "task", "type")); err != nil {
 			return err
@@ -34,14 +41,11 @@ func (l *loader) readTwoTables() error {
 	return nil
 }
 
-// readNamed reads the one table in the folder with this name and any extension.
+// readNamed reads the one table in the folder with this name and any extension. It returns nil if there is none.
 func (l *loader) readNamed(name string, required ...string) (*table.Table, error) {
 	path, err := table.Find(l.dir, name)
-	if err != nil {
+	if err != nil || path == "" {
 		return nil, err
-	}
-	if path == "" {
-		return nil, fmt.Errorf("%s has no %s.csv, .tsv or .xlsx, and is not in the layout of CAMeL-2, CAMeL or Camellia", l.dir, name)
 	}
 	return l.readTable(path, required...)
 }

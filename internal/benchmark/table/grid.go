@@ -30,9 +30,8 @@ type cell struct {
 type flaw uint8
 
 const (
-	sound flaw = iota
-	errorValue
-	uncalculated
+	sound      flaw = iota
+	errorValue      // Or a formula that has no value.
 )
 
 // errorValues is what spreadsheets write for an error in a CSV file, or when it is pasted as text.

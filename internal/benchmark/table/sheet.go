@@ -99,9 +99,9 @@ func (s *sheet) takeCell(decoder *xml.Decoder, element xml.StartElement) (err er
 		placed.value = fmt.Sprintf(`<c s="%d" t="inlineStr"><is>%s</is></c>`, c.Style, c.Inline.XML)
 	case c.Value != "":
 		placed.value = fmt.Sprintf(`<c s="%d" t="%s"><v>%s</v></c>`, c.Style, escaped(c.Type), escaped(c.Value))
-	// Scripts save text such as "=1+1" as a formula. One that was calculated and gave "" has the type "str".
+	// A formula that a script wrote has no value until a spreadsheet saves it. One that was calculated and gave "" has the type "str".
 	case c.Formula != nil && c.Type != "str":
-		placed.text, placed.flaw = "="+c.Formula.Text, uncalculated
+		placed.text, placed.flaw = "="+c.Formula.Text, errorValue
 	default:
 		return nil
 	}

@@ -155,10 +155,7 @@ func (t *Table) adoptRows(isSheet bool) error {
 			case c.column > t.width:
 				t.doubt("cells beside the table, which are left out", row, c)
 			case c.flaw == errorValue:
-				t.doubt("cells that hold an error, which are read as empty", row, c)
-			case c.flaw == uncalculated:
-				t.doubt("formulas that were never calculated, which are read as text", row, c)
-				fallthrough
+				t.doubt("cells that hold an error or a formula that was never calculated, which are read as empty", row, c)
 			default:
 				hasContent = true
 			}

@@ -24,7 +24,7 @@ func TestSheetsAreReadAsShown(t *testing.T) {
 		{"title, header and heading", data("Title", "name,kind,notes", "", "Towns", "a,x") + merging("A1:D1", "A2:A3", "C2:D2", "A4:D4"), "Towns/ a/x"},
 		{"shifted row", data("name,kind", ",a,x"), `, row 2: "x" is just past the header's last column; move the row back, or name the column`},
 		{"no places", `<sheetData><row><c t="str"><v>name</v></c><c t="str"><v>kind</v></c></row><row><c/><c><v>7</v></c></row></sheetData>`, "/7"},
-		{"formulas", data("name,kind", `<c><f>1+1</f></c>,<c t="str"><f>""</f><v></v></c>`), "=1+1/"},
+		{"formulas", data("name,kind", `<c><f>1+1</f></c>,a`, `<c><f>1+1</f><v>2</v></c>,<c t="str"><f>""</f><v></v></c>`), "/a 2/"},
 		{"damaged", strings.Replace(data("name,kind", "a,x", "b,y"), `<row r="3">`, `<row r="3"<`, 1), `: sheet "Data": it is damaged after row 2`},
 	} {
 		got := summary(testenv.Write(t, t.TempDir(), "t.xlsx", testenv.Workbook(t, c[1])))
