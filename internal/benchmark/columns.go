@@ -63,14 +63,15 @@ func (l *loader) findLanguages(entities, contexts *table.Table) (chosen []string
 			continue
 		}
 		inBoth := entities.Require(column) == nil && contexts.Require(column) == nil
-		masked := hasContexts && anyCell(contexts, column, func(cell string) bool { return strings.Contains(cell, Mask) })
+		masked := anyCell(contexts, column, func(cell string) bool { return strings.Contains(cell, Mask) })
 		worded := anyCell(entities, column, func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) })
 		looksLikeOne := worded && language.Name(column) != column
+		// A column id or no usually holds codes such as 7 or Q42. Masks say otherwise or, with no contexts, names do.
+		identifiesRows := (column == "id" || column == "no") && (hasContexts || !anyCell(entities, column, isName))
 		switch {
 		case inBoth && masked:
 			chosen = append(chosen, column)
-		case !masked && mayIdentifyRows(column) && (hasContexts || !anyCell(entities, column, isName)):
-			// It holds codes such as 7 or Q42.
+		case !masked && identifiesRows:
 		case inBoth && !hasContexts, !hasTable && looksLikeOne:
 			chosen = append(chosen, column)
 		case masked, looksLikeOne:
@@ -101,8 +102,6 @@ func (l *loader) findLanguages(entities, contexts *table.Table) (chosen []string
 	}
 	return chosen, nil
 }
-
-func mayIdentifyRows(column string) bool { return column == "id" || column == "no" }
 
 func isName(cell string) bool { return cell != "" && !strings.ContainsFunc(cell, unicode.IsDigit) }
 
