@@ -43,3 +43,14 @@ def is_encoder(config: Any) -> bool:
     if Kind.CAUSAL.value.__name__ in own_classes:
         return False
     return Kind.MASKED.value.__name__ in own_classes or type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
+
+
+def auto_class_of(kind: Kind, config: Any) -> Any:
+    """transformers files some causal models that also take images or sound, such as Magistral, under other classes."""
+    family = type(config)
+    if kind is Kind.CAUSAL and family not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+        if family in transformers.MODEL_FOR_MULTIMODAL_LM_MAPPING:
+            return transformers.AutoModelForMultimodalLM
+        if family in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING:
+            return Kind.SEQ2SEQ.value
+    return kind.value

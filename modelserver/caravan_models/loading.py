@@ -6,7 +6,7 @@ from typing import Any
 
 import transformers
 
-from .kinds import Kind, kind_of
+from .kinds import Kind, auto_class_of, kind_of
 from .lifetime import UnavailableError
 from .placement import check_placed, free_gpu_bytes, place, widen_last_layer
 from .revisions import digest_of, resolve
@@ -102,7 +102,7 @@ def load(name: str, *, precision: str | None = None, trust_remote_code: bool = F
         tokenizer = load_tokenizer(repository, for_words=kind is Kind.TAGGER, **source)
         check_tokenizer(name, kind, tokenizer)
         placement = place(name, kind, config, precision, free, trust_remote_code=trust_remote_code)
-        network, report = kind.value.from_pretrained(
+        network, report = auto_class_of(kind, config).from_pretrained(
             repository, output_loading_info=True, **asdict(placement), **source
         )
     except (OSError, ValueError, ImportError) as error:

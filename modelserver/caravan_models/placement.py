@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from .kinds import Kind
+from .kinds import Kind, auto_class_of
 from .lifetime import UnavailableError
 
 # The shares of the GPUs' free memory that weights may take. The rest is for the batches.
@@ -46,7 +46,8 @@ def place(
         return Placement(precision or "auto", "auto", spread)
 
     with torch.device("meta"):
-        parameters = kind.value.from_config(copy.deepcopy(config), trust_remote_code=trust_remote_code).num_parameters()
+        empty = auto_class_of(kind, config).from_config(copy.deepcopy(config), trust_remote_code=trust_remote_code)
+    parameters = empty.num_parameters()
     if precision is None:
         fits_whole = parameters * torch.float32.itemsize <= COMFORTABLE_SHARE * sum(free)
         precision = "float32" if fits_whole else half_precision_of(config)

@@ -3,6 +3,7 @@
 import plain
 import pytest
 import tiny
+import transformers
 from caravan_models.batching import Limits
 from caravan_models.generation import Generator
 from caravan_models.kinds import Kind
@@ -42,6 +43,14 @@ def test_causal(tmp_path, family):
     plain.check_replies(server, network)
     plain.check_likelihoods(server, network)
     assert (Generator(model, Limits(8, 1000)).has_own_loop, Packer(model).takes_trees) == CAUSAL[family]
+
+
+@pytest.mark.parametrize("family", ["mistral3", "llava"])
+def test_causal_models_that_also_take_images(tmp_path, family):
+    network = tiny.save(tmp_path, transformers.AutoModelForImageTextToText, family)
+    server = tiny.Server(load(str(tmp_path)))
+    plain.check_replies(server, network)
+    plain.check_likelihoods(server, network)
 
 
 @pytest.mark.parametrize("family", MASKED)
