@@ -91,8 +91,8 @@ func fillRows[T any](ctx context.Context, s *Store, into *[]T, query string) err
 	return err
 }
 
-// secondsLeft is of pending, at the pace of the recent ones that came after the first.
-const secondsLeft = "if(pending > 0 AND recent > 1, toUInt64(ceil(pending * dateDiff('millisecond', first, now64(3)) / 1000 / greatest(1, recent - 1))), NULL) AS seconds_left"
+// secondsLeft is of pending, at the pace of the recent ones that came after the first. The very first few come at no typical pace.
+const secondsLeft = "if(pending > 0 AND recent > greatest(1, least(10, pending)), toUInt64(ceil(pending * dateDiff('millisecond', first, now64(3)) / 1000 / greatest(1, recent - 1))), NULL) AS seconds_left"
 
 // Status returns the store's status.
 func (s *Store) Status(ctx context.Context) (status Status, err error) {

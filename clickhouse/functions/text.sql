@@ -1,10 +1,10 @@
 -- One form for what differs only in typesetting: apostrophes and the marks for ayn and hamza, dashes, quotes, Arabic punctuation
 -- and digits, invisible characters, and all that NFKC unifies, such as decomposed accents, ligatures and full-width letters.
--- The marks go first, since NFKC would make a space and an accent of ´, and letters of ™.
+-- The marks go first, since NFKC would make a space and an accent of ´, and letters of ™. NFC has made those marks of their Greek twins.
 CREATE OR REPLACE FUNCTION caravan_typeset AS (s) ->
     normalizeUTF8NFKC(replaceRegexpAll(
         translateUTF8(
-            replaceRegexpAll(toValidUTF8(s), '[\\x{AD}\\x{61C}\\x{200B}\\x{2060}-\\x{2069}\\x{FE00}-\\x{FE0F}\\x{FEFF}]', ''),
+            replaceRegexpAll(normalizeUTF8NFC(toValidUTF8(s)), '[\\x{AD}\\x{61C}\\x{200B}\\x{2060}-\\x{2069}\\x{FE00}-\\x{FE0F}\\x{FEFF}]', ''),
             '‘’‚‛′‵`´ʹʻʼʽʾʿˈꞌ＇｀“”„‟″«»،؛؟٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹™℠',
             '\'\'\'\'\'\'\'\'\'\'\'\'\'\'\'\'\'\'""""""",;?01234567890123456789®®'),
         '[\\p{Pd}\\x{2212}\\x{2043}]', '-'));

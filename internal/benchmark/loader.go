@@ -202,6 +202,8 @@ func (l *loader) noteDoubts() {
 	}
 }
 
+const contextFreeTasks = "probed by the tasks that need none: tokens, country, and your own with `contexts: none`"
+
 func (l *loader) noteUnused() {
 	for i, rows := range l.incomplete {
 		if len(rows) > 0 {
@@ -222,12 +224,19 @@ func (l *loader) noteUnused() {
 		l.notef("%d contexts are for %s, which has no entities: loaded, but not probed", idle[t], t)
 	}
 	for _, t := range bare {
-		l.notef("the type %s has no contexts: counted, but not probed", t)
+		l.notef("the type %s has no contexts: it is counted, and %s", t, contextFreeTasks)
+	}
+	if len(l.Contexts) == 0 {
+		l.notef("with no contexts, the entities are counted, and %s", contextFreeTasks)
 	}
 }
 
 // unmatchedTypes returns how many contexts of each type take no entity, and the types that no context takes.
+// A benchmark with no contexts at all is meant for tasks that need none, so it has no such types.
 func (b *Benchmark) unmatchedTypes() (idle map[string]int, bare []string) {
+	if len(b.Contexts) == 0 {
+		return nil, nil
+	}
 	types := map[string]bool{}
 	for _, e := range b.Entities {
 		types[e.Type] = true

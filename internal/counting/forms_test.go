@@ -44,8 +44,7 @@ func TestTypedFormsAreAlikeEverywhere(t *testing.T) {
 	var pairs []string
 	form := language.Plain().Form(false)
 	for c := range rune(0x10000) {
-		// The SQL does not take these three Greek signs for apostrophes, though NFC makes ʹ, ` and ´ of them.
-		if !unicode.In(c, unicode.L, unicode.M, unicode.P, unicode.S, unicode.N, unicode.Zs, unicode.Cf) || strings.ContainsRune("\u0374\u1FEF\u1FFD", c) {
+		if !unicode.In(c, unicode.L, unicode.M, unicode.P, unicode.S, unicode.N, unicode.Zs, unicode.Cf) {
 			continue
 		}
 		for _, typed := range []string{"a" + string(c) + "b", norm.NFD.String("a" + string(c) + "b")} {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"caravan/internal/base/textfile"
+	"caravan/internal/base/yamlerror"
 	"caravan/internal/language/spelling"
 )
 
@@ -76,6 +77,9 @@ func (r *Rules) overlay(text string) error {
 	if err := decoder.Decode(&own); errors.Is(err, io.EOF) {
 		return errors.New("the language file is empty")
 	} else if err != nil {
+		if tabErr := yamlerror.TabIndent(text, err); tabErr != nil {
+			return tabErr
+		}
 		return errors.New(unknownKey.ReplaceAllString(err.Error(), `unknown key "$1"`))
 	}
 	var more any

@@ -11,6 +11,7 @@ import (
 func TestBadFilesNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                              "is empty",
+		"code: xx\nmerge:\n\ta: b":      "line 3: it is indented with a tab",
 		"rule: word":                    "code takes",
 		"code: xx\nclitics: [a]":        `unknown key "clitics"`,
 		"code: xx\n---\ncode: yy":       "holds one language",

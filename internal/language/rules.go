@@ -131,9 +131,6 @@ func (r *Rules) Fold(c rune) rune {
 // AppendFolded appends a text to dst with each character folded. To match names, use a Form.
 func (r *Rules) AppendFolded(dst, text []byte) []byte { return append(dst, bytes.Map(r.Fold, text)...) }
 
-// DefaultRule returns the place of Rule among CountingRules, from 1.
-func (r *Rules) DefaultRule() int { return slices.Index(CountingRules, r.Rule) + 1 }
-
 // Sentences is equal for rules that find the same sentences and mentions, and "" for the released ones.
 func (r *Rules) Sentences() string {
 	if own := r.Encode(false) + r.Stops; own != Released().Encode(false) {

@@ -59,7 +59,7 @@ func checkTask(ctx context.Context, client *model.Client, t *task.Task) error {
 				return err
 			}
 		}
-		return unable("this model has no chat template, and %s needs %s", t.Name, able.needs)
+		return unable("this is a base model, and %s needs %s", t.Name, able.needs)
 	case t.Labels != nil && !slices.ContainsFunc(client.Labels(), func(label string) bool { return slices.Contains(t.Labels, label) }):
 		return unable("this model's labels are %q, and %s needs one of %q", client.Labels(), t.Name, t.Labels)
 	}

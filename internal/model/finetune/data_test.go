@@ -2,6 +2,7 @@ package finetune
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,17 @@ func TestDistant(t *testing.T) {
 	article := Article{"ورق عنب", "FOOD", "لا شيء هنا. نطبخ بورق عنب، أو ورق عنب.\nورق عنبر.\nنطبخ بورق عنب، أو ورق عنب."}
 	if got, want := fmt.Sprint(Distant(language.Released(), []Article{article})), "[{[نطبخ بورق عنب ، أو ورق عنب .] [O B-FOOD I-FOOD O O B-FOOD I-FOOD O]  [ورق عنب]}]"; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestDistantTagsEveryTypedFormOfAName(t *testing.T) {
+	article := Article{"Ma'amoul bi-tamr", "FOOD", "We ate Ma’amoul\u00a0bi\u2011tamr today."}
+	sentences := Distant(language.Plain(), []Article{article})
+	if len(sentences) != 1 {
+		t.Fatalf("got %v", sentences)
+	}
+	if tags := strings.Join(sentences[0].Tags, " "); !regexp.MustCompile(`^O O B-FOOD( I-FOOD)+ O O$`).MatchString(tags) {
+		t.Errorf("%q has the tags %s", sentences[0].Words, tags)
 	}
 }
 
