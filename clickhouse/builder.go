@@ -24,7 +24,7 @@ type builder struct {
 var inLittleMemory = ch.Settings{
 	"max_bytes_before_external_sort": 200 << 20, "max_bytes_ratio_before_external_sort": 0,
 	"max_bytes_before_external_group_by": 400 << 20, "max_bytes_ratio_before_external_group_by": 0,
-	"use_variant_as_common_type": 0, "allow_experimental_correlated_subqueries": 0, "max_block_size": 16384, "min_insert_block_size_bytes": 64 << 20,
+	"max_block_size": 16384, "min_insert_block_size_bytes": 64 << 20,
 }
 
 func (s *Store) newBuilder(ctx context.Context, c *catalog) (*builder, error) {

@@ -76,7 +76,7 @@ func checkTree(query string, lines []string) error {
 			return fmt.Errorf("%s, so it cannot have %.60q", onlyItsRow, strings.TrimSpace(line))
 		}
 		depth, function := len(node[1]), node[3]
-		if function != "" && !pureFunction.MatchString(function) {
+		if function != "" && (!pureFunction.MatchString(function) || source().readsTables(function)) {
 			return fmt.Errorf("it cannot call %s: %s, with plain functions of text, numbers and arrays", function, onlyItsRow)
 		}
 		if operands[depth]--; operands[depth] == 0 && node[5] != "" {

@@ -123,3 +123,8 @@ func (tree *sourceTree) viewNames() []string {
 	}
 	return names
 }
+
+// readsTables reports whether a function of ours does, itself or through another.
+func (tree *sourceTree) readsTables(function string) bool {
+	return slices.ContainsFunc(tree.pieces.namesBehind(function), func(name string) bool { return slices.Contains(tree.records, name) })
+}

@@ -47,6 +47,9 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 			return c, err
 		}
 	}
+	if spec.Follow {
+		defer s.KeepFresh(ctx)()
+	}
 	started, consume := time.Now(), blockConsumer(consumers.Count)
 	if spec.Direct {
 		consume = shardConsumer(s, plan.Sources)

@@ -171,6 +171,7 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 			c.Concurrency = cmp.Or(spec.Concurrency, 512)
 		}
 		server.URLs, server.Key = []string{c.local.URL}, c.local.Key
+		server.Timeout = cmp.Or(spec.Timeout, 24*time.Hour) // A call waits for all those before it, and on a CPU each may think for minutes.
 	}
 	defer func() {
 		if err != nil {

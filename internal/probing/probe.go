@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -122,7 +123,21 @@ func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, opt
 	if _, dropped := errors.AsType[clickhouse.Drop](err); dropped || ctx.Err() != nil {
 		return err
 	}
-	return errors.Join(err, SaveSize(ctx, s, spec))
+	return errors.Join(err, SaveSize(ctx, s, spec), faultyScores(ctx, s, sets))
+}
+
+// faultyScores names each score of the sets' tasks that cannot be worked out for the stored answers.
+func faultyScores(ctx context.Context, s *services.Services, sets []*probe.Set) error {
+	if err := s.Store.Refresh(ctx); err != nil {
+		return err
+	}
+	faults, err := s.Store.Faults(ctx)
+	for _, fault := range faults {
+		if slices.ContainsFunc(sets, func(set *probe.Set) bool { return set.Benchmark == fault.Benchmark && set.Task == fault.Name }) {
+			err = errors.Join(err, errors.New(fault.Error))
+		}
+	}
+	return err
 }
 
 // SaveSize stores a model's parameters, if the settings give them.

@@ -15,6 +15,8 @@ var caveats = []struct{ opening, query string }{
 		FROM main_sets WHERE benchmark = $benchmark AND $models AND prompt_set IN (SELECT prompt_set FROM prompt_sets WHERE is_reworded)`},
 	{"Counted only in part, so that their frequencies are too low", `SELECT arrayStringConcat(arraySort(groupUniqArray(corpus)), ', ') AS found
 		FROM corpora WHERE benchmark = $benchmark AND NOT complete`},
+	{"Counted in only one typed form of each name, which misses such as Sana’a for Sana'a; count them again",
+		`SELECT arrayStringConcat(arraySort(groupUniqArray(corpus)), ', ') AS found FROM corpora WHERE benchmark = $benchmark AND old_rules`},
 	{"Missing from the analyses", `SELECT arrayStringConcat(arraySort(groupUniqArrayArray(splitByChar('\n', error))), '. Also, ') AS found
 		FROM builds FINAL WHERE error != '' AND benchmark IN ('', $benchmark)`},
 }
