@@ -5,9 +5,14 @@ SELECT name, entity_id, lang, context_id
 FROM
 (
     SELECT name, entity_id, type, takes
-    FROM (SELECT *, row_number() OVER (PARTITION BY type, culture ORDER BY entity_id) AS place FROM entities WHERE lang = 'en' AND culture != 'Foreign')
+    FROM
+    (
+        SELECT *, row_number() OVER (PARTITION BY type, culture ORDER BY entity_id) AS place, count() OVER (PARTITION BY type, culture) AS available
+        FROM entities
+        WHERE lang = 'en' AND culture != 'Foreign'
+    )
     ARRAY JOIN ['qa', 'qa-small', 'ner', 'infill', 'tokens'] AS name, ['qa', 'qa', 'cultural', 'cultural', ''] AS takes, [1000, 50, 1000, 50, 100000] AS size
-    WHERE place <= greatest(size / {shrink:UInt32}, 10)
+    WHERE place <= ceil(least(size, available) / {shrink:UInt32})
 ) AS e
 INNER JOIN
 (
