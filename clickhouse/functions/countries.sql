@@ -29,21 +29,21 @@ CREATE OR REPLACE FUNCTION caravan_has_short_name AS (reply, short_names) ->
 CREATE OR REPLACE FUNCTION caravan_base_language AS (lang) ->
     coalesce(nullIf(caravan_language(lang), 'plain'), splitByChar('-', replaceAll(lang, '_', '-'))[1]);
 
--- Every (code, name, key) of a language, from its listed (code, name) and from each (alias, country). An alias gets the codes of its country.
--- If that country is not listed, its name serves as its code, so that a place such as Kurdistan can have aliases too.
-CREATE OR REPLACE FUNCTION caravan_with_aliases_in AS (lang, listed, aliases) ->
-    arrayMap(
-        (keyed, alias_keys, target_keys) -> arrayConcat(keyed, arrayFlatten(arrayMap(
-            (pair, alias_key, target_key) -> if(
-                has(keyed.3, target_key),
-                arrayMap(entry -> (entry.1, pair.1, alias_key), arrayFilter(entry -> entry.3 = target_key, keyed)),
-                [(target_key, pair.1, alias_key), (target_key, pair.2, target_key)]),
-            aliases, alias_keys, target_keys))),
-        [arrayMap(entry -> (entry.1, entry.2, caravan_country_key_in(lang, entry.2)), listed)],
-        [arrayMap(pair -> caravan_country_key_in(lang, pair.1), aliases)],
-        [arrayMap(pair -> caravan_country_key_in(lang, pair.2), aliases)])[1];
+-- One name of a country: its code, the name as it is written, and the name's key.
+CREATE OR REPLACE FUNCTION caravan_country_entry AS (code, name, key) -> CAST((code, name, key) AS Tuple(code String, name String, key String));
 
--- What is needed to judge whether a reply names the country that has some codes. "known" is every (code, name, key) of a language.
+-- Every entry of a language: those that are listed, and one for each alias, which gets the codes of its country.
+-- If that country is not listed, its name serves as its code, so that a place such as Kurdistan can have aliases too.
+CREATE OR REPLACE FUNCTION caravan_with_aliases_in AS (lang, listed, aliases, countries) ->
+    arrayConcat(listed, arrayFlatten(arrayMap(
+        (alias, alias_key, country, country_key) -> if(
+            arrayExists(entry -> (entry).key = country_key, listed),
+            arrayMap(entry -> caravan_country_entry((entry).code, alias, alias_key), arrayFilter(entry -> (entry).key = country_key, listed)),
+            [caravan_country_entry(country_key, alias, alias_key), caravan_country_entry(country_key, country, country_key)]),
+        aliases, arrayMap(alias -> caravan_country_key_in(lang, alias), aliases),
+        countries, arrayMap(country -> caravan_country_key_in(lang, country), countries))));
+
+-- What is needed to judge whether a reply names the country that has some codes. "known" is every entry of a language.
 -- A code such as GB-SCT is a part of GB, and its names are right for GB too.
 --   keys:   the country's names, as keys
 --   short:  its short names, as they are written
@@ -51,22 +51,22 @@ CREATE OR REPLACE FUNCTION caravan_with_aliases_in AS (lang, listed, aliases) ->
 CREATE OR REPLACE FUNCTION caravan_names_of_country AS (codes, known) ->
     arrayMap(
         own -> CAST((
-            arrayDistinct(arrayMap(entry -> entry.3, arrayFilter(entry -> NOT caravan_is_short_name(entry.2), own))),
-            arrayDistinct(arrayMap(entry -> replaceAll(entry.2, '.', ''), arrayFilter(entry -> caravan_is_short_name(entry.2), own))),
-            arrayDistinct(arrayFilter(other -> arrayExists(entry -> position(other, entry.3) > 0, own) AND NOT has(own.3, other), known.3))
+            arrayDistinct(arrayMap(entry -> (entry).key, arrayFilter(entry -> NOT caravan_is_short_name((entry).name), own))),
+            arrayDistinct(arrayMap(entry -> replaceAll((entry).name, '.', ''), arrayFilter(entry -> caravan_is_short_name((entry).name), own))),
+            arrayDistinct(arrayFilter(other -> arrayExists(entry -> position(other, (entry).key) > 0, own) AND NOT has((own).key, other), kn(own).key))
         ) AS Tuple(keys Array(String), short Array(String), others Array(String))),
-        [arrayFilter(entry -> has(codes, entry.1) OR has(codes, splitByChar('-', entry.1)[1]), known)])[1];
+        [arrayFilter(entry -> has(codes, (entry).code) OR has(codes, splitByChar('-', (entry).code)[1]), known)])[1];
 
 -- Whether a reply names a country, given caravan_names_of_country. With no names, the answer's own spelling is the only one.
 -- The entity counts as another place, so a reply that repeats "Jordan River" has not yet named Jordan.
 CREATE OR REPLACE FUNCTION caravan_names_country_in AS (lang, reply, entity, answer, names) ->
     arrayMap(
-        (three, country_names) -> arrayMap(
-            right_keys -> caravan_has_short_name(reply, country_names.2) OR hasAny(
+        (reply_key, entity_key, answer_key, country_names) -> arrayMap(
+            right_keys -> caravan_has_short_name(reply, (country_names).short) OR hasAny(
                 extractAll(
-                    caravan_marked_in(lang, three[1], arrayConcat(right_keys, country_names.3, arrayFilter(
-                        echo -> NOT has(right_keys, echo) AND arrayExists(right_key -> position(echo, right_key) > 0, right_keys), [three[2]]))),
+                    caravan_marked_in(lang, reply_key, arrayConcat(right_keys, (country_names).others, arrayFilter(
+                        echo -> NOT has(right_keys, echo) AND arrayExists(right_key -> position(echo, right_key) > 0, right_keys), [entity_key]))),
                     '\\p{Co}'),
                 arrayMap(right_place -> caravan_mark(right_place), arrayEnumerate(right_keys))),
-            [if(empty(country_names.1) AND empty(country_names.2), [three[3]], country_names.1)])[1],
-        [arrayMap(each -> caravan_country_key_in(lang, each), [reply, entity, answer])], [names])[1];
+            [if(empty((country_names).keys) AND empty((country_names).short), [answer_key], (country_names).keys)])[1],
+        [caravan_country_key_in(lang, reply)], [caravan_country_key_in(lang, entity)], [caravan_country_key_in(lang, answer)], [names])[1];

@@ -8,19 +8,19 @@ WITH
     -- In a language count its own names, the English ones and the aliases.
     known_names AS
     (
-        SELECT lang, caravan_with_aliases_in(lang, listed, aliases) AS known
+        SELECT lang, caravan_with_aliases_in(lang, listed, aliases, countries) AS known
         FROM
         (
-            SELECT asked_lang AS lang, groupUniqArray((CAST(code AS String), name)) AS listed
+            SELECT asked_lang AS lang, groupUniqArray(caravan_country_entry(code, name, caravan_country_key_in(asked_lang, name))) AS listed
             FROM (SELECT DISTINCT lang AS asked_lang, caravan_base_language(lang) AS base_lang FROM asked) AS languages
             CROSS JOIN country_names AS n
             WHERE n.lang = 'en' OR n.lang = base_lang
             GROUP BY asked_lang
         ) AS by_language
-        CROSS JOIN (SELECT groupArray((alias, country)) AS aliases FROM country_aliases FINAL WHERE alias != '' AND country != '') AS added
+        CROSS JOIN (SELECT groupArray(alias) AS aliases, groupArray(country) AS countries FROM country_aliases FINAL WHERE alias != '' AND country != '') AS added
     )
 SELECT
     lang, expected,
-    caravan_names_of_country(arrayMap(entry -> entry.1, arrayFilter(entry -> entry.3 = expected_key, known)), known) AS names_of_country
+    caravan_names_of_country(arrayMap(entry -> (entry).code, arrayFilter(entry -> (entry).key = expected_key, known)), known) AS names_of_country
 FROM (SELECT lang, expected, caravan_country_key_in(lang, expected) AS expected_key FROM asked) AS keyed
 INNER JOIN known_names USING (lang)
