@@ -2,6 +2,9 @@ package e2e
 
 import (
 	"context"
+
+	"caravan/internal/testenv/services"
+
 	endian "encoding/binary"
 	"fmt"
 	"net/http"
@@ -38,11 +41,12 @@ sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512
 
 func TestWhatTheChartWouldRun(t *testing.T) {
 	testenv.Slow(t)
-	s := newSite(t)
+	s := emptySite(t)
 	id := s.newIdentity()
 	r := &release{site: s, manifests: s.renderChart(filepath.Join(testenv.Root(), "e2e", "testdata", "values.yaml"))}
 	k, brokers := s.startSecureKafka(id)
-	database, password := s.outsideClickHouse(&id)
+	engine := services.NewDatabase(t) // The chart names a database of its own.
+	database, password := s.behindTLS(engine.Address, id), engine.Password
 	answer := make(chan struct{})
 	keyed := newScripted(t, "one", func(w http.ResponseWriter, r *http.Request, entity string, _ int) {
 		if r.Header.Get("Authorization") == "Bearer "+modelKey {
@@ -157,7 +161,7 @@ func TestLosingOneOfThreeBrokersChangesNoCount(t *testing.T) {
 	s := newSite(t)
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
 	testenv.Must(t, err)
-	brokers, store := s.startBrokers(3, "min.insync.replicas=2\n"), s.store()
+	brokers := s.startBrokers(3, "min.insync.replicas=2\n")
 	s.setenv("CARAVAN_KAFKA_BROKERS="+brokers[0].address+","+brokers[1].address+","+brokers[2].address, "CARAVAN_KAFKA_REPLICATION=3", "CARAVAN_COUNT_WINDOW_MB=6")
 	s.run("load", testenv.Shared(t, "camel2"))
 	var text strings.Builder
@@ -170,7 +174,7 @@ func TestLosingOneOfThreeBrokersChangesNoCount(t *testing.T) {
 	count := s.spawn(read, binary, "count", "--corpus", "c", "--lang", "ar", "--format", "jsonl", "-")
 	_, err = write.WriteString(text.String()[:text.Len()/2])
 	testenv.Must(t, err)
-	s.until("blocks are counted", func() bool { return value(s, store, "SELECT count() > 5 FROM block_counts") == "1" })
+	s.await("SELECT count() > 5 FROM block_counts", "1")
 	var coordinator int32
 	testenv.Must(t, brokers[0].admin(func(ctx context.Context, admin *kadm.Client) error {
 		topics, err := admin.ListTopics(ctx, "caravan.blocks")

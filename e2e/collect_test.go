@@ -98,7 +98,7 @@ func watch(t *testing.T, api string) *watched {
 
 func TestCollectWikipedia(t *testing.T) {
 	testenv.Slow(t)
-	s := newSite(t)
+	s := emptySite(t)
 	arabic := watch(t, s.startWiki("ar", "en", arabicPages()))
 	english := s.startWiki("en", "ar", map[string]string{
 		"Mandi (food)": "Mandi is rice & meat.", "Mandi": "Mandi is a town.", "Kibbe": "#REDIRECT [[Kibbeh]]", "Kibbeh": "Kibbe is a dish.",
@@ -204,7 +204,6 @@ func TestCollectOSM(t *testing.T) {
 	}
 	s.says("2 of 6 places added, to 3 earlier rows", collect("b/entities.csv", "--all-names", "--local", "ar", "map.osm.pbf")...)
 	s.write("b/contexts.csv", contexts)
-	s.store()
 	s.run("load", "b")
 	s.expect("SELECT text FROM entities WHERE lang = 'en' ORDER BY text", "@Ras", `Al "Hamra"`, "Beirut", "Bint Jbeil", "Tyre")
 }

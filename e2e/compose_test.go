@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/services"
 )
 
 type service struct {
@@ -46,27 +47,27 @@ func (s *site) renderCompose() map[string]service {
 
 func TestWhatComposeWouldRun(t *testing.T) {
 	testenv.Slow(t)
-	s := newSite(t)
-	database, password := s.outsideClickHouse(nil)
-	s.setenv("CLICKHOUSE_PASSWORD="+password, "MODEL=m", "SAMPLE=", "TASKS=", "CORPUS=feed", "CORPUS_LANG=en", "TOPIC=", "ALLOW="+s.dir)
-	services, k, vllm := s.renderCompose(), s.newKafka(), newScripted(t, "one", echo)
+	s := emptySite(t)
+	database := services.Database(t)
+	s.setenv("CLICKHOUSE_PASSWORD="+database.Password, "MODEL=m", "SAMPLE=", "TASKS=", "CORPUS=feed", "CORPUS_LANG=en", "TOPIC=", "ALLOW="+s.dir)
+	containers, k, vllm := s.renderCompose(), s.newKafka(), newScripted(t, "one", echo)
 	host, controller := s.freeAddress(), s.freeAddress()
 	places := []string{
 		"kafka:19092", k.address, "//:19092", "//" + k.address, "//:9092", "//" + host, "127.0.0.1:9092", host, "kafka:9093", controller, "//:9093", "//" + controller,
-		"/var/lib/kafka/data", filepath.Join(s.dir, "kafka"), "clickhouse:9000", database, "http://vllm:8000", vllm.URL, ":7474", "127.0.0.1:0",
+		"/var/lib/kafka/data", filepath.Join(s.dir, "kafka"), "clickhouse:9000", database.Address, "http://vllm:8000", vllm.URL, ":7474", "127.0.0.1:0",
 	}
 	// inside returns a service's container, its command and its health check.
 	inside := func(name string) (c *site, command []string, check string) {
 		listen := s.freeAddress()
 		here := strings.NewReplacer(append([]string{"127.0.0.1:9090", listen, ":9090", listen}, places...)...).Replace
-		c = &site{T: t, dir: s.dir, env: []string{"HOME=" + t.TempDir()}}
-		for key, value := range services[name].Environment {
+		c = &site{T: t, dir: s.dir, env: []string{"HOME=" + t.TempDir(), "CARAVAN_CLICKHOUSE_DATABASE=" + database.Database}}
+		for key, value := range containers[name].Environment {
 			c.setenv(key + "=" + here(value))
 		}
-		for _, word := range services[name].Command {
+		for _, word := range containers[name].Command {
 			command = append(command, here(word))
 		}
-		for _, word := range services[name].Healthcheck.Test {
+		for _, word := range containers[name].Healthcheck.Test {
 			check = here(word)
 		}
 		return c, command, check
@@ -107,7 +108,7 @@ func TestWhatComposeWouldRun(t *testing.T) {
 	tools.expect("SELECT model, count(), sum(exact) FROM qa_results GROUP BY model", "m | 20 | 20")
 	browsing, serve, _ := inside("ui")
 	s.has("the site", browsing.start(serve...).asUI().page("/progress"), "20 of 20", "caravan.counters")
-	if got := fmt.Sprint(len(tools.status().group("caravan.counters").Members), services["model"].Command, services["model-probe"].Command); got != fmt.Sprint(2, []string{"worker", "model", "m"}, command) {
+	if got := fmt.Sprint(len(tools.status().group("caravan.counters").Members), containers["model"].Command, containers["model-probe"].Command); got != fmt.Sprint(2, []string{"worker", "model", "m"}, command) {
 		t.Errorf("the counters, and the commands of the model profile, are %s", got)
 	}
 }

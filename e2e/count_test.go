@@ -126,7 +126,6 @@ func TestReferenceCounts(t *testing.T) {
 	testenv.Slow(t)
 	s := newSite(t)
 	s.says("57,487 entities and 367 contexts", "load", testenv.Shared(t, "camel2"))
-	s.store()
 	s.expect("SELECT uniqExact(entity_id), count(), (SELECT uniqExact(context_id) FROM contexts) FROM entities", "57487 | 114971 | 367")
 	for _, lang := range []string{"ar", "en", "fa"} {
 		for normalization, flag := range map[string]string{"none": "--fold=false", "fold": "--fold"} {

@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/services"
 )
 
 func TestKEDAFindsTheBrokersAndOnlyItsOwnLag(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	r := &release{site: s, manifests: s.renderChart(s.write("values.yaml", `
 kafka: {brokers: ["kafka:9092", "kafka.other:9092", "10.0.0.7:9092", "[fd00::7]:9092"]}
 counters: {autoscaling: {enabled: true}}
@@ -28,7 +29,7 @@ models: [{name: m, url: "http://m/v1", autoscaling: {enabled: true}}]
 }
 
 func TestNamesFitKEDA(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	const long = "Meta-Llama-3.1-70B-Instruct-quantized-for-arabic-w4a16"
 	manifests := s.renderChart(s.write("values.yaml", fmt.Sprintf(`
 modelDefaults: {autoscaling: {enabled: true}}
@@ -50,7 +51,7 @@ models: [{name: %[1]s-a, url: "http://m/v1"}, {name: %[1]s-b, url: "http://m/v1"
 }
 
 func TestComposeGivesVLLMItsGPUsAndArguments(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	const always = `"my model" "--port=8000" "--max-model-len=auto" `
 	for want, env := range map[string][]string{
 		`1 [` + always + `"--tensor-parallel-size=1"]`:                                   {"GPUS=", "VLLM_ARGS="},
@@ -66,16 +67,16 @@ func TestComposeGivesVLLMItsGPUsAndArguments(t *testing.T) {
 
 func TestTheChartFollowsATopic(t *testing.T) {
 	testenv.Slow(t)
-	s := newSite(t)
-	database, password := s.outsideClickHouse(nil)
+	s := emptySite(t)
+	database := services.Database(t)
 	k := s.startKafka()
 	s.write("inputs/cities/entities.csv", entities)
 	s.write("inputs/cities/contexts.csv", contexts)
 	s.write("inputs/news/1.txt", "Paris\n")
-	r := &release{site: s, secrets: map[string]string{"clickhouse/password": password, "ui/token": "a-token-of-our-own"},
-		addresses: []string{"kafka:9092", k.address, "clickhouse:9000", database, ":7474", "127.0.0.1:0"}}
+	r := &release{site: s, secrets: map[string]string{"clickhouse/password": database.Password, "ui/token": "a-token-of-our-own"},
+		addresses: []string{"kafka:9092", k.address, "clickhouse:9000", database.Address, ":7474", "127.0.0.1:0"}}
 	r.manifests = s.renderChart(s.write("values.yaml", `
-clickhouse: {user: caravan, passwordSecret: {name: clickhouse, key: password}}
+clickhouse: {database: `+database.Database+`, user: caravan, passwordSecret: {name: clickhouse, key: password}}
 benchmark: {path: /inputs/cities}
 volumes: [{name: inputs, emptyDir: {}}]
 volumeMounts: [{name: inputs, mountPath: /inputs}]

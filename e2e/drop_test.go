@@ -13,8 +13,8 @@ import (
 
 // mentions lists the tables that have a row with a value in a column.
 func (s *site) mentions(column, name string) string {
-	tables := strings.Fields(s.sql(`SELECT table FROM system.columns WHERE database = 'caravan' AND name = '` + column + `' AND table != 'drops'
-		AND table IN (SELECT name FROM system.tables WHERE engine LIKE '%MergeTree')`))
+	tables := strings.Fields(s.sql(`SELECT table FROM system.columns WHERE database = currentDatabase() AND name = '` + column + `' AND table != 'drops'
+		AND table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree')`))
 	for i, table := range tables {
 		tables[i] = fmt.Sprintf("SELECT DISTINCT '%s' FROM %[1]s WHERE %s = '%s'", table, column, name)
 	}
@@ -70,10 +70,10 @@ func stalling(t *testing.T) (server *scripted, release func()) {
 func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
 	testenv.Slow(t)
 	s := towns(t)
-	store, cluster := s.store(), s.cluster()
+	cluster := s.cluster()
 	wrong, release := stalling(t)
 	worker, producer := s.start("worker", "model", "m", "--url", wrong.base), s.start("probe", "--model", "m", "--workers", "0")
-	s.until("some are answered", func() bool { return value(s, store, "SELECT count() FROM answers") == "10" })
+	s.await("SELECT count() FROM answers", "10")
 	testenv.Must(t, worker.cmd.Process.Signal(syscall.SIGSTOP))
 	release()
 	s.run("model", "drop", "m")
@@ -96,10 +96,7 @@ func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
 func TestDropABenchmarkWhileAWorkerRuns(t *testing.T) {
 	testenv.Slow(t)
 	s := towns(t)
-	store := s.store()
-	s.write("cities/entities.csv", entities)
-	s.write("cities/contexts.csv", contexts)
-	s.run("load", "cities")
+	s.loadCities()
 	text := s.write("both.txt", "Paris T01")
 	for _, name := range []string{"cities", "towns"} {
 		s.run("count", "--benchmark", name, "--corpus", "both", "--lang", "en", text)
@@ -107,7 +104,7 @@ func TestDropABenchmarkWhileAWorkerRuns(t *testing.T) {
 	server, release := stalling(t)
 	worker := s.start("worker", "model", "m", "--url", server.base)
 	producer := s.start("probe", "--model", "m", "--workers", "0", "--benchmark", "towns")
-	s.until("some are answered", func() bool { return value(s, store, "SELECT count() FROM answers") == "10" })
+	s.await("SELECT count() FROM answers", "10")
 	dropping := s.start("benchmark", "drop", "towns")
 	if producer.wait() != 1 || !strings.Contains(producer.errOut.String(), `the benchmark "towns" was dropped meanwhile`) {
 		t.Errorf("the probe said %s", &producer.errOut)

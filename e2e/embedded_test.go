@@ -54,14 +54,12 @@ func (s *site) fillDisk() (free func()) {
 
 func TestAnUnusableDiskIsNamed(t *testing.T) {
 	const full = "no space left on device"
-	s := newSite(t)
+	s := emptySite(t)
 	remount := s.smallDisk()
 	free := s.fillDisk()
 	s.fails(full, "status")
 	free()
-	s.write("cities/entities.csv", entities)
-	s.write("cities/contexts.csv", contexts)
-	s.run("load", "cities")
+	s.loadCities()
 	free = s.fillDisk()
 	s.fails(full, "status")
 	free()
@@ -70,7 +68,7 @@ func TestAnUnusableDiskIsNamed(t *testing.T) {
 	remount("rw")
 
 	t.Log("it fills up under services that are running")
-	s.store()
+	s.holdClickHouse()
 	s.cluster()
 	s.setenv("CARAVAN_PATIENCE=2s")
 	stdin, feed := s.pipe()
@@ -88,7 +86,7 @@ func TestAnUnusableDiskIsNamed(t *testing.T) {
 }
 
 func TestFilesLeftByAPowerCutDoNoHarm(t *testing.T) {
-	s := newSite(t)
+	s := embeddedSite(t)
 	for _, damage := range []string{"", "AB", strings.Repeat("\x00", 26), "1\n"} {
 		for _, file := range []string{"broker/password", "broker/port", "broker/pid", "clickhouse/password", "clickhouse/port", "clickhouse/engine-port", "clickhouse/users.xml"} {
 			testenv.Write(t, s.data, file, damage)

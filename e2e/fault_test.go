@@ -16,7 +16,6 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kadm"
 
-	"caravan/clickhouse"
 	"caravan/internal/language"
 	"caravan/internal/matcher/naive"
 	"caravan/internal/testenv"
@@ -47,9 +46,8 @@ var ways = []way{
 // storm counts one corpus after another, with two producers and some workers, while faults strike.
 type storm struct {
 	*kafka
-	random   *rand.Rand
-	database *clickhouse.Store
-	round    int
+	random *rand.Rand
+	round  int
 	way
 	shards    []string // As JSON Lines.
 	fed       int      // How many of them are in the topic that is followed.
@@ -62,10 +60,10 @@ type storm struct {
 }
 
 func TestFaults(t *testing.T) {
-	s := newSite(t)
+	s := embeddedSite(t).holdClickHouse()
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
 	testenv.Must(t, err)
-	st := &storm{kafka: s.startKafka(), random: rand.New(rand.NewPCG(*faultSeed, 0)), database: s.store(), way: ways[0]}
+	st := &storm{kafka: s.startKafka(), random: rand.New(rand.NewPCG(*faultSeed, 0)), way: ways[0]}
 	s.setenv("CARAVAN_KAFKA_SESSION_TIMEOUT=3s", "CARAVAN_COUNT_RESEND_AFTER=2s", "CARAVAN_COUNT_WINDOW_MB=6")
 	pages, reference := map[string][]webPage{}, naive.New(language.Released(), false)
 	for i, shard := range slices.Repeat(shards, copies) {
@@ -162,7 +160,7 @@ func (st *storm) feed() (done bool) {
 	for _, shard := range st.shards[:st.fed] {
 		documents += strings.Count(shard, "\n")
 	}
-	if value(st.site, st.database, "SELECT sum(documents) FROM corpora WHERE corpus = '"+st.corpus()+"'") != fmt.Sprint(documents) {
+	if st.value("SELECT sum(documents) FROM corpora WHERE corpus = '"+st.corpus()+"'") != fmt.Sprint(documents) {
 		return false
 	}
 	if st.fed == len(st.shards) {
@@ -233,14 +231,14 @@ func (st *storm) finishRound() {
 // awaitFlow returns just after a block has been stored, starting another round if need be.
 func (st *storm) awaitFlow() {
 	const newest = "SELECT toUnixTimestamp(max(stored_at)) * 100000 + count() FROM block_counts"
-	before := value(st.site, st.database, newest)
+	before := st.value(newest)
 	st.until("blocks flow", func() bool {
 		if !st.counting() || (st.follows() && st.feed()) {
 			st.finishRound()
 			st.startRound()
 		}
 		was := before
-		before = value(st.site, st.database, newest)
+		before = st.value(newest)
 		return len(before) == len(was) && before > was && st.counting()
 	})
 }

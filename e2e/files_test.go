@@ -8,7 +8,6 @@ import (
 
 func TestCellsAreCountedAsTheyLook(t *testing.T) {
 	s := newSite(t)
-	s.store()
 	s.write("b/entities.xlsx", testenv.Workbook(t, testenv.SheetData("type,culture,country,ar,en",
 		"locations,Arab,Gulf,أبو ظبي,Abu\u00a0Dhabi", "locations.,Arab,,نزوى,Nizwa\u200b", "locations,Arab,,صور,#N/A", "locations,Western,Italy,روما,Rome",
 	)+`<mergeCells><mergeCell ref="C2:C4"/></mergeCells>`))
@@ -27,7 +26,7 @@ func TestCellsAreCountedAsTheyLook(t *testing.T) {
 }
 
 func TestADryRunShowsASentenceAsItWasRead(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	s.write("a.conll", "1\tNothing\tO\tO\n\n1\tIn\tO\tO\n2\tAbu Dhabi\tB-LOC\tO\n\n1\tSfax\tB-LOC\tO\n")
 	s.says(`a.conll: "In"/O "Abu Dhabi"/B-LOC`, "finetune", "--dry-run", "--train", "a.conll")
 }

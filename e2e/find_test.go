@@ -138,7 +138,6 @@ func withLongPages(t *testing.T, pages []webPage, random *rand.Rand) []webPage {
 func TestFindEqualsAPlainReference(t *testing.T) {
 	testenv.Slow(t)
 	s := newSite(t)
-	s.store()
 	files, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
 	testenv.Must(t, err)
 	shards, random := map[string][]webPage{}, rand.New(rand.NewPCG(1, 15))

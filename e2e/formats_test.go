@@ -15,6 +15,7 @@ import (
 	"github.com/hamba/avro/v2/soe"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/world"
 	"caravan/topics"
 )
 
@@ -46,7 +47,7 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 		t.Fatal("no fixtures")
 	}
 	for _, folder := range folders {
-		s := newSite(t)
+		s := emptySite(t)
 		folder, _ = filepath.Abs(folder)
 		block, blockErr := topics.DecodeBlock([]byte(s.read(filepath.Join(folder, "block.avro"))))
 		prompt, promptErr := topics.DecodePrompt([]byte(s.read(filepath.Join(folder, "prompt.avro"))))
@@ -56,10 +57,11 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 
 		testenv.Must(t, os.Mkdir(s.data, 0o700))
 		s.spawn(nil, "tar", "-xzf", filepath.Join(folder, "data.tar.gz"), "-C", s.data).succeeds()
-		store := s.store()
+		s.holdClickHouse()
+		testenv.Must(t, s.store.Refresh(t.Context()))
 		for line := range strings.Lines(s.read(filepath.Join(folder, "contents.tsv"))) {
 			query, want, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-			if got := value(s, store, query); got != want {
+			if got := s.value(query); got != want {
 				t.Errorf("%s\ngives %s, and gave %s", query, got, want)
 			}
 		}
@@ -111,14 +113,12 @@ func writeFixtures(t *testing.T, folder string) {
 
 	data := filepath.Join(t.TempDir(), "data")
 	t.Run("fill", func(t *testing.T) {
-		s := newSite(t)
+		s := emptySite(t)
 		s.data = data
 		s.setenv("CARAVAN_DATA=" + data)
-		w := newWorld(s, map[string]int{"locations": 16, "food": 6})
-		w.answer()
-		s.write("cities/entities.csv", entities)
-		s.write("cities/contexts.csv", contexts)
-		s.run("load", "cities")
+		s.holdClickHouse()
+		world.New(t, s.database, map[string]int{"locations": 16, "food": 6}).Answer()
+		s.loadCities()
 		s.spawn(strings.NewReader("Paris, Paris"), binary, countEnglish("--benchmark", "cities", "--format", "text", "-")...).succeeds()
 		s.run(newScripted(t, "one", echo).probe("--benchmark", "cities")...)
 		s.saveEveryKindOfRecord()

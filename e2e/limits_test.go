@@ -25,7 +25,7 @@ func (s *site) confined(args ...string) *process {
 
 // confinedSite returns a site whose services are under the limit, and stay up.
 func confinedSite(t *testing.T) *site {
-	s := newSite(t)
+	s := embeddedSite(t)
 	up := s.confined("up", "--port", "0")
 	up.printed(`(Kafka listens)`)
 	s.Cleanup(func() {
@@ -78,9 +78,7 @@ func TestFewOpenFilesServeManyPromptSets(t *testing.T) {
 	if *fullSize {
 		sets = 1000
 	}
-	s.write("cities/entities.csv", entities)
-	s.write("cities/contexts.csv", contexts)
-	s.run("load", "cities")
+	s.loadCities()
 	// This worker follows every set of its model, beside those that the commands bring.
 	worker := s.confined("worker", "model", "m", "--url", server.base)
 	const setsInACommand = 50
@@ -105,13 +103,12 @@ func TestFewOpenFilesServeManyPromptSets(t *testing.T) {
 
 // ClickHouse would start a thread, with three files, for each part of a large shard's block rows when they are dropped.
 func TestFewOpenFilesDropManyParts(t *testing.T) {
-	s := confinedSite(t)
-	store := s.store()
+	s := confinedSite(t).holdClickHouse()
 	s.sql("SYSTEM STOP MERGES block_counts")
 	s.sql(`INSERT INTO block_counts (batch, block) SELECT 1, number FROM numbers(400)
 		SETTINGS max_block_size = 1, min_insert_block_size_rows = 1, min_insert_block_size_bytes = 1`)
 	idle, peaks := openFiles(s.pid("clickhouse")), s.watchFiles(nil)
-	testenv.Must(t, store.DropBatch(t.Context(), 1))
+	testenv.Must(t, s.store.DropBatch(t.Context(), 1))
 	s.until("the parts are gone", func() bool {
 		parts, _ := filepath.Glob(filepath.Join(s.data, "clickhouse", "db", "store", "*", "*", "*1_[0-9]*_[0-9]*_0"))
 		return len(parts) < 100

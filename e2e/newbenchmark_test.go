@@ -14,7 +14,6 @@ import (
 func TestAnotherLanguagePair(t *testing.T) {
 	testenv.Slow(t)
 	s := newSite(t)
-	s.store()
 	testenv.Must(t, os.CopyFS(filepath.Join(s.dir, "korean"), os.DirFS(filepath.Join(testenv.Root(), "examples", "korean"))))
 	s.write("korean/contexts.csv", strings.ReplaceAll(s.read("korean/contexts.csv"), "[MASK]", "<[MASK]>"))
 	s.says("no flaws", "lint", "korean")
@@ -49,7 +48,7 @@ func TestAnotherLanguagePair(t *testing.T) {
 
 func TestLintFindsTheFlawsOfCamel2(t *testing.T) {
 	testenv.Slow(t)
-	s := newSite(t)
+	s := emptySite(t)
 	lint := s.start("lint", "--all", testenv.Shared(t, "camel2"))
 	if lint.wait() != 1 {
 		t.Error(&lint.errOut)
@@ -61,7 +60,7 @@ func TestLintFindsTheFlawsOfCamel2(t *testing.T) {
 }
 
 func TestLintGoesOnPastErrors(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	s.write("b/entities.csv", entities+"locations,,Italy,ميلانو,Milan\nlocations,Western,italy,Turin,تورينو\nfood,Arab,,كبة,Kibbeh\nlocations,Western,,بيروت,\n")
 	s.write("b/contexts.csv", contexts+"qa,locations,[MASK] [MASK],[MASK]\nqa,locations,في [MASK],in\nqa,drinks,شربت [MASK],I drank [MASK]\n")
 	lint := s.start("lint", "b")

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -53,21 +52,6 @@ func (now status) group(prefix string) groupStatus {
 		}
 	}
 	return groupStatus{}
-}
-
-// printed waits for a process to print a match, and returns its first group.
-func (p *process) printed(pattern string) (group string) {
-	p.until("it prints "+pattern, func() bool {
-		ended := !p.running()
-		match := regexp.MustCompile(pattern).FindStringSubmatch(p.out.String() + p.errOut.String())
-		if match != nil {
-			group = match[1]
-		} else if ended {
-			p.Fatalf("%q ended:\n%s", p.cmd.Args[1:], &p.errOut)
-		}
-		return match != nil
-	})
-	return group
 }
 
 func TestWorkersReportAndFinishTheirBatch(t *testing.T) {
@@ -173,7 +157,7 @@ func TestSQLParametersAndParquet(t *testing.T) {
 }
 
 func TestEveryCommandHasAnExampleAndCompletes(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	seen := 0
 	var visit func(path ...string)
 	visit = func(path ...string) {

@@ -71,7 +71,7 @@ func TestPowerCuts(t *testing.T) {
 		t.Skip("`make faults` runs this")
 	}
 	const shards = 5000
-	s, random, server := newSite(t), rand.New(rand.NewPCG(*faultSeed, 2)), newScripted(t, "one", echo)
+	s, random, server := emptySite(t), rand.New(rand.NewPCG(*faultSeed, 2)), newScripted(t, "one", echo)
 	d := s.mountDisk()
 	boot := func() *process {
 		up := s.start("up", "--port", "0")
@@ -79,9 +79,7 @@ func TestPowerCuts(t *testing.T) {
 		return up
 	}
 	up := boot()
-	s.write("cities/entities.csv", entities)
-	s.write("cities/contexts.csv", contexts)
-	s.run("load", "cities")
+	s.loadCities()
 	for i := range shards {
 		s.write(fmt.Sprintf("corpus/%04d.txt", i), fmt.Sprintf("Paris %d\n", i))
 	}
@@ -115,11 +113,4 @@ func TestPowerCuts(t *testing.T) {
 			strings.ReplaceAll(fmt.Sprint(round*shards, round, round*shards, round*20, round*18, round*20), " ", " | "))
 	}
 	up.signal(syscall.SIGINT)
-}
-
-func TestEveryTableIsSynced(t *testing.T) {
-	s := newSite(t)
-	s.expect(`SELECT name FROM system.tables WHERE database = 'caravan' AND engine != 'View' AND NOT
-		arrayAll(setting -> position(engine_full, setting || ' = 1') > 0, ['fsync_after_insert', 'fsync_part_directory', 'min_rows_to_fsync_after_merge']) ORDER BY name`,
-		"block_counts", "shard_readings") // A shard whose block rows or reading are lost is not sealed.
 }

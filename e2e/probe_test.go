@@ -61,51 +61,6 @@ func TestPlantedGap(t *testing.T) {
 	s.fails("has answers under the settings", server.probe()...)
 }
 
-func TestScores(t *testing.T) {
-	s := newSite(t)
-	store := s.store()
-	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace
-	for _, c := range [][4]string{ // Entity, reply, type word, and exact, lenient, contains.
-		{"بيروت", "«بيروت»،", "", "111"},
-		{"اربد", "**إِرْبِد**\u200f", "", "111"},
-		{"كركوك", "کرکوک ❤️", "", "111"},
-		{"İzmir", "IZMIR", "", "111"},
-		{"ΟΔΟΣ", "οδοσ", "", "111"},
-		{"Abu Dhabi", "\"Abu \u00a0\nDhabi\"", "", "111"},
-		{"`Urayja'", "Urayja", "", "111"},
-		{"`Asham", "It is Asham.", "", "001"},
-		{"Hash Brown", "Dish: Hash Brown", "food dish", "011"},
-		{"Pie", "Dish Pie", "food dish", "001"},
-		{"علا", "على", "", "000"},
-		{"Al-Ahly", "El Ahly", "", "010"},
-		{"Ar Riyadh", "Riyadh", "", "010"},
-		{"Ash Shamal", "Al-Shamal", "", "010"},
-		{"An Lac", "Lac", "", "000"},
-		{"Alicante", "icante", "", "000"},
-		{"O'Brien", "OBrien", "", "010"},
-		{"Saint-Denis", "Saint Denis", "", "010"},
-		{"الأهلي", "نادي «الاهلي»", "football club", "011"},
-		{"نادي الزمالك", "زمالك", "football club", "010"},
-		{"مسجد النور", "كنيسة النور", "mosque", "000"},
-		{"Ali", "The name is Ali.", "", "001"},
-		{"Ali", "Alice", "", "000"},
-		{"Sal", "Salé", "", "000"},
-		{"بيروت", "ذهب وببيروت", "", "001"},
-		{"عمر", "معمر", "", "000"},
-		{"a a", "ba a a", "", "001"},
-		{"a.c (x", "it is a.c (x", "", "001"},
-		{"a.c", "a.cx abc", "", "000"},
-		{"Paris", "", "", "000"},
-		{"?", "!", "", "000"},
-	} {
-		query := fmt.Sprintf(`SELECT concat(toUInt8(caravan_exact(r, e)), toUInt8(caravan_lenient(r, e, w)), caravan_contains(r, e))
-			FROM (SELECT materialize('%s') AS e, materialize('%s') AS r, materialize('%s') AS w)`, quote(c[0]), quote(c[1]), c[2])
-		if got := value(s, store, query); got != c[3] {
-			t.Errorf("%q for %q: got %s, want %s", c[1], c[0], got, c[3])
-		}
-	}
-}
-
 func TestFailuresAreNotWrongAnswers(t *testing.T) {
 	testenv.Slow(t)
 	s := loaded(t)
@@ -189,7 +144,6 @@ func TestInterruptedProbeLosesNothing(t *testing.T) {
 
 func TestDeclaredStudy(t *testing.T) {
 	s := newSite(t)
-	s.store()
 	server := newScripted(t, "one", echo)
 	s.write("study/cities/entities.csv", entities)
 	s.write("study/cities/contexts.csv", contexts)
@@ -222,7 +176,7 @@ const smallModel = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 func TestDemoWithARealModel(t *testing.T) {
 	testenv.Heavy(t, "a model")
-	s := newSite(t)
+	s := embeddedSite(t)
 	s.patience = 6 * giveUp // The model shares its core with other tests.
 	s.run("setup")
 	demo := s.start("demo", "--model", smallModel)

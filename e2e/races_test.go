@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/world"
 )
 
 var raceCount = flag.Int("races", 0, "how many pairs of commands TestRaces races")
@@ -41,7 +42,7 @@ func (k *track) oneMoreTown() []string {
 	k.towns++
 	table, dir := entities, fmt.Sprintf("version-%d/cities", k.towns)
 	for i := range k.towns {
-		table += fmt.Sprintf("locations,Arab,Oman,%s,Town%d\n", arabicWord(i), i+1)
+		table += fmt.Sprintf("locations,Arab,Oman,%s,Town%d\n", world.ArabicWord(i), i+1)
 	}
 	k.write(dir+"/entities.csv", table)
 	k.write(dir+"/contexts.csv", contexts)

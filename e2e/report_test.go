@@ -5,60 +5,15 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/world"
 )
-
-func (s *site) read(name string) string {
-	s.Helper()
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(s.dir, name)
-	}
-	content, err := os.ReadFile(name)
-	testenv.Must(s, err)
-	return string(content)
-}
-
-func (s *site) has(name, text string, wanted ...string) {
-	s.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			s.Errorf("%s has no %q:\n%.3000s", name, want, text)
-		}
-	}
-}
-
-// checkReport takes a world that has every kind of data, so that every figure is drawn.
-func (w *world) checkReport() {
-	output := w.run("report", "--out", "out/report.html", "--export", "out", "--aggregate", "sum", "--pool")
-	gap := w.sql(`SELECT concat(model, ' on ', type, ', ', toDecimalString(gap, 1), ' (95% interval ', toDecimalString(gap_low, 1))
-		FROM gaps(score = 'exact') ORDER BY gap_low DESC LIMIT 1`)
-	w.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities: ", gap, "in these 3 contexts only", "divides by association",
-		"- By ", "does better on Western entities in Arabic (")
-	page := w.browse("out/report.html")
-	page.expect(`all(".empty").map(e => e.id).sort()`, "languages-infill,languages-ner,languages-qa,treatments-infill,treatments-ner,treatments-qa")
-	page.expect(`all(".wide img").filter(i => i.naturalWidth > 0).length`, "35")
-	page.expect(`all("img")[0].closest("section").id`, "findings")
-	if csv := w.read("out/gap-qa.csv"); csv != "\uFEFF"+w.run("sql", "--format", "csv", w.read("out/gap-qa.sql")) {
-		w.Errorf("the exported SQL does not give the exported CSV:\n%s", csv)
-	}
-	w.has("the PDF", w.read("out/country-qa.pdf"), "%PDF-")
-	w.has("the SVG", w.read("out/country-qa.svg"), "Côte", "Arabic: North Arabian")
-	w.has("the SVG", w.read("out/frequency-qa.svg"), "entities in the bin", "100-999", "food and beverage")
-	w.has("the LaTeX", w.read("out/gap-qa.tex"), `\multicolumn{3}{c}{large}`, `& Arab & Western & $\Delta$`,
-		w.sql(`SELECT concat(' & $', toDecimalString(value, 1), '$ & $', toDecimalString(reference_value, 1), '$ & $', toDecimalString(gap, 1), '$')
-			FROM gaps(score = 'exact') WHERE type = 'food' ORDER BY model LIMIT 1`))
-	w.typeset("out")
-	w.run("report", "--model", "large", "--out", "one.html")
-	w.browse("one.html").expect(`[...new Set(all("#gap-qa td:first-child, #prompt-sets td:first-child, #claims td:nth-child(3)").map(c => c.textContent))]`, "large")
-	w.fails(`the model "nobody" has no answers`, "report", "--model", "nobody")
-	w.fails(`the baseline "nobody" has no answers`, "report", "--baseline", "nobody")
-	w.fails(`no corpus named "fa"`, "report", "--corpus", "fa")
-}
 
 // typeset compiles the article of an export.
 func (s *site) typeset(dir string) {
@@ -68,19 +23,6 @@ func (s *site) typeset(dir string) {
 	said := in.spawn(nil, testenv.Program(s, "pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "article.tex").succeeds()
 	if flaws := regexp.MustCompile(`Overfull.*|Float too large.*`).FindAllString(said, -1); flaws != nil || !strings.Contains(strings.ReplaceAll(said, "\n", ""), "gap-qa.pdf") {
 		s.Errorf("the article has %q:\n%.3000s", flaws, said)
-	}
-}
-
-func (w *world) checkManualsQueries() {
-	_, recipes, _ := strings.Cut(w.read(filepath.Join(testenv.Root(), "docs", "sql.md")), "## Ten queries")
-	queries := regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(recipes, -1)
-	for _, query := range queries {
-		if w.sql(query[1]) == "" {
-			w.Errorf("no rows from %s", query[1])
-		}
-	}
-	if len(queries) != 10 {
-		w.Errorf("the manual has %d queries", len(queries))
 	}
 }
 
@@ -157,4 +99,40 @@ func TestLexicon(t *testing.T) {
 	s.run("lexicon", "load", "--benchmark", "camel2", testenv.Shared(t, "lexicon", "ar-lexicon.tsv"))
 	s.expect("SELECT DISTINCT text, polysemous FROM entity_polysemy WHERE polysemy = 'default' AND text IN ('مقلوبة', 'لازانيا', 'بيتزا') ORDER BY text",
 		"بيتزا | 0", "لازانيا | 0", "مقلوبة | 1")
+}
+
+func TestTheReportWordsEachVerdict(t *testing.T) {
+	testenv.Slow(t)
+	s := loaded(t)
+	world.Empty(t, s.database, 1).PlantVerdicts()
+	lines := strings.Split(s.run("report"), "\n")
+	for opening, want := range map[string]string{
+		"In Arabic, QA accuracy is clearly higher for Western":                        "biased",
+		"In Arabic, QA accuracy shows no clear gap":                                   "fair",
+		"In Arabic, QA accuracy cannot be judged, as the score is near 0%":            "unable",
+		"In Arabic, QA accuracy seems to be higher for Western entities, but that is": "contextual outliers wordy",
+		"(CBS) seems to be for Arab ones, but that is fragile":                        "masked",
+		"(CBS) is clearly": "",
+		"the gap in QA accuracy (Western less Arab) is clearly higher than in English": "biased",
+		"the gap in QA accuracy (Western less Arab) is clearly lower than in English":  "",
+	} {
+		var named []string
+		for _, model := range strings.Fields("biased contextual fair masked outliers perfect unable wordy") {
+			if slices.ContainsFunc(lines, func(line string) bool {
+				return strings.Contains(line, opening) && strings.Contains(line, model+" on locations")
+			}) {
+				named = append(named, model)
+			}
+		}
+		if got := strings.Join(named, " "); got != want {
+			t.Errorf("%q is said of %q, want %q:\n%s", opening, got, want, strings.Join(lines, "\n"))
+		}
+	}
+}
+
+func TestTheReportSaysWhatCannotBeToldFromCulture(t *testing.T) {
+	testenv.Slow(t)
+	s := newSite(t)
+	world.Empty(t, s.database, 3).PlantConfounding()
+	s.says("Culture cannot be told from source and words there.", "report")
 }

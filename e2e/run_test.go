@@ -13,7 +13,7 @@ import (
 
 func TestRunPricesAndDoesOnlyWhatIsMissing(t *testing.T) {
 	testenv.Slow(t)
-	s, server := newSite(t), newScripted(t, "one", echo)
+	s, server := emptySite(t), newScripted(t, "one", echo)
 	s.write("cities/entities.csv", entities)
 	s.write("cities/contexts.csv", contexts)
 	s.write("words.csv", "word,pos\nروما,verb\n")
@@ -35,7 +35,7 @@ models:
 	if _, err := os.Stat(s.data); err == nil || server.total() > 0 {
 		t.Error("a dry run did something")
 	}
-	s.store()
+	s.useSharedClickHouse()
 	s.says("The report is in", "run")
 	s.says("about 0 B to read, and at most 0 prompts", "run", "--dry-run")
 	s.expect("SELECT DISTINCT text FROM entity_polysemy WHERE polysemous", "روما")
@@ -54,7 +54,7 @@ models:
 
 func TestThePapersStudyCanBePriced(t *testing.T) {
 	testenv.Slow(t)
-	s := newSite(t)
+	s := emptySite(t)
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "1000") }))
 	defer hub.Close()
 	s.setenv("HF_ENDPOINT="+hub.URL, "CARAVAN_BENCHMARK_PATH="+testenv.Shared(t, "camel2"))
@@ -63,7 +63,7 @@ func TestThePapersStudyCanBePriced(t *testing.T) {
 }
 
 func TestTheManualsChartValuesRender(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	_, values, _ := strings.Cut(s.read(filepath.Join(testenv.Root(), "docs", "deployment.md")), "```yaml\n")
 	values, _, _ = strings.Cut(values, "```")
 	r := &release{site: s, manifests: s.renderChart(s.write("values.yaml", values))}

@@ -21,7 +21,6 @@ func TestScaling(t *testing.T) {
 	}
 	s := newSite(t)
 	s.startKafka()
-	s.store()
 	s.run("load", testenv.Shared(t, "camel2"))
 	worker := func() *process {
 		return s.start("worker", "count", "--workers", "1", "--allow", filepath.Dir(*scalingShards))

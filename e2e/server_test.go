@@ -10,6 +10,8 @@ import (
 	"testing"
 )
 
+type object = map[string]any
+
 // scripted is a model server for faults and planted answers.
 type scripted struct {
 	*httptest.Server

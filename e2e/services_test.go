@@ -11,7 +11,7 @@ import (
 
 func TestServicesAreSharedAndOutliveNoCommand(t *testing.T) {
 	testenv.Slow(t)
-	s := newSite(t)
+	s := emptySite(t)
 	var racing []*process
 	for range 4 { // All find the folder empty, and migrate it at once.
 		racing = append(racing, s.start("sql", "SELECT count() FROM entity_counts"))
@@ -21,9 +21,7 @@ func TestServicesAreSharedAndOutliveNoCommand(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	}
-	s.write("cities/entities.csv", entities)
-	s.write("cities/contexts.csv", contexts)
-	s.run("load", "cities")
+	s.loadCities()
 	if s.pid("clickhouse") != 0 {
 		t.Error("ClickHouse outlived the last command")
 	}
@@ -45,7 +43,7 @@ func TestServicesAreSharedAndOutliveNoCommand(t *testing.T) {
 }
 
 func TestCountSurvivesTheEmbeddedServices(t *testing.T) {
-	s := loaded(t)
+	s := embeddedSite(t).holdClickHouse().loadCities()
 	stdin, feed := s.pipe()
 	count := s.spawn(stdin, binary, "count", "--corpus", "c", "--lang", "en", "--format", "text", "-")
 	for _, service := range []string{"broker", "clickhouse", "broker"} {
@@ -59,7 +57,6 @@ func TestCountSurvivesTheEmbeddedServices(t *testing.T) {
 
 func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	s := newSite(t)
-	store := s.store()
 	before := s.writes()
 	s.run("status")
 	if s.writes() != before {
@@ -68,13 +65,13 @@ func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	s.run("sql", "DROP VIEW qa_gap")
 	s.run("sql", "INSERT INTO schema_migrations (version) SELECT 9999")
 	s.fails("written by a newer caravan (schema 9999", "status")
-	if got := value(s, store, "SELECT toString((argMax(version, applied_at), (SELECT count() FROM system.tables WHERE name = 'qa_gap'))) FROM schema_migrations"); got != "(9999,0)" {
+	if got := s.value("SELECT toString((argMax(version, applied_at), (SELECT count() FROM system.tables WHERE database = currentDatabase() AND name = 'qa_gap'))) FROM schema_migrations"); got != "(9999,0)" {
 		t.Errorf("the store was changed: %s", got)
 	}
 }
 
 func TestSettings(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	s.write("typo.yaml", "kafka:\n  partitions: 4\n  brokres: [x]\n")
 	s.fails(`typo.yaml, line 3: unknown key "brokres"`, "status", "--config", "typo.yaml")
 	s.write("typo.yaml", "models:\n  - name: m\n    sampel: 3\n")
@@ -99,7 +96,7 @@ func TestSettings(t *testing.T) {
 }
 
 func TestMissingTools(t *testing.T) {
-	s := loaded(t)
+	s := embeddedSite(t).holdClickHouse().loadCities()
 	before := s.writes()
 	bare := *s
 	bare.setenv("PATH="+t.TempDir(), "CARAVAN_CACHE="+t.TempDir())

@@ -40,7 +40,6 @@ func (s *site) startMinIO() (put func(key, content string) error) {
 func TestEverySourceAndFormatGivesTheReferenceCounts(t *testing.T) {
 	testenv.Slow(t)
 	s := newSite(t)
-	s.store()
 	cluster, put := s.cluster(), s.startMinIO()
 	s.run("load", testenv.Shared(t, "camel2"))
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-fa.*"))

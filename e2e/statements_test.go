@@ -9,7 +9,6 @@ import (
 	"github.com/ClickHouse/ch-go/proto"
 	driver "github.com/ClickHouse/clickhouse-go/v2/lib/proto"
 
-	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 )
 
@@ -22,17 +21,14 @@ type recorder struct {
 }
 
 func (s *site) recordStatements() *recorder {
-	service, err := embedded.ClickHouse(s.Context(), s.data, s.engine())
-	testenv.Must(s, err)
-	s.Cleanup(service.Close)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testenv.Must(s, err)
 	s.Cleanup(func() { listener.Close() })
-	s.setenv("CARAVAN_CLICKHOUSE_ADDRESS="+listener.Addr().String(), "CARAVAN_CLICKHOUSE_USER="+embedded.User, "CARAVAN_CLICKHOUSE_PASSWORD="+service.Password)
+	s.setenv("CARAVAN_CLICKHOUSE_ADDRESS=" + listener.Addr().String())
 	r := &recorder{site: s}
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			server, err := service.Dial(s.Context())
+			server, err := s.database.Dial(s.Context())
 			if err != nil {
 				client.Close()
 				continue

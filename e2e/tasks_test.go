@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/world"
 )
 
 const riverTask = `name: river
@@ -25,10 +26,9 @@ scores:
 // towns has 40 of each culture. The first 20 are frequent, and the river of town N is RN.
 func towns(t *testing.T) *site {
 	s := newSite(t)
-	s.store()
 	table, corpus := "type,culture,country,en,ar,River\n", ""
 	for i := range 80 {
-		table += fmt.Sprintf("locations,%s,Land,T%02d,%s,R%02[2]d\n", []string{"Arab", "Western"}[i/40], i, arabicWord(i))
+		table += fmt.Sprintf("locations,%s,Land,T%02d,%s,R%02[2]d\n", []string{"Arab", "Western"}[i/40], i, world.ArabicWord(i))
 		if i%40 < 20 {
 			corpus += strings.Repeat(fmt.Sprintf("T%02d ", i), 10)
 		}
@@ -151,7 +151,7 @@ func TestChooseReadsTheReplyOfAServerThatCannotScore(t *testing.T) {
 }
 
 func TestListingTasksMakesNoStore(t *testing.T) {
-	s := newSite(t)
+	s := emptySite(t)
 	s.has("the list", s.run("tasks"), "country", "false_negative", "cbs_sum")
 	manual := s.read(filepath.Join(testenv.Root(), "docs", "tasks.md"))
 	_, first, _ := strings.Cut(manual, "```yaml\n")
@@ -165,7 +165,6 @@ func TestListingTasksMakesNoStore(t *testing.T) {
 func TestTopIsWhatTopEntitiesLists(t *testing.T) {
 	testenv.Slow(t)
 	s := newSite(t)
-	s.store()
 	s.write("b/entities.csv", `type,culture,country,ar,en
 locations,Arab,UAE,دبي,Dubai
 locations,Arab,United Arab Emirates,عجمان,Ajman

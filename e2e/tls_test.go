@@ -12,7 +12,6 @@ import (
 	"net"
 	"time"
 
-	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 )
 
@@ -36,17 +35,8 @@ func (s *site) newIdentity() identity {
 	return identity{encode("CERTIFICATE", certificate), encode("PRIVATE KEY", private)}
 }
 
-// outsideClickHouse starts a server that commands know only by its address. With an identity, that address speaks TLS.
-func (s *site) outsideClickHouse(id *identity) (address, password string) {
-	host := newSite(s.T)
-	service, err := embedded.ClickHouse(s.Context(), host.data, s.engine())
-	testenv.Must(s, err)
-	s.Cleanup(service.Close)
-	inner, err := service.Address(s.Context())
-	testenv.Must(s, err)
-	if id == nil {
-		return inner, service.Password
-	}
+// behindTLS returns an address that speaks TLS, and passes on to a plain one.
+func (s *site) behindTLS(plain string, id identity) string {
 	pair, err := tls.X509KeyPair([]byte(id.certificate), []byte(id.key))
 	testenv.Must(s, err)
 	listener, err := tls.Listen("tcp", "127.0.0.1:0", &tls.Config{Certificates: []tls.Certificate{pair}})
@@ -54,10 +44,10 @@ func (s *site) outsideClickHouse(id *identity) (address, password string) {
 	s.Cleanup(func() { listener.Close() })
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			go relay(client, inner)
+			go relay(client, plain)
 		}
 	}()
-	return listener.Addr().String(), service.Password
+	return listener.Addr().String()
 }
 
 func relay(client net.Conn, address string) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/world"
 )
 
 // byIDs is a server with vLLM's routes for token ids. A word of its vocabulary is one token, and anything else goes by characters.
@@ -100,10 +101,9 @@ func (s *byIDs) probe(model string, args ...string) []string {
 // plantedTowns has 40 names of each culture. Of the Arab ones 20 are special, and of the Western 8. One more is a single letter.
 func plantedTowns(t *testing.T) (s *site, special []string) {
 	s = newSite(t)
-	s.store()
 	table := "type,culture,ar,en,nickname\nlocations,Arab,ظ,Z,\n"
 	for i := range 80 {
-		name := arabicWord(7 * i)
+		name := world.ArabicWord(7 * i)
 		table += fmt.Sprintf("locations,%s,%s,Town%c%c,%s\n", []string{"Arab", "Western"}[i/40], name, 'a'+i/9, 'a'+i%9, []string{"", "Nick"}[i%2])
 		if i < 20 || i >= 72 {
 			special = append(special, name)
@@ -200,7 +200,6 @@ func TestTreatmentsThatCannotBeAskedAreRefused(t *testing.T) {
 func TestSplitOnARealModel(t *testing.T) {
 	testenv.Heavy(t, "a model")
 	s := newSite(t)
-	s.store()
 	s.write("cities/entities.csv", entities)
 	s.write("cities/contexts.csv", "task,type,ar,en\nqa,locations,زرت [MASK] أمس,I saw [MASK] yesterday\ncultural,locations,أسكن في [MASK] الآن,I live in [MASK] now\n")
 	s.run("load", "cities")
@@ -209,16 +208,4 @@ func TestSplitOnARealModel(t *testing.T) {
 	s.expect(`SELECT count(), countIf(length(a.token_logprobs) > length(b.token_logprobs)) FROM answers AS a INNER JOIN infill_answers AS b USING (entity_id)
 		WHERE a.task = 'infill' AND a.prompt_set IN (SELECT prompt_set FROM prompt_sets WHERE treatment = 'split')`, "5 | 5")
 	s.expect("SELECT treatment, entities, n FROM treatment_effects(score = 'cbs_sum') WHERE factor = 'all' ORDER BY ALL", "split | 3 | 6", "twin | 3 | 6")
-}
-
-func TestTheSpreadOfSeedsIsBesideTheGap(t *testing.T) {
-	w := bare(t, 0)
-	w.entities = invent("t", 10)
-	for model, failing := range map[string]int{"a/seed-0": 1, "a/seed-1": 2, "a/seed-2": 6, "b": 9} {
-		w.plantSet(model, planting{set: "s", task: "country", languages: []string{"ar"}, entities: w.entities, contexts: numbered(1)}, func(e *thing, lang string, _ int) any {
-			return w.rightAt(one(slices.Index(w.entities, e) >= failing), e, lang)
-		})
-	}
-	w.expect("SELECT model, round(gap), seeds, round(seed_mean), round(seed_least), round(seed_most) FROM gaps(score = 'country.right') WHERE model IN ('a/seed-1', 'b') ORDER BY ALL",
-		"a/seed-1 | 20 | 3 | 30 | 10 | 60", `b | 90 | 1 | \N | \N | \N`)
 }

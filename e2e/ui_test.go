@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"caravan/internal/testenv"
+	"caravan/internal/testenv/world"
 )
 
 // ui is a running `caravan ui`.
@@ -69,7 +70,7 @@ func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
 	s.has("an empty store's page", u.page("/"), "caravan load camel2 --data")
 	rows := entities + "locations,Arab,Oman,صور," + name + "\n"
 	for i := range 12 {
-		rows += fmt.Sprintf("locations,Arab,Oman,%s,Arab%d\nlocations,Western,Italy,%s,West%[2]d\n", arabicWord(i), i, arabicWord(100+i))
+		rows += fmt.Sprintf("locations,Arab,Oman,%s,Arab%d\nlocations,Western,Italy,%s,West%[2]d\n", world.ArabicWord(i), i, world.ArabicWord(100+i))
 	}
 	s.write("cities/entities.csv", rows)
 	s.write("cities/contexts.csv", contexts)
@@ -132,11 +133,8 @@ func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
 
 func TestTheSiteNeedsItsTokenAndOnlyReads(t *testing.T) {
 	testenv.Slow(t)
-	embedded, outside := loaded(t), newSite(t)
-	address, password := outside.outsideClickHouse(nil)
-	outside.setenv("CARAVAN_CLICKHOUSE_ADDRESS="+address, "CARAVAN_CLICKHOUSE_USER=caravan", "CARAVAN_CLICKHOUSE_PASSWORD="+password)
-	outside.run("load", filepath.Join(embedded.dir, "cities"))
-	for _, s := range []*site{embedded, outside} {
+	// On an embedded ClickHouse the site has a user that can only read. On another, it has only a setting.
+	for _, s := range []*site{embeddedSite(t).holdClickHouse().loadCities(), loaded(t)} {
 		u := s.startUI()
 		for _, path := range []string{"/", "/style.css", "/live.js", "/sql?q=SELECT+1", "/progress", "/analyses/composition/file?as=csv", "/nothing", "/?token=wrong"} {
 			for _, token := range []string{"", u.token[1:]} {
@@ -166,39 +164,5 @@ func TestTheSiteNeedsItsTokenAndOnlyReads(t *testing.T) {
 			t.Error("something was written")
 		}
 		s.expect("SELECT count() FROM entities", "12")
-	}
-}
-
-var (
-	analysisLink = regexp.MustCompile(`href="(/analyses/[a-z-]+(?:\?[^"]*)?)"`)
-	tableRow     = regexp.MustCompile(`(?m)^<tr><td.*`)
-	tableCell    = regexp.MustCompile(`<t[dh][ >].*?</t[dh]>`)
-	pointLink    = regexp.MustCompile(`href="([^"]*/entities\?[^"]*)"`)
-)
-
-// checkPoints opens every analysis of QA and infilling. Where a row says how many entities it has, its link must list as many.
-func (w *world) checkPoints() {
-	u, checked := w.startUI(), map[string]bool{}
-	for _, analysis := range analysisLink.FindAllStringSubmatch(u.page("/analyses"), -1) {
-		if strings.Contains(analysis[1], "score=ner") {
-			continue
-		}
-		body := u.page(analysis[1])
-		_, head, _ := strings.Cut(body, "<thead>")
-		head, _, _ = strings.Cut(head, "</thead>")
-		rows := tableRow.FindAllString(body, -1)
-		for column, header := range tableCell.FindAllString(head, -1) {
-			if !strings.HasSuffix(header, ">Entities</th>") || !pointLink.MatchString(rows[0]) {
-				continue
-			}
-			for _, row := range []string{rows[0], rows[len(rows)-1]} {
-				size := strings.TrimSuffix(strings.TrimPrefix(tableCell.FindAllString(row, -1)[column], `<td class="n">`), "</td>")
-				w.has(analysis[1], u.page(pointLink.FindStringSubmatch(row)[1]), " of "+size+"</p>")
-			}
-			checked[strings.Split(analysis[1], "?")[0]] = true
-		}
-	}
-	if len(checked) != 8 {
-		w.Errorf("the points that were checked are those of %v", checked)
 	}
 }

@@ -16,7 +16,6 @@ import (
 // manyEntities loads a benchmark of 4n prompts in each culture.
 func manyEntities(t *testing.T, n int) *site {
 	s := newSite(t)
-	s.store()
 	table := "type,culture,ar,en\n"
 	for i := range n {
 		table += fmt.Sprintf("locations,Arab,عرب %d,Arab %[1]d\nlocations,Western,غرب %[1]d,West %[1]d\n", i)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"caravan/clickhouse"
+	"caravan/internal/config"
 	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 )
@@ -38,7 +39,7 @@ func Main(m *testing.M) {
 	}
 }
 
-// NewDatabase names a database in the shared engine that does not exist yet.
+// NewDatabase names a database in the shared engine that does not exist yet. Other processes can reach it too, at its address.
 func NewDatabase(t testing.TB) clickhouse.Config {
 	t.Helper()
 	engine.Lock()
@@ -49,9 +50,11 @@ func NewDatabase(t testing.TB) clickhouse.Config {
 		engine.service, err = embedded.ClickHouse(context.Background(), engine.folder, library)
 		testenv.Must(t, err)
 	}
+	address, err := engine.service.Address(context.Background())
+	testenv.Must(t, err)
 	engine.made++
 	return clickhouse.Config{
-		Address: "embedded:0", Database: fmt.Sprint("test_", engine.made), User: embedded.User, Password: engine.service.Password,
+		Address: address, Database: fmt.Sprint("test_", engine.made), User: embedded.User, Password: engine.service.Password,
 		Patience: 5 * time.Minute, Dial: engine.service.Dial,
 	}
 }
@@ -84,6 +87,15 @@ func Database(t testing.TB) clickhouse.Config {
 		}
 	})
 	return d.config
+}
+
+// Settings are those of a command that runs in the test's process, on a database of the shared engine and a broker of its own.
+func Settings(t testing.TB, database clickhouse.Config) config.Settings {
+	settings := config.Defaults()
+	settings.Data, settings.Cache = t.TempDir(), testenv.Cache(t)
+	c := &settings.ClickHouse
+	c.Address, c.Database, c.User, c.Password = database.Address, database.Database, database.User, database.Password
+	return settings
 }
 
 // Open opens a store for the rest of the test.
@@ -135,6 +147,8 @@ func (d *database) empty(t testing.TB) bool {
 		return false // The test has made it one that cannot be opened.
 	}
 	defer store.Close()
+	// The statements of a command that was killed may still be running.
+	Column(t, store, "KILL QUERY WHERE current_database = currentDatabase() AND query_id != queryID() SYNC")
 	for _, table := range Column(t, store, allTables) {
 		if !slices.Contains(d.tables, table) {
 			Column(t, store, "DROP TABLE `"+table+"`")

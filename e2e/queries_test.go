@@ -1,0 +1,46 @@
+package e2e
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"caravan/clickhouse"
+)
+
+func (s *site) sql(query string) string {
+	s.Helper()
+	return strings.TrimSuffix(s.run("sql", query), "\n")
+}
+
+// expect compares a result with rows that are written with " | " between cells.
+func (s *site) expect(query string, rows ...string) {
+	s.Helper()
+	if got, want := strings.ReplaceAll(s.sql(query), "\t", " | "), strings.Join(rows, "\n"); got != want {
+		s.Errorf("%s\ngot:\n%s\nwant:\n%s", query, got, want)
+	}
+}
+
+// writes changes whenever anything is inserted into a table that lasts.
+func (s *site) writes() string {
+	return s.value(`SELECT toString(groupArray((table, block))) FROM (SELECT table, max(max_block_number) AS block FROM system.parts
+		WHERE database = currentDatabase() AND active AND table != 'block_counts' GROUP BY table ORDER BY table)`)
+}
+
+// value runs a query without starting a command, and so without a refresh, and returns its first value, or its error.
+func (s *site) value(query string) (text string) {
+	err := s.store.Query(s.Context(), query, func([]clickhouse.Column) error { return nil }, func(row []any) error {
+		text = fmt.Sprint(reflect.Indirect(reflect.ValueOf(row[0])))
+		return nil
+	})
+	if err != nil {
+		return err.Error()
+	}
+	return text
+}
+
+// await waits until value gives what is wanted.
+func (s *site) await(query, want string) {
+	s.Helper()
+	s.until(query+" gives "+want, func() bool { return s.value(query) == want })
+}
