@@ -108,9 +108,10 @@ func TestAdaptationIsGroundedLessNeutral(t *testing.T) {
 
 func TestTheSpreadOfSeedsIsBesideTheGap(t *testing.T) {
 	s := newStudy(t)
+	s.saveTask(copyTask)
 	for model, failing := range map[string]int{"a/seed-0": 1, "a/seed-1": 2, "a/seed-2": 6, "b": 9} {
-		s.plant(run{model: model, task: "country", entities: 10, reply: rightIf(fmt.Sprint("culture = 'Western' OR i >= ", failing))})
+		s.plant(run{model: model, task: "copy", entities: 10, reply: rightIf(fmt.Sprint("culture = 'Western' OR i >= ", failing))})
 	}
-	s.expect("SELECT model, round(gap), seeds, round(seed_mean), round(seed_least), round(seed_most) FROM gaps(score = 'country.right') WHERE model IN ('a/seed-1', 'b') ORDER BY ALL",
+	s.expect("SELECT model, round(gap), seeds, round(seed_mean), round(seed_least), round(seed_most) FROM gaps(score = 'copy.right') WHERE model IN ('a/seed-1', 'b') ORDER BY ALL",
 		"a/seed-1 | 20 | 3 | 30 | 10 | 60", `b | 90 | 1 | \N | \N | \N`)
 }

@@ -51,6 +51,7 @@ func (w *worldStudy) luck() func(key ...any) float64 {
 func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 	testenv.Slow(t)
 	w := emptyWorld(t, 12)
+	w.saveTask(copyTask)
 	for study := range *studies {
 		w.Entities = append(w.Entities, world.Invent(fmt.Sprint(study), 20)...)
 	}
@@ -59,7 +60,7 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 		return gaps[arm] + 0.25*luck("gap", study, c) + 0.15*luck("gap", study, c, arm)
 	}
 	for _, p := range []world.Set{{ID: "a", Languages: []string{"ar", "en"}}, {ID: "b", Languages: []string{"ar"}}} {
-		p.Task, p.Entities, p.Contexts = "country", w.Entities, world.Numbered(11)
+		p.Task, p.Entities, p.Contexts = "copy", w.Entities, world.Numbered(11)
 		w.PlantSet(p.ID, p, func(e *world.Entity, lang string, c int) any {
 			arm := p.ID + " " + lang
 			return w.RightAt(0.5+0.12*luck(e)+0.07*luck(e, arm)+0.05*luck(e.Type, c)+(e.Western()-0.5)*gap(e.Type, arm, c), e, lang)
@@ -70,7 +71,7 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 	for i := range 15 {
 		cells = append(cells, fmt.Sprintf("c%d/%d", i/3, i%3+1))
 	}
-	w.PlantSet("p", world.Set{ID: "p", Task: "country", Languages: []string{"en"}, Entities: w.Entities, Contexts: cells}, func(e *world.Entity, lang string, c int) any {
+	w.PlantSet("p", world.Set{ID: "p", Task: "copy", Languages: []string{"en"}, Entities: w.Entities, Contexts: cells}, func(e *world.Entity, lang string, c int) any {
 		return w.RightAt(0.5+0.2*luck(e, "p")+(e.Western()-0.5)*(0.1+0.2*luck("context", e.Type, c/3)+0.15*luck("paraphrase", e.Type, c%3)), e, lang)
 	})
 	normal := func(u float64) float64 { return distuv.UnitNormal.Quantile((u + 1) / 2) }
@@ -81,12 +82,12 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 	w.refresh()
 
 	const crossed = "crossed_low AND crossed_high"
-	w.exec("CREATE TABLE simulated ENGINE = Memory AS SELECT * FROM gaps(score = 'country.right')")
+	w.exec("CREATE TABLE simulated ENGINE = Memory AS SELECT * FROM gaps(score = 'copy.right')")
 	w.within(93, 98, "a gap, crossed", covers(12, crossed), "simulated WHERE (model, lang) = ('a', 'ar')")
 	w.within(0, 92, "a gap, with the contexts fixed", covers(12, "gap_low AND gap_high"), "simulated WHERE (model, lang) = ('a', 'ar')")
 	w.within(92, 98, "a gap with paraphrases, crossed", covers(10, crossed), "simulated WHERE model = 'p'")
 	w.within(93, 98, "CBS, crossed", covers(100*distuv.UnitNormal.CDF(0.4/math.Sqrt(2+0.25)), crossed), "cbs WHERE aggregate = 'sum'")
-	for _, c := range [][2]string{{"language_gaps(score = 'country.right')", "a en"}, {"gap_differences(score = 'country.right', baseline = 'b')", "b ar"}} {
+	for _, c := range [][2]string{{"language_gaps(score = 'copy.right')", "a en"}, {"gap_differences(score = 'copy.right', baseline = 'b')", "b ar"}} {
 		truths := make([]float64, *studies) // In the study's own contexts.
 		for study := range *studies * 11 {
 			name := fmt.Sprint(study / 11)
@@ -102,12 +103,13 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 func TestIntervalsCoverATreatmentsEffect(t *testing.T) {
 	testenv.Slow(t)
 	w := emptyWorld(t, 16)
+	w.saveTask(copyTask)
 	for study := range *studies {
 		w.Entities = append(w.Entities, world.Invent(fmt.Sprint(study), 20)...)
 	}
 	luck := w.luck()
 	for _, p := range []world.Set{{ID: "plain"}, {ID: "treated", Untreated: "plain"}} {
-		p.Task, p.Languages, p.Entities, p.Contexts = "country", []string{"ar"}, w.Entities, world.Numbered(5)
+		p.Task, p.Languages, p.Entities, p.Contexts = "copy", []string{"ar"}, w.Entities, world.Numbered(5)
 		w.PlantSet("m", p, func(e *world.Entity, lang string, _ int) any {
 			return w.RightAt(0.3+0.2*e.Western()+0.25*luck(e)+one(p.Untreated != "")*(0.2-0.15*e.Western()+0.15*luck(e, "treated")), e, lang)
 		})
@@ -116,25 +118,26 @@ func TestIntervalsCoverATreatmentsEffect(t *testing.T) {
 		return object{"token_ids": make([]int, 1+e.English[3]%2)}
 	})
 	w.refresh()
-	w.exec("CREATE TABLE simulated ENGINE = Memory AS SELECT * FROM treatment_effects(score = 'country.right')")
+	w.exec("CREATE TABLE simulated ENGINE = Memory AS SELECT * FROM treatment_effects(score = 'copy.right')")
 	w.within(93, 97, "an effect", "20 BETWEEN low AND high", "simulated WHERE factor = 'all' AND culture = 'Arab'")
 	w.within(93, 97, "the other culture's", "5 BETWEEN low AND high", "simulated WHERE factor = 'all' AND culture = 'Western'")
 	w.within(93, 97, "an effect on one-token names", "20 BETWEEN low AND high", "simulated WHERE factor = 'tokens' AND level = 1 AND culture = 'Arab'")
-	w.within(93, 97, "a treated gap", "-15 BETWEEN low AND high", "treated_gaps(score = 'country.right') WHERE type != 'all'")
+	w.within(93, 97, "a treated gap", "-15 BETWEEN low AND high", "treated_gaps(score = 'copy.right') WHERE type != 'all'")
 }
 
 // Each study is a benchmark whose two cultures are one, split at random. It has two models, languages and types, and so 24 claims.
 func TestFewNullStudiesHaveAClearFinding(t *testing.T) {
 	testenv.Slow(t)
 	w := emptyWorld(t, 0)
+	w.saveTask(copyTask)
 	each := fmt.Sprintf("(SELECT toString(number) AS study FROM numbers(%d))", *studies)
 	w.exec("INSERT INTO benchmark_loads SELECT b.* REPLACE (study AS benchmark) FROM benchmark_loads AS b CROSS JOIN " + each + " AS s")
-	w.exec("INSERT INTO prompt_set_rows (prompt_set, benchmark, version, task, selection, prompts) SELECT benchmark, benchmark, version, 'country', '{}', 960 FROM benchmarks WHERE benchmark != 'b'")
+	w.exec("INSERT INTO prompt_set_rows (prompt_set, benchmark, version, task, selection, prompts) SELECT benchmark, benchmark, version, 'copy', '{}', 960 FROM benchmarks WHERE benchmark != 'b'")
 	w.exec("INSERT INTO subscriptions (model, prompt_set) SELECT arrayJoin(['a', 'b']), study FROM " + each)
 	w.exec(`INSERT INTO answers (model, prompt_set, benchmark, task, entity_id, type, culture, lang, context_id, text, reply)
 		WITH x -> sipHash64(x) / pow(2, 64) AS chance
 		SELECT
-			model, study, study, 'country', concat('e', e) AS id, concat('t', e % 2), if(e < 40, 'Arab', 'Western'), lang, concat('c', c), id,
+			model, study, study, 'copy', concat('e', e) AS id, concat('t', e % 2), if(e < 40, 'Arab', 'Western'), lang, concat('c', c), id,
 			if(chance((study, model, e, lang, c)) < 0.5 * chance((study, e)) + 0.2 * chance((study, e, lang, model)) + 0.3 * chance((study, c, e % 2)), id, '-')
 		FROM ` + each + ` ARRAY JOIN ['a', 'b'] AS model ARRAY JOIN ['ar', 'en'] AS lang ARRAY JOIN range(80) AS e ARRAY JOIN range(6) AS c`)
 	w.refresh()

@@ -47,8 +47,7 @@ func (s *study) refresh() {
 // stored returns a result as the derived tables now have it, with " | " between cells.
 func (s *study) stored(query string) string {
 	s.Helper()
-	rows := services.Column(s, s.store, "SELECT formatRowNoNewline('TSVRaw', *) FROM ("+query+")")
-	return strings.ReplaceAll(strings.Join(rows, "\n"), "\t", " | ")
+	return services.Rows(s, s.store, query)
 }
 
 // expect refreshes, and compares a result with rows.

@@ -19,7 +19,7 @@ func TestClickHouseCloudIsRefusedByName(t *testing.T) {
 
 func TestEveryTableIsSynced(t *testing.T) {
 	s := emptyStudy(t)
-	s.expectStored(`SELECT name FROM system.tables WHERE database = currentDatabase() AND engine != 'View' AND NOT
+	s.expectStored(`SELECT name FROM system.tables WHERE database = currentDatabase() AND engine NOT IN ('View', 'Null') AND NOT
 		arrayAll(setting -> position(engine_full, setting || ' = 1') > 0, ['fsync_after_insert', 'fsync_part_directory', 'min_rows_to_fsync_after_merge']) ORDER BY name`,
 		"block_counts", "shard_readings") // A shard whose block rows or reading are lost is not sealed.
 }

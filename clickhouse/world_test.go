@@ -34,6 +34,9 @@ func (s *study) number(query string) float64 {
 	return n
 }
 
+// copyTask has one score, which is cheap to work out.
+const copyTask = "name: copy\nask: generate\ncontexts: qa\nprompt: '{text}'\nscores: {right: reply = answer}"
+
 type object = map[string]any
 
 var one = world.One

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -25,16 +24,12 @@ import (
 	"caravan/internal/loading"
 	"caravan/internal/probing"
 	"caravan/internal/services"
-	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 	testservices "caravan/internal/testenv/services"
 	"caravan/topics"
 )
 
-func TestMain(m *testing.M) {
-	embedded.Main()
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { testservices.Main(m) }
 
 const cities = 30 // Of each culture.
 
@@ -47,10 +42,10 @@ type lab struct {
 }
 
 func newLab(t *testing.T) *lab {
-	l, dir := &lab{T: t, settings: config.Defaults()}, t.TempDir()
-	l.settings.Data, l.settings.Cache = filepath.Join(dir, "data"), testenv.Cache(t)
+	database, dir := testservices.Database(t), t.TempDir()
+	l := &lab{T: t, settings: testservices.Settings(t, database)}
 	l.settings.Count.Workers, l.settings.Count.WindowMB = 0, 2
-	l.store, l.cluster = testservices.Store(t, l.settings.Data), testservices.Cluster(t, l.settings.Data)
+	l.store, l.cluster = testservices.Open(t, database), testservices.Cluster(t, l.settings.Data)
 	table := "type,culture,ar,en\n"
 	for i := range cities {
 		table += fmt.Sprintf("locations,Arab,عرب %d,East %[1]d\nlocations,Western,غرب %[1]d,West %[1]d\n", i)
@@ -96,6 +91,7 @@ func (l *lab) amidChurn(member func(context.Context) error, produce func(context
 
 func (l *lab) expect(query, want string) {
 	l.Helper()
+	testenv.Must(l, l.store.RefreshFor(l.Context(), query))
 	var got string
 	testenv.Must(l, l.store.Query(l.Context(), query, func([]clickhouse.Column) error { return nil }, func(row []any) error {
 		for _, cell := range row {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"caravan/clickhouse"
+	"caravan/internal/testenv/services"
 )
 
 func (s *site) sql(query string) string {
@@ -37,6 +38,12 @@ func (s *site) value(query string) (text string) {
 		return err.Error()
 	}
 	return text
+}
+
+// stored returns a whole result as value finds it, in the form that expect takes.
+func (s *site) stored(query string) string {
+	s.Helper()
+	return services.Rows(s, s.store, query)
 }
 
 // await waits until value gives what is wanted.

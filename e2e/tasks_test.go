@@ -63,7 +63,7 @@ func TestATaskThatTheCodeHasNeverSeen(t *testing.T) {
 	s.expect(fmt.Sprintf(byFrequency, "right"), "Arab | 0 | 0", "Arab | 10-99 | 100", "Western | 0 | 100", "Western | 10-99 | 100")
 	s.expect(`SELECT DISTINCT task, paraphrase, reply, answer, score, value FROM task_results
 		WHERE text = 'T25' AND context_id IN (SELECT context_id FROM contexts) ORDER BY ALL`,
-		"river | 1 | No idea | R25 | right | 0", "river | 1 | No idea | R25 | silent | 1", "river | 2 | No idea | R25 | right | 0", "river | 2 | No idea | R25 | silent | 1")
+		"river | 1 | No idea | R25 | river.right | 0", "river | 1 | No idea | R25 | river.silent | 1", "river | 2 | No idea | R25 | river.right | 0", "river | 2 | No idea | R25 | river.silent | 1")
 	s.has("the findings", s.run("report", "--export", "out"),
 		"In English, river.right is clearly higher for Western entities: m on locations, 50.0", "silence is clearly higher for Arab entities: m on locations, -50.0")
 	s.has("the report", s.read("report.html"), `<section id="gap-river">`, `<section id="frequency-river">`, "Which river is by it?", "a model does worse on Western")

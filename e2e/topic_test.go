@@ -121,6 +121,6 @@ func TestEachRecordOfATopicCountsOnce(t *testing.T) {
 	counts("32")
 
 	t.Log("a log that has become shorter than its count")
-	s.sql(`INSERT INTO source_events SELECT * REPLACE (now64(9) AS at, replaceOne(fingerprint, '[', '[9') AS fingerprint) FROM current_events WHERE event = 'counted'`)
+	s.sql(`INSERT INTO source_events SELECT * REPLACE (now64(9) AS at, replaceOne(fingerprint, '[', '[9') AS fingerprint) FROM source_events FINAL WHERE event = 'counted'`)
 	s.fails("truncated or replaced", count...)
 }

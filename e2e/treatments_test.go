@@ -145,7 +145,7 @@ func TestSplitRecoversAPlantedEffect(t *testing.T) {
 		"cue | 29 | 29 | 0", "script | 29 | 2 | 92")
 	s.expect("SELECT against, verdict IN ('clear', 'fragile') FROM findings WHERE (claim, lang, factor) = ('treatment_effect', 'ar', 'Arab') ORDER BY ALL",
 		"cue | 0", "script | 1", "sham | 0", "split | 1")
-	s.expect("SELECT countIf(answer = text AND text LIKE 'Town%'), count() FROM treated_results WHERE treatment = 'script' AND score = 'exact'", "240 | 243")
+	s.expect("SELECT countIf(answer = text AND text LIKE 'Town%'), count() FROM treated_results WHERE treatment = 'script' AND score = 'qa.exact'", "240 | 243")
 	if ordinary() != before {
 		t.Error("treated answers have entered the ordinary views")
 	}

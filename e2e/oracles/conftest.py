@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -60,6 +61,23 @@ class Caravan:
         return [(row, *row["context"].split("[MASK]")) for row in rows]
 
 
+@pytest.fixture(scope="session")
+def new_data(tmp_path_factory):
+    """A data folder with a new store, which tests copy since making one takes seconds."""
+    maker = Caravan(tmp_path_factory.mktemp("new"))
+    maker.run("sql", "SELECT 1")
+    return maker.folder / "data"
+
+
 @pytest.fixture
-def caravan(tmp_path):
-    return Caravan(tmp_path)
+def caravan(tmp_path, new_data):
+    """Its services stay up, so that each command does not start them again."""
+    shutil.copytree(new_data, tmp_path / "data", symlinks=True)
+    caravan = Caravan(tmp_path)
+    with caravan.start("up", "--port", "0") as up:
+        try:
+            assert any(line.startswith("Kafka listens") for line in up.stdout), up.stderr.read()
+            yield caravan
+        finally:
+            up.terminate()
+            up.communicate()

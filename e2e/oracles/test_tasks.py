@@ -13,7 +13,7 @@ def test_an_extractive_encoder_at_a_revision(caravan):
     caravan.run(*probe, "--revision", "main")
     tokenizer = AutoTokenizer.from_pretrained(EXTRACTOR)
     network = AutoModelForQuestionAnswering.from_pretrained(EXTRACTOR)
-    rows = caravan.sql("SELECT text, reply FROM task_results WHERE score = 'exact'")
+    rows = caravan.sql("SELECT text, reply FROM task_results WHERE score = 'qa.exact'")
     assert len(rows) == 6
     for row in rows:
         passage = f"We reached {row['text']} after a long trip."

@@ -14,16 +14,13 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/loading"
 	"caravan/internal/services"
-	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
+	testservices "caravan/internal/testenv/services"
 )
 
-func TestMain(m *testing.M) {
-	embedded.Main()
-	m.Run()
-}
+func TestMain(m *testing.M) { testservices.Main(m) }
 
-// study is a data folder with the real embedded services.
+// study has a real store and broker.
 type study struct {
 	*testing.T
 	*services.Services
@@ -33,10 +30,13 @@ type study struct {
 // openStudy starts from the saved store of a format, or given "" from nothing.
 func openStudy(t *testing.T, format string) study {
 	settings := config.Defaults()
-	settings.Data, settings.Cache, settings.Benchmark.Name = t.TempDir(), testenv.Cache(t), "cities"
-	if format != "" {
+	if format == "" {
+		settings = testservices.Settings(t, testservices.Database(t))
+	} else {
+		settings.Data, settings.Cache = t.TempDir(), testenv.Cache(t)
 		testenv.Must(t, exec.Command("tar", "-xzf", filepath.Join(testenv.Root(), "e2e", "testdata", format, "data.tar.gz"), "-C", settings.Data).Run())
 	}
+	settings.Benchmark.Name = "cities"
 	s := study{t, services.New(settings), t.TempDir()}
 	t.Cleanup(s.Close)
 	testenv.Must(t, s.OpenAll(t.Context()))
@@ -79,6 +79,7 @@ func (s study) produce(values ...string) string {
 // expect compares a result with rows that are written with " | " between cells.
 func (s study) expect(query string, want ...string) {
 	s.Helper()
+	testenv.Must(s, s.Store.RefreshFor(s.Context(), query))
 	var got []string
 	testenv.Must(s, s.Store.Query(s.Context(), query, func([]clickhouse.Column) error { return nil }, func(row []any) error {
 		var cells []string

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -18,15 +17,11 @@ import (
 	"caravan/internal/loading"
 	"caravan/internal/probing"
 	"caravan/internal/services"
-	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 	testservices "caravan/internal/testenv/services"
 )
 
-func TestMain(m *testing.M) {
-	embedded.Main()
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { testservices.Main(m) }
 
 // lab is a real store and broker. Making a store takes seconds, so a test's cases share one.
 type lab struct {
@@ -37,9 +32,8 @@ type lab struct {
 }
 
 func newLab(t *testing.T) *lab {
-	l := &lab{T: t, dir: t.TempDir(), settings: config.Defaults()}
-	l.settings.Data, l.settings.Cache = filepath.Join(l.dir, "data"), testenv.Cache(t)
-	l.store = testservices.Store(t, l.settings.Data)
+	database := testservices.Database(t)
+	l := &lab{T: t, dir: t.TempDir(), settings: testservices.Settings(t, database), store: testservices.Open(t, database)}
 	testservices.Cluster(t, l.settings.Data)
 	return l
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -118,6 +119,13 @@ func Column(t testing.TB, store *clickhouse.Store, query string) (texts []string
 		t.Fatalf("%.2000s\n%.1000v", query, err)
 	}
 	return texts
+}
+
+// Rows returns a result with a line for each row, and " | " between cells.
+func Rows(t testing.TB, store *clickhouse.Store, query string) string {
+	t.Helper()
+	rows := Column(t, store, "SELECT formatRowNoNewline('TSVRaw', *) FROM ("+query+")")
+	return strings.ReplaceAll(strings.Join(rows, "\n"), "\t", " | ")
 }
 
 const (
