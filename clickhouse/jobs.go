@@ -40,13 +40,8 @@ const (
 // Versions 1 and 2 matched exact bytes.
 const RuleVersion = 3
 
-// NewJob derives a job's ids under the counting rules of Arabic and English.
-func NewJob(spellings []string, normalization, options string) Job {
-	return NewJobIn(language.Released(), spellings, normalization, options)
-}
-
-// NewJobIn derives a job's ids under a language's rules.
-func NewJobIn(rules *language.Rules, spellings []string, normalization, options string) Job {
+// NewJob derives a job's ids under a language's rules.
+func NewJob(rules *language.Rules, spellings []string, normalization, options string) Job {
 	job := Job{
 		Normalization: normalization, RuleVersion: RuleVersion, Rules: rules.Encode(normalization == Folded), Unit: rules.Unit,
 		Options: options, Spellings: spellings,

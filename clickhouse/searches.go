@@ -53,17 +53,12 @@ func (j Job) For(q Search) Job {
 	return j
 }
 
-// Sought returns a job's search, which for a count is empty. isReleased says that it has SampleOptions in its place.
-func (j Job) Sought() (q Search, isReleased bool, err error) {
-	if strings.HasPrefix(j.Options, "{") {
-		var o SampleOptions
-		err = json.Unmarshal([]byte(j.Options), &o)
-		return Search{Rule: "substring", Seed: o.Seed, Passages: o.Size, Sentences: true}, true, err
-	}
+// Sought returns a job's search. It is empty for a count.
+func (j Job) Sought() (q Search, err error) {
 	if j.Search != "" {
 		err = json.Unmarshal([]byte(j.Search), &q)
 	}
-	return q, false, err
+	return q, err
 }
 
 // StoredSearch is one that has been asked.
@@ -177,7 +172,7 @@ SETTINGS max_block_size = 8192, min_insert_block_size_bytes = 30000000, ` + inBo
 
 // sealEvidence stores the ties and passages of some shards, which are read only once the manifest names those. args is Seal's.
 func (t *Tally) sealEvidence(ctx context.Context, job Job, args []any) error {
-	q, _, err := job.Sought()
+	q, err := job.Sought()
 	if err != nil {
 		return fmt.Errorf("the job's search: %w", err)
 	}

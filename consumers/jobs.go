@@ -67,7 +67,7 @@ func (j *jobs) compile(stored clickhouse.Job) (*job, error) {
 	if err != nil {
 		return nil, unusable{err}
 	}
-	search, _, err := stored.Sought()
+	search, err := stored.Sought()
 	if err != nil {
 		return nil, unusable{err}
 	}

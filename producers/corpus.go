@@ -96,7 +96,7 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 		Corpus: c, store: store, cluster: cluster, rereads: map[string]int{},
 		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
 	}
-	if r.search, _, err = c.Job.Sought(); err != nil {
+	if r.search, err = c.Job.Sought(); err != nil {
 		return Outcome{}, err
 	}
 	if c.Direct {

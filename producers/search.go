@@ -46,7 +46,7 @@ func Search(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 		at := slices.IndexFunc(counts, func(c Corpus) bool { return c.Options == e.Options })
 		if at < 0 {
 			p.First = e.Options.First
-			job := clickhouse.NewJobIn(p.Rules, p.Phrases, p.Scope.Normalization, e.Options.String()).For(p.Search)
+			job := clickhouse.NewJob(p.Rules, p.Phrases, p.Scope.Normalization, e.Options.String()).For(p.Search)
 			at, counts = len(counts), append(counts, Corpus{Scope: p.Scope, Job: job, Options: e.Options, Direct: p.Direct, Flow: p.Flow, Published: p.Published})
 		}
 		counts[at].Sources, listed = append(counts[at].Sources, e.Source), append(listed, e.Source)

@@ -107,7 +107,7 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	}
 	for i, normalization := range normalizations {
 		plan.Scope.Normalization = normalization
-		targets[i] = producers.Target{Scope: plan.Scope, Job: clickhouse.NewJobIn(rules, spellings, normalization, plan.Options.String())}
+		targets[i] = producers.Target{Scope: plan.Scope, Job: clickhouse.NewJob(rules, spellings, normalization, plan.Options.String())}
 		if spec.Documents {
 			targets[i].Job = targets[i].Job.WithDocuments()
 		}

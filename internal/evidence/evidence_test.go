@@ -44,7 +44,7 @@ func blocksOf(t *testing.T, j *Job, documents []string, size int) (blocks []topi
 
 func compile(t *testing.T, rules *language.Rules, spellings []string, fold bool, q clickhouse.Search) *Job {
 	t.Helper()
-	j, err := Compile(clickhouse.NewJobIn(rules, spellings, map[bool]string{false: clickhouse.Unfolded, true: clickhouse.Folded}[fold], "").For(q), rules, q)
+	j, err := Compile(clickhouse.NewJob(rules, spellings, map[bool]string{false: clickhouse.Unfolded, true: clickhouse.Folded}[fold], "").For(q), rules, q)
 	testenv.Must(t, err)
 	return j
 }
