@@ -37,8 +37,6 @@ type Source struct {
 	registry *registry // Of a topic, if one is set.
 	version  string    // A fingerprint that is known without asking.
 
-	signed      bool   // Its query has a signature.
-	formerQuery string // What earlier versions named its query by.
 }
 
 // Stdin is the argument that means standard input.

@@ -39,30 +39,11 @@ func TestASignatureIsNoPartOfASourcesName(t *testing.T) {
 	}
 }
 
-func TestNamesFromEarlierVersions(t *testing.T) {
-	former := func(query string) string { return "https://host/a?" + digest.Short(query) }
-	for _, c := range []struct{ stored, listed, want string }{
-		{former("sig=A"), "a?sig=B", "renamed"},
-		{former("id=1"), "a?id=1", "renamed"},
-		{former(digest.Short("id=1")), "a?id=1", "renamed"},
-		{former("id=1&sig=A"), "a?id=1&sig=A", "renamed"},
-		{former("id=1"), "a?id=2", "kept"},
-		{former("id=1"), "a", "kept"},
-		{former("sig=A"), "b?sig=B", "kept"},
-		{atHost(t, "a?id=1")[0].Name, "a?sig=B", "kept"},
-		{former("id=1&sig=A"), "a?id=1&sig=B", "refused"},
-	} {
-		listed := atHost(t, c.listed)
-		renames, err := Renames([]string{c.stored}, listed)
-		got := map[string]string{"": "kept", listed[0].Name: "renamed"}[renames[c.stored]]
-		if err != nil {
-			got = "refused"
+func TestAStoredNameThatLacksItsQueryIsNoSource(t *testing.T) {
+	ofFormat1 := "https://host/a?" + digest.Short("id=1")
+	for _, name := range []string{ofFormat1, atHost(t, "a?id=1")[0].Name} {
+		if _, err := Expand(t.Context(), []string{Argument(name)}, "en", Hub{}); !strings.Contains(fmt.Sprint(err), "give the URL with its query") {
+			t.Errorf("%s: got %v", name, err)
 		}
-		if got != c.want {
-			t.Errorf("%+v: %s", c, got)
-		}
-	}
-	if _, err := Expand(t.Context(), []string{Argument(former("id=1"))}, "en", Hub{}); !strings.Contains(fmt.Sprint(err), "give the URL with its query") {
-		t.Errorf("got %v", err)
 	}
 }
