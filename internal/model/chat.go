@@ -28,7 +28,7 @@ type Room struct {
 
 // Chat returns the greedy reply to one user message. extra is added to the request's body, and a nil in it removes a key.
 func (c *Client) Chat(ctx context.Context, prompt string, room Room, extra map[string]any) (Reply, error) {
-	if part, ok := partToSplit(ctx); ok && !c.listed.Splits {
+	if part, ok := partToSplit(ctx); ok && !c.IsOurs() {
 		return c.splitChat(ctx, prompt, part, room, extra)
 	}
 	input := askSplit(ctx, map[string]any{"messages": userSays(prompt)}, prompt)

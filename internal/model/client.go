@@ -198,7 +198,7 @@ func (c *Client) post(ctx context.Context, address func(base string) string, bod
 		return &Failure{Cause: err.Error()}
 	case !answered:
 		return err
-	case status.Code == http.StatusUnprocessableEntity && c.listed.Splits:
+	case status.Code == http.StatusUnprocessableEntity && c.IsOurs():
 		return ErrUnsplit
 	case status.OutOfQuota, status.Code >= 401 && status.Code <= 405 && !status.Moderated:
 		return fmt.Errorf("the model server at %s refuses %q: %w", asked, c.config.Model, err)

@@ -43,8 +43,6 @@ type listedModel struct {
 	Precision  string
 	Libraries  string
 	Labels     []string
-	Batches    bool
-	Splits     bool
 	NoTemplate bool `json:"lacks_chat_template"`
 
 	// Only from llama-server.

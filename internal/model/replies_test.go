@@ -17,7 +17,7 @@ func TestALogProbabilityThatIsNoneFailsThePrompt(t *testing.T) {
 			body, _ := io.ReadAll(r.Body)
 			switch {
 			case r.URL.Path == "/v1/fill-mask":
-				fmt.Fprintf(w, `{"token_logprobs":[%s]}`, logprob)
+				fmt.Fprintf(w, `{"each":[{"token_logprobs":[%s]}]}`, logprob)
 			case r.URL.Path == "/v1/completions":
 				fmt.Fprintf(w, `{"choices":[{"logprobs":{"token_logprobs":[null,%s,-1]}}]}`, logprob)
 			case strings.Contains(string(body), `"prompt":"a"`):

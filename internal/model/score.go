@@ -34,9 +34,9 @@ const (
 // AtOnce returns how many candidates Score should be given.
 func (c *Client) AtOnce() int {
 	switch {
-	case c.listed.Batches && c.Kind() == Masked:
+	case c.IsOurs() && c.Kind() == Masked:
 		return maskedAtOnce
-	case c.listed.Batches:
+	case c.IsOurs():
 		return causalAtOnce
 	case c.listed.OwnedBy == vllm || c.listed.OwnedBy == sglang:
 		return standardAtOnce
@@ -63,7 +63,7 @@ func (c *Client) Score(ctx context.Context, before string, candidates []string, 
 }
 
 func (c *Client) scoreTogether(ctx context.Context, before string, candidates []string, after string) ([]Scored, error) {
-	if c.listed.Batches {
+	if c.IsOurs() {
 		weight := int64(len(candidates) * maskedAtOnce / c.AtOnce())
 		if err := c.scoringRoom.Acquire(ctx, weight); err != nil {
 			return nil, err
@@ -170,7 +170,7 @@ func (c *Client) ContextTokens(ctx context.Context, text string, special bool) (
 // logprobsFrom returns those of each prompt's tokens from a position on. They are matched by position, never by
 // text offset, because a token can hold half a letter.
 func (c *Client) logprobsFrom(ctx context.Context, prompts [][]int, firsts []int) ([][]*float64, error) {
-	if c.listed.Batches && len(prompts) > 1 {
+	if c.IsOurs() {
 		var response struct {
 			Logprobs [][]*float64 `json:"token_logprobs"`
 		}
@@ -189,7 +189,7 @@ func (c *Client) logprobsFrom(ctx context.Context, prompts [][]int, firsts []int
 		}
 	}
 	body := map[string]any{"model": c.config.Model, "prompt": prompts, "echo": true, "logprobs": 1, "max_tokens": 1, "temperature": 0}
-	if len(prompts) == 1 {
+	if len(prompts) == 1 { // Not every server takes a list of prompts.
 		body["prompt"] = prompts[0]
 	}
 	if err := c.post(ctx, underBase("/completions"), body, &response); err != nil {
@@ -212,7 +212,7 @@ func (c *Client) CanScore(ctx context.Context) error {
 	_, err := c.scoring.get(func() (struct{}, error) {
 		tokens, err := c.Tokenize(ctx, "One, two, three", true)
 		if err == nil {
-			_, err = c.logprobsFrom(ctx, [][]int{tokens.IDs}, []int{0})
+			_, err = c.logprobsFrom(ctx, [][]int{tokens.IDs}, []int{min(1, len(tokens.IDs))})
 		}
 		if _, unable := err.(*Unable); unable || isRefusal(err) { //nolint:errorlint // Never wrapped.
 			err = &Unable{"this server cannot score a prompt, which a likelihood needs (" + err.Error() + "). vLLM and SGLang can, or leave out --url to run the model here"}
@@ -228,19 +228,10 @@ func (c *Client) fillMask(ctx context.Context, before string, candidates []strin
 		Infill
 		Given []*float64 `json:"token_logprobs"`
 	}
-	var response struct {
-		filled
-		Each []filled
-	}
+	var response struct{ Each []filled }
 	body := map[string]any{"model": c.config.Model, "before": before, "candidate": candidates, "after": after}
-	if len(candidates) == 1 {
-		body["candidate"] = candidates[0]
-	}
 	if err := c.post(ctx, underBase("/fill-mask"), askSplit(ctx, body, before+candidates[0]+after), &response); err != nil {
 		return nil, err
-	}
-	if len(candidates) == 1 {
-		response.Each = []filled{response.filled}
 	}
 	if len(response.Each) != len(candidates) {
 		return nil, failuref("it scored %d candidates of %d", len(response.Each), len(candidates))

@@ -146,15 +146,12 @@ func (c *Client) continueIDs(ctx context.Context, ids []int, room Room, extra ma
 
 // CanSplit tries the server once, with a text of its own.
 func (c *Client) CanSplit(ctx context.Context, chats bool) error {
-	if c.listed.Splits {
+	if c.IsOurs() {
 		return nil
 	}
 	_, err := c.splitting[map[bool]int{true: 1}[chats]].get(func() (struct{}, error) {
 		const text = "One, two, three"
 		tokens, err := c.Tokenize(ctx, text, false)
-		if err == nil && c.IsOurs() {
-			err = failuref("it is an earlier version of caravan's")
-		}
 		if err == nil {
 			_, err = c.detokenize(ctx, tokens.IDs)
 		}

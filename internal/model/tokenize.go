@@ -98,7 +98,7 @@ func (c *Client) Tokenize(ctx context.Context, text string, special bool) (Token
 
 // tokenizeEach is Tokenize, with special tokens, for the ids of several texts.
 func (c *Client) tokenizeEach(ctx context.Context, texts []string) (ids [][]int, err error) {
-	if c.listed.Batches {
+	if c.IsOurs() {
 		var response struct{ Tokens [][]int }
 		if err = c.post(ctx, underBase("/tokenize-each"), map[string]any{"model": c.config.Model, "prompts": texts}, &response); err == nil && len(response.Tokens) != len(texts) {
 			err = failuref("it tokenized %d texts of %d", len(response.Tokens), len(texts))

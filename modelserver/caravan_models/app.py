@@ -34,7 +34,6 @@ def create_app(model: Model, key: str) -> FastAPI:
     guarded = APIRouter(dependencies=[Depends(authorize)])
     guarded.get("/v1/models")(routes.models)
     guarded.post("/v1/chat/completions")(routes.chat)
-    guarded.post("/v1/completions")(routes.completions)
     guarded.post("/tokenize")(routes.tokenize)
     guarded.post("/detokenize")(routes.detokenize)
     # No standard server has the rest.

@@ -79,8 +79,8 @@ class Packer:
         plain = score_prompts(self.model, [asked.prompts[number] for number in last_few])
         return all(
             abs(ours - theirs) < TOLERANCE
-            for number, scored in zip(last_few, plain, strict=True)
-            for ours, theirs in zip(together[number], scored.logprobs[1:-1], strict=True)
+            for number, logprobs in zip(last_few, plain, strict=True)
+            for ours, theirs in zip(together[number], logprobs[1:], strict=True)
         )
 
     def run(self, tree: Tree, asked: Continuations) -> dict[int, list[float]]:

@@ -29,16 +29,6 @@ class ChatRequest(SplitRequest):
     chat_template_kwargs: dict[str, Any] = {}
 
 
-class CompletionRequest(BaseModel):
-    """Only vLLM's way of scoring a prompt."""
-
-    model: str
-    prompt: list[int] | list[list[int]] = Field(min_length=1)
-    echo: Literal[True]
-    logprobs: int
-    max_tokens: Literal[1]
-
-
 class TokenizeRequest(BaseModel):
     model: str
     prompt: str
@@ -63,7 +53,7 @@ class DetokenizeRequest(BaseModel):
 
 class FillMaskRequest(SplitRequest):
     before: str
-    candidate: str | Annotated[list[str], Field(min_length=1, max_length=MAX_CANDIDATES)]
+    candidate: list[str] = Field(min_length=1, max_length=MAX_CANDIDATES)
     after: str
 
 

@@ -6,7 +6,7 @@ import math
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from .batching import Batcher, Limits
 from .clozes import Blanks, Cloze, make_clozes
@@ -18,7 +18,6 @@ from .loading import NO_LIMIT, Model
 from .packing import Continuations, Packer
 from .requests import (
     ChatRequest,
-    CompletionRequest,
     DetokenizeRequest,
     ExtractRequest,
     FillMaskRequest,
@@ -95,14 +94,14 @@ class Routes:
             raise RefusalError(501, f"{self.model.name} sees later tokens, and so would see each token that it scores")
         vocabulary = self.model.network.get_input_embeddings().num_embeddings
         for prompt in prompts:
-            self.check_length(len(prompt) + 1)
+            self.check_length(len(prompt))
             if not prompt or min(prompt) < 0 or max(prompt) >= vocabulary:
                 raise RefusalError(400, "a prompt is empty or has a token that is not in the vocabulary")
 
     async def models(self) -> Json:
         m = self.model
         entry: Json = {"id": m.name, "root": m.root, "revision": m.revision, "max_model_len": m.max_length}
-        entry |= {"kind": m.kind.name.lower(), "splits": True, "batches": True}
+        entry["kind"] = m.kind.name.lower()
         entry["precision"] = str(m.network.dtype).removeprefix("torch.")
         entry["libraries"] = LIBRARIES
         entry["lacks_chat_template"] = self.is_base_model
@@ -152,22 +151,6 @@ class Routes:
             tokens = split_one(tokenizer, tokens, inside).tokens(tokens)
         return tokens
 
-    async def completions(self, request: CompletionRequest) -> Json:
-        self.check(request.model, Kind.CAUSAL)
-        prompts = cast(list[list[int]], request.prompt if isinstance(request.prompt[0], list) else [request.prompt])
-        self.check_scorable(prompts)
-        results = await asyncio.gather(*(self.scorer.submit(prompt, len(prompt)) for prompt in prompts))
-        choices = [
-            {
-                "index": i,
-                "text": self.model.tokenizer.decode([*prompt, scored.next_token]),
-                "logprobs": {"token_logprobs": [None, *finite(scored.logprobs)]},
-                "finish_reason": "length",
-            }
-            for i, (prompt, scored) in enumerate(zip(prompts, results, strict=True))
-        ]
-        return {"object": "text_completion", "model": request.model, "choices": choices}
-
     async def score(self, request: ScoreRequest) -> Json:
         """The log-probabilities of each prompt's tokens, from its first on."""
         self.check(request.model, Kind.CAUSAL)
@@ -175,11 +158,12 @@ class Routes:
         self.check_scorable(prompts)
         if len(firsts) != len(prompts) or not all(0 < n < len(p) for n, p in zip(firsts, prompts, strict=True)):
             raise RefusalError(400, "each prompt needs a first position, after its first token and before its end")
-        results = await self.packer.submit(Continuations(prompts, firsts), 1)
+        # A lone prompt shares its start with no other. It is quicker in a batch with those of other requests.
+        results = await self.packer.submit(Continuations(prompts, firsts), 1) if len(prompts) > 1 else {}
         rest = [i for i in range(len(prompts)) if i not in results]
         plainly = await asyncio.gather(*(self.scorer.submit(prompts[i], len(prompts[i])) for i in rest))
-        for i, scored in zip(rest, plainly, strict=True):
-            results[i] = scored.logprobs[firsts[i] - 1 : -1]
+        for i, logprobs in zip(rest, plainly, strict=True):
+            results[i] = logprobs[firsts[i] - 1 :]
         return {"model": request.model, "token_logprobs": [finite(results[i]) for i in range(len(prompts))]}
 
     async def tokenize_each(self, request: TokenizeEachRequest) -> Json:
@@ -206,8 +190,7 @@ class Routes:
     async def fill_mask(self, request: FillMaskRequest) -> Json:
         self.check(request.model, Kind.MASKED)
         self.check_split(request)
-        candidates = [request.candidate] if isinstance(request.candidate, str) else request.candidate
-        clozes = make_clozes(self.model, request.before, candidates, request.after, request.split)
+        clozes = make_clozes(self.model, request.before, request.candidate, request.after, request.split)
         groups: dict[Blanks, list[Cloze]] = {}
         for cloze in clozes:
             groups.setdefault(cloze.blanks, []).append(cloze)
@@ -225,7 +208,7 @@ class Routes:
             }
             for cloze in clozes
         ]
-        return {"model": request.model, **(each[0] if isinstance(request.candidate, str) else {"each": each})}
+        return {"model": request.model, "each": each}
 
     async def tag(self, request: TagRequest) -> Json:
         self.check(request.model, Kind.TAGGER)

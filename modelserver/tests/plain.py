@@ -50,6 +50,8 @@ def check_likelihoods(server, network):
         scored = range(len(start), len(prompt))
         expected = [float(logprobs(network, prompt[:i], use_cache=False)[-1, prompt[i]]) for i in scored]
         assert ours == pytest.approx(expected, abs=1e-3)
+    alone = server.post("/v1/score", prompts=prompts[-1:], firsts=[len(starts[-1])])
+    assert alone["token_logprobs"][0] == pytest.approx(answer["token_logprobs"][-1], abs=1e-3)
 
 
 def check_clozes(server, network):

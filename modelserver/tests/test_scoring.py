@@ -56,9 +56,8 @@ def test_a_tree_that_is_only_a_little_wrong_is_not_used(tmp_path, monkeypatch, p
 def test_a_model_that_sees_later_tokens_scores_none(tmp_path):
     tiny.save(tmp_path, Kind.CAUSAL.value, "xlnet")
     server = tiny.Server(load(str(tmp_path)))
-    by_vllms_route = server.post("/v1/completions", prompt=[5, 6, 7], echo=True, logprobs=1, max_tokens=1)
-    for answer in (server.post("/v1/score", prompts=[[5, 6, 7]], firsts=[1]), by_vllms_route):
-        assert (answer["error"]["code"], "sees later tokens" in answer["error"]["message"]) == (501, True)
+    error = server.post("/v1/score", prompts=[[5, 6, 7]], firsts=[1])["error"]
+    assert (error["code"], "sees later tokens" in error["message"]) == (501, True)
 
 
 def test_an_end_token_that_the_tokenizer_adds_is_not_scored_with_the_entity(tmp_path):

@@ -69,7 +69,7 @@ def test_the_network_gets_other_ids_for_the_same_text(name, kind):
 @pytest.mark.parametrize("name", TOKENIZERS.values(), ids=TOKENIZERS)
 def test_each_piece_of_a_candidate_is_masked(name):
     _, ask = serve(name, Kind.MASKED)
-    body = {"before": "I saw ", "candidate": "Paris", "after": " today"}
-    lengths = [len(ask("fill-mask", **body, split=part)[0].json()["token_logprobs"]) for part in (None, [6, 11])]
-    assert lengths == [1, 2]
+    body = {"before": "I saw ", "candidate": ["Paris"], "after": " today"}
+    answers = [ask("fill-mask", **body, split=part)[0].json() for part in (None, [6, 11])]
+    assert [len(answer["each"][0]["token_logprobs"]) for answer in answers] == [1, 2]
     assert ask("fill-mask", **body, split=[0, 1])[0].status_code == 422
