@@ -142,7 +142,7 @@ func (s *Store) Frequencies(ctx context.Context, scope Scope, rule string) (map[
 	return refreshedValue[map[string]uint64](ctx, s, `
 		SELECT CAST(groupArray((entity_id, occurrences)), 'Map(String, UInt64)')
 		FROM (SELECT entity_id, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
-		INNER JOIN (SELECT spelling_id, occurrences FROM frequencies WHERE rule = caravan_rule(@rule) AND `+inScope+`) AS f USING (spelling_id)`,
+		INNER JOIN (SELECT spelling_id, occurrences FROM frequencies WHERE rule = caravan_rule(@rule) AND `+inBenchmarkScope+`) AS f USING (spelling_id)`,
 		scope.args(ch.Named("rule", rule))...)
 }
 

@@ -7,23 +7,32 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
-// Scope is one corpus as counted for one benchmark's spellings in one language,
-// folded or not. It has a manifest and totals of its own.
+// Scope is what a corpus is counted for: a benchmark's spellings or a search's phrases, in one language, folded or not.
+// Each scope has a manifest and totals of its own.
 type Scope struct {
 	Corpus        string `ch:"corpus"`
-	Benchmark     string `ch:"benchmark"`
-	Lang          string `ch:"lang"` // Of the spellings.
+	Benchmark     string `ch:"benchmark"` // Empty for a search.
+	Search        string `ch:"search"`    // A Search's ID. Empty for a benchmark.
+	Lang          string `ch:"lang"`      // The language of the spellings.
 	Normalization string `ch:"normalization"`
-	CorpusLang    string `ch:"corpus_lang"`
+	CorpusLang    string `ch:"corpus_lang"` // The language of the text.
 }
+
+// IsSearch reports whether the corpus is counted for a search, and not for a benchmark.
+func (s Scope) IsSearch() bool { return s.Search != "" }
 
 // currentEvents is what has happened to each source since its corpus was last dropped.
 const currentEvents = "(SELECT * FROM source_events WHERE caravan_is_current(corpus, generation))"
 
-const inScope = "corpus = @corpus AND benchmark = @benchmark AND lang = @lang AND normalization = @normalization"
+// Conditions that take Scope.args.
+const (
+	inBenchmarkScope = "corpus = @corpus AND benchmark = @benchmark AND lang = @lang AND normalization = @normalization" // For views that have no searches.
+	inScope          = inBenchmarkScope + " AND search = @search"
+)
 
 func (s Scope) args(more ...any) []any {
-	return append(more, ch.Named("corpus", s.Corpus), ch.Named("benchmark", s.Benchmark), ch.Named("lang", s.Lang), ch.Named("normalization", s.Normalization))
+	return append(more, ch.Named("corpus", s.Corpus), ch.Named("benchmark", s.Benchmark), ch.Named("search", s.Search),
+		ch.Named("lang", s.Lang), ch.Named("normalization", s.Normalization))
 }
 
 // Source is a line of a manifest. ContentHash is empty until it has been counted.
@@ -65,9 +74,12 @@ func (s *Store) HasDocuments(ctx context.Context, scope Scope) (bool, error) {
 		"SELECT toBool(count()) FROM "+currentEvents+" WHERE event = 'counted' AND job IN (SELECT job FROM jobs WHERE documents) AND "+inScope, scope.args()...)
 }
 
-// Scopes returns the ways in which a corpus has been counted: none, if there is no such corpus.
+// Scopes returns all that a corpus has been counted or searched for. There is none if the store has no such corpus.
 func (s *Store) Scopes(ctx context.Context, corpus string) ([]Scope, error) {
-	return selectAll[Scope](ctx, s, "SELECT DISTINCT corpus, benchmark, lang, normalization, corpus_lang FROM "+currentEvents+" WHERE corpus = ?", corpus)
+	return selectAll[Scope](ctx, s, `
+		SELECT corpus, benchmark, search, lang, normalization, corpus_lang FROM `+currentEvents+` WHERE corpus = $1
+		UNION DISTINCT
+		SELECT corpus, '', search, lang, normalization, lang FROM search_rows WHERE corpus = $1 AND caravan_is_current(corpus, generation)`, corpus)
 }
 
 // CheckLanguage refuses a scope whose corpus holds text of another language for the same spellings, which entity_counts could not tell apart.
@@ -101,7 +113,7 @@ type Coverage struct {
 func (s *Store) Coverage(ctx context.Context, scope Scope) (Coverage, error) {
 	c, err := selectOne[Coverage](ctx, s,
 		"SELECT shards_done, shards_failed, shards_expected, documents, words, toString(unit) AS unit, bytes, bad_lines, invalid_bytes, lost_records, "+
-			"toBool(old_rules) AS is_old FROM corpora WHERE "+inScope, scope.args()...)
+			"toBool(old_rules) AS is_old FROM corpora WHERE "+inBenchmarkScope, scope.args()...)
 	if c == nil {
 		return Coverage{}, err
 	}

@@ -76,10 +76,10 @@ func (s *Store) HasRows(ctx context.Context, d Drop) (bool, error) {
 	return n > 0, err
 }
 
-// DropCorporaOf drops the corpora that are counted for a benchmark and for no other, and returns their names.
+// DropCorporaOf drops the corpora that are counted for a benchmark and for no other, with their searches, and returns their names.
 func (s *Store) DropCorporaOf(ctx context.Context, benchmark string) ([]string, error) {
 	names, err := selectValue[[]string](ctx, s,
-		"SELECT arraySort(groupArray(corpus)) FROM (SELECT corpus FROM "+currentEvents+" GROUP BY corpus HAVING min(benchmark = ?))", benchmark)
+		"SELECT arraySort(groupArray(corpus)) FROM (SELECT corpus FROM "+currentEvents+" WHERE search = '' GROUP BY corpus HAVING min(benchmark = ?))", benchmark)
 	for _, name := range names {
 		if err := s.DropCorpus(ctx, name); err != nil {
 			return nil, err

@@ -47,7 +47,7 @@ type PhrasePassage struct {
 // Found reads a search by its id, and so whichever the views show. It gives the counts of all the
 // phrases, and for the first few of them so many domains and passages.
 func (s *Store) Found(ctx context.Context, q Search, scope Scope, phrases []string, few, domains, passages int) (f Found, err error) {
-	args := scope.args(ch.Named("search", q.ID), ch.Named("few", phrases[:min(few, len(phrases))]),
+	args := scope.args(ch.Named("few", phrases[:min(few, len(phrases))]),
 		ch.Named("domains", domains), ch.Named("passages", min(passages, q.Passages)))
 	var reads errgroup.Group
 	reads.Go(func() (err error) {

@@ -17,6 +17,7 @@ const (
 	createMigrations = `CREATE TABLE IF NOT EXISTS schema_migrations
 		(version UInt32, views String, applied_at DateTime64(9, 'UTC') DEFAULT now64(9))
 		ENGINE = MergeTree ORDER BY version`
+	createLock = "CREATE TABLE IF NOT EXISTS lock (beat UInt8) ENGINE = Null"
 )
 
 // Schema is the number of the last migration that this version has.
@@ -32,16 +33,34 @@ func (s *Store) schemaVersion(ctx context.Context) (int, error) {
 	return int(version), err
 }
 
-// migrate brings the tables of records up to date.
+// migrate brings the tables of records up to date. It holds the store's lock, since a command that fell behind
+// another could undo a later migration with an earlier one, as by giving a table its former key again.
 func (s *Store) migrate(ctx context.Context) error {
 	stored, err := s.schemaVersion(ctx)
 	if exceptionCode(err) == unknownTable {
 		err = s.exec(ctx, createMigrations)
 	}
-	for version := stored + 1; err == nil && version <= Schema(); version++ {
-		err = s.apply(ctx, version)
+	if err != nil || stored == Schema() {
+		return err
 	}
-	return err
+	if err := s.exec(ctx, createLock); err != nil {
+		return err
+	}
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	for {
+		// It is read before each migration, since the lock lapses while a command is suspended.
+		stored, err := s.schemaVersion(ctx)
+		if err != nil || stored == Schema() {
+			return err
+		}
+		if err := s.apply(ctx, stored+1); err != nil {
+			return err
+		}
+	}
 }
 
 // The first migrations made functions, which functions/ has replaced, and columns that call them, which later migrations drop.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"golang.org/x/sync/errgroup"
@@ -30,15 +29,9 @@ type Search struct {
 	First    uint64 `json:"first"` // As in corpus.Options.
 }
 
-// searchMark starts no benchmark's name.
-const searchMark = "\t"
-
-// IsSearch reports whether a scope is that of one.
-func (s Scope) IsSearch() bool { return strings.HasPrefix(s.Benchmark, searchMark) }
-
 // Scope returns where the search's counts of some text are kept.
 func (q Search) Scope(lang, normalization string) Scope {
-	return Scope{Corpus: q.Corpus, Benchmark: searchMark + q.ID, Lang: lang, CorpusLang: lang, Normalization: normalization}
+	return Scope{Corpus: q.Corpus, Search: q.ID, Lang: lang, CorpusLang: lang, Normalization: normalization}
 }
 
 func (q Search) String() string {
@@ -85,9 +78,9 @@ func (s *Store) SaveSearch(ctx context.Context, q Search, scope Scope, recipe st
 // DropSearch removes the search of a scope. If it is cut short, no view shows what is left.
 func (s *Store) DropSearch(ctx context.Context, scope Scope) error {
 	jobs, err := selectValue[[]string](ctx, s, "SELECT groupUniqArray(job) FROM source_events WHERE "+inScope, scope.args()...)
-	args := scope.args(ch.Named("search", strings.TrimPrefix(scope.Benchmark, searchMark)), ch.Named("jobs", jobs))
+	args := scope.args(ch.Named("jobs", jobs))
 	for _, step := range [][2]string{
-		{"search_rows", "search = @search"}, {"source_events", "benchmark = @benchmark"}, {"corpus_totals", "benchmark = @benchmark"},
+		{"search_rows", "search = @search"}, {"source_events", "search = @search"}, {"corpus_totals", "search = @search"},
 		{"shard_counts", "has(@jobs, job)"}, {"shard_ties", "search = @search"}, {"shard_passages", "search = @search"},
 	} {
 		if err == nil {
@@ -112,7 +105,7 @@ type CountedSource struct {
 func (s *Store) CountedSources(ctx context.Context, corpus string) ([]CountedSource, error) {
 	return selectAll[CountedSource](ctx, s, `
 		SELECT source, corpus_lang, lang, c.content_hash AS content_hash, options, documents, bad_lines
-		FROM (SELECT * FROM source_states WHERE corpus = $1 AND NOT caravan_is_search(benchmark) ORDER BY counted_at DESC LIMIT 1 BY source, corpus_lang) AS c
+		FROM (SELECT * FROM source_states WHERE corpus = $1 AND search = '' ORDER BY counted_at DESC LIMIT 1 BY source, corpus_lang) AS c
 		LEFT ANY JOIN (SELECT job, options FROM jobs) AS j ON j.job = c.job
 		LEFT ANY JOIN (SELECT job, content_hash, documents FROM shard_counts WHERE corpus = $1) AS sealed ON sealed.job = c.job AND sealed.content_hash = c.content_hash
 		ORDER BY source`, corpus)

@@ -9,6 +9,7 @@ import (
 type Status struct {
 	Benchmarks    []BenchmarkStatus `json:"benchmarks"`
 	Corpora       []CorpusStatus    `json:"corpora"`
+	Searches      []SearchStatus    `json:"searches"`
 	Probes        []ProbeStatus     `json:"probes"`
 	FailedShards  []FailedShard     `json:"failed_shards"`
 	FailedPrompts []FailedPrompts   `json:"failed_prompts"`
@@ -37,6 +38,18 @@ type CorpusStatus struct {
 	Words         uint64  `ch:"words" json:"words"`
 	OldRules      bool    `ch:"is_old" json:"old_rules"`
 	SecondsLeft   *uint64 `ch:"seconds_left" json:"seconds_left"` // At the pace of the last ten minutes; nil if it has none, or nothing is pending.
+}
+
+// SearchStatus is a row of the searches view.
+type SearchStatus struct {
+	Corpus        string `ch:"corpus" json:"corpus"`
+	Search        string `ch:"search" json:"search"`
+	Lang          string `ch:"lang" json:"lang"`
+	Normalization string `ch:"normalization" json:"normalization"`
+	Phrases       uint64 `ch:"phrases" json:"phrases"`
+	Done          uint64 `ch:"shards_done" json:"shards_done"`
+	Expected      uint64 `ch:"shards_expected" json:"shards_expected"`
+	Documents     uint64 `ch:"documents" json:"documents"`
 }
 
 // ProbeStatus is a row of the probes view.
@@ -106,6 +119,8 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM `+currentEvents+`
 				WHERE event = 'counted' AND at > now() - 600 GROUP BY ALL) AS pace USING (`+scope+`)
 			ORDER BY `+scope),
+		fillRows(ctx, s, &status.Searches, `SELECT corpus, search, lang, normalization, phrases, shards_done, shards_expected, documents
+			FROM searches ORDER BY corpus, asked_at`),
 		fillRows(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, treatment, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
 			FROM probes
 			LEFT JOIN (SELECT model, prompt_set, count() AS recent, min(stored_at) AS first FROM answers

@@ -73,11 +73,11 @@ func (t *Tally) Check(ctx context.Context) error {
 
 // Record notes an event for each of the sources.
 func (t *Tally) Record(ctx context.Context, event Event, sources []Source) error {
-	return insert(ctx, t.store, `source_events (corpus, benchmark, lang, normalization, corpus_lang, generation, edition,
+	return insert(ctx, t.store, `source_events (corpus, benchmark, search, lang, normalization, corpus_lang, generation, edition,
 		event, source, dictionary, job, fingerprint, content_hash, bad_lines, error)`,
 		sources, func(src Source) []any {
 			return []any{
-				t.scope.Corpus, t.scope.Benchmark, t.scope.Lang, t.scope.Normalization, t.scope.CorpusLang, t.generation, t.edition,
+				t.scope.Corpus, t.scope.Benchmark, t.scope.Search, t.scope.Lang, t.scope.Normalization, t.scope.CorpusLang, t.generation, t.edition,
 				string(event), src.Name, src.Dictionary, src.Job, src.Fingerprint, src.ContentHash, src.BadLines, src.Error,
 			}
 		})
@@ -103,13 +103,13 @@ func (t *Tally) yieldsTo(totals published) bool {
 }
 
 const publishQuery = `
-INSERT INTO corpus_totals (corpus, benchmark, lang, normalization, generation, edition, dictionary, shard_digest,
+INSERT INTO corpus_totals (corpus, benchmark, search, lang, normalization, generation, edition, dictionary, shard_digest,
 	shards, documents, lines, words, bytes, bad_lines, invalid_bytes, text, n_substring, n_word, n_clitic, n_documents, n_documents_clitic, unit)
 WITH
 	sealed AS (SELECT * FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND concat(job, content_hash) IN @shards LIMIT 1 BY content_hash),
 	(SELECT (count(), sum(documents), sum(lines), sum(words), sum(bytes), sum(bad_lines), sum(invalid_bytes), min(has_documents)) FROM sealed) AS size
 SELECT
-	@corpus, @benchmark, @lang, @normalization, @generation, @edition, @dictionary, @digest,
+	@corpus, @benchmark, @search, @lang, @normalization, @generation, @edition, @dictionary, @digest,
 	size.1, size.2, size.3, size.4, size.5, size.6, size.7, totals.1, totals.2, totals.3, totals.4, if(size.8, totals.5, []), if(size.8, totals.6, []),
 	(SELECT argMax(unit, job) FROM jobs WHERE dictionary = @dictionary)
 FROM (

@@ -12,9 +12,6 @@ CREATE OR REPLACE FUNCTION caravan_rule_in AS (lang, name) -> if(caravan_rule(na
 CREATE OR REPLACE FUNCTION caravan_qualified AS (name) ->
     concat(multiIf(name IN ('exact', 'lenient', 'contains'), 'qa.', name IN ('f1', 'f1_strict'), 'ner.', match(name, '^cbs_[a-z_]+$'), 'infill.', ''), name);
 
--- A search's counts are kept as those of a benchmark, whose name is a tab and the search's id.
-CREATE OR REPLACE FUNCTION caravan_is_search AS (benchmark) -> startsWith(benchmark, '\t');
-
 -- The four parameters that decide how the factors of a gap are measured, as one text.
 CREATE OR REPLACE FUNCTION caravan_settings AS (rule, normalization, overlap_normalization, polysemy) ->
     concat_ws(' ', caravan_rule(rule), caravan_normalization(normalization), caravan_normalization(overlap_normalization), caravan_polysemy(polysemy));

@@ -58,12 +58,12 @@ func modelLoss(cmd *cobra.Command, name string) string {
 }
 
 func benchmarkLoss(_ *cobra.Command, name string) string {
-	return fmt.Sprintf("the benchmark %q, with its counts and every model's answers to it", name)
+	return fmt.Sprintf("the benchmark %q, with its counts, every model's answers to it, and the searches of any corpus that only it has counts of", name)
 }
 
 func corpusLoss(cmd *cobra.Command, name string) string {
 	if sources, _ := cmd.Flags().GetStringArray("source"); len(sources) > 0 {
 		return fmt.Sprintf("the counts of %s from the corpus %q", strings.Join(sources, ", "), name)
 	}
-	return fmt.Sprintf("the corpus %q, with all its counts", name)
+	return fmt.Sprintf("the corpus %q, with all its counts and searches", name)
 }

@@ -71,7 +71,7 @@ func TestCountsUnderOlderRulesSaySoAndAreNotAddedTo(t *testing.T) {
 
 	t.Log("a search does not go on from an older one")
 	const searches = "SELECT count() FROM searches"
-	s.expect(searches, "1")
+	s.expect("SELECT complete, old_rules FROM searches", "1 | 1")
 	file := s.write("more.jsonl", testenv.JSONLines(t, "Paris and Sana’a"))
 	find := config.FindSpec{
 		CorpusSpec: config.CorpusSpec{Name: "pages", Lang: "en", Sources: config.List{file}},

@@ -27,7 +27,7 @@ func timeLeft(seconds *uint64) any {
 // Status writes a table for each part that has rows, and then the failures.
 func (t Terminal) Status(now status.Status) error {
 	out := t.Out
-	if len(now.Benchmarks) == 0 {
+	if len(now.Benchmarks)+len(now.Searches) == 0 {
 		fmt.Fprintln(out, "Nothing is loaded yet. Start with `caravan load DIR`.")
 	}
 	err := errors.Join(
@@ -38,6 +38,9 @@ func (t Terminal) Status(now status.Status) error {
 			func(c clickhouse.CorpusStatus) []any {
 				return []any{c.Corpus, c.Benchmark, c.Lang, c.Spellings, c.Normalization, c.Done, c.Failed, c.Expected, c.Documents, c.Words, timeLeft(c.SecondsLeft)}
 			}),
+		writeTable(out, "Searches", "corpus search lang normalization phrases shards_done shards_expected documents", now.Searches, func(q clickhouse.SearchStatus) []any {
+			return []any{q.Corpus, q.Search, q.Lang, q.Normalization, q.Phrases, q.Done, q.Expected, q.Documents}
+		}),
 		writeTable(out, "Probes", "model benchmark task prompt_set prompts answered failed pending time_left selection seed", now.Probes, func(p clickhouse.ProbeStatus) []any {
 			return []any{p.Model, p.Benchmark, strings.TrimSuffix(p.Task+" under "+p.Treatment, " under "), p.Set, p.Prompts, p.Answered, p.Failed, p.Pending, timeLeft(p.SecondsLeft), p.Selection, p.Seed}
 		}),

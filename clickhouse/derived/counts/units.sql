@@ -8,7 +8,7 @@ FROM
 (
     SELECT corpus, benchmark, lang, normalization, published_at, length(n_word) AS spellings
     FROM current_totals
-    WHERE documents > 0 AND NOT caravan_is_search(benchmark)
+    WHERE documents > 0 AND search = ''
 ) AS totals
 LEFT JOIN
 (

@@ -8,5 +8,5 @@ SELECT
     content_hash, bad_lines, error, job, s.dictionary AS dictionary, fingerprint,
     if(startsWith(source, 'kafka:'), JSONExtractUInt(fingerprint, 'lost_records'), 0) AS lost_records
 FROM source_states AS s
-LEFT JOIN (SELECT corpus, benchmark, lang, normalization, dictionary FROM current_totals) AS t USING (corpus, benchmark, lang, normalization)
-WHERE NOT caravan_is_search(benchmark)
+LEFT JOIN (SELECT corpus, benchmark, lang, normalization, dictionary FROM current_totals WHERE search = '') AS t USING (corpus, benchmark, lang, normalization)
+WHERE search = ''

@@ -4,8 +4,8 @@ SELECT
     t.documents AS corpus_documents, t.words AS corpus_words, complete AS corpus_complete, search
 FROM
 (
-    SELECT corpus, substring(benchmark, 2) AS search, text, n_substring, n_word, n_clitic, n_documents, documents, words
-    FROM (SELECT * FROM current_totals WHERE caravan_is_search(benchmark) AND documents > 0)
+    SELECT corpus, search, text, n_substring, n_word, n_clitic, n_documents, documents, words
+    FROM (SELECT * FROM current_totals WHERE search != '' AND documents > 0)
     ARRAY JOIN text, n_substring, n_word, n_clitic, n_documents
 ) AS t
 INNER JOIN shown_phrases AS shown USING (corpus, search, text)

@@ -6,17 +6,17 @@ WITH
     sources AS
     (
         SELECT
-            corpus, search, source, maxIf(content_hash, caravan_is_search(benchmark)) AS own,
-            own != '' AND (argMaxIf(content_hash, counted_at, NOT caravan_is_search(benchmark)) IN ('', own) OR startsWith(source, 'kafka:')) AS done
-        FROM source_states AS s
+            corpus, search, source, maxIf(content_hash, read_for = search) AS own,
+            own != '' AND (argMaxIf(content_hash, counted_at, read_for = '') IN ('', own) OR startsWith(source, 'kafka:')) AS done
+        FROM (SELECT corpus, corpus_lang, source, search AS read_for, content_hash, counted_at FROM source_states) AS s
         INNER JOIN (SELECT corpus, search, lang AS corpus_lang FROM asked) AS q USING (corpus, corpus_lang)
-        WHERE NOT caravan_is_search(benchmark) OR substring(benchmark, 2) = search
+        WHERE read_for = '' OR read_for = search
         GROUP BY corpus, search, source
     )
 SELECT
     corpus, search, lang, normalization, rule, length(q.phrases) AS phrases, others, passages, seed, asked_at,
     shards_done, shards_expected, toUInt8(shards_done = shards_expected AND shards = contents AND shards > 0) AS complete, documents, words, bytes,
-    toUInt8(search IN (SELECT search FROM jobs WHERE rule_version < 3)) AS old_rules
+    toUInt8(search IN (SELECT JSONExtractString(search, 'id') FROM jobs WHERE rule_version < 3)) AS old_rules
 FROM asked AS q
 LEFT JOIN (SELECT corpus, search, sum(done) AS shards_done, count() AS shards_expected, uniqExactIf(own, own != '') AS contents FROM sources GROUP BY ALL) AS read USING (corpus, search)
-LEFT JOIN (SELECT corpus, substring(benchmark, 2) AS search, shards, documents, words, bytes FROM current_totals WHERE caravan_is_search(benchmark)) AS totals USING (corpus, search)
+LEFT JOIN (SELECT corpus, search, shards, documents, words, bytes FROM current_totals WHERE search != '') AS totals USING (corpus, search)

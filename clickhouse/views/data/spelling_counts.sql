@@ -8,7 +8,7 @@ WITH
             (corpus, benchmark, lang, normalization, shard_digest) IN
                 (SELECT corpus, benchmark, lang, normalization, shard_digest FROM counted_corpora WHERE complete) AS is_complete
         FROM current_totals
-        WHERE documents > 0 AND NOT caravan_is_search(benchmark)
+        WHERE documents > 0 AND search = ''
     )
 SELECT
     benchmark, lang, text, corpus, normalization, n_substring, n_word, n_clitic,

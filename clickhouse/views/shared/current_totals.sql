@@ -1,10 +1,10 @@
--- One row per corpus, benchmark, language and normalization: its totals, as arrays with an element for each spelling.
+-- One row per corpus, benchmark or search, language and normalization: its totals, as arrays with an element for each spelling.
 -- They are those for the spellings that were loaded last, since the corpus was last dropped.
 SELECT * FROM corpus_totals FINAL
-WHERE (corpus, benchmark, lang, normalization, generation, edition) IN
+WHERE (corpus, benchmark, search, lang, normalization, generation, edition) IN
 (
-    SELECT corpus, benchmark, lang, normalization, generation, max(edition)
+    SELECT corpus, benchmark, search, lang, normalization, generation, max(edition)
     FROM corpus_totals
     WHERE caravan_is_current(corpus, generation)
-    GROUP BY corpus, benchmark, lang, normalization, generation
+    GROUP BY corpus, benchmark, search, lang, normalization, generation
 )

@@ -46,18 +46,22 @@ func (v *visit) progress() (view, error) {
 		shown.Blocks = append(shown.Blocks, page.Block{Title: phrase.Plural(r.Records, "record") + " of " + r.Topic + " could not be read", Note: r.Cause})
 	}
 
-	var probes, corpora, groups [][]page.Cell
+	var probes, corpora, searches, groups [][]page.Cell
 	for _, p := range now.Probes {
 		probes = append(probes, cells(p.Model, strings.TrimSuffix(p.Task+" under "+p.Treatment, " under "), bar(p.Answered, p.Prompts), p.Failed, p.SecondsLeft, p.Benchmark, p.Set))
 	}
 	for _, c := range now.Corpora {
 		corpora = append(corpora, cells(c.Corpus, bar(c.Done, c.Expected), c.Failed, c.SecondsLeft, c.Documents, c.Words, c.Benchmark, c.Spellings, c.Normalization))
 	}
+	for _, q := range now.Searches {
+		searches = append(searches, cells(q.Corpus, bar(q.Done, q.Expected), q.Phrases, q.Documents, q.Lang, q.Normalization, q.Search))
+	}
 	for _, g := range now.Groups {
 		groups = append(groups, cells(g.Group, uint64(len(g.Members)), uint64(max(g.Lag, 0)), strings.Join(slices.Compact(slices.Clone(g.Members)), " ")))
 	}
 	add("groups", "Consumer groups", "Group, Members, Records to do, Hosts", groups, page.Block{Note: "None is at work."})
 	add("corpora", "Counts", "Corpus, Shards, Failed, Time left, Documents, Words, Benchmark, Spellings, Normalization", corpora, v.empty("None yet. To count a corpus:", "caravan count --corpus NAME --lang LANG SOURCE"))
+	add("searches", "Searches", "Corpus, Shards, Phrases, Documents, Language, Normalization, Search", searches, v.empty("None yet. To find a phrase:", "caravan find --corpus NAME PHRASE"))
 	add("probes", "Probes", "Model, Task, Answered, Failed, Time left, Benchmark, Prompt set", probes, v.empty("None yet. To ask a model:", "caravan probe --model MODEL"))
 	return shown, nil
 }

@@ -1,0 +1,67 @@
+package counting
+
+import (
+	"fmt"
+	"testing"
+
+	"caravan/clickhouse"
+	"caravan/internal/config"
+	"caravan/internal/testenv"
+)
+
+// find looks for a phrase in a counted corpus or, given sources, in those.
+func (s study) find(corpus, phrase string, sources ...string) {
+	s.Helper()
+	spec := config.FindSpec{CorpusSpec: config.CorpusSpec{Name: corpus, Lang: "en", Sources: sources}, Phrases: []string{phrase}, Passages: 20, URLField: "url"}
+	found, err := Find(s.Context(), s.Services, spec, func(Found) {})
+	testenv.Must(s, err)
+	testenv.Must(s, found.Err())
+}
+
+// expectSearches compares those in the status, each as its corpus and its shards done.
+func (s study) expectSearches(want string) {
+	s.Helper()
+	status, err := s.Store.Status(s.Context())
+	testenv.Must(s, err)
+	var got []string
+	for _, q := range status.Searches {
+		got = append(got, fmt.Sprint(q.Corpus, ":", q.Done))
+	}
+	if fmt.Sprint(got) != want {
+		s.Errorf("the status has the searches %v, want %s", got, want)
+	}
+	testenv.Must(s, s.Store.Refresh(s.Context()))
+}
+
+func TestABenchmarksDropLeavesNoSearchUnlisted(t *testing.T) {
+	testenv.Slow(t)
+	s := openStudy(t, "")
+	s.load("Sfax")
+	file := s.write("a.jsonl", testenv.JSONLines(t, "Sfax is a port, and Paris is not"))
+	s.count(config.CorpusSpec{Name: "counted"}, file)
+	s.find("counted", "Sfax")
+	s.find("counted", "port")
+	s.find("searched", "Paris", file)
+	s.expectSearches("[counted:1 counted:1 searched:1]")
+	s.expect("SELECT corpus, benchmark FROM corpora", "counted | cities")
+	s.expect("SELECT corpus, match FROM passages ORDER BY ALL", "counted | Sfax", "counted | port", "searched | Paris")
+
+	dropped, err := s.Store.DropCorporaOf(t.Context(), "cities")
+	testenv.Must(t, err)
+	testenv.Must(t, s.Store.Erase(t.Context(), clickhouse.Drop{Benchmark: "cities"}))
+	if fmt.Sprint(dropped) != "[counted]" {
+		t.Errorf("dropped the corpora %v", dropped)
+	}
+	s.expectSearches("[searched:1]")
+	s.expect("SELECT corpus, match FROM passages", "searched | Paris")
+	s.expect("SELECT DISTINCT corpus FROM merge('^(search_rows|shard_(counts|ties|passages)|source_events|corpus_totals)$')", "searched")
+
+	t.Log("a search that was stopped before it listed a source can be dropped too")
+	stopped := clickhouse.Search{Corpus: "stopped", ID: "s"}
+	testenv.Must(t, s.Store.SaveSearch(t.Context(), stopped, stopped.Scope("en", clickhouse.Unfolded), "", []string{"Sfax"}))
+	s.expectSearches("[searched:1 stopped:0]")
+	testenv.Must(t, Drop(t.Context(), s.Services, "searched"))
+	testenv.Must(t, Drop(t.Context(), s.Services, "stopped"))
+	s.expectSearches("[]")
+	s.expect("SELECT match FROM passages")
+}
