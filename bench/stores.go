@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed" // For the made-up answers.
 	"fmt"
+	"hash/crc32"
 	"log"
 	"os"
 	"os/exec"
@@ -30,15 +31,25 @@ type releasedStore struct {
 	dir, about string
 }
 
-// releasedStores has those that have been made, by how many times smaller they are than the large one.
-var releasedStores = map[int]releasedStore{}
-
-// newReleasedStore counts real text and makes up answers, with the last release.
+// newReleasedStore returns a store that is so many times smaller than the large one. Making it takes minutes, so it is kept with the other inputs.
 func newReleasedStore(shrink int) releasedStore {
-	if s, ok := releasedStores[shrink]; ok {
-		return s
+	s := releasedStore{dir: filepath.Join(*workDir, fmt.Sprintf("store-%d-%08x", shrink, crc32.ChecksumIEEE([]byte(answersSQL))))}
+	if _, err := os.Stat(s.dir); err != nil {
+		unfinished := releasedStore{dir: s.dir + ".part"}
+		unfinished.fill(shrink)
+		check(os.Rename(unfinished.dir, s.dir))
 	}
-	s := releasedStore{dir: filepath.Join(*workDir, fmt.Sprint("store-", shrink))}
+	var shards, answers int
+	must(fmt.Sscan(s.run("sql", "SELECT (SELECT max(shards_done) FROM corpora), (SELECT count() FROM answers FINAL)"), &shards, &answers))
+	if shards != allShards/shrink || answers < leastAnswers/shrink {
+		log.Fatalf("the store has %d shards and %d answers", shards, answers)
+	}
+	s.about = fmt.Sprintf("%d shards and %d answers", shards, answers)
+	return s
+}
+
+// fill counts real text and makes up answers, with the last release.
+func (s releasedStore) fill(shrink int) {
 	check(os.RemoveAll(s.dir))
 	defer holdClickHouse(s.dir).Close()
 	s.run("load", filepath.Join(*dataDir, "camel2"))
@@ -47,14 +58,6 @@ func newReleasedStore(shrink int) releasedStore {
 		s.run("sql", "--param", fmt.Sprint("shrink=", shrink), "--", statement)
 	}
 	s.run(reportArguments...) // It does what the probes would have done as they ended.
-	var shards, answers int
-	must(fmt.Sscan(s.run("sql", "SELECT (SELECT max(shards_done) FROM corpora), (SELECT count() FROM answers FINAL)"), &shards, &answers))
-	if shards != allShards/shrink || answers < leastAnswers/shrink {
-		log.Fatalf("the store has %d shards and %d answers", shards, answers)
-	}
-	s.about = fmt.Sprintf("%d shards and %d answers", shards, answers)
-	releasedStores[shrink] = s
-	return s
 }
 
 func (s releasedStore) run(args ...string) string {
