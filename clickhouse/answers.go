@@ -2,48 +2,10 @@ package clickhouse
 
 import (
 	"context"
-	"slices"
 )
 
-// Reply is what a model gave for a request.
-type Reply struct {
-	Request      string `ch:"request"` // The digest of the rendered request.
-	Text         string `ch:"reply"`
-	FinishReason string `ch:"finish_reason"`
-	Model        string `ch:"reply_model"` // What the reply says it is from.
-	Respelt      string `ch:"respelt"`     // What the entity was asked as, if a treatment left that to the model's tokenizer.
-	Room         uint64 `ch:"room"`        // The tokens that it had, apart from any for thinking. It is 0 if it was not generated, or is of format 1 or 2.
-	Watch        Watch  // Of the worker that stores it.
-}
-
-// CutOff is the FinishReason of a reply that used up its room.
-const CutOff = "length"
-
-// Untreated is the FinishReason of a request that was not made, since its treatment could not be carried out. It has no grade.
-const Untreated = "untreated"
-
-// SaveReplies keeps replies, so that their requests are never made again. Of several replies to a request, the one with the most room stands.
-func (s *Store) SaveReplies(ctx context.Context, model string, replies []Reply) error {
-	return insert(ctx, s, "replies (model, request, reply, finish_reason, reply_model, respelt, room, began_at)", replies,
-		func(r Reply) []any {
-			return []any{model, r.Request, r.Text, r.FinishReason, r.Model, r.Respelt, r.Room, r.Watch.began}
-		})
-}
-
-// Replies returns the stored replies to those of the requests that have one.
-func (s *Store) Replies(ctx context.Context, model string, requests []string) ([]Reply, error) {
-	var all []Reply
-	for some := range slices.Chunk(requests, 4000) { // They are part of the query, whose size is limited.
-		found, err := selectAll[Reply](ctx, s, `
-			SELECT request, reply, finish_reason, reply_model, respelt, room FROM replies WHERE model = ? AND request IN ?
-			ORDER BY precedence DESC LIMIT 1 BY request`, model, some)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
-	}
-	return all, nil
-}
+// Answers holds each model's reply to each prompt of a set, or the reason why there is none.
+type Answers struct{ store *Store }
 
 // Answer is the outcome of one prompt: a reply, or an Error.
 type Answer struct {
@@ -59,9 +21,9 @@ type Answer struct {
 const answerColumns = "model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, " +
 	"request, reply, finish_reason, reply_model, answer, room"
 
-// SaveAnswers stores outcomes.
-func (s *Store) SaveAnswers(ctx context.Context, model string, answers []Answer) error {
-	return insert(ctx, s, "answers ("+answerColumns+", error, began_at)",
+// Save stores outcomes.
+func (r Answers) Save(ctx context.Context, model string, answers []Answer) error {
+	return insert(ctx, r.store, "answers ("+answerColumns+", error, began_at)",
 		answers, func(a Answer) []any {
 			return []any{
 				model, a.Set, a.EntityID, a.Lang, a.ContextID, a.Task, a.Benchmark, a.Type, a.Culture, a.Country, a.TypeWord, a.Spelling,
@@ -89,8 +51,8 @@ type Doubts struct {
 }
 
 // Doubts counts them for one model.
-func (s *Store) Doubts(ctx context.Context, model, set string) (Doubts, error) {
-	d, err := selectOne[Doubts](ctx, s, `
+func (r Answers) Doubts(ctx context.Context, model, set string) (Doubts, error) {
+	d, err := selectOne[Doubts](ctx, r.store, `
 		SELECT countIf(error = '' AND finish_reason = 'length') AS cut_off,
 			countIf(endsWith(error, ?)) AS stopped, countIf(finish_reason = 'untreated') AS untreated,
 			countIf(error = '' AND `+lackedRoom+`) AS cramped_replies, countIf(error != '' AND `+lackedRoom+`) AS cramped_failures,
@@ -106,16 +68,22 @@ const withdrawn = "the reply was cut off for lack of room, and the next probe as
 
 // WithdrawCramped turns a set's answers that lacked room into failures, which are neither right nor wrong until they are asked again.
 // Each new row wins over the old one, and keeps its text.
-func (s *Store) WithdrawCramped(ctx context.Context, model, set string, w Watch) error {
-	return s.exec(ctx, `
+func (r Answers) WithdrawCramped(ctx context.Context, model, set string, w Watch) error {
+	return r.store.exec(ctx, `
 		INSERT INTO answers (`+answerColumns+`, error, began_at)
 		SELECT `+answerColumns+`, ?, ? FROM answers FINAL
 		WHERE model = ? AND prompt_set = ? AND error = '' AND `+lackedRoom, withdrawn, w.began, model, set)
 }
 
 // NamedNone counts the answers to a set of a choose task that name none of its choices.
-func (s *Store) NamedNone(ctx context.Context, model, set string) (uint64, error) {
-	return selectValue[uint64](ctx, s, `
+func (r Answers) NamedNone(ctx context.Context, model, set string) (uint64, error) {
+	return selectValue[uint64](ctx, r.store, `
 		SELECT countIf(caravan_chosen_in(lang, reply) = '' AND NOT caravan_unfinished(JSONExtractString(reply, 'text')))
 		FROM answers FINAL WHERE model = ? AND prompt_set = ? AND error = '' AND finish_reason != 'untreated'`, model, set)
+}
+
+// Exist reports whether a model has ever answered a prompt of a task.
+func (r Answers) Exist(ctx context.Context, model, task string) (bool, error) {
+	n, err := selectValue[uint64](ctx, r.store, "SELECT count() FROM (SELECT 1 FROM answers WHERE model = ? AND task = ? AND error = '' LIMIT 1)", model, task)
+	return n > 0, err
 }

@@ -3,12 +3,12 @@ package clickhouse
 import (
 	"context"
 	"fmt"
-	"math"
-
-	ch "github.com/ClickHouse/clickhouse-go/v2"
 
 	"caravan/internal/benchmark"
 )
+
+// Benchmarks holds every loaded version of each benchmark, with its entities and contexts.
+type Benchmarks struct{ store *Store }
 
 // BenchmarkInfo names the current version of a benchmark.
 type BenchmarkInfo struct {
@@ -21,14 +21,14 @@ type BenchmarkInfo struct {
 
 const benchmarkColumns = "benchmark, version, languages, culture, reference_culture"
 
-// Benchmarks lists what is loaded, by name.
-func (s *Store) Benchmarks(ctx context.Context) ([]BenchmarkInfo, error) {
-	return selectAll[BenchmarkInfo](ctx, s, "SELECT "+benchmarkColumns+" FROM benchmarks ORDER BY benchmark")
+// List lists what is loaded, by name.
+func (r Benchmarks) List(ctx context.Context) ([]BenchmarkInfo, error) {
+	return selectAll[BenchmarkInfo](ctx, r.store, "SELECT "+benchmarkColumns+" FROM benchmarks ORDER BY benchmark")
 }
 
-// SaveBenchmark makes b the current version of its name.
-func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error {
-	if err := s.saveExtras(ctx, b); err != nil {
+// Save makes b the current version of its name.
+func (r Benchmarks) Save(ctx context.Context, b *benchmark.Benchmark) error {
+	if err := r.saveExtras(ctx, b); err != nil {
 		return err
 	}
 	var entities, contexts, articles [][]any
@@ -47,39 +47,39 @@ func (s *Store) SaveBenchmark(ctx context.Context, b *benchmark.Benchmark) error
 			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Text[i]})
 		}
 	}
-	if err := insert(ctx, s, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text)", entities, asIs); err != nil {
+	if err := insert(ctx, r.store, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text)", entities, asIs); err != nil {
 		return err
 	}
-	if err := insert(ctx, s, "context_rows (benchmark, version, context_id, lang, task, type, text)", contexts, asIs); err != nil {
+	if err := insert(ctx, r.store, "context_rows (benchmark, version, context_id, lang, task, type, text)", contexts, asIs); err != nil {
 		return err
 	}
-	if err := insert(ctx, s, "article_rows (benchmark, version, entity_id, lang, text)", articles, asIs); err != nil {
+	if err := insert(ctx, r.store, "article_rows (benchmark, version, entity_id, lang, text)", articles, asIs); err != nil {
 		return err
 	}
-	return insertOne(ctx, s, "benchmark_loads ("+benchmarkColumns+", extras, scripts)",
+	return insertOne(ctx, r.store, "benchmark_loads ("+benchmarkColumns+", extras, scripts)",
 		b.Name, b.Version, b.Languages, b.Culture, b.Reference, b.Extras, scripts)
 }
 
-// Benchmark reads back a version that was saved, with the extra columns that it was last saved with.
-func (s *Store) Benchmark(ctx context.Context, name, version string) (*benchmark.Benchmark, error) {
-	extras, err := s.LatestExtras(ctx, name, version)
+// Get reads back a version that was saved, with the extra columns that it was last saved with.
+func (r Benchmarks) Get(ctx context.Context, name, version string) (*benchmark.Benchmark, error) {
+	extras, err := r.LatestExtras(ctx, name, version)
 	if err != nil {
 		return nil, err
 	}
-	return s.BenchmarkAt(ctx, name, version, extras)
+	return r.GetWithExtras(ctx, name, version, extras)
 }
 
-// BenchmarkAt is Benchmark with the extra columns that have a given digest, or none for "".
-func (s *Store) BenchmarkAt(ctx context.Context, name, version, extras string) (*benchmark.Benchmark, error) {
+// GetWithExtras is Benchmark with the extra columns that have a given digest, or none for "".
+func (r Benchmarks) GetWithExtras(ctx context.Context, name, version, extras string) (*benchmark.Benchmark, error) {
 	const which = " WHERE benchmark = $1 AND version = $2"
-	info, err := selectOne[BenchmarkInfo](ctx, s, "SELECT "+benchmarkColumns+" FROM benchmark_loads"+which, name, version)
+	info, err := selectOne[BenchmarkInfo](ctx, r.store, "SELECT "+benchmarkColumns+" FROM benchmark_loads"+which, name, version)
 	if err != nil {
 		return nil, err
 	}
 	if info == nil {
 		return nil, fmt.Errorf("version %s of the benchmark %q is not in the store", version, name)
 	}
-	extra, err := s.extras(ctx, name, version, extras)
+	extra, err := r.extras(ctx, name, version, extras)
 	if err != nil {
 		return nil, err
 	}
@@ -97,20 +97,20 @@ func (s *Store) BenchmarkAt(ctx context.Context, name, version, extras string) (
 		return "arrayMap(l -> groupArray(" + column + ")[indexOf(groupArray(lang), l)], $3)"
 	}
 	texts, args := byLanguage("text")+" AS texts", []any{name, version, info.Languages}
-	entities, err := selectAll[row](ctx, s, `
+	entities, err := selectAll[row](ctx, r.store, `
 		SELECT entity_id AS id, type, culture, country, source, `+texts+`,
 			`+byLanguage("type_word")+` AS type_words
 		FROM entity_rows`+which+` GROUP BY id, type, culture, country, source ORDER BY id`, args...)
 	if err != nil {
 		return nil, err
 	}
-	contexts, err := selectAll[row](ctx, s,
+	contexts, err := selectAll[row](ctx, r.store,
 		"SELECT context_id AS id, task, type, "+texts+" FROM context_rows"+which+" GROUP BY id, task, type ORDER BY id", args...)
 	if err != nil {
 		return nil, err
 	}
 	b := &benchmark.Benchmark{Name: name, Version: version, Extras: extras, Languages: info.Languages, Culture: info.Culture, Reference: info.Reference}
-	if b.Rules, err = s.Languages(ctx); err != nil {
+	if b.Rules, err = r.store.Languages.Catalog(ctx); err != nil {
 		return nil, err
 	}
 	for _, e := range entities {
@@ -126,35 +126,18 @@ func (s *Store) BenchmarkAt(ctx context.Context, name, version, extras string) (
 }
 
 // Spellings returns the distinct spellings of a benchmark in one language, sorted.
-func (s *Store) Spellings(ctx context.Context, b BenchmarkInfo, lang string) ([]string, error) {
-	return selectValue[[]string](ctx, s,
+func (r Benchmarks) Spellings(ctx context.Context, b BenchmarkInfo, lang string) ([]string, error) {
+	return selectValue[[]string](ctx, r.store,
 		"SELECT arraySort(groupUniqArray(text)) FROM entity_rows WHERE benchmark = ? AND version = ? AND lang = ?", b.Name, b.Version, lang)
 }
 
 // Articles returns the text about each entity that has some in a language, by entity id.
-func (s *Store) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map[string]string, error) {
-	return selectValue[map[string]string](ctx, s,
+func (r Benchmarks) Articles(ctx context.Context, b BenchmarkInfo, lang string) (map[string]string, error) {
+	return selectValue[map[string]string](ctx, r.store,
 		"SELECT CAST(groupArray((entity_id, text)), 'Map(String, String)') FROM article_rows WHERE benchmark = ? AND version = ? AND lang = ?", b.Name, b.Version, lang)
 }
 
-// Frequencies returns each entity's count in a scope under a counting rule, by entity id. One that was not looked for is absent.
-func (s *Store) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
-	return refreshedValue[map[string]uint64](ctx, s, `
-		SELECT CAST(groupArray((entity_id, occurrences)), 'Map(String, UInt64)')
-		FROM (SELECT entity_id, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
-		INNER JOIN (SELECT spelling_id, occurrences FROM frequencies WHERE rule = caravan_rule(@rule) AND `+inBenchmarkScope+`) AS f USING (spelling_id)`,
-		scope.args(ch.Named("rule", rule))...)
-}
-
-// MostFrequent returns the ids of the entities that top_entities would list for a scope.
-func (s *Store) MostFrequent(ctx context.Context, scope Scope, rule string, top int) (map[string]bool, error) {
-	return refreshedValue[map[string]bool](ctx, s, `
-		SELECT CAST(groupArray((entity_id, true)), 'Map(String, Bool)')
-		FROM frequent_entities(rule = @rule, normalization = @normalization, polysemy = 'default', top = @top)
-		WHERE corpus = @corpus AND benchmark = @benchmark AND lang = @lang`, scope.args(ch.Named("rule", rule), ch.Named("top", min(top, math.MaxInt32)))...)
-}
-
 // Types returns the entity types of all loaded benchmarks.
-func (s *Store) Types(ctx context.Context) ([]string, error) {
-	return selectValue[[]string](ctx, s, "SELECT arraySort(groupUniqArray(type)) FROM entities")
+func (r Benchmarks) Types(ctx context.Context) ([]string, error) {
+	return selectValue[[]string](ctx, r.store, "SELECT arraySort(groupUniqArray(type)) FROM entities")
 }

@@ -2,10 +2,12 @@ package clickhouse
 
 import (
 	"context"
-	"encoding/hex"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
+
+// Blocks holds the counts of single blocks, from when a counter stores them until their shard is sealed.
+type Blocks struct{ store *Store }
 
 // BlockID identifies a block, however often and wherever Kafka delivers it.
 type BlockID struct {
@@ -50,9 +52,9 @@ type Passage struct {
 	Before, Match, After, URL string
 }
 
-// SaveBlocks stores a row per block.
-func (s *Store) SaveBlocks(ctx context.Context, blocks []BlockCounts) error {
-	err := insert(ctx, s, `block_counts (batch, attempt, block, job, words, invalid_bytes, spelling, n_substring, n_word, n_clitic, cut, n_documents, n_documents_clitic,
+// Save stores a row per block.
+func (r Blocks) Save(ctx context.Context, blocks []BlockCounts) error {
+	err := insert(ctx, r.store, `block_counts (batch, attempt, block, job, words, invalid_bytes, spelling, n_substring, n_word, n_clitic, cut, n_documents, n_documents_clitic,
 		labels, tie_spelling, tie_documents, passage_spelling, passage_rank, passage_document, passage_parts)`,
 		blocks, func(b BlockCounts) []any {
 			return []any{
@@ -67,13 +69,13 @@ func (s *Store) SaveBlocks(ctx context.Context, blocks []BlockCounts) error {
 			}
 		})
 	if err == nil && len(blocks) > 0 {
-		s.news.tell(column(blocks, func(b BlockCounts) BlockID { return b.BlockID }))
+		r.store.news.tell(column(blocks, func(b BlockCounts) BlockID { return b.BlockID }))
 	}
 	return err
 }
 
-// StoredBlocks returns those of the blocks whose counts are stored.
-func (s *Store) StoredBlocks(ctx context.Context, blocks []BlockID) ([]BlockID, error) {
+// Stored returns those of the blocks whose counts are stored.
+func (r Blocks) Stored(ctx context.Context, blocks []BlockID) ([]BlockID, error) {
 	batches, keys := map[uint64]bool{}, make([]any, len(blocks))
 	var inBatches []any
 	for i, b := range blocks {
@@ -82,41 +84,25 @@ func (s *Store) StoredBlocks(ctx context.Context, blocks []BlockID) ([]BlockID, 
 		}
 		keys[i] = ch.GroupSet{Value: []any{b.Attempt, b.Number}}
 	}
-	return selectAll[BlockID](ctx, s,
+	return selectAll[BlockID](ctx, r.store,
 		"SELECT batch, attempt, block FROM block_counts WHERE batch IN ? AND (attempt, block) IN ? SETTINGS max_threads = 1",
 		ch.GroupSet{Value: inBatches}, ch.GroupSet{Value: keys})
 }
 
 // DropBatch frees the block rows of a batch.
-func (s *Store) DropBatch(ctx context.Context, batch uint64) error {
-	return s.exec(ctx, "ALTER TABLE block_counts DROP PARTITION ?", batch)
+func (r Blocks) DropBatch(ctx context.Context, batch uint64) error {
+	return r.store.exec(ctx, "ALTER TABLE block_counts DROP PARTITION ?", batch)
 }
 
 // DropIdleBatches frees what killed producers and late duplicates left. If it
 // takes the batch of a producer that was only stalled, that one reads its shards again.
-func (s *Store) DropIdleBatches(ctx context.Context) error {
-	idle, err := selectValue[[]uint64](ctx, s,
+func (r Blocks) DropIdleBatches(ctx context.Context) error {
+	idle, err := selectValue[[]uint64](ctx, r.store,
 		"SELECT groupArray(batch) FROM (SELECT batch FROM block_counts GROUP BY batch HAVING max(stored_at) < now() - INTERVAL 1 HOUR)")
 	for _, batch := range idle {
-		if err := s.DropBatch(ctx, batch); err != nil {
+		if err := r.DropBatch(ctx, batch); err != nil {
 			return err
 		}
 	}
 	return err
-}
-
-// Rejection is a Kafka record that a worker could not use.
-type Rejection struct {
-	Topic     string
-	Partition int32
-	Offset    int64
-	Cause     string
-	Value     []byte
-}
-
-// SaveRejections puts records on record, so that their partitions can move on.
-func (s *Store) SaveRejections(ctx context.Context, rejections []Rejection) error {
-	return insert(ctx, s, "rejections (topic, partition, offset, cause, head)", rejections, func(r Rejection) []any {
-		return []any{r.Topic, r.Partition, r.Offset, r.Cause, hex.EncodeToString(r.Value[:min(len(r.Value), 64)])}
-	})
 }

@@ -3,9 +3,13 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"math"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
+
+// Corpora holds the manifests and the counts of the corpora. A count writes to them through a Tally.
+type Corpora struct{ store *Store }
 
 // Scope is what a corpus is counted for: a benchmark's spellings or a search's phrases, in one language, folded or not.
 // Each scope has a manifest and totals of its own.
@@ -58,33 +62,33 @@ const (
 )
 
 // Manifest returns the sources of a scope, by name.
-func (s *Store) Manifest(ctx context.Context, scope Scope) ([]Source, error) {
-	return selectAll[Source](ctx, s,
+func (r Corpora) Manifest(ctx context.Context, scope Scope) ([]Source, error) {
+	return selectAll[Source](ctx, r.store,
 		"SELECT source, dictionary, job, fingerprint, content_hash, bad_lines, error FROM source_states WHERE "+inScope+" ORDER BY source", scope.args()...)
 }
 
 // LostSources returns those that were counted, but whose shards are no longer stored.
-func (s *Store) LostSources(ctx context.Context, scope Scope) ([]Source, error) {
-	return selectAll[Source](ctx, s, "SELECT source, dictionary, job, bad_lines FROM source_states WHERE lost AND "+inScope+" ORDER BY source", scope.args()...)
+func (r Corpora) LostSources(ctx context.Context, scope Scope) ([]Source, error) {
+	return selectAll[Source](ctx, r.store, "SELECT source, dictionary, job, bad_lines FROM source_states WHERE lost AND "+inScope+" ORDER BY source", scope.args()...)
 }
 
 // HasDocuments reports whether a scope has been counted with its documents.
-func (s *Store) HasDocuments(ctx context.Context, scope Scope) (bool, error) {
-	return selectValue[bool](ctx, s,
+func (r Corpora) HasDocuments(ctx context.Context, scope Scope) (bool, error) {
+	return selectValue[bool](ctx, r.store,
 		"SELECT toBool(count()) FROM "+currentEvents+" WHERE event = 'counted' AND job IN (SELECT job FROM jobs WHERE documents) AND "+inScope, scope.args()...)
 }
 
 // Scopes returns all that a corpus has been counted or searched for. There is none if the store has no such corpus.
-func (s *Store) Scopes(ctx context.Context, corpus string) ([]Scope, error) {
-	return selectAll[Scope](ctx, s, `
+func (r Corpora) Scopes(ctx context.Context, corpus string) ([]Scope, error) {
+	return selectAll[Scope](ctx, r.store, `
 		SELECT corpus, benchmark, search, lang, normalization, corpus_lang FROM `+currentEvents+` WHERE corpus = $1
 		UNION DISTINCT
 		SELECT corpus, '', search, lang, normalization, lang FROM search_rows WHERE corpus = $1 AND caravan_is_current(corpus, generation)`, corpus)
 }
 
 // CheckLanguage refuses a scope whose corpus holds text of another language for the same spellings, which entity_counts could not tell apart.
-func (s *Store) CheckLanguage(ctx context.Context, scope Scope) error {
-	scopes, err := s.Scopes(ctx, scope.Corpus)
+func (r Corpora) CheckLanguage(ctx context.Context, scope Scope) error {
+	scopes, err := r.Scopes(ctx, scope.Corpus)
 	for _, other := range scopes {
 		if other.Benchmark == scope.Benchmark && other.Lang == scope.Lang && other.CorpusLang != scope.CorpusLang {
 			return fmt.Errorf("the corpus %q already holds %s text counted for the %s spellings; give the %s text a name of its own, such as %[1]s-%[4]s",
@@ -110,8 +114,8 @@ type Coverage struct {
 }
 
 // Coverage says how much of a scope its totals cover.
-func (s *Store) Coverage(ctx context.Context, scope Scope) (Coverage, error) {
-	c, err := selectOne[Coverage](ctx, s,
+func (r Corpora) Coverage(ctx context.Context, scope Scope) (Coverage, error) {
+	c, err := selectOne[Coverage](ctx, r.store,
 		"SELECT shards_done, shards_failed, shards_expected, documents, words, toString(unit) AS unit, bytes, bad_lines, invalid_bytes, lost_records, "+
 			"toBool(old_rules) AS is_old FROM corpora WHERE "+inBenchmarkScope, scope.args()...)
 	if c == nil {
@@ -120,29 +124,79 @@ func (s *Store) Coverage(ctx context.Context, scope Scope) (Coverage, error) {
 	return *c, nil
 }
 
-// DropCorpus removes a corpus at one stroke, by starting its next generation, and then frees its rows.
-func (s *Store) DropCorpus(ctx context.Context, corpus string) error {
-	generation, err := s.generation(ctx, corpus)
+// Drop removes a corpus at one stroke, by starting its next generation, and then frees its rows.
+func (r Corpora) Drop(ctx context.Context, corpus string) error {
+	generation, err := r.generation(ctx, corpus)
 	if err != nil {
 		return err
 	}
-	if err := insertOne(ctx, s, "corpus_generations", corpus, generation+1); err != nil {
+	if err := insertOne(ctx, r.store, "corpus_generations", corpus, generation+1); err != nil {
 		return err
 	}
-	return s.sweep(ctx, corpus, generation+1)
+	return r.sweep(ctx, corpus, generation+1)
 }
 
 // generation is how many times a corpus has been dropped.
-func (s *Store) generation(ctx context.Context, corpus string) (uint64, error) {
-	return selectValue[uint64](ctx, s, "SELECT max(generation) FROM corpus_generations WHERE corpus = ?", corpus)
+func (r Corpora) generation(ctx context.Context, corpus string) (uint64, error) {
+	return selectValue[uint64](ctx, r.store, "SELECT max(generation) FROM corpus_generations WHERE corpus = ?", corpus)
 }
 
 // sweep frees the rows of earlier generations. Dropping the partitions would also take those of a count that has begun since.
-func (s *Store) sweep(ctx context.Context, corpus string, generation uint64) error {
+func (r Corpora) sweep(ctx context.Context, corpus string, generation uint64) error {
 	for _, table := range []string{"search_rows", "corpus_totals", "source_events", "shard_counts", "shard_ties", "shard_passages"} {
-		if err := s.exec(ctx, "ALTER TABLE "+table+" DELETE IN PARTITION ? WHERE generation < ? SETTINGS mutations_sync = 1", corpus, generation); err != nil {
+		if err := r.store.exec(ctx, "ALTER TABLE "+table+" DELETE IN PARTITION ? WHERE generation < ? SETTINGS mutations_sync = 1", corpus, generation); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Frequencies returns each entity's count in a scope under a counting rule, by entity id. One that was not looked for is absent.
+func (r Corpora) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
+	return refreshedValue[map[string]uint64](ctx, r.store, `
+		SELECT CAST(groupArray((entity_id, occurrences)), 'Map(String, UInt64)')
+		FROM (SELECT entity_id, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
+		INNER JOIN (SELECT spelling_id, occurrences FROM frequencies WHERE rule = caravan_rule(@rule) AND `+inBenchmarkScope+`) AS f USING (spelling_id)`,
+		scope.args(ch.Named("rule", rule))...)
+}
+
+// MostFrequent returns the ids of the entities that top_entities would list for a scope.
+func (r Corpora) MostFrequent(ctx context.Context, scope Scope, rule string, top int) (map[string]bool, error) {
+	return refreshedValue[map[string]bool](ctx, r.store, `
+		SELECT CAST(groupArray((entity_id, true)), 'Map(String, Bool)')
+		FROM frequent_entities(rule = @rule, normalization = @normalization, polysemy = 'default', top = @top)
+		WHERE corpus = @corpus AND benchmark = @benchmark AND lang = @lang`, scope.args(ch.Named("rule", rule), ch.Named("top", min(top, math.MaxInt32)))...)
+}
+
+// DropAllOf drops the corpora that are counted for a benchmark and for no other, with their searches, and returns their names.
+func (r Corpora) DropAllOf(ctx context.Context, benchmark string) ([]string, error) {
+	names, err := selectValue[[]string](ctx, r.store,
+		"SELECT arraySort(groupArray(corpus)) FROM (SELECT corpus FROM "+currentEvents+" WHERE search = '' GROUP BY corpus HAVING min(benchmark = ?))", benchmark)
+	for _, name := range names {
+		if err := r.Drop(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	return names, err
+}
+
+// CountedSource is a source of a corpus, as it was last counted for any benchmark. ContentHash is empty if it has not been.
+type CountedSource struct {
+	Name        string `ch:"source"`
+	Lang        string `ch:"corpus_lang"`
+	Spellings   string `ch:"lang"` // Their language.
+	ContentHash string `ch:"content_hash"`
+	Options     string `ch:"options"`
+	Documents   uint64 `ch:"documents"`
+	BadLines    uint64 `ch:"bad_lines"`
+}
+
+// CountedSources returns them by name, for all of a corpus's languages.
+func (r Corpora) CountedSources(ctx context.Context, corpus string) ([]CountedSource, error) {
+	return selectAll[CountedSource](ctx, r.store, `
+		SELECT source, corpus_lang, lang, c.content_hash AS content_hash, options, documents, bad_lines
+		FROM (SELECT * FROM source_states WHERE corpus = $1 AND search = '' ORDER BY counted_at DESC LIMIT 1 BY source, corpus_lang) AS c
+		LEFT ANY JOIN (SELECT job, options FROM jobs) AS j ON j.job = c.job
+		LEFT ANY JOIN (SELECT job, content_hash, documents FROM shard_counts WHERE corpus = $1) AS sealed ON sealed.job = c.job AND sealed.content_hash = c.content_hash
+		ORDER BY source`, corpus)
 }

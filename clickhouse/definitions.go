@@ -35,11 +35,11 @@ type catalog struct {
 }
 
 func (s *Store) catalog(ctx context.Context) (*catalog, error) {
-	languages, err := s.Languages(ctx)
+	languages, err := s.Languages.Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := s.Tasks(ctx)
+	tasks, err := s.Tasks.Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,9 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
+// Drops removes models, prompt sets and benchmarks, and tells running commands about those removals.
+type Drops struct{ store *Store }
+
 // Drop is the removal of a model, of one of its sets, or of a benchmark. An empty field stands for any.
 // It is also the error of a command that was overtaken by it.
 type Drop struct {
@@ -42,17 +45,17 @@ func (d Drop) args() []any {
 type Watch struct{ began int64 }
 
 // Watch begins one, by ClickHouse's clock.
-func (s *Store) Watch(ctx context.Context) (Watch, error) {
-	now, err := s.Now(ctx)
+func (r Drops) Watch(ctx context.Context) (Watch, error) {
+	now, err := r.store.Now(ctx)
 	return Watch{now.UnixNano()}, err
 }
 
-// Drops returns those that a watch has seen, of a model or of any.
-func (s *Store) Drops(ctx context.Context, w Watch, model string) ([]Drop, error) {
+// Since returns those that a watch has seen, of a model or of any.
+func (r Drops) Since(ctx context.Context, w Watch, model string) ([]Drop, error) {
 	if w.began == 0 {
 		return nil, nil
 	}
-	return selectAll[Drop](ctx, s, "SELECT model, benchmark, prompt_set FROM drops WHERE model IN ('', ?) AND dropped_at >= ? SETTINGS max_threads = 1", model, w.began)
+	return selectAll[Drop](ctx, r.store, "SELECT model, benchmark, prompt_set FROM drops WHERE model IN ('', ?) AND dropped_at >= ? SETTINGS max_threads = 1", model, w.began)
 }
 
 const (
@@ -63,49 +66,37 @@ const (
 )
 
 // Covered returns the sets that a drop would take from each model.
-func (s *Store) Covered(ctx context.Context, d Drop) ([]Subscription, error) {
-	return selectAll[Subscription](ctx, s, "SELECT DISTINCT model, prompt_set FROM subscriptions WHERE "+covered+" ORDER BY ALL", d.args()...)
+func (r Drops) Covered(ctx context.Context, d Drop) ([]Subscription, error) {
+	return selectAll[Subscription](ctx, r.store, "SELECT DISTINCT model, prompt_set FROM subscriptions WHERE "+covered+" ORDER BY ALL", d.args()...)
 }
 
 // HasRows reports whether a drop that covers no set has yet anything to remove, as after one that was cut short.
-func (s *Store) HasRows(ctx context.Context, d Drop) (bool, error) {
-	n, err := selectValue[uint64](ctx, s, `SELECT count() FROM (
+func (r Drops) HasRows(ctx context.Context, d Drop) (bool, error) {
+	n, err := selectValue[uint64](ctx, r.store, `SELECT count() FROM (
 		(SELECT 1 FROM answers WHERE `+covered+` LIMIT 1)
 		UNION ALL SELECT 1 FROM model_bindings WHERE model = @model AND @set = ''
 		UNION ALL SELECT 1 FROM benchmark_loads WHERE benchmark = @benchmark)`, d.args()...)
 	return n > 0, err
 }
 
-// DropCorporaOf drops the corpora that are counted for a benchmark and for no other, with their searches, and returns their names.
-func (s *Store) DropCorporaOf(ctx context.Context, benchmark string) ([]string, error) {
-	names, err := selectValue[[]string](ctx, s,
-		"SELECT arraySort(groupArray(corpus)) FROM (SELECT corpus FROM "+currentEvents+" WHERE search = '' GROUP BY corpus HAVING min(benchmark = ?))", benchmark)
-	for _, name := range names {
-		if err := s.DropCorpus(ctx, name); err != nil {
-			return nil, err
-		}
-	}
-	return names, err
-}
-
 // Announce tells running commands of a drop, and takes its sets out of every view and away from every worker.
-func (s *Store) Announce(ctx context.Context, d Drop) error {
-	if err := s.stamp(ctx, d); err != nil {
+func (r Drops) Announce(ctx context.Context, d Drop) error {
+	if err := r.stamp(ctx, d); err != nil {
 		return err
 	}
-	return s.erase(ctx, "subscriptions", covered, d.args()...)
+	return r.store.erase(ctx, "subscriptions", covered, d.args()...)
 }
 
 // stamp notes the time of a drop, for each model that has a part in it.
-func (s *Store) stamp(ctx context.Context, d Drop) error {
-	return s.exec(ctx, `
+func (r Drops) stamp(ctx context.Context, d Drop) error {
+	return r.store.exec(ctx, `
 		INSERT INTO drops SELECT DISTINCT owner, @benchmark, @set, toUnixTimestamp64Nano(now64(9))
 		FROM (SELECT model AS owner FROM subscriptions WHERE `+covered+`
 			UNION ALL SELECT model FROM drops WHERE benchmark = @benchmark AND @benchmark != '' UNION ALL SELECT @model)`, d.args()...)
 }
 
 // Erase deletes what an announced drop covers. If it is cut short, it can be run again.
-func (s *Store) Erase(ctx context.Context, d Drop) error {
+func (r Drops) Erase(ctx context.Context, d Drop) error {
 	type step struct{ table, condition string }
 	steps := []step{{"subscriptions", covered}}
 	if !d.IsOfModel() {
@@ -123,7 +114,7 @@ func (s *Store) Erase(ctx context.Context, d Drop) error {
 			step{"sentence_rows", "sample IN (SELECT sample FROM sample_rows WHERE benchmark = @benchmark)"})
 	}
 	if d.Set == "" {
-		tables, err := s.tablesWith(ctx, column)
+		tables, err := r.tablesWith(ctx, column)
 		if err != nil {
 			return err
 		}
@@ -132,35 +123,35 @@ func (s *Store) Erase(ctx context.Context, d Drop) error {
 		}
 	}
 	for _, step := range steps {
-		if err := s.erase(ctx, step.table, step.condition, d.args()...); err != nil {
+		if err := r.store.erase(ctx, step.table, step.condition, d.args()...); err != nil {
 			return err
 		}
 	}
 	// Again, for any command that began meanwhile and has lost some of its rows.
-	if err := s.stamp(ctx, d); err != nil {
+	if err := r.stamp(ctx, d); err != nil {
 		return err
 	}
 	return nil
 }
 
 // tablesWith lists our own tables that have a column. Those that say what exists come last.
-func (s *Store) tablesWith(ctx context.Context, column string) ([]string, error) {
+func (r Drops) tablesWith(ctx context.Context, column string) ([]string, error) {
 	ours := slices.Clone(source().records)
 	for _, table := range DerivedTables() {
 		ours = append(ours, storagePrefix+table.Name)
 	}
-	return selectValue[[]string](ctx, s, `
+	return selectValue[[]string](ctx, r.store, `
 		SELECT arraySort(t -> (t IN ('model_bindings', 'benchmark_loads'), t), groupArray(table)) FROM system.columns
 		WHERE database = currentDatabase() AND table IN ? AND name = ?`, slices.DeleteFunc(ours, func(table string) bool { return table == "drops" || table == "builds" }), column)
 }
 
 // EraseLate deletes what a model's workers stored after a drop had overtaken them.
-func (s *Store) EraseLate(ctx context.Context, model string) error {
+func (r Drops) EraseLate(ctx context.Context, model string) error {
 	type stamped struct {
 		Drop
 		At int64 `ch:"dropped_at"`
 	}
-	drops, err := selectAll[stamped](ctx, s, "SELECT model, benchmark, prompt_set, dropped_at FROM drops FINAL WHERE model = ?", model)
+	drops, err := selectAll[stamped](ctx, r.store, "SELECT model, benchmark, prompt_set, dropped_at FROM drops FINAL WHERE model = ?", model)
 	for _, d := range drops {
 		const late = "model = @model AND began_at BETWEEN 1 AND @at"
 		conditions := map[string]string{"answers": late + " AND " + ofAnswers}
@@ -168,7 +159,7 @@ func (s *Store) EraseLate(ctx context.Context, model string) error {
 			conditions["replies"], conditions["reply_origins"] = late, late
 		}
 		for table, condition := range conditions {
-			if err := s.erase(ctx, table, condition, append(d.args(), ch.Named("at", d.At))...); err != nil {
+			if err := r.store.erase(ctx, table, condition, append(d.args(), ch.Named("at", d.At))...); err != nil {
 				return err
 			}
 		}

@@ -3,7 +3,6 @@ package clickhouse
 import (
 	"cmp"
 	"context"
-	"sync/atomic"
 )
 
 // RefreshAsIfTheLockHadLapsed refreshes beside any other command that does.
@@ -20,7 +19,7 @@ func MigrateUntilKilled(ctx context.Context, config Config, version, few int) (w
 	if err != nil {
 		return false, err
 	}
-	s := &Store{conn: conn, patience: config.Patience, written: new(atomic.Bool)}
+	s := newStore(conn, config)
 	defer s.Close()
 	err = s.exec(ctx, createMigrations)
 	for stored, _ := s.schemaVersion(ctx); err == nil && stored+1 < version; stored++ {

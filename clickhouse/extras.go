@@ -8,12 +8,12 @@ import (
 )
 
 // LatestExtras returns the digest of the extra columns that a version was last saved with, or "".
-func (s *Store) LatestExtras(ctx context.Context, name, version string) (string, error) {
-	return selectValue[string](ctx, s, "SELECT argMax(extras, loaded_at) FROM benchmark_loads WHERE benchmark = ? AND version = ?", name, version)
+func (r Benchmarks) LatestExtras(ctx context.Context, name, version string) (string, error) {
+	return selectValue[string](ctx, r.store, "SELECT argMax(extras, loaded_at) FROM benchmark_loads WHERE benchmark = ? AND version = ?", name, version)
 }
 
 // saveExtras stores an edition of a version's extra columns.
-func (s *Store) saveExtras(ctx context.Context, b *benchmark.Benchmark) error {
+func (r Benchmarks) saveExtras(ctx context.Context, b *benchmark.Benchmark) error {
 	var rows [][]any
 	add := func(id string, extra map[string]string) {
 		if len(extra) > 0 {
@@ -26,11 +26,11 @@ func (s *Store) saveExtras(ctx context.Context, b *benchmark.Benchmark) error {
 	for _, c := range b.Contexts {
 		add(c.ID, c.Extra)
 	}
-	return insert(ctx, s, "extra_rows (benchmark, version, extras, id, extra)", rows, asIs)
+	return insert(ctx, r.store, "extra_rows (benchmark, version, extras, id, extra)", rows, asIs)
 }
 
 // extras returns an edition, by the id of an entity or context.
-func (s *Store) extras(ctx context.Context, name, version, extras string) (map[string]map[string]string, error) {
+func (r Benchmarks) extras(ctx context.Context, name, version, extras string) (map[string]map[string]string, error) {
 	if extras == "" {
 		return nil, nil
 	}
@@ -38,7 +38,7 @@ func (s *Store) extras(ctx context.Context, name, version, extras string) (map[s
 		ID    string            `ch:"id"`
 		Extra map[string]string `ch:"extra"`
 	}
-	rows, err := selectAll[row](ctx, s, "SELECT id, extra FROM extra_rows WHERE benchmark = ? AND version = ? AND extras = ?", name, version, extras)
+	rows, err := selectAll[row](ctx, r.store, "SELECT id, extra FROM extra_rows WHERE benchmark = ? AND version = ? AND extras = ?", name, version, extras)
 	if err != nil {
 		return nil, err
 	}

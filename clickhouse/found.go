@@ -46,17 +46,17 @@ type PhrasePassage struct {
 
 // Found reads a search by its id, and so whichever the views show. It gives the counts of all the
 // phrases, and for the first few of them so many domains and passages.
-func (s *Store) Found(ctx context.Context, q Search, scope Scope, phrases []string, few, domains, passages int) (f Found, err error) {
+func (r Searches) Found(ctx context.Context, q Search, scope Scope, phrases []string, few, domains, passages int) (f Found, err error) {
 	args := scope.args(ch.Named("few", phrases[:min(few, len(phrases))]),
 		ch.Named("domains", domains), ch.Named("passages", min(passages, q.Passages)))
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
-		f.Passages, err = selectAll[PhrasePassage](ctx, s, `SELECT text, before, match, after, url, source, document FROM search_passages
+		f.Passages, err = selectAll[PhrasePassage](ctx, r.store, `SELECT text, before, match, after, url, source, document FROM search_passages
 			WHERE corpus = @corpus AND search = @search AND text IN @few ORDER BY text, rank, content_hash LIMIT @passages BY text`, args...)
 		return err
 	})
 	reads.Go(func() error {
-		ties, err := selectAll[PhraseTie](ctx, s, `SELECT text, label, is_pair, n_documents, n_documents_max FROM search_ties
+		ties, err := selectAll[PhraseTie](ctx, r.store, `SELECT text, label, is_pair, n_documents, n_documents_max FROM search_ties
 			WHERE corpus = @corpus AND search = @search AND text IN @few ORDER BY n_documents DESC, label LIMIT @domains BY text, if(is_pair, label, '')`, args...)
 		for _, tie := range ties {
 			if !tie.IsPair {
@@ -73,7 +73,7 @@ func (s *Store) Found(ctx context.Context, q Search, scope Scope, phrases []stri
 			Shards    uint64 `ch:"shards"`
 			Documents uint64 `ch:"documents"`
 			Bytes     uint64 `ch:"bytes"`
-		}](ctx, s, `SELECT text, n_substring, n_word, n_clitic, n_documents, shards, documents, bytes
+		}](ctx, r.store, `SELECT text, n_substring, n_word, n_clitic, n_documents, shards, documents, bytes
 			FROM current_totals ARRAY JOIN text, n_substring, n_word, n_clitic, n_documents WHERE `+inScope, args...)
 		byText := map[string]PhraseCount{}
 		for _, row := range rows {

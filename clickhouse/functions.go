@@ -74,7 +74,7 @@ func (c suffixed) withoutSuffix(name string) string {
 func (s *Store) createFunction(ctx context.Context, create string) error {
 	for _, table := range namesIn(create) {
 		if slices.Contains(source().records, table) {
-			create = strings.ReplaceAll(create, "FROM "+table, "FROM `"+strings.ReplaceAll(s.database, "`", "\\`")+"`."+table)
+			create = strings.ReplaceAll(create, "FROM "+table, "FROM `"+strings.ReplaceAll(s.config.Database, "`", "\\`")+"`."+table)
 		}
 	}
 	return s.exec(ctx, create)

@@ -10,6 +10,9 @@ import (
 	"caravan/internal/language"
 )
 
+// Jobs holds the jobs that blocks name, so that any worker can look one up.
+type Jobs struct{ store *Store }
+
 // Job is everything that decides the counts of a shard.
 type Job struct {
 	ID            string   `ch:"job"`
@@ -61,15 +64,15 @@ func (j Job) Language() (*language.Rules, error) {
 
 const jobColumns = "job, dictionary, normalization, rule_version, options, spellings, rules, unit, documents, search"
 
-// SaveJob stores a job where workers will look for it.
-func (s *Store) SaveJob(ctx context.Context, job Job) error {
-	if n, err := selectValue[uint64](ctx, s, "SELECT count() FROM jobs WHERE job = ?", job.ID); n > 0 || err != nil {
+// Save stores a job where workers will look for it.
+func (r Jobs) Save(ctx context.Context, job Job) error {
+	if n, err := selectValue[uint64](ctx, r.store, "SELECT count() FROM jobs WHERE job = ?", job.ID); n > 0 || err != nil {
 		return err
 	}
-	return insertOne(ctx, s, "jobs ("+jobColumns+")", job.ID, job.Dictionary, job.Normalization, job.RuleVersion, job.Options, job.Spellings, job.Rules, cmp.Or(job.Unit, "words"), job.Documents, job.Search)
+	return insertOne(ctx, r.store, "jobs ("+jobColumns+")", job.ID, job.Dictionary, job.Normalization, job.RuleVersion, job.Options, job.Spellings, job.Rules, cmp.Or(job.Unit, "words"), job.Documents, job.Search)
 }
 
-// Job returns a saved job, or nil.
-func (s *Store) Job(ctx context.Context, id string) (*Job, error) {
-	return selectOne[Job](ctx, s, "SELECT "+jobColumns+" FROM jobs WHERE job = ? LIMIT 1", id)
+// Get returns a saved job, or nil.
+func (r Jobs) Get(ctx context.Context, id string) (*Job, error) {
+	return selectOne[Job](ctx, r.store, "SELECT "+jobColumns+" FROM jobs WHERE job = ? LIMIT 1", id)
 }

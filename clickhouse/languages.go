@@ -15,9 +15,12 @@ import (
 	"caravan/internal/language"
 )
 
-// Languages returns the built-in languages and those that have been saved, whose codes win.
-func (s *Store) Languages(ctx context.Context) (language.Catalog, error) {
-	files, err := selectValue[[]string](ctx, s, "SELECT arraySort(groupArray((code, file))).2 FROM language_rows FINAL WHERE file != ''")
+// Languages holds the language files that users have added or changed.
+type Languages struct{ store *Store }
+
+// Catalog returns the built-in languages and those that have been saved, whose codes win.
+func (r Languages) Catalog(ctx context.Context) (language.Catalog, error) {
+	files, err := selectValue[[]string](ctx, r.store, "SELECT arraySort(groupArray((code, file))).2 FROM language_rows FINAL WHERE file != ''")
 	catalog := language.Builtin()
 	for _, file := range files {
 		rules, err := language.Parse(file)
@@ -29,9 +32,9 @@ func (s *Store) Languages(ctx context.Context) (language.Catalog, error) {
 	return catalog, err
 }
 
-// SaveLanguages makes each the language of its code. If that is a change, the next refresh scores its answers again.
-func (s *Store) SaveLanguages(ctx context.Context, all []*language.Rules) error {
-	stored, err := s.Languages(ctx)
+// Save makes each the language of its code. If that is a change, the next refresh scores its answers again.
+func (r Languages) Save(ctx context.Context, all []*language.Rules) error {
+	stored, err := r.Catalog(ctx)
 	if err != nil {
 		return err
 	}
@@ -45,10 +48,10 @@ func (s *Store) SaveLanguages(ctx context.Context, all []*language.Rules) error 
 			rows = append(rows, []any{rules.Code, rules.File})
 		}
 	}
-	if err := insert(ctx, s, "language_rows (code, file)", rows, asIs); err != nil || len(rows) == 0 {
+	if err := insert(ctx, r.store, "language_rows (code, file)", rows, asIs); err != nil || len(rows) == 0 {
 		return err
 	}
-	return s.define(ctx)
+	return r.store.define(ctx)
 }
 
 // alike is the languages for which a rule has one value.

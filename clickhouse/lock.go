@@ -27,7 +27,7 @@ var errLocked = errors.New("another command is refreshing the store")
 // tryLock returns errLocked if the lock is held.
 func (s *Store) tryLock(ctx context.Context) (unlock func(), err error) {
 	held := ch.Context(context.WithoutCancel(ctx),
-		ch.WithQueryID("caravan holds the lock of "+s.database), ch.WithSettings(ch.Settings{"receive_timeout": int(lockLapse.Seconds())}))
+		ch.WithQueryID("caravan holds the lock of "+s.config.Database), ch.WithSettings(ch.Settings{"receive_timeout": int(lockLapse.Seconds())}))
 	var open driver.Batch
 	err = s.retry(ctx, func() (err error) {
 		open, err = s.conn.PrepareBatch(held, "INSERT INTO lock (beat)")

@@ -69,7 +69,7 @@ func (s *study) saveTask(file string) {
 	s.Helper()
 	t, err := task.Parse(file)
 	testenv.Must(s, err)
-	testenv.Must(s, s.store.SaveTask(s.Context(), t, clickhouse.PromptSet{Benchmark: "b"}))
+	testenv.Must(s, s.store.Tasks.Save(s.Context(), t, clickhouse.PromptSet{Benchmark: "b"}))
 }
 
 // run is a model's answers to a whole prompt set. The fields that are SQL can read type, culture, lang, i and c, where
@@ -120,8 +120,8 @@ func (s *study) plant(runs ...run) {
 		if r.untreated != "" {
 			set.Treatment = r.set
 		}
-		testenv.Must(s, s.store.SavePromptSet(s.Context(), set))
-		testenv.Must(s, s.store.Subscribe(s.Context(), r.model, r.set))
+		testenv.Must(s, s.store.Sets.Save(s.Context(), set))
+		testenv.Must(s, s.store.Subscriptions.Open(s.Context(), r.model, r.set))
 		s.exec(fmt.Sprintf(`
 			INSERT INTO answers (model, prompt_set, task, benchmark, type, culture, lang, entity_id, context_id, text, answer, reply, finish_reason, error)
 			WITH x -> cityHash64(x) / pow(2, 64) AS chance

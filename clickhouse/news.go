@@ -16,11 +16,11 @@ type newsroom struct {
 }
 
 // News starts gathering, until Close.
-func (s *Store) News() *News {
-	n := &News{Arrived: make(chan struct{}, 1), from: s.news}
-	s.news.mu.Lock()
-	defer s.news.mu.Unlock()
-	s.news.readers[n] = true
+func (r Blocks) News() *News {
+	n := &News{Arrived: make(chan struct{}, 1), from: r.store.news}
+	r.store.news.mu.Lock()
+	defer r.store.news.mu.Unlock()
+	r.store.news.readers[n] = true
 	return n
 }
 

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
@@ -18,7 +17,7 @@ func OpenReader(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
-	return &Store{conn: conn, database: config.Database, patience: config.Patience, written: new(atomic.Bool)}, nil
+	return newStore(conn, config), nil
 }
 
 var (

@@ -54,12 +54,12 @@ func TestARefreshBuildsOnlyWhatHasChanged(t *testing.T) {
 	s.saveTask("name: other\nask: generate\ncontexts: none\nprompt: '{entity}'\nscores: {short: length(reply) < 9}")
 	lao, err := language.Parse("code: lo\nsource: Model-written.\nscripts: [Lao]\nalone: '\\p{Lao}'\n")
 	testenv.Must(t, err)
-	testenv.Must(t, s.store.SaveLanguages(t.Context(), []*language.Rules{lao}))
+	testenv.Must(t, s.store.Languages.Save(t.Context(), []*language.Rules{lao}))
 	s.expectRebuilt("adding a task and a language", "")
 
 	english, err := language.Parse("code: en\nsource: Model-written.\nlike: en\ndrop: x\n")
 	testenv.Must(t, err)
-	testenv.Must(t, s.store.SaveLanguages(t.Context(), []*language.Rules{english}))
+	testenv.Must(t, s.store.Languages.Save(t.Context(), []*language.Rules{english}))
 	if got := s.rebuilt(); !strings.HasPrefix(got, "answers 5,") {
 		t.Errorf("after a change to the benchmark's own language, a refresh built %q", got)
 	}
@@ -226,7 +226,7 @@ func TestStoresOnOneServerKeepTheirOwnFunctions(t *testing.T) {
 	other := services.Open(t, services.Database(t))
 	english, err := language.Parse("code: en\nsource: Model-written.\nlike: en\ndrop: x\n")
 	testenv.Must(t, err)
-	testenv.Must(t, other.SaveLanguages(t.Context(), []*language.Rules{english}))
+	testenv.Must(t, other.Languages.Save(t.Context(), []*language.Rules{english}))
 	const folded = "SELECT caravan_fold_in('en', 'Sfax')"
 	if got := services.Column(t, other, folded); got[0] != "sfa" {
 		t.Errorf("the other store folds it to %q", got)

@@ -7,11 +7,6 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
-// Now returns ClickHouse's clock, which is the one that stamps answers.
-func (s *Store) Now(ctx context.Context) (time.Time, error) {
-	return selectValue[time.Time](ctx, s, "SELECT now64(9)")
-}
-
 // Run is one model on one set. Failures from before RetryBefore count as still to do.
 type Run struct {
 	Model, Set  string
@@ -32,8 +27,8 @@ type Progress struct {
 }
 
 // Progress counts a run's answers and failures.
-func (s *Store) Progress(ctx context.Context, run Run) (Progress, error) {
-	p, err := selectOne[Progress](ctx, s,
+func (r Answers) Progress(ctx context.Context, run Run) (Progress, error) {
+	p, err := selectOne[Progress](ctx, r.store,
 		"SELECT countIf(error = '') AS answered, countIf(error != '') AS failed, max(error) AS cause FROM "+settledAnswers, run.args()...)
 	if p == nil {
 		return Progress{}, err
@@ -41,10 +36,10 @@ func (s *Store) Progress(ctx context.Context, run Run) (Progress, error) {
 	return *p, nil
 }
 
-// MissingPrompts returns up to limit of the prompts that a run has not settled, from those after a given one.
+// Missing returns up to limit of the prompts that a run has not settled, from those after a given one.
 // They are in order of context, so that a server can share the work on each.
-func (s *Store) MissingPrompts(ctx context.Context, run Run, after Prompt, limit int) ([]Prompt, error) {
-	return selectAll[Prompt](ctx, s, `
+func (r Answers) Missing(ctx context.Context, run Run, after Prompt, limit int) ([]Prompt, error) {
+	return selectAll[Prompt](ctx, r.store, `
 		SELECT entity_id, lang, context_id FROM prompt_rows FINAL
 		WHERE prompt_set = @set AND (context_id, lang, entity_id) > (@context, @lang, @entity)
 			AND sipHash128(entity_id, lang, context_id) NOT IN (SELECT sipHash128(entity_id, lang, context_id) FROM `+settledAnswers+` AND context_id >= @context)

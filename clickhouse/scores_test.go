@@ -96,7 +96,7 @@ func TestSQLFollowsTheReferenceInEveryLanguage(t *testing.T) {
 	s := emptyStudy(t)
 	unusual, err := language.Parse(naive.Unusual)
 	testenv.Must(t, err)
-	testenv.Must(t, s.store.SaveLanguages(t.Context(), []*language.Rules{unusual}))
+	testenv.Must(t, s.store.Languages.Save(t.Context(), []*language.Rules{unusual}))
 	s.exec("CREATE TABLE cases (lang String, text String, name String, folded String, mentioned UInt8) ENGINE = Memory")
 	for seed := range uint64(64) {
 		rules, random := naive.Language(seed), rand.New(rand.NewPCG(seed, 7))

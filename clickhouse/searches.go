@@ -12,6 +12,9 @@ import (
 	"caravan/internal/base/digest"
 )
 
+// Searches holds the searches of `find` and `sample`, and the evidence that they have found.
+type Searches struct{ store *Store }
+
 // Search is what a pass gathers besides the counts of its phrases. Those are kept as a benchmark's are, in a scope of its own.
 //
 // Its shards only add up: each leaves out the passages that those before it have undercut. So if one changes, another search takes its place.
@@ -60,60 +63,39 @@ type StoredSearch struct {
 	Phrases []string `ch:"phrases"`
 }
 
-// Searches returns those of a corpus that have a recipe, the latest first.
-func (s *Store) Searches(ctx context.Context, corpus, recipe string) ([]StoredSearch, error) {
-	return selectAll[StoredSearch](ctx, s, "SELECT search, phrases FROM search_rows FINAL WHERE caravan_is_current(corpus, generation) AND corpus = ? AND recipe = ? ORDER BY asked_at DESC", corpus, recipe)
+// List returns those of a corpus that have a recipe, the latest first.
+func (r Searches) List(ctx context.Context, corpus, recipe string) ([]StoredSearch, error) {
+	return selectAll[StoredSearch](ctx, r.store, "SELECT search, phrases FROM search_rows FINAL WHERE caravan_is_current(corpus, generation) AND corpus = ? AND recipe = ? ORDER BY asked_at DESC", corpus, recipe)
 }
 
-// SaveSearch makes it the one that the views show for its phrases.
-func (s *Store) SaveSearch(ctx context.Context, q Search, scope Scope, recipe string, phrases []string) error {
-	generation, err := s.generation(ctx, q.Corpus)
+// Save makes it the one that the views show for its phrases.
+func (r Searches) Save(ctx context.Context, q Search, scope Scope, recipe string, phrases []string) error {
+	generation, err := r.store.Corpora.generation(ctx, q.Corpus)
 	if err != nil {
 		return err
 	}
-	return insertOne(ctx, s, "search_rows (corpus, generation, search, recipe, lang, normalization, rule, seed, passages, phrases, others)",
+	return insertOne(ctx, r.store, "search_rows (corpus, generation, search, recipe, lang, normalization, rule, seed, passages, phrases, others)",
 		q.Corpus, generation, q.ID, recipe, scope.Lang, scope.Normalization, q.Rule, q.Seed, uint32(q.Passages), phrases, q.With)
 }
 
-// DropSearch removes the search of a scope. If it is cut short, no view shows what is left.
-func (s *Store) DropSearch(ctx context.Context, scope Scope) error {
-	jobs, err := selectValue[[]string](ctx, s, "SELECT groupUniqArray(job) FROM source_events WHERE "+inScope, scope.args()...)
+// Drop removes the search of a scope. If it is cut short, no view shows what is left.
+func (r Searches) Drop(ctx context.Context, scope Scope) error {
+	jobs, err := selectValue[[]string](ctx, r.store, "SELECT groupUniqArray(job) FROM source_events WHERE "+inScope, scope.args()...)
 	args := scope.args(ch.Named("jobs", jobs))
 	for _, step := range [][2]string{
 		{"search_rows", "search = @search"}, {"source_events", "search = @search"}, {"corpus_totals", "search = @search"},
 		{"shard_counts", "has(@jobs, job)"}, {"shard_ties", "search = @search"}, {"shard_passages", "search = @search"},
 	} {
 		if err == nil {
-			err = s.erase(ctx, step[0], "corpus = @corpus AND "+step[1], args...)
+			err = r.store.erase(ctx, step[0], "corpus = @corpus AND "+step[1], args...)
 		}
 	}
 	return err
 }
 
-// CountedSource is a source of a corpus, as it was last counted for any benchmark. ContentHash is empty if it has not been.
-type CountedSource struct {
-	Name        string `ch:"source"`
-	Lang        string `ch:"corpus_lang"`
-	Spellings   string `ch:"lang"` // Their language.
-	ContentHash string `ch:"content_hash"`
-	Options     string `ch:"options"`
-	Documents   uint64 `ch:"documents"`
-	BadLines    uint64 `ch:"bad_lines"`
-}
-
-// CountedSources returns them by name, for all of a corpus's languages.
-func (s *Store) CountedSources(ctx context.Context, corpus string) ([]CountedSource, error) {
-	return selectAll[CountedSource](ctx, s, `
-		SELECT source, corpus_lang, lang, c.content_hash AS content_hash, options, documents, bad_lines
-		FROM (SELECT * FROM source_states WHERE corpus = $1 AND search = '' ORDER BY counted_at DESC LIMIT 1 BY source, corpus_lang) AS c
-		LEFT ANY JOIN (SELECT job, options FROM jobs) AS j ON j.job = c.job
-		LEFT ANY JOIN (SELECT job, content_hash, documents FROM shard_counts WHERE corpus = $1) AS sealed ON sealed.job = c.job AND sealed.content_hash = c.content_hash
-		ORDER BY source`, corpus)
-}
-
 // Bars returns, for each phrase that has all its passages, the highest of their ranks.
-func (s *Store) Bars(ctx context.Context, q Search) (map[string]uint64, error) {
-	return selectValue[map[string]uint64](ctx, s, `
+func (r Searches) Bars(ctx context.Context, q Search) (map[string]uint64, error) {
+	return selectValue[map[string]uint64](ctx, r.store, `
 		SELECT CAST(groupArray((text, ranks[-1])), 'Map(String, UInt64)') FROM (
 			SELECT text, groupArraySorted($3)(rank) AS ranks FROM (
 				SELECT DISTINCT text, rank FROM shard_passages

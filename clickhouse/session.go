@@ -16,7 +16,7 @@ type session struct {
 }
 
 func (s *Store) newSession(ctx context.Context, settings ch.Settings) (*session, error) {
-	options := s.config.options(s.database)
+	options := s.config.options(s.config.Database)
 	maps.Copy(options.Settings, settings)
 	db := ch.OpenDB(options)
 	conn, err := db.Conn(ctx)

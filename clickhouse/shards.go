@@ -100,7 +100,7 @@ func (t *Tally) Seal(ctx context.Context, job Job, shards []Shard) ([]Sealed, er
 // Free deletes those of some shards that the manifest no longer names, and returns the others. Each must have been in it, under a hash
 // that no reading will give again. Such a one never comes back, so this is safe beside any other command.
 func (t *Tally) Free(ctx context.Context, hashes []string) (kept []string, err error) {
-	sources, err := t.store.Manifest(ctx, t.scope)
+	sources, err := t.store.Corpora.Manifest(ctx, t.scope)
 	if err != nil {
 		return hashes, err
 	}

@@ -38,14 +38,49 @@ type Config struct {
 }
 
 // Store is a connection pool on a migrated database. It is safe for concurrent use.
+//
+// Each family of records is read and written through a field, as in store.Benchmarks.Save.
+// The Store itself only runs queries and refreshes the derived tables.
 type Store struct {
-	conn     suffixed
-	config   Config
-	database string
-	patience time.Duration
-	news     *newsroom
+	// What is studied.
+	Benchmarks Benchmarks
+	Languages  Languages
+	Lexicons   Lexicons
+	Tasks      Tasks
+
+	// Counting.
+	Corpora  Corpora
+	Jobs     Jobs
+	Blocks   Blocks
+	Tickets  Tickets
+	Searches Searches
+	Samples  Samples
+
+	// Probing.
+	Models        Models
+	Sets          Sets
+	Subscriptions Subscriptions
+	Replies       Replies
+	Answers       Answers
+
+	// Housekeeping.
+	Drops      Drops
+	Rejections Rejections
+
+	conn   suffixed
+	config Config
+	news   *newsroom
 
 	written *atomic.Bool // Since the last Refresh.
+}
+
+func newStore(conn suffixed, config Config) *Store {
+	s := &Store{conn: conn, config: config, news: &newsroom{readers: map[*News]bool{}}, written: new(atomic.Bool)}
+	s.Benchmarks, s.Languages, s.Lexicons, s.Tasks = Benchmarks{s}, Languages{s}, Lexicons{s}, Tasks{s}
+	s.Corpora, s.Jobs, s.Blocks, s.Tickets, s.Searches, s.Samples = Corpora{s}, Jobs{s}, Blocks{s}, Tickets{s}, Searches{s}, Samples{s}
+	s.Models, s.Sets, s.Subscriptions, s.Replies, s.Answers = Models{s}, Sets{s}, Subscriptions{s}, Replies{s}, Answers{s}
+	s.Drops, s.Rejections = Drops{s}, Rejections{s}
+	return s
 }
 
 const unknownDatabase = 81
@@ -62,7 +97,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
 	}
-	s := &Store{conn: conn, config: config, database: config.Database, patience: config.Patience, written: new(atomic.Bool), news: &newsroom{readers: map[*News]bool{}}}
+	s := newStore(conn, config)
 	if err := s.checkServer(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("cannot use ClickHouse at %s: %w", config.Address, err)
@@ -166,7 +201,7 @@ func (s *Store) retry(ctx context.Context, operation func() error) error {
 			slog.Warn("waiting for ClickHouse", "cause", err)
 		}
 		return struct{}{}, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(s.patience))
+	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(s.config.Patience))
 	switch {
 	case err == nil:
 		return nil
@@ -242,3 +277,8 @@ func insertOne(ctx context.Context, s *Store, into string, values ...any) error 
 }
 
 func asIs(row []any) []any { return row }
+
+// Now returns ClickHouse's clock, which is the one that stamps answers.
+func (s *Store) Now(ctx context.Context) (time.Time, error) {
+	return selectValue[time.Time](ctx, s, "SELECT now64(9)")
+}

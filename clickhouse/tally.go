@@ -25,9 +25,9 @@ type Tally struct {
 
 // Tally begins counting the spellings of a benchmark's version or, given "", of the one that is loaded.
 // With no dictionary, it goes on with that of the totals so far.
-func (s *Store) Tally(ctx context.Context, scope Scope, version, dictionary string) (t *Tally, err error) {
-	t = &Tally{store: s, scope: scope, dictionary: dictionary}
-	if t.generation, err = s.generation(ctx, scope.Corpus); err != nil {
+func (r Corpora) Tally(ctx context.Context, scope Scope, version, dictionary string) (t *Tally, err error) {
+	t = &Tally{store: r.store, scope: scope, dictionary: dictionary}
+	if t.generation, err = r.generation(ctx, scope.Corpus); err != nil {
 		return nil, err
 	}
 	if dictionary == "" {
@@ -35,7 +35,7 @@ func (s *Store) Tally(ctx context.Context, scope Scope, version, dictionary stri
 		t.dictionary, t.edition = totals.Dictionary, totals.Edition
 		return t, err
 	}
-	t.edition, err = selectValue[int64](ctx, s,
+	t.edition, err = selectValue[int64](ctx, r.store,
 		"SELECT toUnixTimestamp64Nano(max(loaded_at)) FROM benchmark_loads WHERE benchmark = ? AND has(['', version], ?)", scope.Benchmark, version)
 	return t, err
 }
@@ -45,13 +45,13 @@ var ErrOvertaken = errors.New("this count has been overtaken")
 
 // Check returns an error if there is no point in going on. The totals are safe without it.
 func (t *Tally) Check(ctx context.Context) error {
-	generation, err := t.store.generation(ctx, t.scope.Corpus)
+	generation, err := t.store.Corpora.generation(ctx, t.scope.Corpus)
 	if err != nil {
 		return err
 	}
 	if generation != t.generation {
 		return errors.Join(fmt.Errorf("%w: the corpus %q was dropped while it was being counted", ErrOvertaken, t.scope.Corpus),
-			t.store.sweep(ctx, t.scope.Corpus, generation))
+			t.store.Corpora.sweep(ctx, t.scope.Corpus, generation))
 	}
 	if t.scope.IsSearch() {
 		return nil
@@ -68,7 +68,7 @@ func (t *Tally) Check(ctx context.Context) error {
 	if t.yieldsTo(totals) {
 		return fmt.Errorf("%w: %q has since been counted for a newer version of the benchmark, and those totals stay", ErrOvertaken, t.scope.Corpus)
 	}
-	return t.store.CheckLanguage(ctx, t.scope)
+	return t.store.Corpora.CheckLanguage(ctx, t.scope)
 }
 
 // Record notes an event for each of the sources.
@@ -140,7 +140,7 @@ func (t *Tally) Publish(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		generation, err := t.store.generation(ctx, t.scope.Corpus)
+		generation, err := t.store.Corpora.generation(ctx, t.scope.Corpus)
 		if err != nil {
 			return err
 		}
@@ -163,7 +163,7 @@ func (t *Tally) Publish(ctx context.Context) error {
 
 // shards returns the job and content hash of each distinct content in the manifest. The corpora view takes the same.
 func (t *Tally) shards(ctx context.Context) ([]string, error) {
-	sources, err := t.store.Manifest(ctx, t.scope)
+	sources, err := t.store.Corpora.Manifest(ctx, t.scope)
 	byContent := map[string]string{}
 	for _, source := range sources {
 		if source.ContentHash != "" && source.Dictionary == t.dictionary {

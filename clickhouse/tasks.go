@@ -7,9 +7,12 @@ import (
 	"caravan/internal/task"
 )
 
-// Tasks returns the built-in tasks and those that have been probed with, whose names win.
-func (s *Store) Tasks(ctx context.Context) (task.Catalog, error) {
-	files, err := selectValue[[]string](ctx, s, "SELECT groupArray(file) FROM task_rows FINAL WHERE file != ''")
+// Tasks holds the task files that models have been probed with.
+type Tasks struct{ store *Store }
+
+// Catalog returns the built-in tasks and those that have been probed with, whose names win.
+func (r Tasks) Catalog(ctx context.Context) (task.Catalog, error) {
+	files, err := selectValue[[]string](ctx, r.store, "SELECT groupArray(file) FROM task_rows FINAL WHERE file != ''")
 	catalog := task.Builtin()
 	for _, file := range files {
 		t, err := task.Parse(file)
@@ -21,9 +24,9 @@ func (s *Store) Tasks(ctx context.Context) (task.Catalog, error) {
 	return catalog, err
 }
 
-// CheckTask returns why a task could not be saved.
-func (s *Store) CheckTask(ctx context.Context, t *task.Task) error {
-	known, err := s.Tasks(ctx)
+// Check returns why a task could not be saved.
+func (r Tasks) Check(ctx context.Context, t *task.Task) error {
+	known, err := r.Catalog(ctx)
 	if err != nil {
 		return err
 	}
@@ -31,22 +34,22 @@ func (s *Store) CheckTask(ctx context.Context, t *task.Task) error {
 	if before != nil && before.File == t.File {
 		return nil
 	}
-	asked, err := selectValue[uint64](ctx, s, "SELECT count() FROM subscriptions WHERE prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE task = ?)", t.Name)
+	asked, err := selectValue[uint64](ctx, r.store, "SELECT count() FROM subscriptions WHERE prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE task = ?)", t.Name)
 	if err != nil {
 		return err
 	}
 	if before != nil && before.Ask != t.Ask && asked > 0 {
 		return fmt.Errorf("the task %s has been probed with ask: %s, not %s: give this one another name", t.Name, before.Ask, t.Ask)
 	}
-	return s.tryScores(ctx, t)
+	return r.store.tryScores(ctx, t)
 }
 
-// SaveTask makes t the task of its name: its scores then apply to every answer that was given under
+// Save makes t the task of its name: its scores then apply to every answer that was given under
 // that name. On the set's benchmark, the report then prefers the sets that are worded as it is.
-func (s *Store) SaveTask(ctx context.Context, t *task.Task, set PromptSet) error {
-	wording, err := selectValue[string](ctx, s, "SELECT argMax(wording, saved_at) FROM task_wordings WHERE task = ? AND benchmark = ?", t.Name, set.Benchmark)
+func (r Tasks) Save(ctx context.Context, t *task.Task, set PromptSet) error {
+	wording, err := selectValue[string](ctx, r.store, "SELECT argMax(wording, saved_at) FROM task_wordings WHERE task = ? AND benchmark = ?", t.Name, set.Benchmark)
 	if err == nil && wording != set.Wording {
-		err = insertOne(ctx, s, "task_wordings (task, benchmark, wording)", t.Name, set.Benchmark, set.Wording)
+		err = insertOne(ctx, r.store, "task_wordings (task, benchmark, wording)", t.Name, set.Benchmark, set.Wording)
 	}
 	if err != nil {
 		return err
@@ -55,15 +58,15 @@ func (s *Store) SaveTask(ctx context.Context, t *task.Task, set PromptSet) error
 	if own := task.Builtin().Named(t.Name); own != nil && own.File == file {
 		file = ""
 	}
-	stored, err := selectValue[string](ctx, s, "SELECT argMax(file, saved_at) FROM task_rows WHERE task = ?", t.Name)
+	stored, err := selectValue[string](ctx, r.store, "SELECT argMax(file, saved_at) FROM task_rows WHERE task = ?", t.Name)
 	if err != nil || stored == file {
 		return err
 	}
-	if err := s.CheckTask(ctx, t); err != nil {
+	if err := r.Check(ctx, t); err != nil {
 		return err
 	}
-	if err := insertOne(ctx, s, "task_rows (task, file)", t.Name, file); err != nil {
+	if err := insertOne(ctx, r.store, "task_rows (task, file)", t.Name, file); err != nil {
 		return err
 	}
-	return s.define(ctx)
+	return r.store.define(ctx)
 }

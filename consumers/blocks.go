@@ -115,7 +115,7 @@ func (r *blockReader) storeAll(ctx context.Context, client *kgo.Client, ready <-
 				return nil
 			}
 			result.gather(ready)
-			if err := errors.Join(r.store.SaveBlocks(ctx, result.rows), r.store.SaveRejections(ctx, result.rejections)); err != nil {
+			if err := errors.Join(r.store.Blocks.Save(ctx, result.rows), r.store.Rejections.Save(ctx, result.rejections)); err != nil {
 				return err
 			}
 			// A commit that fails only means that someone does these blocks again.

@@ -105,13 +105,13 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 		e.question, e.request = question, w.Decoding.Render(question, w.Client.Kind())
 		entries, keys = append(entries, e), append(keys, e.request.Key)
 	}
-	if err := w.store.SaveRejections(ctx, rejections); err != nil {
+	if err := w.store.Rejections.Save(ctx, rejections); err != nil {
 		return err
 	}
 	for _, e := range rejected {
 		e.stored = true
 	}
-	stored, err := w.store.Replies(ctx, w.Name, keys)
+	stored, err := w.store.Replies.Get(ctx, w.Name, keys)
 	if err != nil {
 		return err
 	}
@@ -221,7 +221,7 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 			replies = append(replies, reply)
 		}
 	}
-	if err := w.store.SaveReplies(ctx, w.Name, replies); err != nil {
+	if err := w.store.Replies.Save(ctx, w.Name, replies); err != nil {
 		return err
 	}
 	var cramped []*entry // Prompts that share a request can have answers of different lengths.
@@ -250,7 +250,7 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 			answers[i].Spelling, answers[i].Expected = e.answer.Respelt, e.question.Spelt(e.answer.Respelt).Answer()
 		}
 	}
-	if err := w.store.SaveAnswers(ctx, w.Name, answers); err != nil {
+	if err := w.store.Answers.Save(ctx, w.Name, answers); err != nil {
 		return err
 	}
 	for _, e := range w.ready {

@@ -165,7 +165,7 @@ func TestAWorkerLetsGoOfASetThatIsDropped(t *testing.T) {
 	l := newLab(t)
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	topic, group := l.cluster.Prompts("s"), l.cluster.ModelGroup("m")
-	testenv.Must(t, l.store.Subscribe(ctx, "m", "s"))
+	testenv.Must(t, l.store.Subscriptions.Open(ctx, "m", "s"))
 	_, err := l.cluster.Ensure(ctx, topic)
 	testenv.Must(t, err)
 	var worker errgroup.Group

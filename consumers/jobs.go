@@ -45,7 +45,7 @@ func (j *jobs) get(ctx context.Context, id string) (found *job, err error) {
 	if i := slices.IndexFunc(j.recent, func(each *job) bool { return each.ID == id }); i >= 0 {
 		found = j.recent[i]
 		j.recent = append(slices.Delete(j.recent, i, i+1), found)
-	} else if stored, err := j.store.Job(ctx, id); err != nil {
+	} else if stored, err := j.store.Jobs.Get(ctx, id); err != nil {
 		return nil, err
 	} else if stored == nil {
 		return nil, unusable{fmt.Errorf("the job %.40q is not in this store", id)}
@@ -56,7 +56,7 @@ func (j *jobs) get(ctx context.Context, id string) (found *job, err error) {
 		return found, nil
 	}
 	asked := time.Now()
-	bars, err := j.store.Bars(ctx, found.Search)
+	bars, err := j.store.Searches.Bars(ctx, found.Search)
 	found.Lower(bars)
 	found.lowerAt = time.Now().Add(max(2*time.Second, 20*time.Since(asked)))
 	return found, err

@@ -37,7 +37,7 @@ func (l *library) open(ctx context.Context, id string) (set openSet, err error) 
 	if set, ok := l.sets[id]; ok {
 		return set, nil
 	}
-	if set.PromptSet, err = l.store.PromptSet(ctx, id); err != nil {
+	if set.PromptSet, err = l.store.Sets.Get(ctx, id); err != nil {
 		return set, err
 	} else if set.PromptSet == nil {
 		return set, unusable{fmt.Errorf("the prompt set %.40q is not in this store", id)}
@@ -47,7 +47,7 @@ func (l *library) open(ctx context.Context, id string) (set openSet, err error) 
 		clear(l.sets)
 	}
 	if l.benchmarks[edition] == nil {
-		b, err := l.store.BenchmarkAt(ctx, set.Benchmark, set.Version, set.Extras)
+		b, err := l.store.Benchmarks.GetWithExtras(ctx, set.Benchmark, set.Version, set.Extras)
 		if err != nil {
 			return set, err
 		}

@@ -39,14 +39,14 @@ const (
 // Answer answers prompts until ctx ends. If the model is dropped, it returns that clickhouse.Drop.
 func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, m Model) error {
 	library := newLibrary(store)
-	life, err := store.Watch(ctx)
+	life, err := store.Drops.Watch(ctx)
 	if ctx.Err() != nil {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	return runSessions(ctx, cluster, m.topics(store, cluster, life), func(ctx context.Context, subscribe <-chan string) error {
-		watch, err := store.Watch(ctx)
+		watch, err := store.Drops.Watch(ctx)
 		if ctx.Err() != nil {
 			return nil
 		} else if err != nil {
@@ -65,7 +65,7 @@ func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 
 // checkDrops returns any drop since this stay began that may concern its work.
 func (w *modelWorker) checkDrops(ctx context.Context) error {
-	drops, err := w.store.Drops(ctx, w.watch, w.Name)
+	drops, err := w.store.Drops.Since(ctx, w.watch, w.Name)
 	if len(drops) > 0 {
 		return drops[0]
 	}
@@ -82,7 +82,7 @@ func (w *modelWorker) outliveDrops(ctx context.Context, cause error) error {
 	if _, dropped := errors.AsType[clickhouse.Drop](w.checkDrops(ctx)); !dropped {
 		return cause
 	}
-	return w.store.EraseLate(ctx, w.Name)
+	return w.store.Drops.EraseLate(ctx, w.Name)
 }
 
 // modelWorker is one stay in the group. Polling and calling have goroutines of their

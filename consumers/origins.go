@@ -61,11 +61,11 @@ func (w *modelWorker) claim(ctx context.Context, origin clickhouse.Origin) error
 		return err
 	}
 	if !stated {
-		if err := w.store.SaveOrigin(ctx, w.Name, origin, false, w.watch); err != nil {
+		if err := w.store.Replies.SaveOrigin(ctx, w.Name, origin, false, w.watch); err != nil {
 			return err
 		}
 		if _, err := w.checkOrigin(ctx, origin); err != nil {
-			return errors.Join(err, w.store.SaveOrigin(ctx, w.Name, origin, true, w.watch))
+			return errors.Join(err, w.store.Replies.SaveOrigin(ctx, w.Name, origin, true, w.watch))
 		}
 	}
 	w.claimed[origin] = true
@@ -73,7 +73,7 @@ func (w *modelWorker) claim(ctx context.Context, origin clickhouse.Origin) error
 }
 
 func (w *modelWorker) checkOrigin(ctx context.Context, origin clickhouse.Origin) (stated bool, err error) {
-	known, err := w.store.Origins(ctx, w.Name)
+	known, err := w.store.Replies.Origins(ctx, w.Name)
 	for _, other := range known {
 		if first, second := modelOrigin(other), modelOrigin(origin); first.Contradicts(second) {
 			return false, fmt.Errorf("the name %q has answers from %s, and this is %s; %w", w.Name, first, second, errSwapped)

@@ -73,10 +73,10 @@ func (r *reports) save(ctx context.Context) error {
 		for range len(r.rows) {
 			rows = append(rows, <-r.rows...)
 		}
-		if err := r.store.SaveBlocks(ctx, rows); err != nil {
+		if err := r.store.Blocks.Save(ctx, rows); err != nil {
 			return err
 		}
-		if err := r.store.SaveReadings(ctx, readings); err != nil {
+		if err := r.store.Tickets.SaveReports(ctx, readings); err != nil {
 			return err
 		}
 	}

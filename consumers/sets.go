@@ -27,7 +27,7 @@ func (m Model) topics(store *clickhouse.Store, cluster *topics.Cluster, life cli
 			return nil, err
 		}
 		// Only now, so that a set which is asked of the name after a drop is never taken.
-		drops, err := store.Drops(ctx, life, m.Name)
+		drops, err := store.Drops.Since(ctx, life, m.Name)
 		if err != nil {
 			return nil, err
 		}

@@ -114,7 +114,7 @@ func (r *shardReader) take(ctx context.Context, client *kgo.Client) (*topics.Sha
 		if err := outdated(r.cluster, record, cause); err != nil {
 			return nil, err
 		}
-		if err := r.store.SaveRejections(ctx, []clickhouse.Rejection{reject(record, cause)}); err != nil {
+		if err := r.store.Rejections.Save(ctx, []clickhouse.Rejection{reject(record, cause)}); err != nil {
 			return nil, err
 		}
 	}
@@ -129,7 +129,7 @@ func (r *shardReader) take(ctx context.Context, client *kgo.Client) (*topics.Sha
 
 // work returns an error only if the store has failed.
 func (r *shardReader) work(ctx context.Context, shard topics.Shard) error {
-	earlier, err := r.store.Readings(ctx, []uint64{shard.Ticket})
+	earlier, err := r.store.Tickets.Progress(ctx, []uint64{shard.Ticket})
 	if err != nil || (len(earlier) > 0 && earlier[0].State == clickhouse.ReadingDone) {
 		return err
 	}

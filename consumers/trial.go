@@ -36,7 +36,7 @@ func (w *modelWorker) trialOf(ctx context.Context, e *entry) (*trial, error) {
 	if t := w.trials[set]; t != nil && (t.verdict == nil || !e.record.Timestamp.After(t.verdictAt)) {
 		return t, nil
 	}
-	state, err := w.store.Progress(ctx, clickhouse.Run{Model: w.Name, Set: set})
+	state, err := w.store.Answers.Progress(ctx, clickhouse.Run{Model: w.Name, Set: set})
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (w *modelWorker) conclude(ctx context.Context) error {
 			continue
 		}
 		if len(t.failed) < trialCalls { // Too few to go by, if the set has meanwhile had answers from elsewhere.
-			state, err := w.store.Progress(ctx, clickhouse.Run{Model: w.Name, Set: set})
+			state, err := w.store.Answers.Progress(ctx, clickhouse.Run{Model: w.Name, Set: set})
 			if err != nil {
 				return err
 			}

@@ -15,7 +15,7 @@ func TestExtraColumnsChangeWithinAVersion(t *testing.T) {
 	loadWith := func(mood string) *benchmark.Benchmark {
 		s.write("cities/contexts.csv", strings.NewReplacer("ar,en\n", "ar,en,Writer's Mood\n", "yesterday\n", "yesterday,"+mood+"\n").Replace(contexts))
 		s.says("version "+version+"; already loaded, extra columns updated", "load", "cities")
-		b, err := s.store.Benchmark(s.Context(), "cities", version)
+		b, err := s.store.Benchmarks.Get(s.Context(), "cities", version)
 		testenv.Must(t, err)
 		return b
 	}
@@ -37,12 +37,12 @@ func TestExtraColumnsChangeWithinAVersion(t *testing.T) {
 		t.Errorf("%+v", bare)
 	}
 
-	earlier, err := s.store.BenchmarkAt(s.Context(), "cities", version, first.Extras)
+	earlier, err := s.store.Benchmarks.GetWithExtras(s.Context(), "cities", version, first.Extras)
 	testenv.Must(t, err)
 	if !maps.Equal(cells(earlier), cells(first)) {
 		t.Errorf("the first edition is now %q", cells(earlier))
 	}
-	if _, err := s.store.BenchmarkAt(s.Context(), "cities", version, "0123"); err == nil {
+	if _, err := s.store.Benchmarks.GetWithExtras(s.Context(), "cities", version, "0123"); err == nil {
 		t.Error("an edition that was never saved was read")
 	}
 }

@@ -108,7 +108,7 @@ func TestFewOpenFilesDropManyParts(t *testing.T) {
 	s.sql(`INSERT INTO block_counts (batch, block) SELECT 1, number FROM numbers(400)
 		SETTINGS max_block_size = 1, min_insert_block_size_rows = 1, min_insert_block_size_bytes = 1`)
 	idle, peaks := openFiles(s.pid("clickhouse")), s.watchFiles(nil)
-	testenv.Must(t, s.store.DropBatch(t.Context(), 1))
+	testenv.Must(t, s.store.Blocks.DropBatch(t.Context(), 1))
 	s.until("the parts are gone", func() bool {
 		parts, _ := filepath.Glob(filepath.Join(s.data, "clickhouse", "db", "store", "*", "*", "*1_[0-9]*_[0-9]*_0"))
 		return len(parts) < 100

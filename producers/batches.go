@@ -56,7 +56,7 @@ func (b *batches) drop(ctx context.Context, store *clickhouse.Store, all bool) e
 	}
 	b.mu.Unlock()
 	for _, batch := range over {
-		if err := store.DropBatch(ctx, batch); err != nil {
+		if err := store.Blocks.DropBatch(ctx, batch); err != nil {
 			return err
 		}
 	}

@@ -124,7 +124,7 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 		return r.outcome, err
 	}
 	var tidying errgroup.Group
-	tidying.Go(func() error { return errors.Join(r.batches.drop(ctx, store, true), store.DropIdleBatches(ctx)) })
+	tidying.Go(func() error { return errors.Join(r.batches.drop(ctx, store, true), store.Blocks.DropIdleBatches(ctx)) })
 	tidyErr := errors.Join(r.eachTally(ctx, (*clickhouse.Tally).Publish), r.eachTally(ctx, (*clickhouse.Tally).Check), r.compact(ctx), tidying.Wait())
 	return r.outcome, cmp.Or(err, tidyErr)
 }
@@ -145,7 +145,7 @@ func (r *run) eachTally(ctx context.Context, do func(*clickhouse.Tally, context.
 
 // register stores a target's job, and lists the sources that its manifest lacks.
 func (r *run) register(ctx context.Context, t *target) (err error) {
-	if t.tally, err = r.store.Tally(ctx, t.Scope, r.Version, t.Job.Dictionary); err != nil {
+	if t.tally, err = r.store.Corpora.Tally(ctx, t.Scope, r.Version, t.Job.Dictionary); err != nil {
 		return err
 	}
 	if t.Job.Normalization == clickhouse.Folded {
@@ -162,7 +162,7 @@ func (r *run) register(ctx context.Context, t *target) (err error) {
 			added = append(added, clickhouse.Source{Name: source.Name})
 		}
 	}
-	if err := r.store.SaveJob(ctx, t.Job); err != nil {
+	if err := r.store.Jobs.Save(ctx, t.Job); err != nil {
 		return err
 	}
 	r.targets = append(r.targets, t)
@@ -171,7 +171,7 @@ func (r *run) register(ctx context.Context, t *target) (err error) {
 
 // Manifest returns a scope's sources by name.
 func Manifest(ctx context.Context, store *clickhouse.Store, scope clickhouse.Scope) (map[string]clickhouse.Source, error) {
-	known, err := store.Manifest(ctx, scope)
+	known, err := store.Corpora.Manifest(ctx, scope)
 	byName := map[string]clickhouse.Source{}
 	for _, source := range known {
 		byName[source.Name] = source
@@ -199,7 +199,7 @@ func (r *run) work(ctx context.Context) error {
 	}
 	publishing.Go(func() { r.publishNowAndThen(ctx) })
 
-	news := r.store.News()
+	news := r.store.Blocks.News()
 	defer news.Close()
 	reconcile := func(ctx context.Context) error { return r.outbox.reconcile(ctx, news.Blocks()) }
 	if r.Direct {

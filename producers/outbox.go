@@ -168,7 +168,7 @@ func (o *outbox) reconcile(ctx context.Context, known []clickhouse.BlockID) erro
 	o.mu.Unlock()
 	var stored []clickhouse.BlockID
 	for some := range slices.Chunk(waiting, 2000) {
-		found, err := o.store.StoredBlocks(ctx, some)
+		found, err := o.store.Blocks.Stored(ctx, some)
 		if err != nil {
 			return err
 		}

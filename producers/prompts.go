@@ -56,7 +56,7 @@ func Ask(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, 
 }
 
 func (p Probe) checkDrops(ctx context.Context, store *clickhouse.Store) error {
-	drops, err := store.Drops(ctx, p.Watch, p.Run.Model)
+	drops, err := store.Drops.Since(ctx, p.Watch, p.Run.Model)
 	for _, d := range drops {
 		if d.Covers(p.Set.PromptSet) {
 			return d
@@ -85,7 +85,7 @@ func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.
 		if started := time.Now(); backlog == 0 || started.After(nextLook) {
 			err := p.checkDrops(ctx, store)
 			if err == nil {
-				state, err = store.Progress(ctx, p.Run)
+				state, err = store.Answers.Progress(ctx, p.Run)
 			}
 			settled := state.Answered + state.Failed
 			if err != nil || settled >= p.Set.Prompts {
@@ -118,22 +118,22 @@ func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.
 }
 
 func saveSet(ctx context.Context, store *clickhouse.Store, set *probe.Set) error {
-	if stored, err := store.PromptSet(ctx, set.ID); stored != nil || err != nil {
+	if stored, err := store.Sets.Get(ctx, set.ID); stored != nil || err != nil {
 		return err
 	}
 	var prompts []clickhouse.Prompt
 	for prompt := range set.All {
 		if prompts = append(prompts, prompt); len(prompts) == promptsAtOnce {
-			if err := store.SavePrompts(ctx, set.ID, prompts); err != nil {
+			if err := store.Sets.SavePrompts(ctx, set.ID, prompts); err != nil {
 				return err
 			}
 			prompts = prompts[:0]
 		}
 	}
-	if err := store.SavePrompts(ctx, set.ID, prompts); err != nil {
+	if err := store.Sets.SavePrompts(ctx, set.ID, prompts); err != nil {
 		return err
 	}
-	return store.SavePromptSet(ctx, set.PromptSet)
+	return store.Sets.Save(ctx, set.PromptSet)
 }
 
 // publishMissing returns an error from Kafka, which is worth another try, apart from any other.
@@ -145,7 +145,7 @@ func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topic
 	defer client.Close()
 	var failure atomic.Pointer[error]
 	for after := (clickhouse.Prompt{}); ; {
-		missing, err := store.MissingPrompts(ctx, p.Run, after, promptsAtOnce)
+		missing, err := store.Answers.Missing(ctx, p.Run, after, promptsAtOnce)
 		if err != nil {
 			return nil, err
 		}

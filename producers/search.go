@@ -67,7 +67,7 @@ func Search(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 
 // Sample searches the excerpts for sentences, and stores those as the sample's. One that fails stores none, and the next goes on from there.
 func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, sample clickhouse.Sample, excerpts []Excerpt, flow Flow) error {
-	languages, err := store.Languages(ctx)
+	languages, err := store.Languages.Catalog(ctx)
 	if err != nil {
 		return err
 	}
@@ -79,5 +79,5 @@ func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 	if err := cmp.Or(err, errors.Join(outcome.Failures...)); err != nil {
 		return err
 	}
-	return store.KeepSample(ctx, sample, q)
+	return store.Samples.SaveSentences(ctx, sample, q)
 }

@@ -107,7 +107,7 @@ func (t *tickets) reconcile(ctx context.Context) error {
 // listen returns the tickets that have just been refused. If they are not sent again, they fall silent.
 func (t *tickets) listen(ctx context.Context) (refused []*ticket, err error) {
 	for some := range slices.Chunk(slices.Collect(maps.Keys(t.out)), 5000) {
-		reports, err := t.store.Readings(ctx, some)
+		reports, err := t.store.Tickets.Progress(ctx, some)
 		if err != nil {
 			return nil, err
 		}

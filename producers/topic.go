@@ -180,7 +180,7 @@ func (t *topicReader) read(ctx context.Context, a *attempt) (err error) {
 		t.meter.Done.Add(int64(t.parser.Bytes - shown))
 		t.shown, shown = t.shown+int64(t.parser.Bytes-shown), t.parser.Bytes
 	})
-	if err := cmp.Or(err, t.store.SaveRejections(ctx, t.rejections), t.parser.Check()); err != nil {
+	if err := cmp.Or(err, t.store.Rejections.Save(ctx, t.rejections), t.parser.Check()); err != nil {
 		return err
 	}
 	if len(t.rejections) > 0 && t.parser.Documents == 0 && !t.Follow {

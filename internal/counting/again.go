@@ -39,7 +39,7 @@ func (f *finder) listSources(ctx context.Context, spec config.CorpusSpec) (lang 
 	if err := f.OpenStore(ctx); err != nil {
 		return "", err
 	}
-	counted, err := f.Store.CountedSources(ctx, spec.Name)
+	counted, err := f.Store.Corpora.CountedSources(ctx, spec.Name)
 	if err != nil {
 		return "", err
 	}

@@ -95,6 +95,6 @@ func (c Counted) Err() error {
 }
 
 func coverageOf(ctx context.Context, s *services.Services, scope clickhouse.Scope) (Coverage, error) {
-	c, err := s.Store.Coverage(ctx, scope)
+	c, err := s.Store.Corpora.Coverage(ctx, scope)
 	return Coverage{scope, c}, err
 }

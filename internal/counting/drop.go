@@ -15,14 +15,14 @@ func Drop(ctx context.Context, s *services.Services, name string) error {
 	if _, err := scopesOf(ctx, s, name); err != nil {
 		return err
 	}
-	return s.Store.DropCorpus(ctx, name)
+	return s.Store.Corpora.Drop(ctx, name)
 }
 
 func scopesOf(ctx context.Context, s *services.Services, name string) ([]clickhouse.Scope, error) {
 	if err := s.OpenStore(ctx); err != nil {
 		return nil, err
 	}
-	scopes, err := s.Store.Scopes(ctx, name)
+	scopes, err := s.Store.Corpora.Scopes(ctx, name)
 	if err == nil && len(scopes) == 0 {
 		err = fmt.Errorf("no corpus is named %q; the corpora view lists them", name)
 	}
@@ -39,10 +39,10 @@ func DropSources(ctx context.Context, s *services.Services, corpus string, names
 	tallies := make([]*clickhouse.Tally, len(scopes))
 	found := map[string]bool{}
 	for i, scope := range scopes {
-		if tallies[i], err = s.Store.Tally(ctx, scope, "", ""); err != nil {
+		if tallies[i], err = s.Store.Corpora.Tally(ctx, scope, "", ""); err != nil {
 			return nil, err
 		}
-		manifest, err := s.Store.Manifest(ctx, scope)
+		manifest, err := s.Store.Corpora.Manifest(ctx, scope)
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +59,7 @@ func DropSources(ctx context.Context, s *services.Services, corpus string, names
 	for i, scope := range scopes {
 		if scope.IsSearch() { // It cannot be taken apart.
 			if len(removed[i]) > 0 {
-				err = s.Store.DropSearch(ctx, scope)
+				err = s.Store.Searches.Drop(ctx, scope)
 			}
 			if err != nil {
 				return nil, err

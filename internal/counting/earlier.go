@@ -22,7 +22,7 @@ type Earlier struct {
 
 // earlierSources leaves out streams, which are meant to add up, and files that have only been renamed.
 func earlierSources(ctx context.Context, s *services.Services, plan producers.Corpus) (e Earlier, err error) {
-	manifest, err := s.Store.Manifest(ctx, plan.Scope)
+	manifest, err := s.Store.Corpora.Manifest(ctx, plan.Scope)
 	if err != nil {
 		return e, err
 	}

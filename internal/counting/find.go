@@ -96,7 +96,7 @@ func planFind(ctx context.Context, s *services.Services, spec config.FindSpec) (
 	if spec.Lang, err = f.listSources(ctx, spec.CorpusSpec); err != nil {
 		return nil, err
 	}
-	languages, err := s.Store.Languages(ctx)
+	languages, err := s.Store.Languages.Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (f *finder) hasOwnSources() bool {
 
 // choose goes on with an earlier search that has these phrases, unless a source that it has read has changed.
 func (f *finder) choose(ctx context.Context, afresh bool) error {
-	earlier, err := f.Store.Searches(ctx, f.Corpus, f.recipe)
+	earlier, err := f.Store.Searches.List(ctx, f.Corpus, f.recipe)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (f *finder) choose(ctx context.Context, afresh bool) error {
 		}
 		switch stale, exact := afresh || f.isStale(), len(e.Phrases) == len(f.Phrases); {
 		case stale && exact:
-			if err := f.Store.DropSearch(ctx, f.Scope); err != nil {
+			if err := f.Store.Searches.Drop(ctx, f.Scope); err != nil {
 				return err
 			}
 		case !stale && (exact || !slices.ContainsFunc(f.Excerpts, func(e producers.Excerpt) bool { return f.read[e.Source.Name].ContentHash == "" })):
@@ -181,7 +181,7 @@ func (f *finder) run(ctx context.Context, afresh bool) (outcome producers.Outcom
 	if err := f.choose(ctx, afresh); err != nil {
 		return outcome, err
 	}
-	if err := f.Store.SaveSearch(ctx, f.Search, f.Scope, f.recipe, f.Phrases); err != nil {
+	if err := f.Store.Searches.Save(ctx, f.Search, f.Scope, f.recipe, f.Phrases); err != nil {
 		return outcome, err
 	}
 	var sources []corpus.Source
@@ -201,7 +201,7 @@ func (f *finder) run(ctx context.Context, afresh bool) (outcome producers.Outcom
 
 func (f *finder) found(ctx context.Context) (found Found, err error) {
 	found = Found{Search: f.Search, Scope: f.Scope, Shown: shownPhrases}
-	manifest, err := f.Store.Manifest(ctx, f.Scope)
+	manifest, err := f.Store.Corpora.Manifest(ctx, f.Scope)
 	if err != nil {
 		return found, err
 	}
@@ -210,6 +210,6 @@ func (f *finder) found(ctx context.Context) (found Found, err error) {
 			found.Done++
 		}
 	}
-	found.Found, err = f.Store.Found(ctx, f.Search, f.Scope, f.asked, shownPhrases, shownDomains, shownPassages)
+	found.Found, err = f.Store.Searches.Found(ctx, f.Search, f.Scope, f.asked, shownPhrases, shownDomains, shownPassages)
 	return found, err
 }

@@ -46,9 +46,9 @@ func TestABenchmarksDropLeavesNoSearchUnlisted(t *testing.T) {
 	s.expect("SELECT corpus, benchmark FROM corpora", "counted | cities")
 	s.expect("SELECT corpus, match FROM passages ORDER BY ALL", "counted | Sfax", "counted | port", "searched | Paris")
 
-	dropped, err := s.Store.DropCorporaOf(t.Context(), "cities")
+	dropped, err := s.Store.Corpora.DropAllOf(t.Context(), "cities")
 	testenv.Must(t, err)
-	testenv.Must(t, s.Store.Erase(t.Context(), clickhouse.Drop{Benchmark: "cities"}))
+	testenv.Must(t, s.Store.Drops.Erase(t.Context(), clickhouse.Drop{Benchmark: "cities"}))
 	if fmt.Sprint(dropped) != "[counted]" {
 		t.Errorf("dropped the corpora %v", dropped)
 	}
@@ -58,7 +58,7 @@ func TestABenchmarksDropLeavesNoSearchUnlisted(t *testing.T) {
 
 	t.Log("a search that was stopped before it listed a source can be dropped too")
 	stopped := clickhouse.Search{Corpus: "stopped", ID: "s"}
-	testenv.Must(t, s.Store.SaveSearch(t.Context(), stopped, stopped.Scope("en", clickhouse.Unfolded), "", []string{"Sfax"}))
+	testenv.Must(t, s.Store.Searches.Save(t.Context(), stopped, stopped.Scope("en", clickhouse.Unfolded), "", []string{"Sfax"}))
 	s.expectSearches("[searched:1 stopped:0]")
 	testenv.Must(t, Drop(t.Context(), s.Services, "searched"))
 	testenv.Must(t, Drop(t.Context(), s.Services, "stopped"))

@@ -75,7 +75,7 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 		return plan, err
 	}
 	plan.Scope = clickhouse.Scope{Corpus: spec.Name, Benchmark: b.Name, CorpusLang: spec.Lang}
-	languages, err := s.Store.Languages(ctx)
+	languages, err := s.Store.Languages.Catalog(ctx)
 	if err != nil {
 		return plan, err
 	}
@@ -85,10 +85,10 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	if language.Base(spec.Lang) == language.Base(plan.Scope.Lang) {
 		plan.Scope.CorpusLang = plan.Scope.Lang // The views take any other for another language.
 	}
-	if err := s.Store.CheckLanguage(ctx, plan.Scope); err != nil {
+	if err := s.Store.Corpora.CheckLanguage(ctx, plan.Scope); err != nil {
 		return plan, err
 	}
-	spellings, err := s.Store.Spellings(ctx, b, plan.Scope.Lang)
+	spellings, err := s.Store.Benchmarks.Spellings(ctx, b, plan.Scope.Lang)
 	if err != nil {
 		return plan, err
 	}
@@ -100,7 +100,7 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	targets := make([]producers.Target, len(normalizations))
 	for _, plan.Scope.Normalization = range normalizations {
 		// Otherwise one shard without them would take them from the totals.
-		had, err := s.Store.HasDocuments(ctx, plan.Scope)
+		had, err := s.Store.Corpora.HasDocuments(ctx, plan.Scope)
 		if spec.Documents = spec.Documents || had; err != nil {
 			return plan, err
 		}
@@ -121,7 +121,7 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 
 // addLost adds the sources of earlier commands whose shards are gone from the store, if this one would read them the same way.
 func addLost(ctx context.Context, s *services.Services, plan *producers.Corpus, target producers.Target) error {
-	lost, err := s.Store.LostSources(ctx, target.Scope)
+	lost, err := s.Store.Corpora.LostSources(ctx, target.Scope)
 	if len(lost) == 0 {
 		return err
 	}

@@ -59,7 +59,7 @@ func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (
 	}
 	sample.ID = digest.Short(identity...)
 
-	if done, err := s.Store.HasSample(ctx, sample.ID); err != nil {
+	if done, err := s.Store.Samples.Has(ctx, sample.ID); err != nil {
 		return Sampled{}, err
 	} else if !done {
 		if err := s.OpenAll(ctx); err != nil {
@@ -72,13 +72,13 @@ func Sample(ctx context.Context, s *services.Services, spec config.SampleSpec) (
 			return Sampled{}, err
 		}
 	}
-	if err := s.Store.SaveSample(ctx, sample); err != nil {
+	if err := s.Store.Samples.Save(ctx, sample); err != nil {
 		return Sampled{}, err
 	}
-	if err := s.Store.DropSearch(ctx, clickhouse.Search{Corpus: sample.Corpus, ID: sample.ID}.Scope(sample.Lang, clickhouse.Unfolded)); err != nil {
+	if err := s.Store.Searches.Drop(ctx, clickhouse.Search{Corpus: sample.Corpus, ID: sample.ID}.Scope(sample.Lang, clickhouse.Unfolded)); err != nil {
 		return Sampled{}, err
 	}
-	sentences, err := s.Store.Sentences(ctx, []string{sample.ID}, 0)
+	sentences, err := s.Store.Samples.Sentences(ctx, []string{sample.ID}, 0)
 	return Sampled{sample, len(sentences)}, err
 }
 
@@ -92,14 +92,14 @@ func Frequencies(ctx context.Context, s *services.Services, b *benchmark.Benchma
 		if lang != "" && lang != candidate {
 			continue
 		}
-		frequency, err := s.Store.Frequencies(ctx, scope, rule)
+		frequency, err := s.Store.Corpora.Frequencies(ctx, scope, rule)
 		if err != nil {
 			return scope, nil, err
 		}
 		if len(frequency) == 0 {
 			continue
 		}
-		coverage, err := s.Store.Coverage(ctx, scope)
+		coverage, err := s.Store.Corpora.Coverage(ctx, scope)
 		if coverage.Done < coverage.Expected {
 			slog.Warn("the frequencies are from part of the corpus", "shards", coverage.Done, "of", coverage.Expected)
 		}
@@ -132,7 +132,7 @@ func excerpts(ctx context.Context, s *services.Services, scope clickhouse.Scope,
 	if err != nil {
 		return nil, err
 	}
-	counted, err := s.Store.CountedSources(ctx, scope.Corpus)
+	counted, err := s.Store.Corpora.CountedSources(ctx, scope.Corpus)
 	if err != nil {
 		return nil, err
 	}

@@ -110,27 +110,27 @@ func Load(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) 
 
 func save(ctx context.Context, s *services.Services, b benchmark.Checked) (l Loaded, err error) {
 	l.Checked = b
-	if l.Rules, err = s.Store.Languages(ctx); err != nil {
+	if l.Rules, err = s.Store.Languages.Catalog(ctx); err != nil {
 		return l, err
 	}
 	for _, doubt := range l.LanguageDoubts() {
 		slog.Warn(doubt)
 	}
-	stored, err := s.Store.Benchmarks(ctx)
+	stored, err := s.Store.Benchmarks.List(ctx)
 	if err != nil {
 		return l, err
 	}
 	if i := slices.IndexFunc(stored, func(b clickhouse.BenchmarkInfo) bool { return b.Name == l.Name }); i >= 0 {
 		l.Before = stored[i].Version
 	}
-	extras, err := s.Store.LatestExtras(ctx, l.Name, l.Version)
+	extras, err := s.Store.Benchmarks.LatestExtras(ctx, l.Name, l.Version)
 	if err != nil {
 		return l, err
 	}
 	if l.Changed = l.Before != l.Version || extras != l.Extras; !l.Changed {
 		return l, nil
 	}
-	return l, s.Store.SaveBenchmark(ctx, l.Benchmark)
+	return l, s.Store.Benchmarks.Save(ctx, l.Benchmark)
 }
 
 // DemoBenchmark is the name of the built-in sample, which is used only if it is named or alone.
@@ -141,7 +141,7 @@ func Chosen(ctx context.Context, s *services.Services) (clickhouse.BenchmarkInfo
 	if err := s.OpenStore(ctx); err != nil {
 		return clickhouse.BenchmarkInfo{}, err
 	}
-	loaded, err := s.Store.Benchmarks(ctx)
+	loaded, err := s.Store.Benchmarks.List(ctx)
 	if err != nil {
 		return clickhouse.BenchmarkInfo{}, err
 	}
@@ -172,6 +172,6 @@ func Whole(ctx context.Context, s *services.Services) (clickhouse.BenchmarkInfo,
 	if err != nil {
 		return info, nil, err
 	}
-	b, err := s.Store.Benchmark(ctx, info.Name, info.Version)
+	b, err := s.Store.Benchmarks.Get(ctx, info.Name, info.Version)
 	return info, b, err
 }

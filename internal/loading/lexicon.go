@@ -44,6 +44,6 @@ func LoadLexicon(ctx context.Context, s *services.Services, spec config.LexiconS
 			proper++
 		}
 	}
-	changed, err := s.Store.SaveLexicon(ctx, lang, version, filepath.Base(spec.Path), entries)
+	changed, err := s.Store.Lexicons.Save(ctx, lang, version, filepath.Base(spec.Path), entries)
 	return Lexicon{Lang: lang, Version: version, Entries: len(entries), ProperNouns: proper, Changed: changed}, err
 }

@@ -22,7 +22,7 @@ const (
 
 // NewSentenceSet makes a set whose contexts are the samples of sentences that the selection names.
 func NewSentenceSet(ctx context.Context, store *clickhouse.Store, b *benchmark.Benchmark, t *task.Task, selection Selection) (*Set, error) {
-	sentences, err := store.Sentences(ctx, selection.Samples, selection.Contexts)
+	sentences, err := store.Samples.Sentences(ctx, selection.Samples, selection.Contexts)
 	if err != nil {
 		return nil, err
 	}

@@ -190,7 +190,7 @@ func openUntreated(ctx context.Context, store *clickhouse.Store, stored clickhou
 		}
 	}
 	current := *b
-	if current.Rules, err = store.Languages(ctx); err != nil {
+	if current.Rules, err = store.Languages.Catalog(ctx); err != nil {
 		return nil, err
 	}
 	if b = &current; t.Contexts != task.Sampled {

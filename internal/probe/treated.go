@@ -38,7 +38,7 @@ func newTreater(ctx context.Context, store *clickhouse.Store, s *Source, stored 
 	for _, lang := range s.benchmark.Languages {
 		var words []string
 		if version := stored.Lexicons[lang]; version != "" {
-			if words, err = store.Words(ctx, lang, version); err != nil {
+			if words, err = store.Lexicons.Words(ctx, lang, version); err != nil {
 				return nil, err
 			}
 		}
@@ -65,7 +65,7 @@ func (s *Set) Treated(ctx context.Context, store *clickhouse.Store, treatment *t
 	}
 	stored := treating{File: treatment.File}
 	if treatment.Change == task.Twin {
-		if stored.Lexicons, err = store.Lexicons(ctx); err != nil {
+		if stored.Lexicons, err = store.Lexicons.Versions(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -18,7 +18,7 @@ func Recall(ctx context.Context, store *clickhouse.Store, name string, set click
 	if err != nil {
 		return nil, err
 	}
-	bound, err := store.Model(ctx, name)
+	bound, err := store.Models.Get(ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -29,13 +29,13 @@ func Drop(ctx context.Context, s *services.Services, drop clickhouse.Drop) (d Dr
 		return d, err
 	}
 	d.Drop = drop
-	if d.Sets, err = s.Store.Covered(ctx, drop); err != nil {
+	if d.Sets, err = s.Store.Drops.Covered(ctx, drop); err != nil {
 		return d, err
 	}
 	if err := checkExists(ctx, s, d); err != nil {
 		return d, err
 	}
-	if err := s.Store.Announce(ctx, drop); err != nil {
+	if err := s.Store.Drops.Announce(ctx, drop); err != nil {
 		return d, err
 	}
 	models := []string{drop.Model}
@@ -50,15 +50,15 @@ func Drop(ctx context.Context, s *services.Services, drop clickhouse.Drop) (d Dr
 	}
 	subscription.Sweep(ctx, s.Store, s.Cluster) // It knows a topic by its set, which is about to go.
 	if drop.Benchmark != "" {
-		if d.Corpora, err = s.Store.DropCorporaOf(ctx, drop.Benchmark); err != nil {
+		if d.Corpora, err = s.Store.Corpora.DropAllOf(ctx, drop.Benchmark); err != nil {
 			return d, err
 		}
 	}
-	if err := s.Store.Erase(ctx, drop); err != nil {
+	if err := s.Store.Drops.Erase(ctx, drop); err != nil {
 		return d, err
 	}
 	for _, model := range models {
-		if err := s.Store.EraseLate(ctx, model); err != nil {
+		if err := s.Store.Drops.EraseLate(ctx, model); err != nil {
 			return d, err
 		}
 	}
@@ -69,7 +69,7 @@ func checkExists(ctx context.Context, s *services.Services, d Dropped) error {
 	if len(d.Sets) > 0 {
 		return nil
 	}
-	switch found, err := s.Store.HasRows(ctx, d.Drop); {
+	switch found, err := s.Store.Drops.HasRows(ctx, d.Drop); {
 	case found || err != nil:
 		return err
 	case d.Benchmark != "":
@@ -83,7 +83,7 @@ func checkExists(ctx context.Context, s *services.Services, d Dropped) error {
 // releaseGroup deletes a model's group if it has no set left. It waits while the members leave, or time out.
 func releaseGroup(ctx context.Context, s *services.Services, model string) error {
 	for deadline := time.Now().Add(s.Kafka.SessionTimeout + 2*services.WorkerDrain); model != ""; {
-		if left, err := s.Store.Subscriptions(ctx, model); len(left) > 0 || err != nil {
+		if left, err := s.Store.Subscriptions.Sets(ctx, model); len(left) > 0 || err != nil {
 			return err
 		}
 		err := s.Cluster.DeleteGroup(ctx, s.Cluster.ModelGroup(model))

@@ -199,7 +199,7 @@ func testFlags(l *lab) {
 	chose := func(text string) string {
 		return `{"method":"reply","choices":["positive","negative"],"text":"` + text + `"}`
 	}
-	b, err := l.store.Benchmarks(l.Context())
+	b, err := l.store.Benchmarks.List(l.Context())
 	testenv.Must(l, err)
 	for i, c := range [][3]string{
 		{"qa", "Sfa", "length"},
@@ -209,9 +209,9 @@ func testFlags(l *lab) {
 		{"sentiment", `{"method":"likelihood","choices":["positive","negative"],"choice":"positive","logprobs":[-1,-1]}`, ""},
 	} {
 		set := clickhouse.PromptSet{ID: "planted " + c[0], Benchmark: b[0].Name, Version: b[0].Version, Task: c[0], Prompts: 3}
-		testenv.Must(l, l.store.SavePromptSet(l.Context(), set))
-		testenv.Must(l, l.store.Subscribe(l.Context(), "planted", set.ID))
-		testenv.Must(l, l.store.SaveAnswers(l.Context(), "planted", []clickhouse.Answer{{
+		testenv.Must(l, l.store.Sets.Save(l.Context(), set))
+		testenv.Must(l, l.store.Subscriptions.Open(l.Context(), "planted", set.ID))
+		testenv.Must(l, l.store.Answers.Save(l.Context(), "planted", []clickhouse.Answer{{
 			Prompt: clickhouse.Prompt{EntityID: fmt.Sprint(i), Lang: "en"}, Set: set.ID, Task: c[0], Spelling: "Sfax", Expected: "positive",
 			Reply: clickhouse.Reply{Text: c[1], FinishReason: c[2]},
 		}}))

@@ -61,7 +61,7 @@ func binding(m config.ModelSpec, identity model.Identity) clickhouse.Model {
 // answeredAs returns what a name's replies came from. The origins outrank the binding, which a worker
 // with another model can replace until the first reply. Only generated replies depend on the decoding.
 func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Model) (known model.Identity, decodings []string, err error) {
-	origins, err := s.Store.Origins(ctx, bound.Name)
+	origins, err := s.Store.Replies.Origins(ctx, bound.Name)
 	if err != nil {
 		return known, nil, err
 	}
@@ -76,7 +76,7 @@ func answeredAs(ctx context.Context, s *services.Services, bound clickhouse.Mode
 	}
 	known.Precision = bound.Precision
 	if len(decodings) == 0 {
-		decoded, err := s.Store.HasAnswers(ctx, bound.Name, task.QA) // Those of format 1 have no origin.
+		decoded, err := s.Store.Answers.Exist(ctx, bound.Name, task.QA) // Those of format 1 have no origin.
 		if !decoded || bound.Kind == model.Extractor {
 			return known, nil, err
 		}
@@ -103,10 +103,10 @@ func conflicting(wanted probe.Decoding, stored []string) string {
 // other settings. It returns the binding so far, and the one to store.
 func checkBinding(ctx context.Context, s *services.Services, spec config.ModelSpec, identity model.Identity) (bound *clickhouse.Model, wanted clickhouse.Model, err error) {
 	wanted = binding(spec, identity)
-	if bound, err = s.Store.Model(ctx, spec.Name); bound == nil {
+	if bound, err = s.Store.Models.Get(ctx, spec.Name); bound == nil {
 		return nil, wanted, err
 	}
-	if used, err := s.Store.HasReplies(ctx, spec.Name); !used {
+	if used, err := s.Store.Replies.Exist(ctx, spec.Name); !used {
 		return bound, wanted, err
 	}
 	known, decodings, err := answeredAs(ctx, s, *bound)
@@ -137,7 +137,7 @@ type connection struct {
 
 // connect reaches a model's servers, or starts one. patience is how long they may then be away; 0 for ever.
 func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, workers int, patience time.Duration) (_ *connection, err error) {
-	bound, err := s.Store.Model(ctx, spec.Name)
+	bound, err := s.Store.Models.Get(ctx, spec.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -195,7 +195,7 @@ func connect(ctx context.Context, s *services.Services, spec config.ModelSpec, w
 	}
 	bound, wanted, err := checkBinding(ctx, s, spec, identity)
 	if wanted.Kind, wanted.Libraries = c.Client.Kind(), c.Client.Libraries(); err == nil && (bound == nil || *bound != wanted) {
-		err = s.Store.SaveModel(ctx, wanted)
+		err = s.Store.Models.Save(ctx, wanted)
 	}
 	return c, err
 }

@@ -41,7 +41,7 @@ func planProbe(ctx context.Context, s *services.Services, spec config.ModelSpec,
 	}
 	var sets []*probe.Set
 	for _, t := range tasks {
-		if err := s.Store.CheckTask(ctx, t); err != nil {
+		if err := s.Store.Tasks.Check(ctx, t); err != nil {
 			return nil, err
 		}
 		set, err := PlanSet(ctx, s, spec, t, tasks, b, kind)
@@ -74,7 +74,7 @@ func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, t
 		return nil, err
 	}
 	if t.Contexts == task.Sampled {
-		selection.Samples, err = s.Store.LatestSamples(ctx, clickhouse.BenchmarkInfo{Name: b.Name, Version: b.Version}, spec.Corpus)
+		selection.Samples, err = s.Store.Samples.Latest(ctx, clickhouse.BenchmarkInfo{Name: b.Name, Version: b.Version}, spec.Corpus)
 		if len(selection.Samples) == 0 {
 			return nil, cmp.Or(err, fmt.Errorf("%s needs sentences: run `caravan sample --corpus NAME` first", t.Name))
 		}
@@ -92,7 +92,7 @@ func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, t
 		if rule != language.CountingRules[0] {
 			selection.Rule = rule
 		}
-		if selection.Frequent, err = s.Store.MostFrequent(ctx, scope, rule, spec.Top); err != nil {
+		if selection.Frequent, err = s.Store.Corpora.MostFrequent(ctx, scope, rule, spec.Top); err != nil {
 			return nil, err
 		}
 	}
@@ -120,7 +120,7 @@ func Catalog(ctx context.Context, s *services.Services) (task.Catalog, error) {
 	if err := s.OpenStore(ctx); err != nil {
 		return nil, err
 	}
-	return s.Store.Tasks(ctx)
+	return s.Store.Tasks.Catalog(ctx)
 }
 
 // Tasks is those that a model is to be asked, and their controls.

@@ -32,7 +32,7 @@ func prepare(ctx context.Context, s *services.Services, c *connection, spec conf
 // prepareTagger ties the types to labels: as the settings say, or else as the
 // ner_labels table does, or else by the usual names.
 func prepareTagger(ctx context.Context, s *services.Services, c *connection, spec config.ModelSpec, types []string, allNeeded bool) error {
-	stored, err := s.Store.Labels(ctx, c.Name)
+	stored, err := s.Store.Models.Labels(ctx, c.Name)
 	if err != nil {
 		return err
 	}
@@ -62,10 +62,10 @@ func prepareTagger(ctx context.Context, s *services.Services, c *connection, spe
 	if seen == nil {
 		slog.Warn("the model does not say which entities it was fine-tuned on, so only those in the seen_entities table are left out")
 	}
-	if err := s.Store.SaveSeen(ctx, c.Name, seen); err != nil {
+	if err := s.Store.Models.SaveSeen(ctx, c.Name, seen); err != nil {
 		return err
 	}
-	return s.Store.SaveLabels(ctx, c.Name, changed)
+	return s.Store.Models.SaveLabels(ctx, c.Name, changed)
 }
 
 // relabels reports whether the settings tie a set's types to other labels than are stored.
@@ -78,14 +78,14 @@ func relabels(ctx context.Context, s *services.Services, spec config.ModelSpec, 
 			return false, fmt.Errorf("--label names the type %q, which is not among those probed: %s", entityType, strings.Join(set.Types, ", "))
 		}
 	}
-	stored, err := s.Store.Labels(ctx, spec.Name)
+	stored, err := s.Store.Models.Labels(ctx, spec.Name)
 	return slices.ContainsFunc(set.Types, func(t string) bool {
 		return stored[t] == "" || cmp.Or(spec.Labels[t], spec.Labels[probe.Family(t)], stored[t]) != stored[t]
 	}), err
 }
 
 func countVocabulary(ctx context.Context, s *services.Services, c *connection) error {
-	if known, err := s.Store.HasVocabulary(ctx, c.Name); known || err != nil {
+	if known, err := s.Store.Models.HasVocabulary(ctx, c.Name); known || err != nil {
 		return err
 	}
 	if !c.Client.ListsVocabulary() {
@@ -97,13 +97,13 @@ func countVocabulary(ctx context.Context, s *services.Services, c *connection) e
 	if err != nil {
 		return err
 	}
-	return s.Store.SaveVocabulary(ctx, c.Name, len(vocabulary), probe.CountScripts(vocabulary))
+	return s.Store.Models.SaveVocabulary(ctx, c.Name, len(vocabulary), probe.CountScripts(vocabulary))
 }
 
 // describeModel stores, for a worker, what a probe with no server of its own cannot find out.
 func describeModel(ctx context.Context, s *services.Services, c *connection, spec config.ModelSpec) error {
 	if c.Client.Kind() == model.Tagger {
-		types, err := s.Store.Types(ctx)
+		types, err := s.Store.Benchmarks.Types(ctx)
 		if err == nil {
 			err = prepareTagger(ctx, s, c, spec, types, false)
 		}

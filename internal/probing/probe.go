@@ -57,7 +57,7 @@ func open(ctx context.Context, s *services.Services, spec config.ModelSpec) (bou
 	if err := s.OpenStore(ctx); err != nil {
 		return nil, wanted, err
 	}
-	if err := s.Store.EraseLate(ctx, spec.Name); err != nil { // A worker may have been killed before it could.
+	if err := s.Store.Drops.EraseLate(ctx, spec.Name); err != nil { // A worker may have been killed before it could.
 		return nil, wanted, err
 	}
 	return checkBinding(ctx, s, spec, model.Identity{})
@@ -105,7 +105,7 @@ func Probe(ctx context.Context, s *services.Services, spec config.ModelSpec, opt
 		return err
 	}
 	p := &probing{Services: s, Options: options, spec: spec, finished: finished, bound: cmp.Or(bound, &clickhouse.Model{})}
-	if p.watch, err = s.Store.Watch(ctx); err != nil {
+	if p.watch, err = s.Store.Drops.Watch(ctx); err != nil {
 		return err
 	}
 	defer func() { p.connection.close() }()
@@ -146,7 +146,7 @@ func SaveSize(ctx context.Context, s *services.Services, spec config.ModelSpec) 
 	if parameters == 0 {
 		return err
 	}
-	return s.Store.SaveSize(ctx, spec.Name, parameters)
+	return s.Store.Models.SaveSize(ctx, spec.Name, parameters)
 }
 
 func (p *probing) connect(ctx context.Context) (err error) {
@@ -179,7 +179,7 @@ func (w work) isDone() bool { return w.before.Answered+w.before.Failed >= w.set.
 // workOf counts a set's failures as still to do if the flag says so, if the set was given up as a whole, or if some prompts lacked room.
 func (p *probing) workOf(ctx context.Context, set *probe.Set) (work, error) {
 	w := work{set: set, run: clickhouse.Run{Model: p.spec.Name, Set: set.ID}}
-	doubts, err := p.Store.Doubts(ctx, w.run.Model, w.run.Set)
+	doubts, err := p.Store.Answers.Doubts(ctx, w.run.Model, w.run.Set)
 	if err != nil {
 		return w, err
 	}
@@ -193,7 +193,7 @@ func (p *probing) workOf(ctx context.Context, set *probe.Set) (work, error) {
 			return w, err
 		}
 	}
-	w.before, err = p.Store.Progress(ctx, w.run)
+	w.before, err = p.Store.Answers.Progress(ctx, w.run)
 	w.before.Answered -= min(w.cramped, w.before.Answered)
 	return w, err
 }
@@ -210,7 +210,7 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 		}
 	}
 	for _, set := range sets {
-		if err := p.Store.SaveTask(ctx, set.Definition(), set.PromptSet); err != nil {
+		if err := p.Store.Tasks.Save(ctx, set.Definition(), set.PromptSet); err != nil {
 			return err
 		}
 	}
@@ -235,13 +235,13 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 }
 
 func (p *probing) summarize(ctx context.Context, w work, after clickhouse.Progress) error {
-	doubts, err := p.Store.Doubts(ctx, w.run.Model, w.run.Set)
+	doubts, err := p.Store.Answers.Doubts(ctx, w.run.Model, w.run.Set)
 	if err != nil {
 		return err
 	}
 	summary := Summary{Model: p.spec.Name, Set: w.set, Before: w.before, After: after, CutOff: doubts.CutOff, Untreated: doubts.Untreated}
 	if w.set.Definition().Ask == task.Choose {
-		if summary.NamedNone, err = p.Store.NamedNone(ctx, w.run.Model, w.run.Set); err != nil {
+		if summary.NamedNone, err = p.Store.Answers.NamedNone(ctx, w.run.Model, w.run.Set); err != nil {
 			return err
 		}
 	}
@@ -269,7 +269,7 @@ func (p *probing) check(ctx context.Context, w work) error {
 // withdrawCramped makes failures of the replies that lacked room, and returns a run that asks them again.
 func (p *probing) withdrawCramped(ctx context.Context, w work) (run clickhouse.Run, err error) {
 	slog.Info("asking again, with more room, for the replies that were cut off", "model", w.run.Model, "replies", w.cramped)
-	if err := p.Store.WithdrawCramped(ctx, w.run.Model, w.run.Set, p.watch); err != nil {
+	if err := p.Store.Answers.WithdrawCramped(ctx, w.run.Model, w.run.Set, p.watch); err != nil {
 		return run, err
 	}
 	now, err := p.Store.Now(ctx)

@@ -43,7 +43,7 @@ func checkWordLists(ctx context.Context, s *services.Services, set *probe.Set) e
 	if !set.HasTwins() {
 		return nil
 	}
-	lists, err := s.Store.Lexicons(ctx)
+	lists, err := s.Store.Lexicons.Versions(ctx)
 	if err != nil {
 		return err
 	}

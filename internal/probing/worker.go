@@ -18,7 +18,7 @@ func Worker(ctx context.Context, s *services.Services, spec config.ModelSpec) er
 		return err
 	}
 	return s.Serve(ctx, func(started func(func(context.Context) (int64, error))) error {
-		if err := s.Store.EraseLate(ctx, spec.Name); err != nil {
+		if err := s.Store.Drops.EraseLate(ctx, spec.Name); err != nil {
 			return err
 		}
 		c, err := connect(ctx, s, spec, 1, 0) // With no end to its patience: a large model takes many minutes to come up.

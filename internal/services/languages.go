@@ -34,7 +34,7 @@ func (s *Services) Catalog(ctx context.Context) (language.Catalog, error) {
 		if err := s.OpenStore(ctx); err != nil {
 			return nil, err
 		}
-		return s.Store.Languages(ctx)
+		return s.Store.Languages.Catalog(ctx)
 	}
 	catalog := language.Builtin()
 	own, err := s.ownLanguages()

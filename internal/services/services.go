@@ -88,7 +88,7 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 	if len(own) == 0 {
 		return nil
 	}
-	return s.Store.SaveLanguages(ctx, own)
+	return s.Store.Languages.Save(ctx, own)
 }
 
 // OnlyRead brings the store up to date, and then puts one that cannot write in its place.

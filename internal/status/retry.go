@@ -63,7 +63,7 @@ func retryShard(s *services.Services, f clickhouse.FailedShard) string {
 // retryProbe gives the flags that draw the same set again.
 func retryProbe(ctx context.Context, s *services.Services, p clickhouse.ProbeStatus) (string, error) {
 	var selection probe.Selection
-	bound, err := s.Store.Model(ctx, p.Model)
+	bound, err := s.Store.Models.Get(ctx, p.Model)
 	if err := cmp.Or(err, json.Unmarshal([]byte(p.Selection), &selection)); err != nil {
 		return "", err
 	}

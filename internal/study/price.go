@@ -213,7 +213,7 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task,
 		return price, err
 	}
 	if p.loaded {
-		bound, err := p.Store.Model(ctx, spec.Name)
+		bound, err := p.Store.Models.Get(ctx, spec.Name)
 		if err != nil {
 			return price, err
 		}
@@ -223,7 +223,7 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task,
 			price.planned, price.set = true, set
 			treated, err := probing.Treated(ctx, p.Services, spec, set, all)
 			for _, each := range append(treated, set) {
-				done, progressErr := p.Store.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: each.ID})
+				done, progressErr := p.Store.Answers.Progress(ctx, clickhouse.Run{Model: spec.Name, Set: each.ID})
 				price.Left, price.Of, err = price.Left+each.Prompts-done.Answered-done.Failed, price.Of+each.Prompts, cmp.Or(err, progressErr)
 			}
 			return price, err

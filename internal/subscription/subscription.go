@@ -34,7 +34,7 @@ const (
 
 // Open returns the subscriptions that workers should serve, from the latest.
 func Open(ctx context.Context, store *clickhouse.Store) ([]clickhouse.Subscription, error) {
-	return store.OpenSubscriptions(ctx, lease)
+	return store.Subscriptions.Unfinished(ctx, lease)
 }
 
 // Topics returns those that a model's workers should read.
@@ -49,7 +49,7 @@ func Topics(cluster *topics.Cluster, open []clickhouse.Subscription, model strin
 
 // Attend asks a set of a model, and keeps the subscription open until leave is told whether the set was finished.
 func Attend(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, model, set string) (leave func(finished bool), err error) {
-	if err := store.Subscribe(ctx, model, set); err != nil {
+	if err := store.Subscriptions.Open(ctx, model, set); err != nil {
 		return nil, err
 	}
 	Sweep(ctx, store, cluster) // Before as well as after, since a probe that is killed has no after.
@@ -57,15 +57,15 @@ func Attend(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
 		for wait.Sleep(attending, renewInterval) == nil {
-			_ = store.Renew(ctx, model, set) // The producer's own queries report an outage.
+			_ = store.Subscriptions.Renew(ctx, model, set) // The producer's own queries report an outage.
 		}
 	})
 	return func(finished bool) {
 		stop()
 		renewing.Wait()
-		end, timeout := store.CloseSubscription, tidyTimeout
+		end, timeout := store.Subscriptions.Close, tidyTimeout
 		if !finished {
-			end, timeout = store.LeaveSubscription, hastyTidyTimeout
+			end, timeout = store.Subscriptions.Leave, hastyTidyTimeout
 		}
 		tidying, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 		defer cancel()
@@ -116,7 +116,7 @@ func closeIdle(ctx context.Context, store *clickhouse.Store, cluster *topics.Clu
 				continue
 			}
 		}
-		if err := store.CloseSubscription(ctx, s.Model, s.Set); err != nil {
+		if err := store.Subscriptions.Close(ctx, s.Model, s.Set); err != nil {
 			return err
 		}
 	}
@@ -137,7 +137,7 @@ func deleteUnwanted(ctx context.Context, store *clickhouse.Store, cluster *topic
 		if slices.ContainsFunc(open, func(s clickhouse.Subscription) bool { return s.Set == set }) {
 			continue
 		}
-		ours, err := store.PromptSet(ctx, set) // Another store may have been given the same prefix.
+		ours, err := store.Sets.Get(ctx, set) // Another store may have been given the same prefix.
 		if ours != nil {
 			err = cluster.DeleteTopic(ctx, cluster.Prompts(set))
 		}

@@ -158,7 +158,7 @@ func train(ctx context.Context, s *services.Services, plan *Plan) (Trained, erro
 	if err := errors.Join(err, s.OpenStore(ctx)); err != nil {
 		return Trained{}, err
 	}
-	return Trained{result, plan.Out}, s.Store.SaveFinetune(ctx, clickhouse.Finetune{
+	return Trained{result, plan.Out}, s.Store.Models.SaveFinetune(ctx, clickhouse.Finetune{
 		Folder: folder, Base: plan.Recipe.Base, Task: plan.Recipe.Task, Data: plan.Data, Sentences: result.Sentences, Recipe: string(described),
 		LearningRate: result.Best.LearningRate, Epoch: result.Best.Epoch, ValidationF1: result.Best.F1, TestF1: result.TestF1,
 	})
@@ -177,7 +177,7 @@ func distantSentences(ctx context.Context, s *services.Services, spec *config.Fi
 	var texts map[string]string
 	key := func(e benchmark.Entity) string { return e.ID }
 	if spec.Articles == "" {
-		texts, err = s.Store.Articles(ctx, info, spec.Lang)
+		texts, err = s.Store.Benchmarks.Articles(ctx, info, spec.Lang)
 	} else {
 		texts, err = finetune.ReadArticles(spec.Articles)
 		key = func(e benchmark.Entity) string { return e.Text[lang] }

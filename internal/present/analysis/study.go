@@ -43,10 +43,10 @@ type Study struct {
 func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (*Study, error) {
 	s := &Study{store: store, ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}, peers: map[string][]string{}, languages: map[string]int{}}
 	var err error
-	if s.tasks, err = store.Tasks(ctx); err != nil {
+	if s.tasks, err = store.Tasks.Catalog(ctx); err != nil {
 		return nil, err
 	}
-	if s.rules, err = store.Languages(ctx); err != nil {
+	if s.rules, err = store.Languages.Catalog(ctx); err != nil {
 		return nil, err
 	}
 	first := s.rules.For(b.Languages[0]).Rule

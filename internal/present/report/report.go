@@ -79,7 +79,7 @@ func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchmar
 	if err := store.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	loaded, err := store.Benchmarks(ctx)
+	loaded, err := store.Benchmarks.List(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func (v *visit) answers() (view, error) {
 }
 
 func (v *visit) listing(b clickhouse.BenchmarkInfo, all []analysis.Row) (l listing, fields []field, err error) {
-	catalog, err := keep(v, "tasks", func(v *visit) (task.Catalog, error) { return v.Store.Tasks(v.ctx) })
+	catalog, err := keep(v, "tasks", func(v *visit) (task.Catalog, error) { return v.Store.Tasks.Catalog(v.ctx) })
 	if err != nil {
 		return l, nil, err
 	}

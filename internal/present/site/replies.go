@@ -30,14 +30,14 @@ func (l listing) legend() string {
 
 // recall returns how to render a run's prompts.
 func (v *visit) recall(run analysis.Row) (probing.Asked, error) {
-	set, err := v.Store.PromptSet(v.ctx, run.Text("prompt_set"))
+	set, err := v.Store.Sets.Get(v.ctx, run.Text("prompt_set"))
 	if set == nil {
 		return nil, cmp.Or[error](err, missing("the store has no such prompt set"))
 	}
 	fixed := *v
 	fixed.edition = "" // A version of a benchmark never changes.
 	b, err := keep(&fixed, fmt.Sprintf("benchmark %q %q %q", set.Benchmark, set.Version, set.Extras), func(v *visit) (*benchmark.Benchmark, error) {
-		return v.Store.BenchmarkAt(v.ctx, set.Benchmark, set.Version, set.Extras)
+		return v.Store.Benchmarks.GetWithExtras(v.ctx, set.Benchmark, set.Version, set.Extras)
 	})
 	if err != nil {
 		return nil, err

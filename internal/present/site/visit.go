@@ -183,7 +183,7 @@ func (v *visit) choice(name, label, none string, values ...string) field {
 
 // benchmark returns the one in the address, or in the settings, or else the first that is not the demo's; and the field that changes it.
 func (v *visit) benchmark() (clickhouse.BenchmarkInfo, field, error) {
-	all, err := keep(v, "benchmarks", func(v *visit) ([]clickhouse.BenchmarkInfo, error) { return v.Store.Benchmarks(v.ctx) })
+	all, err := keep(v, "benchmarks", func(v *visit) ([]clickhouse.BenchmarkInfo, error) { return v.Store.Benchmarks.List(v.ctx) })
 	if len(all) == 0 {
 		return clickhouse.BenchmarkInfo{}, field{}, cmp.Or(err, errNoBenchmark)
 	}

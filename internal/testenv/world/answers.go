@@ -47,10 +47,10 @@ func (w *World) PlantSet(model string, p Set, reply func(e *Entity, lang string,
 		}
 	}
 	size := uint64(len(p.Entities) * len(p.Languages) * len(p.Contexts))
-	testenv.Must(w.t, w.store.SavePromptSet(w.t.Context(), clickhouse.PromptSet{ID: p.ID, Benchmark: benchmark, Version: version, Task: p.Task, Selection: "{}", Prompts: size,
+	testenv.Must(w.t, w.store.Sets.Save(w.t.Context(), clickhouse.PromptSet{ID: p.ID, Benchmark: benchmark, Version: version, Task: p.Task, Selection: "{}", Prompts: size,
 		Untreated: p.Untreated, Treatment: map[bool]string{true: p.ID}[p.Untreated != ""]}))
-	testenv.Must(w.t, w.store.Subscribe(w.t.Context(), model, p.ID))
-	testenv.Must(w.t, w.store.SaveAnswers(w.t.Context(), model, answers))
+	testenv.Must(w.t, w.store.Subscriptions.Open(w.t.Context(), model, p.ID))
+	testenv.Must(w.t, w.store.Answers.Save(w.t.Context(), model, answers))
 }
 
 // RightAt replies rightly with this chance.
@@ -96,8 +96,8 @@ func (w *World) Answer() (scores map[string][]Trial, tags map[*Entity][]string) 
 			record("contains", e, One(form <= 2), 1)
 			return []string{e.Text + ".", "مدينة " + e.Text, "هي " + e.Text, "لا"}[form]
 		})
-		testenv.Must(w.t, w.store.SaveLabels(w.t.Context(), model, map[string]string{"locations": "LOC", "food": "FOOD"}))
-		testenv.Must(w.t, w.store.SaveSeen(w.t.Context(), model, []string{w.Entities[0].Text}))
+		testenv.Must(w.t, w.store.Models.SaveLabels(w.t.Context(), model, map[string]string{"locations": "LOC", "food": "FOOD"}))
+		testenv.Must(w.t, w.store.Models.SaveSeen(w.t.Context(), model, []string{w.Entities[0].Text}))
 		w.Plant(model, "ner", w.Entities, 2, func(e *Entity, _ int) any {
 			label, form := map[string]string{"locations": "LOC", "food": "FOOD"}[e.Type], w.Random.IntN(3)+1
 			if w.Random.Float64() < skill[e.Word] {
@@ -116,8 +116,8 @@ func (w *World) Answer() (scores map[string][]Trial, tags map[*Entity][]string) 
 			}
 			return object{"pieces": pieces, "token_ids": make([]int, e.Tokens)}
 		})
-		testenv.Must(w.t, w.store.SaveVocabulary(w.t.Context(), model, 9000, map[string]uint64{"Arabic": uint64(1000 >> m)}))
-		testenv.Must(w.t, w.store.SaveSize(w.t.Context(), model, []float64{7e9, 5e8}[m]))
+		testenv.Must(w.t, w.store.Models.SaveVocabulary(w.t.Context(), model, 9000, map[string]uint64{"Arabic": uint64(1000 >> m)}))
+		testenv.Must(w.t, w.store.Models.SaveSize(w.t.Context(), model, []float64{7e9, 5e8}[m]))
 		scores["cbs_sum"] = append(scores["cbs_sum"], w.infill(model)...)
 	}
 	w.Plant("tagger", "pos", w.Entities[:40], 5, func(e *Entity, _ int) any {

@@ -7,6 +7,9 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
+// Tickets holds the reports of counters that read shards by themselves, as they do with --direct.
+type Tickets struct{ store *Store }
+
 // The states of a Reading.
 const (
 	ReadingOn      = "reading"
@@ -33,12 +36,12 @@ type Reading struct {
 
 const readingColumns = "ticket, attempt, state, position, blocks, content_hash, fingerprint, documents, lines, bytes, bad_lines, error"
 
-// SaveReadings stores reports.
-func (s *Store) SaveReadings(ctx context.Context, readings []Reading) error {
+// SaveReports stores reports.
+func (r Tickets) SaveReports(ctx context.Context, readings []Reading) error {
 	if slices.ContainsFunc(readings, func(r Reading) bool { return r.State != ReadingOn }) {
-		defer s.news.tell(nil)
+		defer r.store.news.tell(nil)
 	}
-	return insert(ctx, s, "shard_readings ("+readingColumns+")", readings, func(r Reading) []any {
+	return insert(ctx, r.store, "shard_readings ("+readingColumns+")", readings, func(r Reading) []any {
 		return []any{r.Ticket, r.Attempt, r.State, r.Position, r.Blocks, r.ContentHash, r.Fingerprint, r.Documents, r.Lines, r.Bytes, r.BadLines, r.Error}
 	})
 }
@@ -50,9 +53,9 @@ type Reported struct {
 	Refusals uint64 `ch:"refusals"`
 }
 
-// Readings returns a row for each of the tickets that has a report.
-func (s *Store) Readings(ctx context.Context, tickets []uint64) ([]Reported, error) {
-	return selectAll[Reported](ctx, s, "SELECT "+readingColumns+`, count() OVER own AS reports, countIf(state = 'refused') OVER own AS refusals
+// Progress returns a row for each of the tickets that has a report.
+func (r Tickets) Progress(ctx context.Context, tickets []uint64) ([]Reported, error) {
+	return selectAll[Reported](ctx, r.store, "SELECT "+readingColumns+`, count() OVER own AS reports, countIf(state = 'refused') OVER own AS refusals
 		FROM shard_readings WHERE ticket IN ? WINDOW own AS (PARTITION BY ticket)
 		ORDER BY state DESC, position DESC LIMIT 1 BY ticket SETTINGS max_threads = 1`, ch.GroupSet{Value: column(tickets, func(t uint64) any { return t })})
 }
