@@ -4,11 +4,17 @@ import (
 	"context"
 )
 
-const shownSets = "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = $benchmark AND $models)"
+const (
+	shownSets = "(model, prompt_set) IN (SELECT model, prompt_set FROM main_sets WHERE benchmark = $benchmark AND $models)"
+	// askedSets has the rows of the view probes, without the time that it takes to count their answers.
+	askedSets = `(SELECT DISTINCT model, prompt_set, prompts FROM subscriptions INNER JOIN prompt_sets USING (prompt_set)
+		WHERE benchmark = $benchmark AND $models) AS asked`
+)
 
 // caveats is what a reader must know before trusting the findings. One that finds nothing is left out.
 var caveats = []struct{ opening, query string }{
-	{"Prompts with no answer, which count neither as right nor as wrong", "SELECT sum(unanswered) AS found FROM probes WHERE benchmark = $benchmark AND $models"},
+	{"Prompts with no answer, which count neither as right nor as wrong",
+		"SELECT sum(prompts - answered) AS found FROM " + askedSets + " LEFT JOIN (SELECT model, prompt_set, answered FROM runs) AS r USING (model, prompt_set)"},
 	{"Replies that were cut off at the limit on tokens, and are scored as they stand", "SELECT sum(cut_off) AS found FROM runs WHERE " + shownSets},
 	{"Replies that made none of their task's choices, and so are not right", "SELECT sum(named_none) AS found FROM runs WHERE " + shownSets},
 	{"Shown with other prompts or answers than the task now has", `SELECT arrayStringConcat(arraySort(groupUniqArray(concat(model, ' on ', task))), ', ') AS found

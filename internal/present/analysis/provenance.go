@@ -11,7 +11,7 @@ import (
 
 // Provenance is what it takes to get the same numbers again. A server's address is not part of that, and may hold a secret.
 func (s *Study) Provenance() []*Section {
-	const models = "(SELECT model FROM probes WHERE benchmark = $benchmark AND $models)"
+	const models = "(SELECT model FROM " + askedSets + ")"
 	var rules []string
 	settings := [][2]string{
 		{"caravan", version.String()}, {"built with", version.Libraries()}, {"benchmark", s.Name}, {"benchmark hash", s.Version},
