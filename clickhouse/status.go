@@ -119,7 +119,7 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM `+currentEvents+`
 				WHERE event = 'counted' AND at > now() - 600 GROUP BY ALL) AS pace USING (`+scope+`)
 			ORDER BY `+scope),
-		fillRows(ctx, s, &status.Searches, `SELECT corpus, search, lang, normalization, phrases, shards_done, shards_expected, documents
+		fillRows(ctx, s, &status.Searches, `SELECT corpus, search, lang, normalization, phrases, ifNull(shards_done, 0) AS shards_done, shards_expected, documents
 			FROM searches ORDER BY corpus, asked_at`),
 		fillRows(ctx, s, &status.Probes, `SELECT model, task, benchmark, prompt_set, treatment, selection, seed, prompts, answered, failed, pending, `+secondsLeft+`
 			FROM probes
