@@ -15,7 +15,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/base/metrics"
 	"caravan/internal/corpus"
-	"caravan/internal/corpus/cutting"
+	"caravan/internal/cutting"
 	"caravan/internal/evidence"
 	"caravan/topics"
 )

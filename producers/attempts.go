@@ -12,7 +12,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/corpus"
-	"caravan/internal/corpus/cutting"
+	"caravan/internal/cutting"
 	"caravan/topics"
 )
 

@@ -17,7 +17,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/base/wait"
 	"caravan/internal/corpus"
-	"caravan/internal/corpus/cutting"
+	"caravan/internal/cutting"
 	"caravan/topics"
 )
 

@@ -20,7 +20,11 @@ func demoCommand() *cobra.Command {
 		Example: "  caravan demo\n  caravan demo --model my-model --url http://localhost:8000/v1",
 		Args:    takes(0, 0),
 		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
-			return demo.Run(ctx, s, model, terminal)
+			asked, err := demo.Run(ctx, s, model, terminal)
+			if err != nil {
+				return err
+			}
+			return terminal.Demo(ctx, s, asked)
 		}),
 	}
 	cmd.Flags().StringVar(&model.Name, "model", "", "the model to ask (default "+demo.Models[0]+")")

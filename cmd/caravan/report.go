@@ -8,7 +8,6 @@ import (
 
 	"caravan/internal/config"
 	"caravan/internal/services"
-	"caravan/internal/study"
 )
 
 func reportCommand() *cobra.Command {
@@ -18,11 +17,7 @@ func reportCommand() *cobra.Command {
 		Example: "  caravan report --out report.html\n  caravan report --out report.html --export figures --rule substring",
 		Args:    takes(0, 0),
 		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
-			written, err := study.WriteReport(ctx, s)
-			if err == nil {
-				terminal.Report(written)
-			}
-			return err
+			return terminal.Report(ctx, s)
 		}),
 	}
 	flags, defaults := cmd.Flags(), config.Defaults().Report

@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"caravan/internal/corpus/packing"
+	"caravan/internal/base/packing"
 )
 
 // ListScheme starts a source that is a list of other sources, with one on each line.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"caravan/internal/corpus/packing"
+	"caravan/internal/base/packing"
 )
 
 const globMarks = "*?[{"

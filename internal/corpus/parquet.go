@@ -14,7 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
-	"caravan/internal/corpus/packing"
+	"caravan/internal/base/packing"
 )
 
 // maxPage bounds memory: a page is inflated whole before any document in it can be measured.

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"caravan/internal/corpus/packing"
+	"caravan/internal/base/packing"
 )
 
 // MaxDocument is the most text that one document may have, in bytes.

@@ -11,7 +11,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/corpus"
-	"caravan/internal/corpus/cutting"
+	"caravan/internal/cutting"
 	"caravan/internal/language"
 	"caravan/internal/language/spelling"
 	"caravan/internal/matcher/naive"

@@ -2,23 +2,13 @@ package present
 
 import (
 	"fmt"
-	"slices"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
 	"caravan/internal/base/phrase"
-	"caravan/internal/present/render"
 	"caravan/internal/study"
 )
-
-// Report gives a report's findings, and where it is.
-func (t Terminal) Report(r study.Report) {
-	for _, sentence := range slices.Concat(r.Summary, r.Details) {
-		t.Printf("- %s\n", render.Printable(sentence))
-	}
-	t.Printf("The report is in %s\n", r.Path)
-}
 
 // Price lists what a study has still to read and ask.
 func (t Terminal) Price(p study.Price) error {

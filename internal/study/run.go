@@ -32,7 +32,9 @@ type Display interface {
 	Sampled(counting.Sampled)
 	training.Display
 	Probed(probing.Summary)
-	Report(Report)
+
+	// Report writes the report on the benchmark that the settings choose, once all the other parts are done.
+	Report(context.Context, *services.Services) error
 }
 
 // Run brings the declared study up to date. A part that fails does not hold up the others, nor the report, which flags what is missing.
@@ -147,14 +149,7 @@ func run(ctx context.Context, s *services.Services, display Display) error {
 		}
 	}
 	if s.Report.Out != "" {
-		step("report", func() error {
-			written, err := WriteReport(ctx, s)
-			if err != nil {
-				return err
-			}
-			display.Report(written)
-			return nil
-		})
+		step("report", func() error { return display.Report(ctx, s) })
 	}
 	return cmp.Or(ctx.Err(), errors.Join(failures...))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/paulmach/osm/osmpbf"
 	"github.com/paulmach/osm/osmxml"
 
-	"caravan/internal/corpus/packing"
+	"caravan/internal/base/packing"
 )
 
 // kinds is the values of the place tag that the paper keeps (appendix A), with both spellings of the last.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"caravan/internal/corpus/packing"
+	"caravan/internal/base/packing"
 	"caravan/internal/language/spelling"
 )
 

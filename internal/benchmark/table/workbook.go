@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"caravan/internal/corpus/packing"
+	"caravan/internal/base/packing"
 )
 
 // A workbook may hold so much XML, and show so much text. Real ones unzip to some tens of times their size.

@@ -11,14 +11,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"caravan/internal/config"
 	"caravan/internal/counting"
 	"caravan/internal/loading"
 	"caravan/internal/model"
 	"caravan/internal/model/localmodel"
-	"caravan/internal/present"
 	"caravan/internal/probing"
 	"caravan/internal/services"
 	"caravan/internal/study"
@@ -31,43 +28,36 @@ var sample embed.FS
 // Models is tried in order. The first is one of the paper's; the other is for mirrors that lack it.
 var Models = []string{"Qwen/Qwen2.5-0.5B-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"}
 
-// Run declares a study of the sample, runs it, and prints what it finds. A model with no name stands for Models.
-func Run(ctx context.Context, s *services.Services, model config.ModelSpec, t present.Terminal) error {
+// Run declares a study of the sample in s, runs it up to the report, and returns the name of the model that it asked.
+// If the model has no name, Models are tried.
+func Run(ctx context.Context, s *services.Services, model config.ModelSpec, display study.Display) (string, error) {
 	if model.Name == "" && len(model.URL) > 0 {
-		return errors.New("--url needs --model, the name of the model that it serves")
+		return "", errors.New("--url needs --model, the name of the model that it serves")
 	}
 	dir := filepath.Join(s.Data, "demo-sample")
 	if err := unpack(dir); err != nil {
-		return fmt.Errorf("cannot use the data folder: %w", err)
+		return "", fmt.Errorf("cannot use the data folder: %w", err)
 	}
 	s.Benchmark = config.BenchmarkSpec{Path: dir, Name: loading.DemoBenchmark}
 	s.Lexicons, s.Corpora, s.Samples, s.Finetunes, s.Models, s.Report = nil, nil, nil, nil, nil, config.Defaults().Report
 	for _, lang := range []string{"ar", "en"} {
 		s.Corpora = append(s.Corpora, config.CorpusSpec{Name: "demo-" + lang, Lang: lang, Sources: []string{filepath.Join(dir, lang+".txt")}})
 	}
-	if err := study.Run(ctx, s, t); err != nil {
-		return err
+	if err := study.Run(ctx, s, display); err != nil {
+		return "", err
 	}
 	for _, corpus := range s.Corpora {
 		all := config.FindSpec{CorpusSpec: config.CorpusSpec{Name: corpus.Name}, All: true, Passages: 20, URLField: "url"}
 		if _, err := counting.Find(ctx, s, all, func(counting.Found) {}); err != nil {
-			return err
+			return "", err
 		}
 	}
-	name, err := ask(ctx, s, model, t.Probed)
+	name, err := ask(ctx, s, model, display.Probed)
 	if err != nil {
-		return err
+		return "", err
 	}
 	s.Report.Out = filepath.Join(s.Data, "demo-report.html")
-	written, err := study.WriteReport(ctx, s)
-	if err != nil {
-		return err
-	}
-	t.Printf("\n")
-	written.Details = nil
-	t.Report(written)
-	t.Printf(closing, s.Flags(), shellescape.Quote(name))
-	return nil
+	return name, nil
 }
 
 // unpack leaves files that are already right alone, so that a second demo finds its shards unchanged.
@@ -116,15 +106,3 @@ func askTasks(ctx context.Context, s *services.Services, spec config.ModelSpec, 
 	}
 	return err
 }
-
-const closing = `
-This is an illustration, not a finding: the sample is model-written, and far too small to measure anything.
-
-Go from each finding to its entities, replies and passages:
-  caravan ui%[1]s
-
-Then run a real study, on the CAMeL-2 benchmark and part of mC4:
-  caravan load%[1]s camel2
-  caravan count%[1]s --corpus mc4-ar --lang ar --shards 0-9 mc4:ar
-  caravan probe%[1]s --model %[2]s --task qa,infill,tokens --sample 10
-`
