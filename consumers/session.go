@@ -34,7 +34,6 @@ type session struct {
 	cluster *topics.Cluster
 	ids     map[string]string
 	began   time.Time
-	warned  bool
 }
 
 // runSessions calls stay again and again, until ctx ends or it fails. wanted
@@ -61,46 +60,60 @@ func runSessions(ctx context.Context, cluster *topics.Cluster, wanted func(conte
 // watch announces each wanted topic once it exists, and returns when the session must end.
 func (s *session) watch(ctx context.Context, wanted func(context.Context) ([]topics.Topic, error), subscribe chan<- string) error {
 	for {
-		list, err := wanted(ctx)
-		if ctx.Err() != nil {
+		var pause time.Duration
+		err := topics.Retry(ctx, topics.Forever, func() error {
+			list, err := wanted(ctx)
+			if err != nil {
+				return err
+			}
+			pause, err = s.announce(ctx, list, subscribe)
+			return err
+		})
+		if err == nil {
+			err = wait.Sleep(ctx, pause)
+		}
+		if ctx.Err() != nil || errors.Is(err, errSessionOver) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		for name := range s.ids {
-			if !slices.ContainsFunc(list, func(topic topics.Topic) bool { return topic.Name == name }) {
-				return nil
-			}
-		}
-		pause := watchInterval
-		for _, topic := range list {
-			id, err := s.find(ctx, topic)
-			switch known := s.ids[topic.Name]; {
-			case ctx.Err() != nil:
-				return nil
-			case topics.IsRefusal(err):
-				return err
-			case err != nil:
-				if metrics.KafkaRetries.Inc(); !s.warned {
-					slog.Warn("waiting for Kafka", "cause", err)
-				}
-			case known != "" && known != id:
-				return nil
-			case id == "":
-				pause = min(pause, max(soonest, time.Since(s.began)/4))
-			case known == "":
-				s.ids[topic.Name] = id
-				select {
-				case subscribe <- topic.Name:
-				case <-ctx.Done():
-				}
-			}
-			s.warned = err != nil
-		}
-		if wait.Sleep(ctx, pause) != nil {
-			return nil
+	}
+}
+
+var errSessionOver = errors.New("one of the session's topics has been replaced, or is no longer wanted")
+
+// announce sends each topic of the list on subscribe, the first time that it exists, and returns how long to wait before looking again.
+// A topic that cannot be looked up does not hold up the others.
+func (s *session) announce(ctx context.Context, list []topics.Topic, subscribe chan<- string) (pause time.Duration, outage error) {
+	for name := range s.ids {
+		if !slices.ContainsFunc(list, func(topic topics.Topic) bool { return topic.Name == name }) {
+			return 0, errSessionOver
 		}
 	}
+	pause = watchInterval
+	for _, topic := range list {
+		id, err := s.find(ctx, topic)
+		switch known := s.ids[topic.Name]; {
+		case ctx.Err() != nil:
+			return 0, ctx.Err()
+		case topics.IsRefusal(err):
+			return 0, err
+		case err != nil:
+			outage = topics.Outage(err)
+		case known != "" && known != id:
+			return 0, errSessionOver
+		case id == "":
+			pause = min(pause, max(soonest, time.Since(s.began)/4))
+		case known == "":
+			s.ids[topic.Name] = id
+			select {
+			case subscribe <- topic.Name:
+			case <-ctx.Done():
+			}
+		}
+	}
+	return pause, outage
 }
 
 // find never creates a set's topic, which could then outlive the set. Its producer does that.

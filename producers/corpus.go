@@ -68,6 +68,9 @@ type run struct {
 	queue   chan corpus.Source
 	ended   chan *attempt
 
+	unsettled     []*attempt // Those that have ended, but are not yet sealed or recorded as failed.
+	gatheredSince time.Time  // When the first of those ended.
+
 	outcome Outcome
 	rereads map[string]int
 	dirty   atomic.Bool // The totals lag the manifest.
@@ -208,8 +211,6 @@ func (r *run) work(ctx context.Context) error {
 			return r.tickets.reconcile(ctx)
 		}
 	}
-	var ended []*attempt
-	var since time.Time // When the first of those came.
 	for pause := reconcileInterval / 10; r.left() > 0; {
 		select {
 		case <-ctx.Done():
@@ -217,28 +218,46 @@ func (r *run) work(ctx context.Context) error {
 		case <-news.Arrived:
 		case <-time.After(pause):
 		}
-		err := reconcile(ctx)
+		err := topics.Retry(ctx, r.Patience, func() error {
+			reconcileErr := reconcile(ctx)
+			if reconcileErr != nil && !topics.IsOutage(reconcileErr) {
+				return reconcileErr
+			}
+			// Sealing needs only ClickHouse, so it goes on while Kafka is away.
+			if err := r.settleWhenDue(ctx); err != nil {
+				return err
+			}
+			if r.left() == 0 {
+				return nil
+			}
+			return reconcileErr
+		})
 		if err != nil {
 			return err
 		}
-		if len(ended) == 0 {
-			since = time.Now()
-		}
-		for range len(r.ended) {
-			ended = append(ended, <-r.ended)
-		}
-		// Most of a seal's cost is the same for one shard as for many, so they wait a moment for each other. A topic's reader waits for its own.
-		if len(ended) == r.left() || time.Since(since) > sealWait || slices.ContainsFunc(ended, func(a *attempt) bool { return a.settled != nil }) {
-			if ended, err = r.settle(ctx, ended); err != nil {
-				return err
-			}
-		}
-		// Asking takes ClickHouse's time from the counters, and none of them waits for the answer if every ticket is out.
-		if pause = min(2*pause, reconcileInterval); r.Direct && len(r.tickets.waiting) == 0 && len(r.tickets.out) > 0 {
+		pause = min(2*pause, reconcileInterval)
+		// Each check takes some of ClickHouse's time from the counters. Once every ticket is out, no counter is waiting for the result.
+		if r.Direct && len(r.tickets.waiting) == 0 && len(r.tickets.out) > 0 {
 			pause = 3 * reconcileInterval
 		}
 	}
 	return nil
+}
+
+// settleWhenDue gathers the attempts that have ended, and settles them together. Sealing many shards costs little more
+// than sealing one, so an attempt waits up to sealWait for others, unless no other is left or a topic's reader is waiting for it.
+func (r *run) settleWhenDue(ctx context.Context) (err error) {
+	if len(r.unsettled) == 0 {
+		r.gatheredSince = time.Now()
+	}
+	for range len(r.ended) {
+		r.unsettled = append(r.unsettled, <-r.ended)
+	}
+	isAwaited := slices.ContainsFunc(r.unsettled, func(a *attempt) bool { return a.settled != nil })
+	if isAwaited || len(r.unsettled) == r.left() || time.Since(r.gatheredSince) > sealWait {
+		r.unsettled, err = r.settle(ctx, r.unsettled)
+	}
+	return err
 }
 
 func (r *run) left() int {

@@ -43,11 +43,11 @@ type outbox struct {
 	pending map[clickhouse.BlockID]*parcel
 
 	// Only reconcile uses these.
-	topicID            string
-	latency            time.Duration // From sending a block to seeing it stored, smoothed.
-	checked, reachable time.Time
-	told, asked        time.Time // When it last heard of a block without asking, and last asked.
-	helped             bool      // That found one.
+	topicID     string
+	latency     time.Duration // From sending a block to seeing it stored, smoothed.
+	checked     time.Time     // When the topic was last known to be working.
+	told, asked time.Time     // When a counter in this process last announced a block, and when ClickHouse was last asked.
+	helped      bool          // The last time that ClickHouse was asked, it had a block that had not been announced.
 }
 
 // Flow is how a producer paces its blocks.
@@ -88,12 +88,12 @@ func (p *parcel) release() {
 
 // connect makes sure of the topic, and reports whether it is a new one, which has none of our records.
 func (o *outbox) connect(ctx context.Context) (fresh bool, err error) {
-	o.checked = time.Now()
 	id, err := o.cluster.Ensure(ctx, o.topic)
 	if err != nil {
 		return false, err
 	}
-	if o.reachable = time.Now(); id == o.topicID {
+	o.checked = time.Now()
+	if id == o.topicID {
 		return false, nil
 	}
 	client, err := o.cluster.Producer(
@@ -157,7 +157,7 @@ func (o *outbox) produce(p *parcel) {
 // While those are all that turn up, ClickHouse is seldom asked, since that takes its time from the counters.
 func (o *outbox) reconcile(ctx context.Context, known []clickhouse.BlockID) error {
 	if o.confirm(known) > 0 {
-		o.told, o.checked, o.reachable = time.Now(), time.Now(), time.Now()
+		o.told, o.checked = time.Now(), time.Now()
 	}
 	if !o.helped && time.Since(o.told) < checkInterval && time.Since(o.asked) < checkInterval {
 		return nil
@@ -174,19 +174,16 @@ func (o *outbox) reconcile(ctx context.Context, known []clickhouse.BlockID) erro
 		}
 		stored = append(stored, found...)
 	}
-	if o.helped = o.confirm(stored) > 0; len(waiting) == 0 || len(stored) > 0 {
-		o.checked, o.reachable = time.Now(), time.Now()
+	o.helped = o.confirm(stored) > 0
+	if len(waiting) == 0 || len(stored) > 0 {
+		o.checked = time.Now()
 	}
 
 	var fresh bool
 	if time.Since(o.checked) > checkInterval {
 		var err error
 		if fresh, err = o.connect(ctx); err != nil {
-			if topics.IsRefusal(err) || time.Since(o.reachable) > o.patience {
-				return err
-			}
-			slog.Warn("waiting for Kafka", "cause", err)
-			return nil
+			return topics.Outage(err)
 		}
 	}
 	return o.resend(fresh)

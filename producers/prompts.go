@@ -3,7 +3,6 @@ package producers
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -65,56 +64,82 @@ func (p Probe) checkDrops(ctx context.Context, store *clickhouse.Store) error {
 	return err
 }
 
-func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
-	bar := progress.Start(fmt.Sprintf("%s, %s", p.Run.Model, p.Set.Title()), "prompts")
-	defer bar.Stop()
-	bar.Total.Store(int64(p.Set.Prompts))
-	topic, reachable := cluster.Prompts(p.Set.ID), time.Now()
+// asking is a Probe that is waiting for its answers.
+type asking struct {
+	Probe
+	store   *clickhouse.Store
+	cluster *topics.Cluster
+	bar     *progress.Bar
 
-	var state clickhouse.Progress
-	var nextLook time.Time
-	for first := true; ; first = false {
-		// The backlog is read first: a commit follows its answer, so whatever is
-		// missing after a backlog of zero is not on its way.
-		var backlog int64
-		_, kafkaErr := cluster.Ensure(ctx, topic)
-		if kafkaErr == nil {
-			backlog, kafkaErr = cluster.Backlog(ctx, cluster.ModelGroup(p.Run.Model), topic)
+	state    clickhouse.Progress
+	done     bool
+	nextLook time.Time // When to ask ClickHouse again, even if the workers are still busy.
+}
+
+func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
+	a := &asking{Probe: p, store: store, cluster: cluster, bar: progress.Start(fmt.Sprintf("%s, %s", p.Run.Model, p.Set.Title()), "prompts")}
+	defer a.bar.Stop()
+	a.bar.Total.Store(int64(p.Set.Prompts))
+	for {
+		err := topics.Retry(ctx, p.Patience, func() error { return a.check(ctx) })
+		if err != nil || a.done {
+			return a.state, err
 		}
-		// While the group has work, only the bar needs ClickHouse, whose every query costs far more than Kafka's answer.
-		if started := time.Now(); backlog == 0 || started.After(nextLook) {
-			err := p.checkDrops(ctx, store)
-			if err == nil {
-				state, err = store.Answers.Progress(ctx, p.Run)
-			}
-			settled := state.Answered + state.Failed
-			if err != nil || settled >= p.Set.Prompts {
-				return state, err
-			}
-			nextLook = time.Now().Add(max(lookInterval, 50*time.Since(started)))
-			if bar.Done.Store(int64(settled)); first {
-				bar.Skipped.Store(int64(settled))
-			}
-			if kafkaErr == nil && backlog == 0 {
-				if kafkaErr, err = publishMissing(ctx, store, cluster, p); err != nil {
-					return state, err
-				}
-			}
-		}
-		pause := probeInterval
-		switch {
-		case kafkaErr == nil:
-			reachable = time.Now()
-		case topics.IsRefusal(kafkaErr) || time.Since(reachable) > p.Patience:
-			return state, kafkaErr
-		case ctx.Err() == nil:
-			slog.Warn("waiting for Kafka", "cause", kafkaErr)
-			pause = checkInterval
-		}
-		if err := wait.Sleep(ctx, pause); err != nil {
-			return state, err
+		if err := wait.Sleep(ctx, probeInterval); err != nil {
+			return a.state, err
 		}
 	}
+}
+
+// check finds out whether the probe is done, and publishes the missing prompts if the workers have nothing left to read.
+func (a *asking) check(ctx context.Context) error {
+	// The backlog is read before the answers. A worker commits a prompt only after storing its answer,
+	// so an answer that is missing after a backlog of zero is not on its way.
+	backlog, kafkaErr := a.backlog(ctx)
+	// While the workers are busy, only the progress bar needs ClickHouse, and a query costs far more than a request to Kafka.
+	if backlog > 0 && time.Now().Before(a.nextLook) {
+		return topics.Outage(kafkaErr)
+	}
+	if err := a.countAnswers(ctx); err != nil {
+		return err
+	}
+	switch {
+	case a.done:
+		return nil
+	case kafkaErr != nil || backlog > 0:
+		return topics.Outage(kafkaErr)
+	}
+	return publishMissing(ctx, a.store, a.cluster, a.Probe)
+}
+
+// backlog returns how many of the set's prompts the model's workers have yet to commit.
+func (a *asking) backlog(ctx context.Context) (int64, error) {
+	topic := a.cluster.Prompts(a.Set.ID)
+	if _, err := a.cluster.Ensure(ctx, topic); err != nil {
+		return 0, err
+	}
+	return a.cluster.Backlog(ctx, a.cluster.ModelGroup(a.Run.Model), topic)
+}
+
+func (a *asking) countAnswers(ctx context.Context) (err error) {
+	started := time.Now()
+	if err := a.checkDrops(ctx, a.store); err != nil {
+		return err
+	}
+	if a.state, err = a.store.Answers.Progress(ctx, a.Run); err != nil {
+		return err
+	}
+	settled := a.state.Answered + a.state.Failed
+	a.done = settled >= a.Set.Prompts
+	if a.done {
+		return nil
+	}
+	a.bar.Done.Store(int64(settled))
+	if a.nextLook.IsZero() { // These were answered by an earlier command.
+		a.bar.Skipped.Store(int64(settled))
+	}
+	a.nextLook = time.Now().Add(max(lookInterval, 50*time.Since(started)))
+	return nil
 }
 
 func saveSet(ctx context.Context, store *clickhouse.Store, set *probe.Set) error {
@@ -136,23 +161,23 @@ func saveSet(ctx context.Context, store *clickhouse.Store, set *probe.Set) error
 	return store.Sets.Save(ctx, set.PromptSet)
 }
 
-// publishMissing returns an error from Kafka, which is worth another try, apart from any other.
-func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (kafkaErr, err error) {
+// publishMissing publishes the prompts that have no answer yet.
+func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) error {
 	client, err := cluster.Producer(kgo.DefaultProduceTopic(cluster.Prompts(p.Set.ID).Name))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer client.Close()
 	var failure atomic.Pointer[error]
 	for after := (clickhouse.Prompt{}); ; {
 		missing, err := store.Answers.Missing(ctx, p.Run, after, promptsAtOnce)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, prompt := range missing {
 			record, err := p.record(prompt)
 			if err != nil {
-				return nil, err
+				return err
 			}
 			client.Produce(ctx, record, func(_ *kgo.Record, err error) {
 				if err != nil {
@@ -161,13 +186,13 @@ func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topic
 			})
 		}
 		if err := client.Flush(ctx); err != nil {
-			return nil, err
+			return err
 		}
 		if failed := failure.Load(); failed != nil {
-			return fmt.Errorf("publishing prompts to Kafka: %w", *failed), nil
+			return topics.Outage(fmt.Errorf("publishing prompts to Kafka: %w", *failed))
 		}
 		if len(missing) < promptsAtOnce {
-			return nil, nil
+			return nil
 		}
 		after = missing[len(missing)-1]
 	}

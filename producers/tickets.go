@@ -14,7 +14,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"caravan/clickhouse"
-	"caravan/internal/base/wait"
 	"caravan/internal/corpus"
 	"caravan/topics"
 )
@@ -34,10 +33,10 @@ type tickets struct {
 	waiting []*ticket
 	out     map[uint64]*ticket
 
-	client             *kgo.Client
-	topicID            string
-	checked, reachable time.Time
-	staffed            time.Time // When the group last had a member.
+	client  *kgo.Client
+	topicID string
+	checked time.Time // When Kafka last said who has which tickets.
+	staffed time.Time // When the group last had a member.
 }
 
 type ticket struct {
@@ -55,7 +54,7 @@ type ticket struct {
 }
 
 func openTickets(ctx context.Context, r *run) (*tickets, error) {
-	t := &tickets{run: r, added: make(chan *attempt, len(r.Sources)), out: map[uint64]*ticket{}, reachable: time.Now(), staffed: time.Now()}
+	t := &tickets{run: r, added: make(chan *attempt, len(r.Sources)), out: map[uint64]*ticket{}, staffed: time.Now()}
 	return t, t.connect(ctx)
 }
 
@@ -89,19 +88,14 @@ func (t *tickets) reconcile(ctx context.Context) error {
 		t.waiting = append(t.waiting, &ticket{attempt: <-t.added, id: rand.Uint64()})
 	}
 	refused, err := t.listen(ctx)
-	if err != nil || (len(t.waiting)+len(refused) == 0 && (len(t.out) == 0 || time.Since(t.checked) < checkInterval)) {
+	if err != nil {
 		return err
 	}
-	switch err = t.dispatch(ctx, refused); {
-	case err == nil:
-		t.reachable = time.Now()
-	case topics.IsRefusal(err), errors.Is(err, corpus.ErrNotAllowed), time.Since(t.reachable) > t.Patience, ctx.Err() != nil:
-		return err
-	default:
-		slog.Warn("waiting for Kafka", "cause", err)
-		return wait.Sleep(ctx, checkInterval)
+	isCheckDue := len(t.out) > 0 && time.Since(t.checked) >= checkInterval
+	if len(t.waiting)+len(refused) == 0 && !isCheckDue {
+		return nil
 	}
-	return nil
+	return t.dispatch(ctx, refused)
 }
 
 // listen returns the tickets that have just been refused. If they are not sent again, they fall silent.
@@ -164,17 +158,17 @@ func (each *ticket) weight() int64 {
 }
 
 func (t *tickets) dispatch(ctx context.Context, refused []*ticket) error {
-	// Time in which a service was away is not held against the counters.
-	passed := min(time.Since(t.checked), 2*checkInterval)
-	t.checked = time.Now()
 	if err := t.connect(ctx); err != nil {
-		return err
+		return topics.Outage(err)
 	}
 	queues, err := t.cluster.Queues(ctx, t.cluster.ShardCounters(), t.cluster.Shards())
 	owners, ownersErr := t.cluster.Owners(ctx, t.cluster.ShardCounters())
 	if err = cmp.Or(err, ownersErr); err != nil {
-		return err
+		return topics.Outage(err)
 	}
+	// Time in which a service was away is not held against the counters.
+	passed := min(time.Since(t.checked), 2*checkInterval)
+	t.checked = time.Now()
 	if len(owners) > 0 {
 		t.staffed = time.Now()
 	} else if time.Since(t.staffed) > t.ResendAfter {
@@ -261,7 +255,7 @@ func (t *tickets) fill(ctx context.Context, lanes []*lane) error {
 			result.Record.Offset = -1 // So it is taken for one whose counter is silent.
 		}
 	}
-	return results.FirstErr()
+	return topics.Outage(results.FirstErr())
 }
 
 func (each *ticket) suits(l *lane) bool { return !slices.Contains(each.refusers, l.owner) }

@@ -107,17 +107,22 @@ func (t *topicReader) awaitRecords(ctx context.Context) (err error) {
 	return err
 }
 
-// extent waits while Kafka is away. If the topic is being followed, it also waits for one that has been deleted.
-func (t *topicReader) extent(ctx context.Context, known bool) (topics.Extent, error) {
-	for began, warned := time.Now(), false; ; warned = true {
-		e, err := t.cluster.Extent(ctx, t.source.Topic)
-		if errors.Is(err, topics.ErrNoTopic) && known && t.Follow {
-			began = time.Now()
-		} else if err == nil || errors.Is(err, topics.ErrNoTopic) || topics.IsRefusal(err) || time.Since(began) > t.Patience {
+// extent returns the offsets that the topic now holds, and waits while Kafka is away.
+// If a topic that is being followed has existed and is now gone, it also waits for that to be created again.
+func (t *topicReader) extent(ctx context.Context, hasExisted bool) (e topics.Extent, err error) {
+	for warned := false; ; warned = true {
+		err = topics.Retry(ctx, t.Patience, func() (err error) {
+			e, err = t.cluster.Extent(ctx, t.source.Topic)
+			if errors.Is(err, topics.ErrNoTopic) {
+				return err
+			}
+			return topics.Outage(err)
+		})
+		if !errors.Is(err, topics.ErrNoTopic) || !hasExisted || !t.Follow {
 			return e, err
 		}
-		if !warned && ctx.Err() == nil {
-			slog.Warn("waiting for Kafka", "topic", t.source.Topic, "cause", err)
+		if !warned {
+			slog.Warn("the topic has been deleted; waiting for it to be created again", "topic", t.source.Topic)
 		}
 		if err := wait.Sleep(ctx, followInterval); err != nil {
 			return e, err
@@ -213,18 +218,12 @@ func (t *topicReader) look(ctx context.Context) (err error) {
 
 // appendDocument ends the round only between two fetches, where the position is that of the next record.
 func (t *topicReader) appendDocument(ctx context.Context, dst []byte) (_ []byte, err error) {
-	for began := time.Now(); len(t.fetched) == 0; {
-		if t.at.reaches(t.goal) || (t.parser.Bytes-t.at.Size.Bytes >= roundBytes && !t.Scope.IsSearch()) {
+	for len(t.fetched) == 0 {
+		if t.isRoundOver() {
 			return dst, io.EOF
 		}
-		if t.fetched, err = t.cluster.Fetch(ctx, t.now, t.at.Offsets, t.goal.End); err == nil {
-			began = time.Now()
-			continue
-		}
-		if topics.IsRefusal(err) || time.Since(began) > t.Patience {
-			return dst, errors.New(err.Error()) // A broken connection's EOF is not the topic's.
-		}
-		if err := errors.Join(wait.Sleep(ctx, reconcileInterval), t.look(ctx)); err != nil {
+		if err := t.fetch(ctx); err != nil {
+			// The error is not wrapped, since the EOF of a broken connection must not be taken for the end of the round.
 			return dst, errors.New(err.Error())
 		}
 	}
@@ -236,6 +235,29 @@ func (t *topicReader) appendDocument(ctx context.Context, dst []byte) (_ []byte,
 		return dst, t.reject(record, err)
 	}
 	return dst, err
+}
+
+func (t *topicReader) isRoundOver() bool {
+	return t.at.reaches(t.goal) || (t.parser.Bytes-t.at.Size.Bytes >= roundBytes && !t.Scope.IsSearch())
+}
+
+// fetch gets the next records, if there are any. A fetch also fails if its records or its topic
+// have been deleted, so after a failure the position is first moved to where the records now are.
+func (t *topicReader) fetch(ctx context.Context) error {
+	hasFailed := false
+	return topics.Retry(ctx, t.Patience, func() (err error) {
+		if hasFailed {
+			if err := t.look(ctx); err != nil {
+				return err
+			}
+			if t.isRoundOver() {
+				return nil
+			}
+		}
+		t.fetched, err = t.cluster.Fetch(ctx, t.now, t.at.Offsets, t.goal.End)
+		hasFailed = err != nil
+		return topics.Outage(err)
+	})
 }
 
 // reject notes a bad record, and returns an error unless those are to be skipped.
