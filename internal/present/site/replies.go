@@ -35,7 +35,7 @@ func (v *visit) recall(run analysis.Row) (probing.Asked, error) {
 		return nil, cmp.Or[error](err, missing("the store has no such prompt set"))
 	}
 	fixed := *v
-	fixed.edition = "" // A version of a benchmark never changes.
+	fixed.version = "" // A version of a benchmark never changes.
 	b, err := keep(&fixed, fmt.Sprintf("benchmark %q %q %q", set.Benchmark, set.Version, set.Extras), func(v *visit) (*benchmark.Benchmark, error) {
 		return v.Store.Benchmarks.GetWithExtras(v.ctx, set.Benchmark, set.Version, set.Extras)
 	})

@@ -34,7 +34,7 @@ type site struct {
 	*services.Services
 	life   context.Context
 	token  string
-	memory memory
+	cache  *cache
 	status sync.Mutex // Reading it opens the cluster.
 }
 
@@ -52,7 +52,7 @@ func Serve(ctx context.Context, s *services.Services, listening func(link string
 		return err
 	}
 	defer s.KeepFresh(ctx)()
-	st := &site{Services: s, life: ctx, token: cmp.Or(s.UI.Token, rand.Text())}
+	st := &site{Services: s, life: ctx, cache: newCache(), token: cmp.Or(s.UI.Token, rand.Text())}
 	server := &http.Server{Handler: st.guard(st.routes()), ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 256 << 10}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 	address := *listener.Addr().(*net.TCPAddr)

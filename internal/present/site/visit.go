@@ -36,7 +36,7 @@ type visit struct {
 	began      time.Time
 	path, kind string
 	query      url.Values
-	edition    string
+	version    string // Of the store's records, when the visit began.
 }
 
 // view is a page's own part, or a file.
@@ -95,7 +95,7 @@ func (st *site) handle(tab string, build func(*visit) (view, error)) http.Handle
 func (v *visit) show(build func(*visit) (view, error)) (shown view) {
 	versions, err := v.Store.Versions(v.ctx)
 	if err == nil {
-		v.edition = versions.OfRecords()
+		v.version = versions.OfRecords()
 		shown, err = build(v)
 	}
 	_, isMissing := errors.AsType[missing](err)
