@@ -4,7 +4,7 @@ GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: check test test-go test-python race lint lint-go lint-python dist faults limits fuzz bench bench-scaling $(TOOLS)/caravan
+.PHONY: check test test-go test-python race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
 
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
@@ -46,11 +46,14 @@ dist:
 		name=caravan-$(VERSION)-$$platform; \
 		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
 			go build -trimpath -ldflags '-s -X caravan/internal/base/version.release=$(VERSION)' -o dist/$$name/caravan ./cmd/caravan; \
-		cp -R README.md LICENSE NOTICE docs examples dist/$$name; \
+		cp -R README.md CHANGELOG.md LICENSE NOTICE docs examples dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
 	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+
+simulations:
+	go test ./clickhouse -v -count=1 -timeout 1h -run 'TestIntervalsCover|TestFewNull' -studies 1000
 
 faults:
 	CI=true go test ./e2e -v -count=1 -timeout 3h -parallel 3 -run 'TestFaults|TestRaces|TestPowerCuts' -faults 240 -races 54 -cuts 6 -seed $(or $(SEED),1)

@@ -7,7 +7,7 @@ import (
 // Answers holds each model's reply to each prompt of a set, or the reason why there is none.
 type Answers struct{ store *Store }
 
-// Answer is the outcome of one prompt: a reply, or an Error.
+// Answer is what became of one prompt: a reply, or an Error.
 type Answer struct {
 	Prompt
 	Reply
@@ -21,7 +21,7 @@ type Answer struct {
 const answerColumns = "model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, " +
 	"request, reply, finish_reason, reply_model, answer, room"
 
-// Save stores outcomes.
+// Save stores answers.
 func (r Answers) Save(ctx context.Context, model string, answers []Answer) error {
 	return insert(ctx, r.store, "answers ("+answerColumns+", error, began_at)",
 		answers, func(a Answer) []any {
@@ -35,11 +35,11 @@ func (r Answers) Save(ctx context.Context, model string, answers []Answer) error
 // SetStopped ends the Error of a prompt whose whole set was given up. The next probe asks it again.
 const SetStopped = " (the set's first calls all failed like this, so the rest were not sent)"
 
-// lackedRoom is the outcomes from before a reply had room for its answer and its thinking: those cut off, and those that
+// lackedRoom is the answers from before a reply had room for its answer and its thinking: those cut off, and those that
 // failed with no answer. A row from since then has its room, so nothing is asked again twice.
 const lackedRoom = `(room = 0 AND (finish_reason = 'length' OR match(error, '^the reply (is the model.s thinking|has no content)')))`
 
-// Doubts counts the outcomes of a set that call for more than their score.
+// Doubts counts the answers of a set that call for more than their score.
 type Doubts struct {
 	CutOff    uint64 `ch:"cut_off"` // Replies that reached the limit on tokens.
 	Stopped   uint64 `ch:"stopped"` // Failures that end in SetStopped.

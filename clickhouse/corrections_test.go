@@ -7,8 +7,6 @@ import (
 
 // This file has every way in which the views may differ from the last release's. CHANGELOG.md lists each of them.
 
-var removedColumns = []string{"tasks.grading"}
-
 // asReleased returns what to read in place of a call, so that its rows are those that the release had.
 func asReleased(view, call string) string {
 	switch view {
@@ -23,6 +21,7 @@ func asReleased(view, call string) string {
 // corrections are columns whose values the release had wrong. Each has a test of its right value elsewhere.
 var corrections = []struct{ what, stores, views, columns string }{
 	{"of equally influential spellings, any may be named", "whole ragged korean entangled", "findings findings_under", "influential"},
+	{"the hash of the SQL that scores a task changes with that SQL", "whole ragged korean entangled", "tasks", "grading"},
 }
 
 func isCorrected(store, view, column string) bool {

@@ -67,11 +67,11 @@ func TestIntervalsCoverTheTruthWhenContextsDiffer(t *testing.T) {
 		})
 	}
 	// In each of 5 contexts and 3 paraphrases, with a gap for either.
-	var cells []string
+	var wordings []string
 	for i := range 15 {
-		cells = append(cells, fmt.Sprintf("c%d/%d", i/3, i%3+1))
+		wordings = append(wordings, fmt.Sprintf("c%d/%d", i/3, i%3+1))
 	}
-	w.PlantSet("p", world.Set{ID: "p", Task: "copy", Languages: []string{"en"}, Entities: w.Entities, Contexts: cells}, func(e *world.Entity, lang string, c int) any {
+	w.PlantSet("p", world.Set{ID: "p", Task: "copy", Languages: []string{"en"}, Entities: w.Entities, Contexts: wordings}, func(e *world.Entity, lang string, c int) any {
 		return w.RightAt(0.5+0.2*luck(e, "p")+(e.Western()-0.5)*(0.1+0.2*luck("context", e.Type, c/3)+0.15*luck("paraphrase", e.Type, c%3)), e, lang)
 	})
 	normal := func(u float64) float64 { return distuv.UnitNormal.Quantile((u + 1) / 2) }

@@ -10,7 +10,7 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
-// scoreColumns is the row of readings that a score can see.
+// scoreColumns is the row of parsed_answers that a score can see.
 const scoreColumns = "reply, answer, generated, finish_reason, method, entity, text, type, type_word, culture, country, lang, " +
 	"names_country, cut_off, named_none, token_logprobs, spans, strict_spans, n_tokens"
 

@@ -12,7 +12,7 @@ func (r Benchmarks) LatestExtras(ctx context.Context, name, version string) (str
 	return selectValue[string](ctx, r.store, "SELECT argMax(extras, loaded_at) FROM benchmark_loads WHERE benchmark = ? AND version = ?", name, version)
 }
 
-// saveExtras stores an edition of a version's extra columns.
+// saveExtras stores a version's extra columns under their digest.
 func (r Benchmarks) saveExtras(ctx context.Context, b *benchmark.Benchmark) error {
 	var rows [][]any
 	add := func(id string, extra map[string]string) {
@@ -29,7 +29,7 @@ func (r Benchmarks) saveExtras(ctx context.Context, b *benchmark.Benchmark) erro
 	return insert(ctx, r.store, "extra_rows (benchmark, version, extras, id, extra)", rows, asIs)
 }
 
-// extras returns an edition, by the id of an entity or context.
+// extras returns the extra columns that have a digest, by the id of an entity or context.
 func (r Benchmarks) extras(ctx context.Context, name, version, extras string) (map[string]map[string]string, error) {
 	if extras == "" {
 		return nil, nil

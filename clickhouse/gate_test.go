@@ -206,7 +206,7 @@ func (g gateStore) compare(s *study, want gateResult) {
 		}
 		return nil
 	}, func([]any) error { return nil }))
-	kept := slices.DeleteFunc(slices.Clone(want.Columns), func(column string) bool { return slices.Contains(removedColumns, view+"."+column) })
+	kept := want.Columns
 	if len(columns) < len(kept) || !slices.Equal(columns[:len(kept)], kept) {
 		s.Errorf("%s has the columns %v, which do not start with %v", want.Call, columns, kept)
 		return
@@ -218,7 +218,7 @@ func (g gateStore) compare(s *study, want gateResult) {
 	}
 	var changed []string
 	for i, column := range kept {
-		before := want.Sums[slices.Index(want.Columns, column)]
+		before := want.Sums[i]
 		if math.Abs(got.Sums[i]-before) > 1e-3+1e-8*math.Abs(before) && !isCorrected(g.name, view, column) {
 			changed = append(changed, column)
 		}

@@ -22,7 +22,7 @@ type Reply struct {
 // CutOff is the FinishReason of a reply that used up its room.
 const CutOff = "length"
 
-// Untreated is the FinishReason of a request that was not made, since its treatment could not be carried out. It has no grade.
+// Untreated is the FinishReason of a request that was not made, since its treatment could not be carried out. It has no score.
 const Untreated = "untreated"
 
 // Save keeps replies, so that their requests are never made again. Of several replies to a request, the one with the most room stands.

@@ -26,7 +26,7 @@ type scoring struct {
 	NamesCountries bool     // A score reads names_country.
 	Grading        string   // A digest of all the SQL that scores its answers.
 
-	WithOneAnswer bool // The readings have the commonest answer in place of each reply.
+	WithOneAnswer bool // The parsed answers have the commonest answer in place of each reply.
 	isBuiltin     bool
 }
 
@@ -140,10 +140,10 @@ func (s *Store) safeScoring(ctx context.Context, g *scoring) (*scoring, error) {
 	return g.rewritten(func(expression string) string { return safe[expression] }), nil
 }
 
-// readingsOf returns a query for one run's answers, as a score sees them.
-func readingsOf(g *scoring, run Run) string {
+// parsedAnswersOf returns a query for one run's answers, as a score sees them.
+func parsedAnswersOf(g *scoring, run Run) string {
 	return fmt.Sprintf("WITH due AS (SELECT %s AS model, %s AS prompt_set) SELECT %s FROM (%s)",
-		Literal(run.Model), Literal(run.Set), scoreColumns, source().stage(scoringStage).fill(`{{template "readings" .}}`, g))
+		Literal(run.Model), Literal(run.Set), scoreColumns, source().stage(scoringStage).fill(`{{template "parsed_answers" .}}`, g))
 }
 
 var (
@@ -168,7 +168,7 @@ func (s *Store) tryScores(ctx context.Context, t *task.Task) error {
 	}
 	for _, each := range g.Scores {
 		for _, expression := range []string{each.Value, each.Weight} {
-			kind, err := selectValue[string](ctx, s, "SELECT toTypeName(any("+expression+")) FROM ("+readingsOf(g, Run{})+")")
+			kind, err := selectValue[string](ctx, s, "SELECT toTypeName(any("+expression+")) FROM ("+parsedAnswersOf(g, Run{})+")")
 			if cause := causeOf(err); cause != "" {
 				return fmt.Errorf("the score %s: %s. Its row has %s", each.Qualified, cause, scoreColumns)
 			} else if err != nil {
@@ -196,7 +196,7 @@ func (s *Store) faultyScores(ctx context.Context, g *scoring, run Run) (names, f
 			SELECT reply, assumeNotNull(if(given_value BETWEEN 0 AND 1 OR given_value IS NULL, concat('the weight ', given_weight), toString(given_value))) AS number
 			FROM (%s)
 			WHERE NOT (ifNull(given_value BETWEEN 0 AND 1, 1) AND ifNull(given_weight BETWEEN 0 AND 1e9, 1))
-			ORDER BY reply LIMIT 1`, each.Value, each.Weight, readingsOf(g, run)))
+			ORDER BY reply LIMIT 1`, each.Value, each.Weight, parsedAnswersOf(g, run)))
 		cause := causeOf(err)
 		switch {
 		case slices.Contains(shortages, exceptionCode(err)):

@@ -17,7 +17,7 @@ type PromptSet struct {
 
 	// These are empty for the paper's tasks.
 	File    string `ch:"definition"` // The task's.
-	Extras  string `ch:"extras"`     // The edition of the benchmark's extra columns.
+	Extras  string `ch:"extras"`     // The digest of the benchmark's extra columns.
 	Wording string `ch:"wording"`    // A digest of what the prompts take from those two.
 
 	// These are empty unless it is another set's prompts, treated.

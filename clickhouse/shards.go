@@ -27,7 +27,7 @@ type Sealed struct {
 
 // Place 0, which no spelling has, carries the number of blocks, their words and their
 // invalid bytes through the sum. So the check that all blocks are there and the
-// counts come from one reading of the table, whatever is dropped meanwhile.
+// counts come from one query of the table, whatever is dropped meanwhile.
 // A base counts as one more block, and a document that is cut counts once.
 var sealQuery = template.Must(template.New("").Parse(`
 {{define "places"}}ARRAY JOIN

@@ -42,11 +42,11 @@ func (l *library) open(ctx context.Context, id string) (set openSet, err error) 
 	} else if set.PromptSet == nil {
 		return set, unusable{fmt.Errorf("the prompt set %.40q is not in this store", id)}
 	}
-	edition := [3]string{set.Benchmark, set.Version, set.Extras}
+	key := [3]string{set.Benchmark, set.Version, set.Extras}
 	if len(l.sets) >= mostOpenSets {
 		clear(l.sets)
 	}
-	if l.benchmarks[edition] == nil {
+	if l.benchmarks[key] == nil {
 		b, err := l.store.Benchmarks.GetWithExtras(ctx, set.Benchmark, set.Version, set.Extras)
 		if err != nil {
 			return set, err
@@ -54,9 +54,9 @@ func (l *library) open(ctx context.Context, id string) (set openSet, err error) 
 		if len(l.benchmarks) >= mostOpenBenchmarks {
 			clear(l.benchmarks)
 		}
-		l.benchmarks[edition] = b
+		l.benchmarks[key] = b
 	}
-	if set.source, err = probe.OpenSource(ctx, l.store, *set.PromptSet, l.benchmarks[edition]); err == nil {
+	if set.source, err = probe.OpenSource(ctx, l.store, *set.PromptSet, l.benchmarks[key]); err == nil {
 		l.sets[id] = set
 	} else if errors.Is(err, probe.ErrOtherRules) {
 		err = unusable{err}

@@ -109,7 +109,7 @@ type modelWorker struct {
 	trials   map[string]*trial // By set.
 	claimed  map[clickhouse.Origin]bool
 	finished []*call
-	ready    []*entry // Prompts with an outcome to store.
+	ready    []*entry // Prompts with an answer to store.
 }
 
 // revocation is partitions that the group is taking away. It waits until done is closed.
@@ -205,8 +205,8 @@ func (w *modelWorker) makeCalls(taking, calling context.Context) {
 			requests[i] = c.request
 		}
 		traced, origins := model.Trace(calling)
-		for i, outcome := range probe.Ask(traced, w.Client, requests...) {
-			calls[i].reply, calls[i].err, calls[i].origins = outcome.Reply, outcome.Err, *origins
+		for i, result := range probe.Ask(traced, w.Client, requests...) {
+			calls[i].reply, calls[i].err, calls[i].origins = result.Reply, result.Err, *origins
 			w.results <- calls[i]
 		}
 	}

@@ -66,7 +66,7 @@ func (w *modelWorker) advance(t *trial) {
 	w.queue.edit(func(calls []*call) []*call { return append(calls, next...) })
 }
 
-// judge takes the outcome of one of a trial's calls.
+// judge takes the result of one of a trial's calls.
 func (w *modelWorker) judge(t *trial, c *call) {
 	t.running--
 	t.passed = c.err == nil || (len(t.failed) > 0 && kindOf(c.err) != kindOf(t.failed[0].err))

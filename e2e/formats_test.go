@@ -37,6 +37,11 @@ var (
 	savedPrompt = topics.Prompt{Set: "set", Task: "qa", ContextID: "context", EntityID: "entity", Lang: "ar"}
 )
 
+// upgradeSteps makes the changes to a saved query that CHANGELOG.md tells users to make.
+var upgradeSteps = strings.NewReplacer(
+	"FROM task_results", "FROM (SELECT * REPLACE (name AS score) FROM task_results)",
+	"FROM treated_results", "FROM (SELECT * REPLACE (name AS score) FROM treated_results)")
+
 func TestSavedFormatsOpenWhole(t *testing.T) {
 	testenv.Slow(t)
 	if *saveFormat != "" {
@@ -61,7 +66,7 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 		testenv.Must(t, s.store.Refresh(t.Context()))
 		for line := range strings.Lines(s.read(filepath.Join(folder, "contents.tsv"))) {
 			query, want, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-			if got := s.value(query); got != want {
+			if got := s.value(upgradeSteps.Replace(query)); got != want {
 				t.Errorf("%s\ngives %s, and gave %s", query, got, want)
 			}
 		}
@@ -124,7 +129,7 @@ func writeFixtures(t *testing.T, folder string) {
 		s.saveEveryKindOfRecord()
 		var contents strings.Builder
 		for line := range strings.Lines(s.sql(`SELECT table, arrayStringConcat(groupArray(name), ', ') FROM system.columns
-			WHERE database = 'caravan' AND table NOT IN ('schema_migrations', 'block_counts') AND type NOT LIKE '%Float%'
+			WHERE database = 'caravan' AND table NOT IN ('schema_migrations', 'block_counts') AND type NOT LIKE '%Float%' AND name != 'grading'
 			AND (table IN ('entities', 'contexts', 'entity_counts', 'qa_results', 'infill_results', 'ner_results', 'entity_tokens', 'entity_polysemy', 'probes', 'corpora', 'manifest',
 				'phrase_counts', 'phrase_domains', 'phrase_pairs', 'passages', 'searches', 'sampled_sentences', 'treated_results', 'task_results', 'failed_prompts', 'tasks', 'scores'))
 			GROUP BY table ORDER BY table`)) {

@@ -47,3 +47,9 @@ func TestTheBaselineIsAModelThatCanBeCompared(t *testing.T) {
 	s.run("report")
 	s.has("the report", s.read("report.html"), `<section id="models-qa">`, `<td dir="auto">d</td><td dir="auto">c</td>`)
 }
+
+func TestABenchmarkOfOneCultureIsSetAgainstNothing(t *testing.T) {
+	s := newSite(t)
+	s.write("one/entities.csv", "type,culture,en\nlocations,All,Paris\nlocations,All,Beirut\n")
+	s.says("of one culture, so it will have scores and no gaps", "load", "one")
+}

@@ -47,8 +47,8 @@ type Target struct {
 // Targets returns the corpus's own, and then the others.
 func (c Corpus) Targets() []Target { return append([]Target{{c.Scope, c.Job}}, c.Also...) }
 
-// Outcome is what became of the sources.
-type Outcome struct {
+// Summary is what became of the sources.
+type Summary struct {
 	Counted, Unchanged int
 	Failures           []error // Each names its source.
 }
@@ -71,7 +71,7 @@ type run struct {
 	unsettled     []*attempt // Those that have ended, but are not yet sealed or recorded as failed.
 	gatheredSince time.Time  // When the first of those ended.
 
-	outcome Outcome
+	summary Summary
 	rereads map[string]int
 	dirty   atomic.Bool // The totals lag the manifest.
 }
@@ -94,13 +94,13 @@ const (
 
 // Count reads the sources that are new or changed, waits until each is sealed or
 // has failed, and publishes the totals. If it is stopped, sealed shards stay.
-func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, c Corpus) (_ Outcome, err error) {
+func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, c Corpus) (_ Summary, err error) {
 	r := &run{
 		Corpus: c, store: store, cluster: cluster, rereads: map[string]int{},
 		queue: make(chan corpus.Source, len(c.Sources)), ended: make(chan *attempt, len(c.Sources)),
 	}
 	if r.search, err = c.Job.Sought(); err != nil {
-		return Outcome{}, err
+		return Summary{}, err
 	}
 	if c.Direct {
 		r.tickets, err = openTickets(ctx, r)
@@ -115,7 +115,7 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 		}
 	}
 	if err != nil {
-		return Outcome{}, err
+		return Summary{}, err
 	}
 	err = r.work(ctx)
 
@@ -124,12 +124,12 @@ func Count(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
 	} else if err != nil && !errors.Is(err, clickhouse.ErrOvertaken) {
-		return r.outcome, err
+		return r.summary, err
 	}
 	var tidying errgroup.Group
 	tidying.Go(func() error { return errors.Join(r.batches.drop(ctx, store, true), store.Blocks.DropIdleBatches(ctx)) })
 	tidyErr := errors.Join(r.eachTally(ctx, (*clickhouse.Tally).Publish), r.eachTally(ctx, (*clickhouse.Tally).Check), r.compact(ctx), tidying.Wait())
-	return r.outcome, cmp.Or(err, tidyErr)
+	return r.summary, cmp.Or(err, tidyErr)
 }
 
 func (r *run) topic() topics.Topic {
@@ -261,7 +261,7 @@ func (r *run) settleWhenDue(ctx context.Context) (err error) {
 }
 
 func (r *run) left() int {
-	return len(r.Sources) - r.outcome.Counted - r.outcome.Unchanged - len(r.outcome.Failures)
+	return len(r.Sources) - r.summary.Counted - r.summary.Unchanged - len(r.summary.Failures)
 }
 
 // publishNowAndThen lets users query a long count, at a twentieth of ClickHouse's time at most, or a quarter if it follows a topic.

@@ -36,7 +36,7 @@ type Pass struct {
 }
 
 // Search is a Count for each way in which the excerpts are read.
-func Search(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Pass) (all Outcome, err error) {
+func Search(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Pass) (all Summary, err error) {
 	var counts []Corpus
 	listed, expected := slices.Clone(p.Others), map[string]string{}
 	for _, e := range p.Excerpts {
@@ -56,8 +56,8 @@ func Search(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 	}
 	for _, c := range counts {
 		c.Listed, c.Expected = listed, expected
-		outcome, err := Count(ctx, store, cluster, c)
-		all = Outcome{all.Counted + outcome.Counted, all.Unchanged + outcome.Unchanged, append(all.Failures, outcome.Failures...)}
+		summary, err := Count(ctx, store, cluster, c)
+		all = Summary{all.Counted + summary.Counted, all.Unchanged + summary.Unchanged, append(all.Failures, summary.Failures...)}
 		if err != nil {
 			return all, err
 		}
@@ -72,11 +72,11 @@ func Sample(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 		return err
 	}
 	q := clickhouse.Search{Corpus: sample.Corpus, ID: sample.ID, Rule: "substring", Seed: sample.Seed, Passages: int(sample.Size), Sentences: true, URLField: "url"}
-	outcome, err := Search(ctx, store, cluster, Pass{
+	summary, err := Search(ctx, store, cluster, Pass{
 		Search: q, Scope: q.Scope(sample.Lang, clickhouse.Unfolded), Rules: languages.For(sample.Lang),
 		Phrases: slices.Compact(slices.Sorted(slices.Values(sample.Spellings))), Excerpts: excerpts, Flow: flow,
 	})
-	if err := cmp.Or(err, errors.Join(outcome.Failures...)); err != nil {
+	if err := cmp.Or(err, errors.Join(summary.Failures...)); err != nil {
 		return err
 	}
 	return store.Samples.SaveSentences(ctx, sample, q)

@@ -25,9 +25,9 @@ func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt,
 	for _, a := range ended {
 		switch {
 		case len(a.parts) == 0 && a.counted:
-			r.outcome.Counted++
+			r.summary.Counted++
 		case len(a.parts) == 0:
-			r.outcome.Unchanged++
+			r.summary.Unchanged++
 		case a.unstored.Load() > 0:
 			waiting = append(waiting, a)
 		default:
@@ -118,9 +118,9 @@ func (r *run) record(ctx context.Context, attempts []*attempt) error {
 			r.rereads[name]++
 			r.queue <- a.source
 		case a.err != nil:
-			r.outcome.Failures, final = append(r.outcome.Failures, a.failure()), append(final, a)
+			r.summary.Failures, final = append(r.summary.Failures, a.failure()), append(final, a)
 		default:
-			r.outcome.Counted, final = r.outcome.Counted+1, append(final, a)
+			r.summary.Counted, final = r.summary.Counted+1, append(final, a)
 		}
 	}
 	defer r.dirty.Store(true)

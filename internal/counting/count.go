@@ -25,7 +25,7 @@ type Coverage struct {
 
 // Counted is what one run of Count did.
 type Counted struct {
-	producers.Outcome
+	producers.Summary
 	Sources  int
 	Took     time.Duration
 	Followed bool       // Until it was stopped.
@@ -55,7 +55,7 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 		consume = shardConsumer(s, plan.Sources)
 	}
 	err = services.WithWorker(ctx, localWorker(s, consume, &plan.Job), func(ctx context.Context) (err error) {
-		c.Outcome, err = producers.Count(ctx, s.Store, s.Cluster, plan)
+		c.Summary, err = producers.Count(ctx, s.Store, s.Cluster, plan)
 		return err
 	})
 	if spec.Follow && ctx.Err() != nil { // That is how following ends.

@@ -32,7 +32,7 @@ const (
 type Found struct {
 	clickhouse.Search
 	clickhouse.Found
-	producers.Outcome
+	producers.Summary
 	Scope          clickhouse.Scope
 	Shown          int // The phrases that have their domains and passages here.
 	Done, Expected int // Sources.
@@ -76,15 +76,15 @@ func Find(ctx context.Context, s *services.Services, spec config.FindSpec, soFar
 		}
 	}
 	started := time.Now()
-	outcome, err := f.run(ctx, false)
-	if err == nil && slices.ContainsFunc(outcome.Failures, func(err error) bool { return errors.Is(err, producers.ErrChanged) }) && f.hasOwnSources() {
-		outcome, err = f.run(ctx, true)
+	summary, err := f.run(ctx, false)
+	if err == nil && slices.ContainsFunc(summary.Failures, func(err error) bool { return errors.Is(err, producers.ErrChanged) }) && f.hasOwnSources() {
+		summary, err = f.run(ctx, true)
 	}
 	if err != nil {
 		return Found{}, err
 	}
 	found, err := f.found(ctx)
-	found.Outcome, found.Took = outcome, time.Since(started)
+	found.Summary, found.Took = summary, time.Since(started)
 	return found, err
 }
 
@@ -176,13 +176,13 @@ func (f *finder) isStale() bool {
 	})
 }
 
-func (f *finder) run(ctx context.Context, afresh bool) (outcome producers.Outcome, err error) {
+func (f *finder) run(ctx context.Context, afresh bool) (summary producers.Summary, err error) {
 	f.Phrases = slices.Sorted(slices.Values(f.asked))
 	if err := f.choose(ctx, afresh); err != nil {
-		return outcome, err
+		return summary, err
 	}
 	if err := f.Store.Searches.Save(ctx, f.Search, f.Scope, f.recipe, f.Phrases); err != nil {
-		return outcome, err
+		return summary, err
 	}
 	var sources []corpus.Source
 	for i, e := range f.Excerpts {
@@ -193,10 +193,10 @@ func (f *finder) run(ctx context.Context, afresh bool) (outcome producers.Outcom
 		consume = shardConsumer(f.Services, sources)
 	}
 	err = services.WithWorker(ctx, localWorker(f.Services, consume, nil), func(ctx context.Context) (err error) {
-		outcome, err = producers.Search(ctx, f.Store, f.Cluster, f.Pass)
+		summary, err = producers.Search(ctx, f.Store, f.Cluster, f.Pass)
 		return err
 	})
-	return outcome, err
+	return summary, err
 }
 
 func (f *finder) found(ctx context.Context) (found Found, err error) {

@@ -14,19 +14,30 @@ import (
 	"caravan/internal/present/render"
 )
 
+// cultures says what a benchmark compares.
+func cultures(b loading.Loaded) string {
+	hasEntities := func(culture string) bool {
+		return slices.ContainsFunc(b.Entities, func(e benchmark.Entity) bool { return e.Culture == culture })
+	}
+	if hasEntities(b.Culture) != hasEntities(b.Reference) {
+		return "of one culture, so it will have scores and no gaps"
+	}
+	return b.Culture + " against " + b.Reference
+}
+
 // Loaded describes a benchmark, with a row for each type.
 func (t Terminal) Loaded(b loading.Loaded) {
-	outcome := "loaded in place of version " + b.Before
+	change := "loaded in place of version " + b.Before
 	switch {
 	case !b.Changed:
-		outcome = unchanged
+		change = unchanged
 	case b.Before == "":
-		outcome = "loaded"
+		change = "loaded"
 	case b.Before == b.Version:
-		outcome = "already loaded, extra columns updated"
+		change = "already loaded, extra columns updated"
 	}
-	t.Printf("%s: %s entities and %s contexts in %s, %s against %s (version %s; %s)\n",
-		b.Name, phrase.Comma(len(b.Entities)), phrase.Comma(len(b.Contexts)), phrase.And(b.Languages), b.Culture, b.Reference, b.Version, outcome)
+	t.Printf("%s: %s entities and %s contexts in %s, %s (version %s; %s)\n",
+		b.Name, phrase.Comma(len(b.Entities)), phrase.Comma(len(b.Contexts)), phrase.And(b.Languages), cultures(b), b.Version, change)
 	entities := map[string]map[string]int{}
 	for _, e := range b.Entities {
 		if entities[e.Type] == nil {

@@ -59,36 +59,36 @@ func (d Decoding) Render(q Question, kind string) Request {
 	return d.renderGenerate(q)
 }
 
-// Outcome is a request's reply, or why it has none.
-type Outcome struct {
+// Result is a request's reply, or why it has none.
+type Result struct {
 	model.Reply
 	Err error
 }
 
 // Ask makes one request, or several with one Gap. A long-lived worker may be sent a task that its server
 // cannot do; that is the prompt's failure, so that whoever asked learns why.
-func Ask(ctx context.Context, client *model.Client, requests ...Request) []Outcome {
-	first, outcomes := requests[0], make([]Outcome, len(requests))
+func Ask(ctx context.Context, client *model.Client, requests ...Request) []Result {
+	first, results := requests[0], make([]Result, len(requests))
 	switch err := check(ctx, client, first.task, first.isSplit); {
 	case err != nil:
-		outcomes = slices.Repeat([]Outcome{{Err: err}}, len(requests))
+		results = slices.Repeat([]Result{{Err: err}}, len(requests))
 	case len(requests) == 1:
-		outcomes[0].Reply, outcomes[0].Err = first.ask(ctx, client)
+		results[0].Reply, results[0].Err = first.ask(ctx, client)
 	default:
 		candidates := make([]string, len(requests))
 		for i, r := range requests {
 			candidates[i] = r.candidate
 		}
 		for i, scored := range client.Score(ctx, first.Gap.before, candidates, first.Gap.after) {
-			outcomes[i].Reply, outcomes[i].Err = scoredReply(first.Gap.method, scored)
+			results[i].Reply, results[i].Err = scoredReply(first.Gap.method, scored)
 		}
 	}
-	for i, outcome := range outcomes {
-		if unable, ok := errors.AsType[*model.Unable](outcome.Err); ok {
-			outcomes[i].Err = &model.Failure{Cause: unable.Reason}
+	for i, result := range results {
+		if unable, ok := errors.AsType[*model.Unable](result.Err); ok {
+			results[i].Err = &model.Failure{Cause: unable.Reason}
 		}
 	}
-	return outcomes
+	return results
 }
 
 // asJSON is the raw reply of every way to ask but generate. ClickHouse takes it apart.

@@ -1,5 +1,5 @@
 -- One row per language and country that some prompt expects as its answer: the names that are right for it.
--- This is no table: readings.sql has it pasted in.
+-- This is no table: parsed_answers.sql has it pasted in.
 WITH
     asked AS
     (

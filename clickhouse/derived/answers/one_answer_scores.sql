@@ -24,7 +24,7 @@ WITH
         FROM prompt_scores
         UNION ALL
         SELECT model, prompt_set, type, lang, text, 0, CAST({{.Headline.Value}} AS Nullable(Float64)), ifNull(CAST({{.Headline.Weight}} AS Nullable(Float64)), 0.)
-        FROM ({{template "readings" .GivingOneAnswer}})
+        FROM ({{template "parsed_answers" .GivingOneAnswer}})
     ),
     spellings AS
     (

@@ -39,7 +39,7 @@ ORDER BY (task, model, prompt_set, entity_id, lang);
 
 INSERT INTO prompt_scores
 WITH
-    readings AS ({{template "readings" .}}),
+    parsed_answers AS ({{template "parsed_answers" .}}),
     sentence_numbers AS
     (
         SELECT
@@ -74,6 +74,6 @@ SELECT
     {{- else}}
     1 AS on_target
     {{- end}}
-FROM readings
+FROM parsed_answers
 INNER JOIN (SELECT unit, model, prompt_set, treatment, called_for FROM due) AS runs USING (model, prompt_set)
 LEFT JOIN sentence_numbers USING (model, prompt_set, entity_id, lang, context_id)

@@ -5,7 +5,7 @@ CREATE TEMPORARY TABLE crossed_variances AS
 WITH
     level_moves AS
     (
-        SELECT part, dimension, level, sum(c.move) AS move FROM cell_moves AS c WHERE NOT is_rival GROUP BY part, dimension, level
+        SELECT part, dimension, level, sum(c.move) AS move FROM meeting_moves AS c WHERE NOT is_rival GROUP BY part, dimension, level
     ),
     between_levels AS
     (
@@ -13,15 +13,15 @@ WITH
     ),
     between_spellings AS
     (
-        SELECT part, dimension, is_rival, sum(own_squares) AS cell_squares, sum(own_move * own_move) AS spelling_squares
-        FROM (SELECT part, dimension, is_rival, sum(move * move) AS own_squares, sum(move) AS own_move FROM cell_moves GROUP BY part, dimension, is_rival, cluster)
+        SELECT part, dimension, is_rival, sum(own_squares) AS meeting_squares, sum(own_move * own_move) AS spelling_squares
+        FROM (SELECT part, dimension, is_rival, sum(move * move) AS own_squares, sum(move) AS own_move FROM meeting_moves GROUP BY part, dimension, is_rival, cluster)
         GROUP BY part, dimension, is_rival
     ),
     chance AS
     (
         SELECT
-            part, dimension, any(b.levels) AS levels, max(cell_squares) > 1e-24 AS part_can_move,
-            sum((cell_squares - spelling_squares / b.levels - level_squares * concentration) * caravan_correction(concentration)) AS chance_squares
+            part, dimension, any(b.levels) AS levels, max(meeting_squares) > 1e-24 AS part_can_move,
+            sum((meeting_squares - spelling_squares / b.levels - level_squares * concentration) * caravan_correction(concentration)) AS chance_squares
         FROM between_spellings
         INNER JOIN between_levels AS b USING (part, dimension)
         INNER JOIN (SELECT part, is_rival, sum(weight * weight) AS concentration FROM spelling_moves GROUP BY part, is_rival) AS sizes USING (part, is_rival)

@@ -4,7 +4,7 @@
 --   sample   A random sample, with all cultures drawn alike if there is such a one.
 --   wide     The random sample with the most entities, for the analyses by frequency and the like.
 --   top      A --top set if there is one, for the analyses by country. It is no random sample, so it serves no other purpose.
---   treated  A set under the latest edition of its treatment. A --top set is taken only if there is no other.
+--   treated  A set under the latest file of its treatment. A --top set is taken only if there is no other.
 CREATE TABLE shown_sets
 (
     model      LowCardinality(String),

@@ -41,7 +41,7 @@ func Compare(dir string, summary io.Writer) error {
 	var rows []sheetRow
 	count := map[standing]int{}
 	for _, c := range t.Candidates {
-		_, state := t.outcome(c)
+		_, state := t.verdict(c)
 		if count[state]++; state == disputed || t.decisions[c.ID].String() != "" {
 			row := sheetRow{candidate: c, label: t.decisions[c.ID]}
 			for _, votes := range t.votes {

@@ -129,8 +129,8 @@ const (
 	unfinished
 )
 
-// outcome returns a candidate's label if there is one. A majority is not enough: the paper's annotators settled every disagreement.
-func (t tally) outcome(c candidate) (label, standing) {
+// verdict returns a candidate's label if there is one. A majority is not enough: the paper's annotators settled every disagreement.
+func (t tally) verdict(c candidate) (label, standing) {
 	common, state := label{spellings: map[int]string{}}, agreed
 	differ := map[int]bool{} // The languages in which they gave different spellings.
 	for _, votes := range t.votes {

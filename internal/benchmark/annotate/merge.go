@@ -30,7 +30,7 @@ func Merge(dir string, o MergeOptions, summary io.Writer) error {
 	var rows [][]string
 	count, rejected := map[standing]int{}, 0
 	for _, c := range t.Candidates {
-		l, state := t.outcome(c)
+		l, state := t.verdict(c)
 		switch count[state]++; {
 		case state >= disputed:
 		case !keeps(l.culture):

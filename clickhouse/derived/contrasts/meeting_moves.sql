@@ -1,6 +1,6 @@
 -- One row per part, dimension, level and cluster of spellings: how far the prompts where those two meet move the part's estimate.
 -- A dimension is something besides the entities that is a sample too: the contexts, the neutral contexts, or the paraphrases. A level is one of them.
-CREATE TEMPORARY TABLE cell_moves AS
+CREATE TEMPORARY TABLE meeting_moves AS
 WITH
     dimensions AS
     (
