@@ -58,7 +58,7 @@ func writeReport(ctx context.Context, s *services.Services) (path string, findin
 	return options.Out, findings, err
 }
 
-func writeReportOnce(ctx context.Context, s *services.Services, options config.Report) (report.Findings, error) {
+func writeReportOnce(ctx context.Context, s *services.Services, options config.ReportSettings) (report.Findings, error) {
 	b, err := loading.Chosen(ctx, s)
 	if err != nil {
 		return report.Findings{}, err
