@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -32,22 +31,11 @@ const footprintHeader = "command\ttext GB\tseconds\tmemory MB\tcommand\tClickHou
 // watch runs a command, and writes its row.
 func (f folder) watch(w io.Writer, name string, cmd *exec.Cmd, in input) {
 	before, started := diskUse(filepath.Join(string(f), "clickhouse")), time.Now()
-	cmd.Stderr = os.Stderr
-	check(cmd.Start())
-	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
-	var command, engine, broker, brokerDisk float64
-	for running := true; running; {
-		select {
-		case err := <-done:
-			check(err)
-			running = false
-		case <-time.After(100 * time.Millisecond):
-			command = max(command, peakMemory(strconv.Itoa(cmd.Process.Pid)))
-			engine, broker = max(engine, peakMemory(f.pid("clickhouse"))), max(broker, peakMemory(f.pid("broker")))
-			brokerDisk = max(brokerDisk, diskUse(filepath.Join(string(f), "broker")))
-		}
-	}
+	var engine, broker, brokerDisk float64
+	command := runWatched(cmd, func() {
+		engine, broker = max(engine, peakMemory(f.pid("clickhouse"))), max(broker, peakMemory(f.pid("broker")))
+		brokerDisk = max(brokerDisk, diskUse(filepath.Join(string(f), "broker")))
+	})
 	added := diskUse(filepath.Join(string(f), "clickhouse")) - before
 	fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.0f\t%.1f\t%.2f%%\n", name, in.bytes/1e9, time.Since(started).Seconds(),
 		(command+engine+broker)/1e6, command/1e6, engine/1e6, broker/1e6, brokerDisk/1e6, added/1e6, 100*added/in.bytes)
@@ -66,9 +54,23 @@ func peakMemory(pid string) (bytes float64) {
 	return bytes * 1024
 }
 
-// peakOfEnded is peakMemory for a command that has ended.
-func peakOfEnded(cmd *exec.Cmd) (bytes float64) {
-	return float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024
+// runWatched runs a command, calls look every 100 ms, and returns the command's peak memory.
+// The peak that the kernel reports of an ended child would not do, since it starts from its parent's.
+func runWatched(cmd *exec.Cmd, look func()) (bytes float64) {
+	cmd.Stderr = os.Stderr
+	check(cmd.Start())
+	done := make(chan error)
+	go func() { done <- cmd.Wait() }()
+	for {
+		select {
+		case err := <-done:
+			check(err)
+			return bytes
+		case <-time.After(100 * time.Millisecond):
+			bytes = max(bytes, peakMemory(strconv.Itoa(cmd.Process.Pid)))
+			look()
+		}
+	}
 }
 
 // diskUse passes over files that go while it looks.

@@ -58,9 +58,9 @@ func benchViews([]*workload) {
 // timeFirstRefresh needs a ClickHouse that has done nothing yet, since a process has only one peak of memory.
 func (f folder) timeFirstRefresh(about string) {
 	w := table("Upgrading a store of "+about+", which builds every derived table", "seconds\tpeak memory MB\tcommand\tClickHouse")
-	cmd, started := f.command("status"), time.Now()
-	output(cmd)
-	seconds, command, engine := time.Since(started).Seconds(), peakOfEnded(cmd), peakMemory(f.pid("clickhouse"))
+	started := time.Now()
+	command := runWatched(f.command("status"), func() {})
+	seconds, engine := time.Since(started).Seconds(), peakMemory(f.pid("clickhouse"))
 	if lacking := f.run("sql", "SELECT kind, name, error FROM freshness WHERE changed OR error != ''"); lacking != "" {
 		log.Fatalf("not everything was built:\n%s", lacking)
 	}
