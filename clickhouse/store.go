@@ -125,6 +125,8 @@ func (config Config) options(database string) *ch.Options {
 			"async_insert": 0,
 			// The views rely on an unmatched row having zeros and empty strings.
 			"join_use_nulls": 0,
+			// Our expressions are long and mostly meet few rows, so compiling them to machine code costs more than it saves.
+			"compile_expressions": 0, "compile_aggregate_expressions": 0, "compile_sort_description": 0,
 		},
 	}
 	if config.Dial != nil {
