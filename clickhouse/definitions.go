@@ -106,11 +106,12 @@ func (c *catalog) definitions() (all []definition) {
 			add(definition{Name: table.name, Kind: viewKind, create: view}, view, st.digest)
 		}
 	}
-	for _, p := range c.filled().reach(slices.Concat(tree.functions, tree.views)...) {
+	filled := c.filled()
+	for _, p := range filled.reach(slices.Concat(tree.functions, tree.views)...) {
 		d := definition{Name: p.name, Kind: functionKind, create: p.sql}
 		if !strings.HasPrefix(p.name, functionPrefix) {
 			about, query := opening(p.sql)
-			d.Kind, d.create = viewKind, createView(p.name, about, query)
+			d.Kind, d.create = viewKind, createView(p.name, about, filled.withCallsExpanded(query))
 		}
 		parts := []string{d.create, fmt.Sprint(Schema())} // A migration may change a column's type.
 		for _, used := range p.uses {

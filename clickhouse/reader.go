@@ -56,8 +56,6 @@ type View struct {
 	Parameters  []string
 }
 
-var viewParameter = regexp.MustCompile(`\{(\w+):\w+\}`)
-
 // Views lists those of a folder of views/, such as data or analyses.
 func Views(folder string) (views []View) {
 	for _, file := range sqlIn("views/" + folder + "/*.sql") {
