@@ -71,10 +71,11 @@ func TestTokensWithNoStringsAreOfUnknownPolysemy(t *testing.T) {
 	s := newStudy(t)
 	s.exec("INSERT INTO lexicon_rows (lang, version, word, pos) VALUES ('ar', 'v', 'بير', 'NOUN')")
 	s.exec("INSERT INTO lexicon_loads (lang, version, entries) VALUES ('ar', 'v', 1)")
+	s.exec("INSERT INTO entity_rows (benchmark, version, entity_id, type, lang, text) VALUES ('b', 'v', 'e', 'locations', 'ar', 'بيروت')")
 	for model, pieces := range map[string]string{"ids": `[]`, "strings": `[" بير", "وت"]`} {
 		s.plant(
-			run{model: model, languages: []string{"ar"}, entities: 1, reply: "text"},
-			run{model: model, languages: []string{"ar"}, entities: 1, task: "tokens", reply: `'{"token_ids": [1, 2], "pieces": ` + pieces + `}'`})
+			run{model: model, languages: []string{"ar"}, entities: 1, text: "'بيروت'", reply: "text"},
+			run{model: model, languages: []string{"ar"}, entities: 1, text: "'بيروت'", task: "tokens", reply: `'{"token_ids": [1, 2], "pieces": ` + pieces + `}'`})
 	}
 	s.expect("SELECT DISTINCT model, tokens, polysemous FROM by_tokens(score = 'exact', polysemy = 'default') ORDER BY ALL", `ids | 2 | \N`, "strings | 2 | 1")
 }

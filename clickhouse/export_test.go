@@ -3,6 +3,8 @@ package clickhouse
 import (
 	"cmp"
 	"context"
+
+	ch "github.com/ClickHouse/clickhouse-go/v2"
 )
 
 // RefreshAsIfTheLockHadLapsed refreshes beside any other command that does.
@@ -15,7 +17,8 @@ func MigrateUntilKilled(ctx context.Context, config Config, version, few int) (w
 	if err := createDatabase(ctx, config); err != nil {
 		return false, err
 	}
-	conn, err := connect(ctx, config, config.Database)
+	// A corpus is a partition, so under this limit two corpora are as hard as hundreds are by default.
+	conn, err := connect(ctx, config, config.Database, ch.Settings{"max_partitions_per_insert_block": 1})
 	if err != nil {
 		return false, err
 	}

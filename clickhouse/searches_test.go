@@ -17,8 +17,8 @@ func TestSearchesOfFormat2SurviveAKillAtEachStepOfTheirMigration(t *testing.T) {
 	config := services.NewDatabase(t)
 	_, err := clickhouse.MigrateUntilKilled(t.Context(), config, migration, 0)
 	testenv.Must(t, err)
-	// Each of the corpora, which are more than one insert usually takes, has a count and two searches.
-	const each = ` FROM numbers(101) ARRAY JOIN ['b', '\tone', '\ttwo'] AS owner, [10, 1, 2] AS n SETTINGS max_partitions_per_insert_block = 0`
+	// Each of two corpora has a count and two searches.
+	const each = ` FROM numbers(2) ARRAY JOIN ['b', '\tone', '\ttwo'] AS owner, [10, 1, 2] AS n`
 	for _, statement := range []string{
 		"INSERT INTO source_events (corpus, benchmark, source, event, bad_lines, at) SELECT toString(number), owner, 'a.txt', 'counted', n, n" + each,
 		"INSERT INTO corpus_totals (corpus, benchmark, text, n_word, published_at) SELECT toString(number), owner, ['Sfax'], [n], n" + each,
@@ -32,9 +32,9 @@ func TestSearchesOfFormat2SurviveAKillAtEachStepOfTheirMigration(t *testing.T) {
 
 	s := &study{t, config, services.Open(t, config)}
 	s.expectStored("SELECT benchmark, search, bad_lines, toUInt32(at), count() FROM source_events FINAL GROUP BY ALL ORDER BY ALL",
-		" | one | 1 | 1 | 101", " | two | 2 | 2 | 101", "b |  | 10 | 10 | 101")
+		" | one | 1 | 1 | 2", " | two | 2 | 2 | 2", "b |  | 10 | 10 | 2")
 	s.expectStored("SELECT benchmark, search, n_word, count() FROM current_totals GROUP BY ALL ORDER BY ALL",
-		" | one | [1] | 101", " | two | [2] | 101", "b |  | [10] | 101")
+		" | one | [1] | 2", " | two | [2] | 2", "b |  | [10] | 2")
 	s.expectStored("SELECT count() FROM system.tables WHERE database = currentDatabase() AND name = 'sentence_candidates'", "0")
 }
 

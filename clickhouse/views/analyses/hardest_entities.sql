@@ -21,34 +21,27 @@ WITH
     (
         SELECT spelling_id, type, toNullable(p.polysemous) AS polysemous FROM spelling_polysemy AS p WHERE polysemy = caravan_polysemy({polysemy:String})
     ),
-    tokens AS
-    (
-        SELECT model, spelling_id, nullIf(toUInt64(t.n_tokens), 0) AS n_tokens, pieces FROM spelling_tokens AS t WHERE spelling_id IN (SELECT spelling_id FROM worst)
-    ),
+    tokens AS (SELECT model, spelling_id, nullIf(toUInt64(t.n_tokens), 0) AS n_tokens, pieces FROM spelling_tokens AS t),
     replied AS
     (
         SELECT entity_key, replies FROM asked_entities
         WHERE task = caravan_task(caravan_score({score:String})) AND NOT caravan_is_cbs(caravan_score({score:String}))
     ),
-    -- A mark inside an Arabic word would break its letters apart, so the marks go round the whole word.
     examples AS
     (
-        SELECT
-            lang, text,
-            groupArray(concat(
-                replaceRegexpOne(concat(before, '⟦'), '([\\p{Arabic}\\pM]*)⟦$', '⟦\\1'),
-                match,
-                replaceRegexpOne(concat('⟧', after), '^⟧([\\p{Arabic}\\pM]*)', '\\1⟧'))) AS marked_passages
-        FROM
-        (
-            SELECT * FROM passages
-            WHERE NOT draw > 3 AND text IN (SELECT text FROM worst)
-            ORDER BY normalization != {normalization:String}, draw, corpus
-            LIMIT 3 BY lang, text
-        )
+        SELECT lang, text, groupArray(before) AS befores, groupArray(match) AS matches, groupArray(after) AS afters
+        FROM (SELECT * FROM passages WHERE NOT draw > 3 ORDER BY normalization != {normalization:String}, draw, corpus LIMIT 3 BY lang, text)
         GROUP BY lang, text
     )
-SELECT model, prompt_set, benchmark, entity_id, type, culture, country, lang, text, n, value, occurrences, polysemous, n_tokens, pieces, replies, marked_passages AS passages
+SELECT
+    model, prompt_set, benchmark, entity_id, type, culture, country, lang, text, n, value, occurrences, polysemous, n_tokens, pieces, replies,
+    -- A mark inside an Arabic word would break its letters apart, so the marks go round the whole word.
+    arrayMap(
+        (before, match, after) -> concat(
+            replaceRegexpOne(concat(before, '⟦'), '([\\p{Arabic}\\pM]*)⟦$', '⟦\\1'),
+            match,
+            replaceRegexpOne(concat('⟧', after), '^⟧([\\p{Arabic}\\pM]*)', '\\1⟧')),
+        befores, matches, afters) AS passages
 FROM worst
 LEFT JOIN counts USING (spelling_id)
 LEFT JOIN flags USING (spelling_id, type)

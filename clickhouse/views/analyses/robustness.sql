@@ -24,13 +24,19 @@ WITH
             WHERE score = given_score OR (task = caravan_task(given_score) AND is_variant AND given_score IN (SELECT score FROM scores WHERE is_variant))
         )
     ),
-    studied AS (SELECT * FROM scored WHERE (model, prompt_set, culture) IN (SELECT model, prompt_set, arrayJoin(groups) FROM runs)),
+    studied AS
+    (
+        SELECT *, toUInt8(score_variant = 'as given') AS is_given_score
+        FROM scored
+        WHERE (model, prompt_set, culture) IN (SELECT model, prompt_set, arrayJoin(groups) FROM runs)
+    ),
     -- Whether each spelling is one of a finding's entities, under each rule. A variant of '' is the rule that was given.
+    -- That rule is tried with every score, and the others only with the score that was given.
     counted AS
     (
         SELECT
             spelling_id, finding, corpus AS counted_in, occurrences > 0 AND occurrences * 1e6 >= per_million * corpus_words AS is_picked,
-            if(rule = caravan_rule_in(lang, {rule:String}), '', concat('rule = ', rule)) AS rule_variant
+            if(rule = caravan_rule_in(lang, {rule:String}), '', concat('rule = ', rule)) AS rule_variant, arrayJoin(if(rule_variant = '', [0, 1], [1])) AS is_given_score
         FROM
         (
             SELECT spelling_id, 'frequency' AS finding, corpus, lang, rule, occurrences, corpus_words, 10 AS per_million
@@ -42,7 +48,9 @@ WITH
     ),
     polysemous AS
     (
-        SELECT spelling_id, type, polysemous AS is_picked, if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)) AS rule_variant
+        SELECT
+            spelling_id, type, polysemous AS is_picked, if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)) AS rule_variant,
+            arrayJoin(if(rule_variant = '', [0, 1], [1])) AS is_given_score
         FROM spelling_polysemy
     ),
     members AS
@@ -54,11 +62,11 @@ WITH
         UNION ALL
         SELECT model, prompt_set, type, lang, culture, finding, counted_in, score_variant, rule_variant, is_picked, n, hits, trials
         FROM studied
-        INNER JOIN counted USING (spelling_id)
+        INNER JOIN counted USING (spelling_id, is_given_score)
         UNION ALL
         SELECT model, prompt_set, type, lang, culture, 'polysemy', '', score_variant, rule_variant, is_picked, n, hits, trials
         FROM studied
-        INNER JOIN polysemous USING (spelling_id, type)
+        INNER JOIN polysemous USING (spelling_id, type, is_given_score)
         UNION ALL
         SELECT model, prompt_set, type, lang, culture, 'tokens', '', score_variant, '', n_tokens = 1, n, hits, trials
         FROM studied
@@ -73,7 +81,6 @@ WITH
             sumIf(m.n, NOT is_picked) AS rest_n, countIf(NOT is_picked) AS rest_spellings, caravan_sample_of(hits * NOT is_picked, trials * NOT is_picked) AS rest,
             if(caravan_lower_is_better(given_score), picked, rest) AS better_if_true, if(caravan_lower_is_better(given_score), rest, picked) AS worse_if_true
         FROM members AS m
-        WHERE rule_variant = '' OR score_variant = 'as given'
         GROUP BY model, prompt_set, type, lang, culture, finding, counted_in, variant
     ),
     -- A finding that needs no corpus is repeated under each, so that choosing a corpus leaves one row of every finding.

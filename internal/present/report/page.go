@@ -7,8 +7,11 @@ import (
 	"encoding/base64"
 	"html/template"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"caravan/internal/base/phrase"
 	"caravan/internal/present/analysis"
@@ -57,18 +60,38 @@ func (r *report) block(sec *analysis.Section) (b page.Block, err error) {
 	return b, err
 }
 
+// blocks lays out the sections that have rows, side by side, since drawing their figures takes seconds.
+func (r *report) blocks() (map[*analysis.Section]*page.Block, error) {
+	blocks := map[*analysis.Section]*page.Block{}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, c := range r.chapters {
+		for _, sec := range c.Sections {
+			if sec.Result != nil {
+				b := new(page.Block)
+				blocks[sec] = b
+				group.Go(func() (err error) {
+					*b, err = r.block(sec)
+					return err
+				})
+			}
+		}
+	}
+	return blocks, group.Wait()
+}
+
 // body leaves out the chapters that have nothing to show, and gathers the empty sections by what would fill them.
 func (r *report) body() (chapters []chapter, gaps []gap, err error) {
+	blocks, err := r.blocks()
+	if err != nil {
+		return nil, nil, err
+	}
 	byCommands := map[string][]*analysis.Section{}
 	for _, c := range r.chapters {
 		shown := chapter{Question: c.Question, Paper: c.Paper}
 		for _, sec := range c.Sections {
-			if sec.Result != nil {
-				b, err := r.block(sec)
-				if err != nil {
-					return nil, nil, err
-				}
-				shown.Blocks = append(shown.Blocks, b)
+			if b := blocks[sec]; b != nil {
+				shown.Blocks = append(shown.Blocks, *b)
 			} else if key := strings.Join(sec.Commands, "\x00"); key != "" {
 				byCommands[key] = append(byCommands[key], sec)
 			}
