@@ -39,7 +39,8 @@ const (
 	PhraseLabel = "p"
 )
 
-// Ties is how many of the documents with a label hold each spelling. A piece of a document has only its labels.
+// Ties counts, for each spelling, the documents that hold it and have a label, such as a domain or another phrase.
+// For a piece of a long document only the label is set, and the seal works out the counts from all the pieces.
 type Ties struct {
 	Label               string
 	Spelling, Documents []uint32

@@ -41,7 +41,7 @@ func (d Drop) args() []any {
 	return []any{ch.Named("model", d.Model), ch.Named("benchmark", d.Benchmark), ch.Named("set", d.Set)}
 }
 
-// Watch is when a writer began. Any drop since then overtakes it. The zero Watch sees none.
+// Watch is the time at which a command began to write. A drop after that time cancels the command's work. The zero Watch sees no drop.
 type Watch struct{ began int64 }
 
 // Watch begins one, by ClickHouse's clock.
@@ -70,7 +70,7 @@ func (r Drops) Covered(ctx context.Context, d Drop) ([]Subscription, error) {
 	return selectAll[Subscription](ctx, r.store, "SELECT DISTINCT model, prompt_set FROM subscriptions WHERE "+covered+" ORDER BY ALL", d.args()...)
 }
 
-// HasRows reports whether a drop that covers no set has yet anything to remove, as after one that was cut short.
+// HasRows reports whether the store still has rows that a drop would remove. It may, even with no prompt set left, if an earlier drop was interrupted.
 func (r Drops) HasRows(ctx context.Context, d Drop) (bool, error) {
 	n, err := selectValue[uint64](ctx, r.store, `SELECT count() FROM (
 		(SELECT 1 FROM answers WHERE `+covered+` LIMIT 1)

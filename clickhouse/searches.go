@@ -15,9 +15,11 @@ import (
 // Searches holds the searches of `find` and `sample`, and the evidence that they have found.
 type Searches struct{ store *Store }
 
-// Search is what a pass gathers besides the counts of its phrases. Those are kept as a benchmark's are, in a scope of its own.
+// Search describes what a `find` or a `sample` gathers: its phrases, and the passages and labels to keep for them.
+// The phrases' counts are stored like a benchmark's, in a scope of their own.
 //
-// Its shards only add up: each leaves out the passages that those before it have undercut. So if one changes, another search takes its place.
+// Shards can be added to a search but not removed, since a shard stores only the passages that rank lower than those of
+// the shards before it. If a shard changes, a new search replaces this one.
 type Search struct {
 	Corpus    string   `json:"corpus"`
 	ID        string   `json:"id"`
@@ -93,7 +95,7 @@ func (r Searches) Drop(ctx context.Context, scope Scope) error {
 	return err
 }
 
-// Bars returns, for each phrase that has all its passages, the highest of their ranks.
+// Bars returns, for each phrase that already has as many passages as were asked for, the highest rank among them. A new passage must rank lower.
 func (r Searches) Bars(ctx context.Context, q Search) (map[string]uint64, error) {
 	return selectValue[map[string]uint64](ctx, r.store, `
 		SELECT CAST(groupArray((text, ranks[-1])), 'Map(String, UInt64)') FROM (

@@ -80,7 +80,7 @@ func (t *Tally) Seal(ctx context.Context, job Job, shards []Shard) ([]Sealed, er
 		ch.Named("bytes", column(shards, func(s Shard) uint64 { return s.Bytes })),
 		ch.Named("bad", column(shards, func(s Shard) uint64 { return s.BadLines })),
 	}
-	// The evidence goes first. If all the blocks are there afterwards, so they were for it.
+	// The evidence is stored first. The next statement checks that no block is missing, and if none is, the evidence was complete too.
 	if err := t.sealEvidence(ctx, job, args); err != nil {
 		return nil, err
 	}
@@ -97,8 +97,8 @@ func (t *Tally) Seal(ctx context.Context, job Job, shards []Shard) ([]Sealed, er
 		t.scope.Corpus, t.generation, job.ID, hashes)
 }
 
-// Free deletes those of some shards that the manifest no longer names, and returns the others. Each must have been in it, under a hash
-// that no reading will give again. Such a one never comes back, so this is safe beside any other command.
+// Free deletes those of the given shards that the manifest no longer names, and returns the rest.
+// It is only for a topic's earlier rounds. Their hashes never occur again, so no other command can come to need them.
 func (t *Tally) Free(ctx context.Context, hashes []string) (kept []string, err error) {
 	sources, err := t.store.Corpora.Manifest(ctx, t.scope)
 	if err != nil {

@@ -30,7 +30,8 @@ type Subscription struct {
 	Attended bool   `ch:"attended"` // A producer is waiting for it.
 }
 
-// Unfinished returns those of all models, from the latest renewed. One that has not been renewed within lease is not attended.
+// Unfinished returns every model's unfinished subscriptions, the most recently renewed first.
+// A subscription is attended if its producer has renewed it within the lease.
 func (r Subscriptions) Unfinished(ctx context.Context, lease time.Duration) ([]Subscription, error) {
 	return selectAll[Subscription](ctx, r.store, `
 		SELECT model, prompt_set, toBool(state = 'open' AND renewed_at > now64(3) - toIntervalMillisecond(?)) AS attended

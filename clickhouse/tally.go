@@ -145,8 +145,8 @@ func (t *Tally) Publish(ctx context.Context) error {
 			return err
 		}
 		want := published{t.dictionary, digest.Of(shards...), max(t.edition, totals.Edition)}
-		// With no shard yet, there is nothing to put in the place of another dictionary's totals. One edition
-		// has two dictionaries only under two versions of the rules, and the two must not take turns for ever.
+		// Totals of another dictionary are kept until this count has a shard to put in their place. They are also replaced only once:
+		// two commands with different counting rules have different dictionaries for one edition, and would overwrite each other for ever.
 		displaces := totals.Dictionary != t.dictionary || t.dictionary == ""
 		if totals == want || generation != t.generation || t.yieldsTo(totals) || (displaces && (len(shards) == 0 || (written && totals.Edition == t.edition))) {
 			return nil

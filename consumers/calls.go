@@ -208,7 +208,7 @@ func (w *modelWorker) flush(ctx context.Context) error {
 	vouched, doubt := w.vouch(ctx, w.finished)
 	w.finished = nil
 	err := w.save(ctx, vouched)
-	return errors.Join(doubt, err, w.checkDrops(ctx)) // Again, since any time may have passed.
+	return errors.Join(doubt, err, w.checkDrops(ctx)) // A drop may have come while the answers were being saved.
 }
 
 // save stores replies, then answers, then commits. A crash after any step loses no call.

@@ -63,7 +63,7 @@ func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 	})
 }
 
-// checkDrops returns any drop since this stay began that may concern its work.
+// checkDrops returns any drop that may concern this worker's model, and that came after the worker joined its group.
 func (w *modelWorker) checkDrops(ctx context.Context) error {
 	drops, err := w.store.Drops.Since(ctx, w.watch, w.Name)
 	if len(drops) > 0 {
@@ -72,7 +72,7 @@ func (w *modelWorker) checkDrops(ctx context.Context) error {
 	return err
 }
 
-// outliveDrops takes back what a stay stored too late. The next stay does again whatever of it is still wanted.
+// outliveDrops deletes the answers that the worker stored after a drop, and then lets it join its group again. Prompts that are still wanted are asked again.
 func (w *modelWorker) outliveDrops(ctx context.Context, cause error) error {
 	if cause == nil {
 		return nil

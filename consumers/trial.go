@@ -18,7 +18,8 @@ const (
 	trialQuiet = time.Second // With no new prompt for this long, a trial makes do with fewer calls.
 )
 
-// trial holds back the calls of a set that has no answer yet, until one of a few gets a reply or two fail in different ways.
+// trial keeps a wrong setting from failing a whole set at the user's cost. While a set has no answer, only a few of its calls
+// are made. The rest are released when one of those gets a reply, or two fail for different reasons.
 type trial struct {
 	held    []*call
 	running int

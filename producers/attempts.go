@@ -27,7 +27,8 @@ type attempt struct {
 	err         error
 	unstored    atomic.Int64 // Its blocks in the outbox.
 
-	// A topic takes many attempts. All but the last have settled, which is closed when they are; the last says whether any was made.
+	// A topic is counted in rounds, with an attempt for each. A round has a channel, settled, which is closed once it is sealed or has failed.
+	// A final attempt with no channel ends the topic, and its counted says whether there was any round.
 	settled chan struct{}
 	counted bool
 }

@@ -84,7 +84,7 @@ type target struct {
 	manifest map[string]clickhouse.Source // As it was at the start.
 
 	mu    sync.Mutex
-	chain []string // The shards of topics that it has recorded or built on, and not yet freed.
+	chain []string // The shards of earlier rounds of topics. They are deleted once a later round has replaced them.
 }
 
 const (
@@ -264,7 +264,8 @@ func (r *run) left() int {
 	return len(r.Sources) - r.summary.Counted - r.summary.Unchanged - len(r.summary.Failures)
 }
 
-// publishNowAndThen lets users query a long count, at a twentieth of ClickHouse's time at most, or a quarter if it follows a topic.
+// publishNowAndThen publishes partial totals, so that users can query a long count. It pauses in between, so that
+// publishing takes at most a twentieth of the time, or a quarter when following a topic.
 func (r *run) publishNowAndThen(ctx context.Context) {
 	least, rest := 10*time.Second, time.Duration(20)
 	if r.Follow {

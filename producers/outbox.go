@@ -19,7 +19,7 @@ import (
 
 const (
 	recordBytes   = 1 << 20
-	minimumWeight = 128 << 10 // Of a tiny block in the window, which bounds how many one query asks about.
+	minimumWeight = 128 << 10 // A smaller block takes this much of the window too, which bounds the number of blocks in one query.
 	longestResend = 5 * time.Minute
 	checkInterval = time.Second // Between looks at the topic while nothing is being stored.
 )
@@ -153,8 +153,9 @@ func (o *outbox) produce(p *parcel) {
 	})
 }
 
-// reconcile lets go of the blocks that ClickHouse has, and sends again those that are overdue. known is some that it has.
-// While those are all that turn up, ClickHouse is seldom asked, since that takes its time from the counters.
+// reconcile releases the blocks whose counts are stored, and sends again those that are overdue.
+// known lists blocks that this command's own counters have just stored. As long as no other counter is helping,
+// that list is enough, and ClickHouse is queried only now and then, which leaves its time to the counters.
 func (o *outbox) reconcile(ctx context.Context, known []clickhouse.BlockID) error {
 	if o.confirm(known) > 0 {
 		o.told, o.checked = time.Now(), time.Now()

@@ -94,7 +94,8 @@ func (t *target) seal(ctx context.Context, attempts []*attempt) error {
 	return nil
 }
 
-// hashOf names a part's shard. Equal records are different documents, so that of a topic is like no other.
+// hashOf returns the hash under which a part's shard is stored. Files with equal content share one shard.
+// A topic's rounds never do, since two equal records are still two documents.
 func (a *attempt) hashOf(p *part) string {
 	if a.source.Topic != "" {
 		return digest.Of(a.fingerprint, fmt.Sprint(p.id))

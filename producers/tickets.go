@@ -19,14 +19,14 @@ import (
 )
 
 const (
-	queueBytes   = 8 << 20 // Of shards that may wait for a counter's thread. One larger shard fills it.
+	queueBytes   = 8 << 20 // The total size of the shards that may wait for one thread of a counter. One larger shard fills the queue.
 	leastSilence = 3 * time.Second
 	maxTakeovers = 10
-	joiningTime  = 10 * time.Second // That a refused shard waits for a member that is about to join.
+	joiningTime  = 10 * time.Second // How long a shard that every counter has refused waits for a new counter to join.
 )
 
-// tickets sends counters the names of shards, and watches their reports. It keeps little waiting for each
-// member of the group, so that a shard goes to whichever is about to be free, and not to one that is slow.
+// tickets sends the names of shards to counters, and follows their reports. It keeps each counter's queue short,
+// so that a shard goes to a counter that is about to be free, and does not wait behind a slow one.
 type tickets struct {
 	*run
 	added   chan *attempt
@@ -98,7 +98,8 @@ func (t *tickets) reconcile(ctx context.Context) error {
 	return t.dispatch(ctx, refused)
 }
 
-// listen returns the tickets that have just been refused. If they are not sent again, they fall silent.
+// listen reads the counters' reports, and returns the tickets that a counter has just refused.
+// A refused ticket that is not sent again gets no more reports, and so times out like any other.
 func (t *tickets) listen(ctx context.Context) (refused []*ticket, err error) {
 	for some := range slices.Chunk(slices.Collect(maps.Keys(t.out)), 5000) {
 		reports, err := t.store.Tickets.Progress(ctx, some)
@@ -221,7 +222,7 @@ func (t *tickets) takeBack(each *ticket) {
 	each.silence, each.record, t.waiting = 0, nil, slices.Insert(t.waiting, 0, each)
 }
 
-// fill deals the waiting tickets round the lanes. One that is running more has more threads, and gets more.
+// fill hands the waiting tickets to the lanes in turn. A lane whose counter is reading more shards at once has more threads, so it gets a longer queue.
 func (t *tickets) fill(ctx context.Context, lanes []*lane) error {
 	for _, each := range t.waiting {
 		if len(each.refusers) > 0 && time.Since(each.refusedAt) > joiningTime && !slices.ContainsFunc(lanes, each.suits) {

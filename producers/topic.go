@@ -22,14 +22,14 @@ import (
 )
 
 const (
-	roundBytes     = 1 << 30 // Of text, after which a round is sealed, so that a crash costs little.
+	roundBytes     = 1 << 30 // A round is sealed after this much text, so that a crash costs little.
 	followInterval = 500 * time.Millisecond
 	keptRejections = 1000 // Of a round.
 	offsetBits     = 44   // Of a document's number. The search_passages view takes it apart.
 )
 
-// topicReader counts a topic in rounds. Each round's shard is the one before and the records since, and takes its place in the manifest.
-// So whichever of several commands writes last, and wherever one is killed, the manifest has each record once.
+// topicReader counts a topic in rounds. A round's shard is the previous round's shard plus the new records, and replaces it in the manifest.
+// So the manifest counts each record once, even if several commands count the topic at once or one of them is killed.
 type topicReader struct {
 	*run
 	source corpus.Source
@@ -77,7 +77,7 @@ func (t *topicReader) rounds(ctx context.Context, last *attempt) (err error) {
 				return err
 			}
 			continue
-		case a.parts[0].base != "" && t.Scope.IsSearch(): // That reads it in one round.
+		case a.parts[0].base != "" && t.Scope.IsSearch(): // A search reads a topic in one round, so it must start afresh.
 			return ErrChanged
 		case a.parts[0].target == replaced.target && a.parts[0].base == replaced.base && replaced.base != "":
 			return errors.New("it has since been counted for a newer load of the benchmark; run this count again")
@@ -133,7 +133,8 @@ func (t *topicReader) extent(ctx context.Context, hasExisted bool) (e topics.Ext
 var errRecountWouldLose = errors.New("it was counted for other spellings, under older rules or in another way, and no longer holds all of those records, " +
 	"so counting it afresh would lose theirs: give this count another --corpus, or first remove the source with `caravan corpus drop`")
 
-// next begins a round for the targets that are short of the goal, and at the same place as the first of them. It is nil if there are none.
+// next begins a round, or returns nil if every target has reached the goal. The round is for the first target
+// that has not, and for any others that have been counted up to the same offsets.
 func (t *topicReader) next(ctx context.Context) (a *attempt, err error) {
 	for _, each := range t.targets {
 		manifest, err := Manifest(ctx, t.store, each.Scope)
@@ -205,7 +206,7 @@ func describe(r clickhouse.Rejection) string {
 	return fmt.Sprintf("partition %d, offset %d: %s", r.Partition, r.Offset, r.Cause)
 }
 
-// look finds where the topic's records are now. If it has been replaced, so is the goal.
+// look reads the topic's present offsets. If the topic has been deleted and created again, they become the goal.
 func (t *topicReader) look(ctx context.Context) (err error) {
 	if t.now, err = t.extent(ctx, true); err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 // maxBatchBytes is what franz-go sends at most, and a default broker takes.
 const maxBatchBytes = 1_000_012
 
-// expendable is the settings of our topics, from the one that is least missed.
+// expendable lists our topics' settings in the order in which we give them up, if a broker refuses some.
 var expendable = []string{"segment.bytes", "retention.bytes", "retention.ms", "max.message.bytes", "cleanup.policy"}
 
 // create makes a topic with as many of its settings as the broker allows, and returns its reason for refusing the rest.

@@ -62,7 +62,7 @@ func (d *draw) from(b topics.Block, document int, held []matcher.Found, passages
 	return passages, err
 }
 
-// appendOccurrences ranks them from how many there are, and looks in the text only for the few that are low enough.
+// appendOccurrences works out the ranks of a page's occurrences from their number alone, and then finds in the text only the few that rank low enough.
 func (d *draw) appendOccurrences(passages []clickhouse.Passage, p page, r *ranks, key uint64, held []matcher.Found) ([]clickhouse.Passage, error) {
 	type low struct {
 		spelling, nth uint32

@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// keptAttempts bounds memory. One that is forgotten only has more passages stored for it.
+// keptAttempts bounds the memory of a counter's ranks. Forgetting an attempt's ranks only means that more of its passages are stored.
 const keptAttempts = 16
 
-// ranks is the lowest that one attempt has met for each spelling. A passage may be left out once enough others are known
-// to be lower, whether or not this worker has stored those: the lowest of all are then never left out.
+// ranks holds, for each spelling, the lowest ranks seen in one attempt. The passages that are finally drawn are those of
+// the lowest ranks, so a passage need not be stored once enough lower ones have been seen, whoever stores those.
 type ranks struct {
 	attempt uint64
 	size    int
