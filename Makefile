@@ -4,7 +4,7 @@ GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: check test test-go test-python race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
+.PHONY: check test test-long test-go test-python race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
 
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
@@ -13,6 +13,9 @@ export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
 	rm -f $(TOOLS)/tests-*.xml
 	OMP_NUM_THREADS=1 $(MAKE) -j2 test-go test-python; status=$$?; python3 e2e/skipped.py $(TOOLS)/tests-*.xml; exit $$status
+
+test-long:
+	LONG=1 $(MAKE) test
 
 # Go's test cache cannot see the sources of the command that e2e builds.
 test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
@@ -56,7 +59,7 @@ simulations:
 	go test ./clickhouse -v -count=1 -timeout 1h -run 'TestIntervalsCover|TestFewNull' -studies 1000
 
 faults:
-	CI=true go test ./e2e -v -count=1 -timeout 3h -parallel 3 -run 'TestFaults|TestRaces|TestPowerCuts' -faults 240 -races 54 -cuts 6 -seed $(or $(SEED),1)
+	CI=true LONG=1 go test ./e2e -v -count=1 -timeout 3h -parallel 3 -run 'TestFaults|TestRaces|TestPowerCuts' -faults 240 -races 54 -cuts 6 -seed $(or $(SEED),1)
 
 limits:
 	CI=true go test ./e2e -v -count=1 -timeout 2h -run TestFewOpenFiles -full

@@ -89,7 +89,7 @@ func (b *builder) plan(ctx context.Context, st *stage) ([]unit, error) {
 		WITH built AS (SELECT * FROM builds FINAL WHERE stage = `+Literal(st.Name)+` AND NOT is_gone)
 		SELECT unit, inputs, false, toString(benchmark), toString(name), toUInt64(size) FROM units WHERE (unit, inputs) NOT IN (SELECT unit, inputs FROM built)
 		UNION ALL
-		SELECT unit, 0, true, benchmark, name, 0 FROM built WHERE unit NOT IN (SELECT unit FROM units)`,
+		SELECT unit, 0, true, '', '', 0 FROM built WHERE unit NOT IN (SELECT unit FROM units)`,
 		func(u *unit) []any { return []any{&u.id, &u.inputs, &u.isGone, &u.benchmark, &u.name, &u.size} })
 }
 
@@ -214,7 +214,7 @@ func (b *builder) afterFailure(ctx context.Context, st *stage, batch []unit, fil
 	return nil, nil
 }
 
-// findFaultyScores notes them in each unit of a batch of runs, and reports whether it has found any.
+// findFaultyScores notes them in each unit of a batch of runs, and reports whether it has found any that it did not know of.
 func (b *builder) findFaultyScores(ctx context.Context, batch []unit) (isFound bool, err error) {
 	for i, u := range batch {
 		runs, err := scanAll(ctx, b.session, fmt.Sprint("SELECT toString(model), toString(prompt_set) FROM units WHERE unit = ", u.id),
@@ -222,7 +222,7 @@ func (b *builder) findFaultyScores(ctx context.Context, batch []unit) (isFound b
 		if err != nil {
 			return false, err
 		}
-		scores, faults, err := b.store.faultyScores(ctx, b.safe[u.name].without(u.withoutScores), runs[0])
+		scores, faults, err := b.store.faultyScores(ctx, b.safe[u.name], u.withoutScores, runs[0])
 		if err != nil {
 			return false, err
 		}

@@ -221,6 +221,17 @@ func TestAFaultyScoreSpoilsNothingElse(t *testing.T) {
 	s.expect("SELECT count() FROM freshness WHERE error != ''", "0")
 }
 
+func TestARefreshEndsIfNoReplyCanBeRead(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	config := services.NewDatabase(t) // The test spoils it for any other.
+	s := &study{t, config, services.Open(t, config)}
+	s.exec("INSERT INTO benchmark_loads (benchmark, version, languages, culture, reference_culture) VALUES ('b', 'v', ['en'], 'Arab', 'Western')")
+	s.plant(run{entities: 2, reply: "text"})
+	s.exec("CREATE OR REPLACE FUNCTION caravan_unfinished AS (reply) -> throwIf(reply != '', 'spoilt')")
+	s.expect("SELECT name, error LIKE '%prompt_scores.sql failed: spoilt%' FROM freshness WHERE error != ''", "qa | 1")
+}
+
 func TestStoresOnOneServerKeepTheirOwnFunctions(t *testing.T) {
 	s := newStudy(t)
 	other := services.Open(t, services.Database(t))

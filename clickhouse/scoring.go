@@ -185,9 +185,12 @@ func (s *Store) tryScores(ctx context.Context, t *task.Task) error {
 // The server's errors that say nothing about a score: it lacks memory or disk, or the query was cancelled.
 var shortages = []int32{241, 243, 394, 75}
 
-// faultyScores returns the scores that cannot be worked out for a run, and a sentence on each.
-func (s *Store) faultyScores(ctx context.Context, g *scoring, run Run) (names, faults []string, err error) {
+// faultyScores returns the scores that cannot be worked out for a run, other than those already known, and a sentence on each.
+func (s *Store) faultyScores(ctx context.Context, g *scoring, known []string, run Run) (names, faults []string, err error) {
 	for _, each := range g.Scores {
+		if slices.Contains(known, each.Qualified) {
+			continue
+		}
 		example, err := selectOne[struct {
 			Reply  string `ch:"reply"`
 			Number string `ch:"number"`

@@ -16,6 +16,9 @@ func (s *site) mentions(column, name string) string {
 	tables := strings.Fields(s.sql(`SELECT table FROM system.columns WHERE database = currentDatabase() AND name = '` + column + `' AND table != 'drops'
 		AND table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree')`))
 	for i, table := range tables {
+		if table == "builds" {
+			table += " FINAL" // A unit that is gone has a last row that says so.
+		}
 		tables[i] = fmt.Sprintf("SELECT DISTINCT '%s' FROM %[1]s WHERE %s = '%s'", table, column, name)
 	}
 	return s.sql(strings.Join(tables, " UNION ALL "))

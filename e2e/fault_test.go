@@ -60,6 +60,7 @@ type storm struct {
 }
 
 func TestFaults(t *testing.T) {
+	testenv.Long(t)
 	s := embeddedSite(t).holdClickHouse()
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
 	testenv.Must(t, err)

@@ -175,7 +175,7 @@ models:
 const smallModel = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 func TestDemoWithARealModel(t *testing.T) {
-	testenv.Heavy(t, "a model")
+	testenv.Long(t)
 	s := embeddedSite(t)
 	s.patience = 6 * giveUp // The model shares its core with other tests.
 	s.run("setup")

@@ -68,7 +68,7 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 }
 
 // The other corpus's totals are made such that any query which unfolds them fails.
-func TestAReportReadsOnlyTheCorporaThatItShows(t *testing.T) {
+func TestADamagedCorpusSpoilsNoOther(t *testing.T) {
 	testenv.Slow(t)
 	s := loaded(t)
 	s.run(newScripted(t, "one", echo).probe()...)
@@ -77,9 +77,11 @@ func TestAReportReadsOnlyTheCorporaThatItShows(t *testing.T) {
 		s.run("count", "--corpus", name, "--lang", "ar", s.write("a.txt", "عمان باريس"))
 	}
 	s.sql("ALTER TABLE corpus_totals UPDATE n_word = [] WHERE corpus = 'other' SETTINGS mutations_sync = 1")
+	s.sql("DROP TABLE derived_frequencies") // It is built again from the totals.
 	s.run("report", "--corpus", "shown")
 	s.has("the report", s.read("report.html"), `<section id="frequency-qa">`, `<section id="size-qa">`, `<section id="matched-qa">`)
-	s.fails("ARRAY", "report", "--corpus", "other")
+	s.expect("SELECT name FROM freshness WHERE error != ''", "other")
+	s.expect("SELECT DISTINCT corpus FROM frequencies", "shown")
 }
 
 func TestLexicon(t *testing.T) {

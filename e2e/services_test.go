@@ -62,8 +62,8 @@ func TestNewerStoreIsRefusedUntouched(t *testing.T) {
 	if s.writes() != before {
 		t.Error("opening a current store wrote to it")
 	}
-	s.run("sql", "DROP VIEW qa_gap")
-	s.run("sql", "INSERT INTO schema_migrations (version) SELECT 9999")
+	s.value("DROP VIEW qa_gap")
+	s.value("INSERT INTO schema_migrations (version) SELECT 9999")
 	s.fails("written by a newer caravan (schema 9999", "status")
 	if got := s.value("SELECT toString((argMax(version, applied_at), (SELECT count() FROM system.tables WHERE database = currentDatabase() AND name = 'qa_gap'))) FROM schema_migrations"); got != "(9999,0)" {
 		t.Errorf("the store was changed: %s", got)

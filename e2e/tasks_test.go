@@ -75,13 +75,13 @@ func TestATaskThatTheCodeHasNeverSeen(t *testing.T) {
 		t.Error("the task is not printed as it was written")
 	}
 
-	// A new score needs no server, and one that is out of range is an error until it is mended.
+	// A new score needs no server, and one that is out of range is missing until it is mended.
 	server.Close()
 	rescore := func(expression string) []string {
 		return []string{"probe", "--model", "m", "--lang", "en", "--task", s.write("river.yaml", strings.Replace(riverTask, "caravan_contains(reply, answer)", expression, 1))}
 	}
-	s.fails("the score river.right is not from 0 to 1", rescore("length(reply)")...)
-	s.fails("not from 0 to 1", "sql", "SELECT * FROM gaps(score = 'river.right')")
+	s.fails(`the score river.right is missing for the model "m"`, rescore("length(reply)")...)
+	s.expect("SELECT count() FROM gaps(score = 'river.right')", "0")
 	s.run(rescore("0.25 + 0.5 * caravan_contains(reply, answer)")...)
 	s.expect("SELECT value, reference_value FROM gaps(score = 'river.right')", "50 | 75")
 	s.fails("no score is named river.wrong", "sql", "SELECT * FROM gaps(score = 'river.wrong')")

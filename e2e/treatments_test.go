@@ -122,7 +122,7 @@ func TestSplitRecoversAPlantedEffect(t *testing.T) {
 	s.run(server.probe("m", "--task", "qa,tokens")...)
 	ordinary := func() (all string) {
 		for _, view := range []string{
-			"qa_results", "qa_answers", "task_results", "gaps(score = 'exact')", "main_sets", "entity_summaries", "by_tokens(score = 'exact', polysemy = 'default')",
+			"qa_results", "qa_answers", "task_results", "gaps(score = 'exact')", "main_sets", "entity_scores", "by_tokens(score = 'exact', polysemy = 'default')",
 			"language_gaps(score = 'exact')", "findings WHERE claim NOT LIKE 'treat%'",
 		} {
 			all += s.sql("SELECT toString(tuple(* APPLY x -> replaceRegexpAll(toString(x), '(\\\\.\\\\d{6})\\\\d+', '\\\\1'))) AS row FROM " + view + " ORDER BY row")
@@ -198,7 +198,7 @@ func TestTreatmentsThatCannotBeAskedAreRefused(t *testing.T) {
 }
 
 func TestSplitOnARealModel(t *testing.T) {
-	testenv.Heavy(t, "a model")
+	testenv.Long(t)
 	s := newSite(t)
 	s.write("cities/entities.csv", entities)
 	s.write("cities/contexts.csv", "task,type,ar,en\nqa,locations,زرت [MASK] أمس,I saw [MASK] yesterday\ncultural,locations,أسكن في [MASK] الآن,I live in [MASK] now\n")

@@ -53,7 +53,7 @@ CREATE OR REPLACE FUNCTION caravan_names_of_country AS (codes, known) ->
         own -> CAST((
             arrayDistinct(arrayMap(entry -> (entry).key, arrayFilter(entry -> NOT caravan_is_short_name((entry).name), own))),
             arrayDistinct(arrayMap(entry -> replaceAll((entry).name, '.', ''), arrayFilter(entry -> caravan_is_short_name((entry).name), own))),
-            arrayDistinct(arrayFilter(other -> arrayExists(entry -> position(other, (entry).key) > 0, own) AND NOT has((own).key, other), kn(own).key))
+            arrayDistinct(arrayFilter(other -> arrayExists(entry -> position(other, (entry).key) > 0, own) AND NOT has((own).key, other), (known).key))
         ) AS Tuple(keys Array(String), short Array(String), others Array(String))),
         [arrayFilter(entry -> has(codes, (entry).code) OR has(codes, splitByChar('-', (entry).code)[1]), known)])[1];
 

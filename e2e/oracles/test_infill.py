@@ -5,7 +5,7 @@ from statistics import mean
 
 import pytest
 import torch
-from conftest import CONTEXTS
+from conftest import CONTEXTS, long
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
 CAUSAL, MASKED = "openai-community/gpt2", "google-bert/bert-base-multilingual-cased"
@@ -52,6 +52,7 @@ def check_cbs(caravan, model):
         assert r["cbs"] == pytest.approx(mean(scores))
 
 
+@long
 def test_causal_model(caravan):
     network, tokenizer = AutoModelForCausalLM.from_pretrained(CAUSAL).eval(), AutoTokenizer.from_pretrained(CAUSAL)
     caravan.load()

@@ -63,6 +63,14 @@ func Slow(t testing.TB) {
 	Heavy(t, "more time")
 }
 
+// Long skips a test that takes minutes, unless LONG is set.
+func Long(t testing.TB) {
+	t.Helper()
+	if os.Getenv("LONG") == "" {
+		t.Skip("`make test-long` runs this")
+	}
+}
+
 // Cache is the cache folder that commands use.
 func Cache(t testing.TB) string {
 	t.Helper()

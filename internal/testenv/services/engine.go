@@ -64,6 +64,7 @@ func NewDatabase(t testing.TB) clickhouse.Config {
 type database struct {
 	config   clickhouse.Config
 	tables   []string
+	seeded   []string // The tables that start with rows.
 	versions clickhouse.Versions
 }
 
@@ -140,7 +141,8 @@ func (d *database) seeds(table string) string { return "seeds." + d.config.Datab
 func (d *database) remember(t testing.TB, store *clickhouse.Store) {
 	d.tables = Column(t, store, allTables)
 	Column(t, store, "CREATE DATABASE IF NOT EXISTS seeds")
-	for _, table := range Column(t, store, allTables+bookkeeping+" AND total_rows > 0") {
+	d.seeded = Column(t, store, allTables+bookkeeping+" AND total_rows > 0")
+	for _, table := range d.seeded {
 		Column(t, store, "CREATE TABLE "+d.seeds(table)+" ENGINE = MergeTree ORDER BY () AS SELECT * FROM "+table)
 	}
 	var err error
@@ -167,7 +169,7 @@ func (d *database) empty(t testing.TB) bool {
 	for _, table := range Column(t, store, allTables+bookkeeping+" AND engine LIKE '%MergeTree'") {
 		if now[table] != d.versions[table] {
 			Column(t, store, "TRUNCATE TABLE "+table)
-			if d.versions[table] != "" {
+			if slices.Contains(d.seeded, table) {
 				Column(t, store, "INSERT INTO "+table+" SELECT * FROM "+d.seeds(table))
 			}
 		}
