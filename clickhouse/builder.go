@@ -82,7 +82,10 @@ func (b *builder) buildStage(ctx context.Context, st *stage) (isWhole bool, err 
 
 // plan lists the stage's units in a temporary table, and returns those that are due.
 func (b *builder) plan(ctx context.Context, st *stage) ([]unit, error) {
-	if err := b.session.exec(ctx, "CREATE OR REPLACE TEMPORARY TABLE units AS\n"+st.Units); err != nil {
+	if err := b.session.exec(ctx, "DROP TEMPORARY TABLE IF EXISTS units"); err != nil {
+		return nil, err
+	}
+	if err := b.session.exec(ctx, "CREATE TEMPORARY TABLE units AS\n"+st.Units); err != nil {
 		return nil, err
 	}
 	return scanAll(ctx, b.session, `
@@ -145,7 +148,7 @@ func (b *builder) build(ctx context.Context, st *stage, batch []unit) (file stri
 		g = g.without(batch[0].withoutScores)
 	}
 	ids := strings.Join(column(batch, func(u unit) string { return fmt.Sprint(u.id) }), ", ")
-	if err := b.session.exec(ctx, "CREATE OR REPLACE TEMPORARY TABLE due AS SELECT * FROM units WHERE unit IN ("+ids+")"); err != nil {
+	if err := b.session.exec(ctx, "CREATE TEMPORARY TABLE due AS SELECT * FROM units WHERE unit IN ("+ids+")"); err != nil {
 		return "units", err
 	}
 	if batch[0].size > batchSize {

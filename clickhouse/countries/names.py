@@ -1,4 +1,6 @@
-"""Writes cldr.tsv.gz, beside this file: the countries' names in Unicode's CLDR, as a language, a code and a name on each line.
+"""Writes cldr.tsv.gz, beside this file: the countries' names in Unicode's CLDR.
+
+Each line has a language, a code and a name.
 
     npm install --prefix cldr cldr-core cldr-localenames-full
     python3 clickhouse/countries/names.py cldr/node_modules
