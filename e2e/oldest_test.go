@@ -239,6 +239,9 @@ func (s *site) compareViews(old *oldest) {
 func (s *site) compareView(old *oldest, view string) (rows int) {
 	for _, call := range s.calls(view) {
 		query := "SELECT formatRowNoNewline('TSV', *) FROM " + call
+		if view == "freshness" { // Whether records have changed goes by their times, which each engine takes from its own clock.
+			query = "SELECT formatRowNoNewline('TSV', * EXCEPT changed) FROM freshness"
+		}
 		want := sortedRows(services.Column(s, s.store, query))
 		rows += len(want)
 		output, err := old.query(query)

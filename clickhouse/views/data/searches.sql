@@ -7,7 +7,7 @@ WITH
     (
         SELECT
             corpus, search, source, maxIf(content_hash, read_for = search) AS own,
-            own != '' AND (argMaxIf(content_hash, counted_at, read_for = '') IN ('', own) OR startsWith(source, 'kafka:')) AS done
+            own != '' AND (has(['', own], argMaxIf(content_hash, counted_at, read_for = '')) OR startsWith(source, 'kafka:')) AS done
         FROM (SELECT corpus, corpus_lang, source, search AS read_for, content_hash, counted_at FROM source_states) AS s
         INNER JOIN (SELECT corpus, search, lang AS corpus_lang FROM asked) AS q USING (corpus, corpus_lang)
         WHERE read_for = '' OR read_for = search

@@ -10,9 +10,10 @@ FROM
 ) AS sums
 INNER JOIN
 (
-    SELECT benchmark, lang, normalization, arraySort(groupArray(toString(corpus))) AS corpora, sum(words) AS corpus_words, min(complete) AS corpus_complete
+    SELECT
+        benchmark, lang, normalization, arraySort(groupArray(toString(corpus))) AS corpora, count() AS searched,
+        sum(words) AS corpus_words, min(complete) AS corpus_complete
     FROM counted_corpora
     WHERE corpus_lang != lang
     GROUP BY benchmark, lang, normalization
-) AS others USING (benchmark, lang, normalization)
-WHERE searched = length(corpora)
+) AS others USING (benchmark, lang, normalization, searched)
