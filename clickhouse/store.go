@@ -127,6 +127,8 @@ func (config Config) options(database string) *ch.Options {
 			"join_use_nulls": 0,
 			// Our expressions are long and mostly meet few rows, so compiling them to machine code costs more than it saves.
 			"compile_expressions": 0, "compile_aggregate_expressions": 0, "compile_sort_description": 0,
+			// This search for implied comparisons finds none in our views, and takes half the time of planning the largest.
+			"optimize_and_compare_chain": 0,
 		},
 	}
 	if config.Dial != nil {
