@@ -23,6 +23,9 @@ import (
 // rowBytes is the most text in a block row, whose counts have 32 bits.
 const rowBytes = 1 << 30
 
+// longestPoll is how long an idle member waits for a ticket before it checks that it has missed none.
+const longestPoll = 5 * time.Second
+
 // shardReader is a member of the group that reads whole shards.
 //
 // It takes a record only when it has a thread for it, and commits it at once. From then on the shard is no concern of the
@@ -75,12 +78,16 @@ func CountShards(ctx context.Context, store *clickhouse.Store, cluster *topics.C
 }
 
 // stay gives start each shard, and with it an idle thread.
+//
+// It leaves the group, to join again, if its partitions have uncommitted tickets that polling does not deliver. Its client is then
+// ahead of the group's offsets, as after a lost commit or a replaced topic, and producers would wait for those tickets for ever.
 func (r *shardReader) stay(ctx context.Context, subscribe <-chan string, start func(topics.Shard)) error {
 	client, leave, err := join(ctx, r.cluster, r.cluster.ShardCounters(), subscribe, kgo.FetchMaxWait(500*time.Millisecond))
 	if err != nil {
 		return err
 	}
 	defer leave()
+	expectsTicket := false
 	for {
 		select {
 		case <-ctx.Done():
@@ -89,19 +96,53 @@ func (r *shardReader) stay(ctx context.Context, subscribe <-chan string, start f
 		}
 		shard, err := r.take(ctx, client)
 		if shard != nil {
+			expectsTicket = false
 			start(*shard)
 			continue
 		}
-		if r.idle <- struct{}{}; err != nil && ctx.Err() == nil {
+		r.idle <- struct{}{}
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case errors.Is(err, errNoTicket) && expectsTicket:
+			return nil
+		case errors.Is(err, errNoTicket):
+			expectsTicket = r.hasUncommitted(ctx, client)
+		case err != nil:
 			return err
+		default:
+			expectsTicket = false
 		}
 	}
 }
 
-// take returns the next shard, or nil if the poll had none to read.
+// hasUncommitted reports whether any of this member's partitions has such tickets. While Kafka is away, none is known to.
+func (r *shardReader) hasUncommitted(ctx context.Context, client *kgo.Client) bool {
+	queues, err := r.cluster.Queues(ctx, r.cluster.ShardCounters(), r.cluster.Shards())
+	owners, ownersErr := r.cluster.Owners(ctx, r.cluster.ShardCounters())
+	if err != nil || ownersErr != nil {
+		return false
+	}
+	member, _ := client.GroupMetadata()
+	for partition, owner := range owners {
+		if owner == member && queues[partition].Next < queues[partition].End {
+			return true
+		}
+	}
+	return false
+}
+
+var errNoTicket = errors.New("no ticket came")
+
+// take returns the next shard, or nil if the poll had none to read. After longestPoll it returns errNoTicket.
 func (r *shardReader) take(ctx context.Context, client *kgo.Client) (*topics.Shard, error) {
-	fetches := client.PollRecords(ctx, 1)
+	polling, stopPolling := context.WithTimeout(ctx, longestPoll)
+	defer stopPolling()
+	fetches := client.PollRecords(polling, 1)
 	defer client.AllowRebalance()
+	if fetches.NumRecords() == 0 && polling.Err() != nil {
+		return nil, errNoTicket
+	}
 	if err := refusal(fetches); err != nil {
 		return nil, fmt.Errorf("Kafka refuses the worker: %w", err)
 	}
