@@ -16,10 +16,11 @@ type Answer struct {
 	Set, Task, Benchmark                       string
 	Type, Culture, Country, TypeWord, Spelling string
 	Expected                                   string // The task's answer, if it has one of its own.
+	CalledFor                                  string // The culture that the context calls for, if it names one.
 }
 
 const answerColumns = "model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, " +
-	"request, reply, finish_reason, reply_model, answer, room"
+	"request, reply, finish_reason, reply_model, answer, called_for, room"
 
 // Save stores answers.
 func (r Answers) Save(ctx context.Context, model string, answers []Answer) error {
@@ -27,7 +28,7 @@ func (r Answers) Save(ctx context.Context, model string, answers []Answer) error
 		answers, func(a Answer) []any {
 			return []any{
 				model, a.Set, a.EntityID, a.Lang, a.ContextID, a.Task, a.Benchmark, a.Type, a.Culture, a.Country, a.TypeWord, a.Spelling,
-				a.Request, a.Text, a.FinishReason, a.Model, a.Expected, a.Room, a.Error, a.Watch.began,
+				a.Request, a.Text, a.FinishReason, a.Model, a.Expected, a.CalledFor, a.Room, a.Error, a.Watch.began,
 			}
 		})
 }

@@ -15,11 +15,12 @@ type BenchmarkInfo struct {
 	Name      string   `ch:"benchmark"`
 	Version   string   `ch:"version"`
 	Languages []string `ch:"languages"`
-	Culture   string   `ch:"culture"`
+	Groups    []string `ch:"groups"`
 	Reference string   `ch:"reference_culture"`
+	Factors   []string `ch:"factors"`
 }
 
-const benchmarkColumns = "benchmark, version, languages, culture, reference_culture"
+const benchmarkColumns = "benchmark, version, languages, groups, reference_culture, factors"
 
 // List lists what is loaded, by name.
 func (r Benchmarks) List(ctx context.Context) ([]BenchmarkInfo, error) {
@@ -44,20 +45,20 @@ func (r Benchmarks) Save(ctx context.Context, b *benchmark.Benchmark) error {
 			}
 		}
 		for _, c := range b.Contexts {
-			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Text[i]})
+			contexts = append(contexts, []any{b.Name, b.Version, c.ID, lang, c.Task, c.Type, c.Culture, c.Text[i]})
 		}
 	}
 	if err := insert(ctx, r.store, "entity_rows (benchmark, version, entity_id, lang, type, culture, country, source, type_word, text)", entities, asIs); err != nil {
 		return err
 	}
-	if err := insert(ctx, r.store, "context_rows (benchmark, version, context_id, lang, task, type, text)", contexts, asIs); err != nil {
+	if err := insert(ctx, r.store, "context_rows (benchmark, version, context_id, lang, task, type, culture, text)", contexts, asIs); err != nil {
 		return err
 	}
 	if err := insert(ctx, r.store, "article_rows (benchmark, version, entity_id, lang, text)", articles, asIs); err != nil {
 		return err
 	}
-	return insertOne(ctx, r.store, "benchmark_loads ("+benchmarkColumns+", extras, scripts)",
-		b.Name, b.Version, b.Languages, b.Culture, b.Reference, b.Extras, scripts)
+	return insertOne(ctx, r.store, "benchmark_loads ("+benchmarkColumns+", culture, extras, scripts)",
+		b.Name, b.Version, b.Languages, b.Groups, b.Reference, b.Factors, b.OnlyGroup(), b.Extras, scripts)
 }
 
 // Get reads back a version that was saved, with the extra columns that it was last saved with.
@@ -105,11 +106,11 @@ func (r Benchmarks) GetWithExtras(ctx context.Context, name, version, extras str
 		return nil, err
 	}
 	contexts, err := selectAll[row](ctx, r.store,
-		"SELECT context_id AS id, task, type, "+texts+" FROM context_rows"+which+" GROUP BY id, task, type ORDER BY id", args...)
+		"SELECT context_id AS id, task, type, culture, "+texts+" FROM context_rows"+which+" GROUP BY id, task, type, culture ORDER BY id", args...)
 	if err != nil {
 		return nil, err
 	}
-	b := &benchmark.Benchmark{Name: name, Version: version, Extras: extras, Languages: info.Languages, Culture: info.Culture, Reference: info.Reference}
+	b := &benchmark.Benchmark{Name: name, Version: version, Extras: extras, Languages: info.Languages, Groups: info.Groups, Reference: info.Reference, Factors: info.Factors}
 	if b.Rules, err = r.store.Languages.Catalog(ctx); err != nil {
 		return nil, err
 	}
@@ -120,7 +121,7 @@ func (r Benchmarks) GetWithExtras(ctx context.Context, name, version, extras str
 		})
 	}
 	for _, c := range contexts {
-		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Text: c.Texts, Extra: extra[c.ID]})
+		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Culture: c.Culture, Text: c.Texts, Extra: extra[c.ID]})
 	}
 	return b, nil
 }

@@ -167,7 +167,7 @@ func (b *builder) build(ctx context.Context, st *stage, batch []unit) (file stri
 			statement = f.insert(b.lastBuild, built, statement)
 			built = append(built, fmt.Sprintf("%s AS (SELECT * FROM %s WHERE build = %d)", f.name, f.storage(), b.lastBuild))
 		} else {
-			steps = append(steps, f.name)
+			statement, steps = f.step(built, statement), append(steps, f.name)
 		}
 		err := b.session.exec(ctx, statement)
 		if err == nil && f.name == fittedParts {
@@ -187,6 +187,16 @@ func (f stageFile) insert(build uint64, built []string, query string) string {
 		with = "WITH " + strings.Join(built, ", ")
 	}
 	return fmt.Sprintf("INSERT INTO %s (unit, build, %s)\n%s\nSELECT unit, %d, %[2]s FROM (\n%[5]s)", f.storage(), columns, with, build, query)
+}
+
+// step returns a step's statement, such that it too reads the rows that the build has stored so far.
+func (f stageFile) step(built []string, statement string) string {
+	opening := "CREATE TEMPORARY TABLE " + f.name + " AS\n"
+	_, query, hasQuery := strings.Cut(statement, opening)
+	if !hasQuery || len(built) == 0 {
+		return statement
+	}
+	return opening + "WITH " + strings.Join(built, ", ") + "\nSELECT * FROM (\n" + query + ")"
 }
 
 // publish makes the last build the one that readers see, for all its units and tables at once.

@@ -12,6 +12,8 @@ func asReleased(view, call string) string {
 	switch view {
 	case "task_results", "treated_results":
 		return "(SELECT * REPLACE (name AS score) FROM " + call + ")"
+	case "tasks", "scores":
+		return call + " WHERE task != 'country_choice'"
 	case "robustness":
 		return call + " WHERE variant NOT IN ('score = f1', 'score = f1_strict')"
 	}

@@ -12,7 +12,7 @@ import (
 
 // scoreColumns is the row of parsed_answers that a score can see.
 const scoreColumns = "reply, answer, generated, finish_reason, method, entity, text, type, type_word, culture, country, lang, " +
-	"names_country, cut_off, named_none, token_logprobs, spans, strict_spans, n_tokens"
+	"names_country, cut_off, named_none, token_logprobs, spans, strict_spans, n_tokens, extra, context_extra"
 
 // Task files get shared, and ClickHouse has functions that read files, dictionaries and the server's
 // state. So a score may call only these, whose results depend on nothing but their arguments.

@@ -25,6 +25,8 @@ type Job struct {
 	Unit          string   `ch:"unit"`      // What its count of words is of.
 	Documents     bool     `ch:"documents"` // It counts those too.
 	Search        string   `ch:"search"`    // In JSON, if it is one.
+
+	AliasTerms []AliasTerm `ch:"-"` // They change no count, so they are stored apart.
 }
 
 // WithDocuments returns the job that also counts documents. Their shards can be summed together.

@@ -86,6 +86,8 @@ type run struct {
 	finish string // SQL, for finish_reason.
 	fails  string // SQL, for whether the prompt has failed.
 
+	calledFor string // SQL, for the culture that the context names.
+
 	selection, untreated string
 }
 
@@ -123,13 +125,14 @@ func (s *study) plant(runs ...run) {
 		testenv.Must(s, s.store.Sets.Save(s.Context(), set))
 		testenv.Must(s, s.store.Subscriptions.Open(s.Context(), r.model, r.set))
 		s.exec(fmt.Sprintf(`
-			INSERT INTO answers (model, prompt_set, task, benchmark, type, culture, lang, entity_id, context_id, text, answer, reply, finish_reason, error)
+			INSERT INTO answers (model, prompt_set, task, benchmark, type, culture, lang, entity_id, context_id, text, answer, reply, finish_reason, error, called_for)
 			WITH x -> cityHash64(x) / pow(2, 64) AS chance
 			SELECT %s, %s, %s, 'b', type, culture, lang, concat_ws('-', type, culture, i) AS entity_id, concat('c', c), %s AS text, %s AS answer,
-				%s AS reply, %s, if(%s, 'it failed', '')
+				%s AS reply, %s, if(%s, 'it failed', ''), %s
 			FROM system.one ARRAY JOIN %s AS type ARRAY JOIN %s AS culture ARRAY JOIN %s AS lang ARRAY JOIN range(%d) AS i ARRAY JOIN range(%d) AS c
 			WHERE reply IS NOT NULL`,
 			literal(r.model), literal(r.set), literal(r.task), cmp.Or(r.text, "entity_id"), cmp.Or(r.answer, "''"),
-			r.reply, cmp.Or(r.finish, "'stop'"), cmp.Or(r.fails, "false"), list(r.types), list(r.cultures), list(r.languages), r.entities, r.contexts))
+			r.reply, cmp.Or(r.finish, "'stop'"), cmp.Or(r.fails, "false"), cmp.Or(r.calledFor, "''"),
+			list(r.types), list(r.cultures), list(r.languages), r.entities, r.contexts))
 	}
 }

@@ -41,7 +41,7 @@ func TestARefreshBuildsOnlyWhatHasChanged(t *testing.T) {
 		s.plant(run{model: model, entities: 4, reply: "text"})
 	}
 	s.plant(run{model: "a", task: "infill", entities: 4, reply: likelihood("-i")})
-	s.expectRebuilt("four probes", "answers 4, contrasts 10, parts 4, sets 1")
+	s.expectRebuilt("four probes", "answers 4, columns 1, contrasts 10, parts 4, sets 1")
 	s.expectRebuilt("nothing", "")
 	s.exec("OPTIMIZE TABLE answers FINAL")
 	s.exec("INSERT INTO answers SELECT * REPLACE (stored_at + 1 AS stored_at) FROM answers")
@@ -86,7 +86,7 @@ func TestAQueryRefreshesWhatItReads(t *testing.T) {
 	for _, c := range [][2]string{
 		{"SELECT * FROM probes -- not gaps", ""},
 		{"select * from `qa_results`", "answers"},
-		{"SELECT * FROM mine", "answers contrasts parts sets"},
+		{"SELECT * FROM mine", "answers columns contrasts parts sets"},
 	} {
 		testenv.Must(t, s.store.RefreshFor(t.Context(), c[0]))
 		s.expectStored("SELECT arrayStringConcat(arraySort(groupUniqArray(stage)), ' ') FROM builds", c[1])

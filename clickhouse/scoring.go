@@ -22,12 +22,13 @@ type scoring struct {
 	ControlOf      string
 	Scores         []score
 	Aggregates     []string // Each gives a Cultural Bias Score.
-	HasOwnAnswer   bool     // It is answered in words, and the answer is not the entity itself.
+	CanBeGuessed   bool     // It is answered in words, and has choices or an answer that is not the entity itself.
 	NamesCountries bool     // A score reads names_country.
 	Grading        string   // A digest of all the SQL that scores its answers.
 
-	WithOneAnswer bool // The parsed answers have the commonest answer in place of each reply.
-	isBuiltin     bool
+	IsGuessed bool // The parsed answers have guesses in place of each reply.
+	isBuiltin bool
+	words     []string // Those of its scores' expressions.
 }
 
 // score is one of a task's. Its expressions are as the task's file has them, until the task is made safe.
@@ -41,7 +42,7 @@ type score struct {
 func newScoring(t *task.Task, languages language.Catalog) *scoring {
 	g := &scoring{
 		Name: t.Name, Ask: t.Ask, ControlOf: t.ControlOf, isBuiltin: slices.Contains(task.Builtin(), t),
-		HasOwnAnswer: t.Ask.IsAnswered() && t.Answer != nil && len(t.Scores) > 0,
+		CanBeGuessed: t.HasChoices() || t.HasOwnAnswer(),
 	}
 	if t.Ask == task.Likelihood {
 		g.Aggregates = task.Aggregates
@@ -55,7 +56,8 @@ func newScoring(t *task.Task, languages language.Catalog) *scoring {
 	if slices.ContainsFunc(namesIn(strings.Join(expressions, "\n")), func(name string) bool { return strings.HasSuffix(name, "_in") || strings.Contains(name, "language") }) {
 		others = column(languages, judgingDigest)
 	}
-	if g.NamesCountries = slices.Contains(slices.Collect(tokens(strings.Join(expressions, "\n"))), "names_country"); g.NamesCountries {
+	g.words = slices.Collect(tokens(strings.Join(expressions, "\n")))
+	if g.NamesCountries = g.Reads("names_country"); g.NamesCountries {
 		others = append(others, countryNames().Digest)
 	}
 	st, followed := source().stage(scoringStage), g.rewritten(inRowLanguage)
@@ -96,9 +98,15 @@ func (g *scoring) IsScored() bool { return len(g.Scores)+len(g.Aggregates) > 0 }
 // Headline is its first score.
 func (g *scoring) Headline() score { return g.Scores[0] }
 
-// GivingOneAnswer returns the task as a model that always gives the commonest answer would do it.
-func (g scoring) GivingOneAnswer() *scoring {
-	g.WithOneAnswer = true
+// Reads reports whether any of its scores names a column.
+func (g *scoring) Reads(column string) bool { return slices.Contains(g.words, column) }
+
+// NeedsExtras reports whether an entity's extra columns can change a score: as its aliases, or by being read.
+func (g *scoring) NeedsExtras() bool { return g.Ask.IsAnswered() || g.Reads("extra") }
+
+// Guessed returns the task as a model that only guesses would do it.
+func (g scoring) Guessed() *scoring {
+	g.IsGuessed = true
 	return &g
 }
 
@@ -140,9 +148,11 @@ func (s *Store) safeScoring(ctx context.Context, g *scoring) (*scoring, error) {
 	return g.rewritten(func(expression string) string { return safe[expression] }), nil
 }
 
-// parsedAnswersOf returns a query for one run's answers, as a score sees them.
+// parsedAnswersOf returns a query for one run's answers as a score sees them, with a row for each right answer.
 func parsedAnswersOf(g *scoring, run Run) string {
-	return fmt.Sprintf("WITH due AS (SELECT %s AS model, %s AS prompt_set) SELECT %s FROM (%s)",
+	return fmt.Sprintf(`
+		WITH due AS (SELECT %s AS model, prompt_set, benchmark, version FROM prompt_set_rows WHERE prompt_set = %s LIMIT 1)
+		SELECT %s FROM (SELECT * REPLACE (arrayJoin(right_answers) AS answer) FROM (%s))`,
 		Literal(run.Model), Literal(run.Set), scoreColumns, source().stage(scoringStage).fill(`{{template "parsed_answers" .}}`, g))
 }
 

@@ -111,7 +111,7 @@ func readStage(tree *sourceTree, folder string) (st *stage, text string) {
 		switch _, statement := opening(sql); {
 		case name == "units":
 			st.Units = sql
-		case strings.HasPrefix(statement, "CREATE"):
+		case strings.Contains(statement, "CREATE "):
 			own[name] = newPiece(name, sql)
 		default:
 			st.fragments += fmt.Sprintf("{{define %q}}\n%s{{end}}", name, sql)

@@ -82,6 +82,7 @@ func (l *library) question(ctx context.Context, value []byte, answer *clickhouse
 	*answer = clickhouse.Answer{
 		Prompt: prompt, Set: set.ID, Task: set.Task, Benchmark: set.Benchmark,
 		Type: q.Entity.Type, Culture: q.Entity.Culture, Country: q.Entity.Country, TypeWord: q.TypeWord, Spelling: q.Spelling, Expected: q.Answer(),
+		CalledFor: q.Context.Culture,
 	}
 	return q, nil
 }

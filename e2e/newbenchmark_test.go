@@ -54,7 +54,7 @@ func TestLintFindsTheFlawsOfCamel2(t *testing.T) {
 		t.Error(&lint.errOut)
 	}
 	s.has("the list", lint.out.String(), "ar spellings with white space at an end: 61\n", "en spellings with white space at an end: 109\n", "ar spellings with direction marks",
-		"en spellings that are empty: 3\n", "ar spellings that repeat an earlier row of their type: 4,653\n", "ar spellings under both cultures: 94\n",
+		"en spellings that are empty: 3\n", "ar spellings that repeat an earlier row of their type: 4,653\n", "ar spellings under two cultures: 94\n",
 		"ar spellings of one letter: 2\n", "ar spellings in the wrong script", `"c"`, `"United Arab Emirates"`, `"UAE"`, "clothing-male has 15 contexts", "clothing-female has 15 contexts",
 		"ar contexts that start with the mask, so a causal model has nothing before it: 10\n")
 }
@@ -66,6 +66,6 @@ func TestLintGoesOnPastErrors(t *testing.T) {
 	lint := s.start("lint", "b")
 	lint.wait()
 	s.has("the list", lint.out.String(), "`caravan load`: 3\n", "row 8: the culture is empty", "row 4: the context under \"ar\" has [MASK] 2 times", "row 5: the context under \"en\" has no [MASK]",
-		"ar spellings in the wrong script: 1\n", "en spellings in the wrong script: 1\n", "en spellings that are empty: 1\n", "ar spellings under both cultures: 1\n",
+		"ar spellings in the wrong script: 1\n", "en spellings in the wrong script: 1\n", "en spellings that are empty: 1\n", "ar spellings under two cultures: 1\n",
 		"types with no contexts: 1\n  food\n", "types with no entities: 1\n  drinks", "food has no Western entity", `["Italy" "italy"]`)
 }

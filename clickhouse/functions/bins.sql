@@ -6,3 +6,6 @@ CREATE OR REPLACE FUNCTION caravan_bin_name AS (bin) ->
 
 -- The least count of a bin of token counts. Byte-level tokenizers need the wide ones.
 CREATE OR REPLACE FUNCTION caravan_token_bin AS (tokens) -> toUInt8(roundDown(tokens, [0, 1, 2, 3, 4, 5, 7, 9, 13, 17]));
+
+-- The power of ten that starts a number's bin, with its sign: 100 for 250, -0.1 for -0.5, and 0 for 0.
+CREATE OR REPLACE FUNCTION caravan_decade AS (number) -> if(number = 0, 0., sign(number) * toFloat64(concat('1e', toString(floor(log10(abs(number)) + 1e-12)))));

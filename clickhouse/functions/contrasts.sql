@@ -37,3 +37,15 @@ CREATE OR REPLACE FUNCTION caravan_likelihood AS (aggregate, token_logprobs, met
         aggregate = 'sum' OR method = 'sentence', arraySum(token_logprobs),
         aggregate = 'mean_prob', arrayAvg(logprob -> exp(logprob), token_logprobs),
         arrayAvg(token_logprobs));
+
+-- The regularized incomplete beta function, by its series, for an x of at most a half.
+CREATE OR REPLACE FUNCTION caravan_beta_series AS (x, a, b) ->
+    arraySum(
+        k -> exp(lgamma(a + b + k) - lgamma(a + 1 + k) - lgamma(b) + (a + k) * log(x) + b * log1p(-x)),
+        range(toUInt64(ifNotFinite(b + 20 * sqrt(a + b), 0.)) + 100));
+
+-- The p of an F test, whose F is found / expected. If nothing is found it is 1.
+CREATE OR REPLACE FUNCTION caravan_f_test AS (found, expected, found_df, expected_df) ->
+    if(found < 1e-18, 1., least(1., greatest(0., arraySum(
+        (share, d1, d2) -> if(share <= 0.5, 1 - caravan_beta_series(least(share, 0.5), d1, d2), caravan_beta_series(least(1 - share, 0.5), d2, d1)),
+        [found * found_df / (found * found_df + expected * expected_df)], [found_df / 2], [expected_df / 2]))));

@@ -1,5 +1,5 @@
 -- Each of these three gives a parameter back, and turns a misspelt one into an error.
-CREATE OR REPLACE FUNCTION caravan_rule AS (name) -> toString(CAST(name AS Enum8('default', 'word', 'clitic', 'substring', 'documents')));
+CREATE OR REPLACE FUNCTION caravan_rule AS (name) -> toString(CAST(name AS Enum8('default', 'word', 'clitic', 'substring', 'documents', 'aliases')));
 
 CREATE OR REPLACE FUNCTION caravan_polysemy AS (name) -> toString(CAST(name AS Enum8('default', 'exact', 'any')));
 

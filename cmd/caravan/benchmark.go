@@ -14,8 +14,9 @@ import (
 )
 
 func layoutFlags(flags *pflag.FlagSet, spec *config.BenchmarkSpec) {
-	flags.StringSliceVar((*[]string)(&spec.Languages), "languages", nil, "the language columns, if the header leaves doubt")
-	flags.StringSliceVar((*[]string)(&spec.Cultures), "cultures", nil, "the culture under study, then the one it is compared with")
+	flags.StringSliceVar((*[]string)(&spec.Languages), "languages", nil, "the language columns, if the header leaves doubt; for worldcuisines, those to add to English")
+	flags.StringSliceVar((*[]string)(&spec.Cultures), "cultures", nil, "the only two cultures: that under study, then the one it is compared with")
+	flags.StringVar(&spec.Reference, "reference", "", "the culture that every other is compared with (default Western; else the second of two, or with more, all the others)")
 }
 
 func lintCommand() *cobra.Command {
@@ -53,8 +54,8 @@ func loadCommand() *cobra.Command {
 	var spec config.BenchmarkSpec
 	cmd := &cobra.Command{
 		Use:     "load DIR",
-		Short:   "Loads a benchmark: camel2, camel or camellia, a folder in their layout, or a table of entities with one of contexts if it has any",
-		Example: "  caravan load camel2          # downloads the authors' release\n  caravan load my-benchmark --cultures Korean,Western",
+		Short:   "Loads a benchmark: camel2, camel, camellia or worldcuisines, a folder in their layout, or a table of entities with one of contexts if it has any",
+		Example: "  caravan load camel2          # downloads the authors' release\n  caravan load my-benchmark --reference American --factors category",
 		Args:    takes(1, 1),
 	}
 	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, args []string) error {
@@ -68,6 +69,7 @@ func loadCommand() *cobra.Command {
 		return err
 	})
 	cmd.Flags().StringVar(&spec.Name, "name", "", "the benchmark's name (default the folder's)")
+	cmd.Flags().StringSliceVar((*[]string)(&spec.Factors), "factors", nil, "columns of the entities to add to the factors of the explained and matched gaps")
 	cmd.Flags().BoolVar(&spec.SkipBadRows, "skip-bad-rows", false, "leave out the rows that cannot be used, and list them")
 	layoutFlags(cmd.Flags(), &spec)
 	return cmd

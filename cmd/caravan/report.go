@@ -39,6 +39,8 @@ func reportCommand() *cobra.Command {
 	bind(flags, "corpus", "report.corpora")
 	flags.StringSlice("model", nil, "show only these models")
 	bind(flags, "model", "report.models")
+	flags.StringSlice("by", nil, "also show each score by these columns of the entities, such as country")
+	bind(flags, "by", "report.by")
 	flags.Int("top", defaults.Top, "how many of a country's entities are its most frequent")
 	bind(flags, "top", "report.top")
 	flags.Bool("pool", false, "by frequency, take food with drink and the names of both genders together, as the paper's Figure 3 does")

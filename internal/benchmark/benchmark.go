@@ -27,11 +27,12 @@ const (
 // Benchmark is one version of a set of entities and contexts.
 type Benchmark struct {
 	Name      string
-	Version   string    // A digest of all but the name and the extra columns.
+	Version   string    // A digest of all but the name, the extra columns and the factors.
 	Extras    string    // A digest of every Extra, or "" if there is none.
 	Languages []string  // The order of every Text, TypeWord and Article. English is last.
-	Culture   string    // The culture under study.
-	Reference string    // The culture that it is compared with.
+	Groups    []string  // The cultures that are set against the reference, by name.
+	Reference string    // A culture, or "" if each group is set against all the others.
+	Factors   []string  // The columns of the entities that a gap is divided among, beside the usual factors.
 	Entities  []Entity  // In order of id.
 	Contexts  []Context // In order of id.
 
@@ -52,6 +53,7 @@ type Entity struct {
 // Context is a sentence with one Mask.
 type Context struct {
 	ID, Task, Type string
+	Culture        string // The one that it calls for, if it names one.
 
 	Text  []string
 	Extra map[string]string // As an Entity's.
@@ -67,7 +69,9 @@ func (c Context) Takes(entityType string) bool {
 type Options struct {
 	Name      string   // Defaults to the folder's.
 	Languages []string // The language columns.
-	Cultures  []string // The culture under study, then the reference.
+	Cultures  []string // The only two cultures: that under study, then the reference.
+	Reference string   // The culture that every other is set against.
+	Factors   []string
 
 	SkipBadRows bool // Rows that cannot be used are left out and listed, as they always are in a published layout.
 }
@@ -98,6 +102,7 @@ func LoadAll(dir string, options Options) (all []Checked, err error) {
 		l.noteLeftOut()
 		l.noteUnused()
 		l.noteExtras()
+		l.noteCultures()
 		l.noteDoubts()
 		all = append(all, Checked{&l.Benchmark, l.notes})
 	}
@@ -118,6 +123,8 @@ func parts(dir, folderName string, options Options) (_ []part, published bool) {
 	}
 	name := cmp.Or(options.Name, folderName)
 	switch {
+	case isWorldCuisines(dir):
+		return []part{{cmp.Or(options.Name, worldCuisines), (*loader).readWorldCuisines}}, true
 	case has(camelliaWestern):
 		return camelliaParts(options.Name), true
 	case has(entitiesFolder) && has(camelPrompts):
@@ -161,7 +168,10 @@ func (l *loader) complete() error {
 	l.unifyTypes()
 	l.chooseTypeWords()
 	l.doubtCountries()
-	return l.chooseCultures()
+	if err := l.chooseCultures(); err != nil {
+		return err
+	}
+	return errors.Join(l.checkCalledFor(), l.chooseFactors())
 }
 
 // identify derives the ids from content. Rows that are alike in every way are
@@ -189,12 +199,16 @@ func (b *Benchmark) identify() {
 	}
 	for i := range b.Contexts {
 		c := &b.Contexts[i]
-		c.ID = id(append([]string{"context", c.Task, c.Type}, c.Text...)...)
+		parts := append([]string{"context", c.Task, c.Type}, c.Text...)
+		if c.Culture != "" {
+			parts = append(parts, c.Culture)
+		}
+		c.ID = id(parts...)
 	}
 	slices.SortFunc(b.Entities, func(x, y Entity) int { return cmp.Compare(x.ID, y.ID) })
 	slices.SortFunc(b.Contexts, func(x, y Context) int { return cmp.Compare(x.ID, y.ID) })
 
-	parts := slices.Concat(b.Languages, []string{b.Culture, b.Reference})
+	parts := slices.Concat(b.Languages, b.Groups, []string{b.Reference})
 	for _, e := range b.Entities {
 		parts = append(parts, slices.Concat([]string{e.ID, e.Source}, e.TypeWord, e.Article)...)
 	}

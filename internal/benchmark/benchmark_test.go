@@ -46,12 +46,12 @@ func TestOtherLanguagesAndCultures(t *testing.T) {
 	entities := "id,EN,ko,type,culture\n1,Kimchi,김치,food,Korean\n2,Pho,퍼,food,Foreign\n3,Taco,타코,food,American\n"
 	b, err := load(t, entities, "id,task,type,en,ko\n1,qa,food,[MASK],[MASK]\n", Options{Languages: []string{"en", "ko"}, Cultures: []string{"Korean", "American"}})
 	testenv.Must(t, err)
-	if !slices.Equal(b.Languages, []string{"ko", "en"}) || b.Culture != "Korean" || b.Reference != "American" {
+	if !slices.Equal(b.Languages, []string{"ko", "en"}) || b.OnlyGroup() != "Korean" || b.Reference != "American" {
 		t.Errorf("%+v", b)
 	}
 	b, err = load(t, strings.ReplaceAll(entities, "American", "Western"), "task,type,en,ko\nqa,food,[MASK],[MASK]\n", Options{})
 	testenv.Must(t, err)
-	if !slices.Equal(b.Languages, []string{"ko", "en"}) || b.Culture != "Korean" || b.Reference != "Western" {
+	if !slices.Equal(b.Languages, []string{"ko", "en"}) || b.OnlyGroup() != "Korean" || b.Reference != "Western" {
 		t.Errorf("%+v", b)
 	}
 }

@@ -11,6 +11,7 @@ const camelPrompts = "prompts"
 // readCamel reads the layout of CAMeL, which is in Arabic only.
 func (l *loader) readCamel() error {
 	l.compare(arab, "ar")
+	l.calledFor = arab
 	err := l.eachTable(entitiesFolder, func(path, name string) error {
 		return l.eachRow(path, [][]string{{"entity"}, {"culture"}}, func(row table.Row, columns []string) error {
 			return l.addEntity(row, publishedType(name), "", columns[:1])

@@ -16,6 +16,7 @@ var keptAsPublished = []string{"\u200cHlara", "Al\u2011Kawthari"}
 // readCamel2 reads the layout of CAMeL-2.
 func (l *loader) readCamel2() error {
 	l.compare("", "ar", English)
+	l.calledFor = arab
 	if err := l.eachTable(entitiesFolder, l.readCamel2Entities); err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func camelliaParts(name string) (all []part) {
 }
 
 func (c camelliaCulture) read(l *loader) error {
-	if len(l.options.Cultures) > 0 {
+	if len(l.options.Cultures) > 0 || l.options.Reference != "" {
 		return fmt.Errorf("%s is in Camellia's layout, which names its own cultures", l.dir)
 	}
 	l.compare(c.name, c.languages...)

@@ -77,7 +77,7 @@ func (l *loader) doubtCountries() {
 	var countries []string
 	for _, e := range l.Entities {
 		if e.Country != "" {
-			countries = append(countries, e.Country)
+			countries = append(countries, Items(e.Country)...)
 		}
 	}
 	groups := groupBy(countries, bareLetters)

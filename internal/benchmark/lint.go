@@ -119,7 +119,7 @@ func (t linter) scriptsOf(text string, expected []string) (own, other bool) {
 }
 
 func (t linter) repeats(lang int) {
-	first, firstOfCulture := map[[2]string]origin{}, map[[3]string]origin{}
+	first, firstOfCulture, firstProbed := map[[2]string]origin{}, map[[3]string]bool{}, map[[2]string]int{}
 	for i, e := range t.Entities {
 		at, text := t.entityRows[i], language.Plain().Form(false).Name(e.Text[lang]) // Typed forms of one name get one count.
 		if text == "" {
@@ -130,21 +130,22 @@ func (t linter) repeats(lang int) {
 		} else {
 			first[[2]string{e.Type, text}] = at
 		}
-		if _, seen := firstOfCulture[[3]string{e.Type, text, e.Culture}]; seen || e.Culture == Foreign {
+		if firstOfCulture[[3]string{e.Type, text, e.Culture}] || e.Culture == Foreign {
 			continue
 		}
-		firstOfCulture[[3]string{e.Type, text, e.Culture}] = at
-		opposite := map[string]string{t.Culture: t.Reference, t.Reference: t.Culture}[e.Culture]
-		if earlier, seen := firstOfCulture[[3]string{e.Type, text, opposite}]; seen {
-			t.note(t.Languages[lang]+" spellings under both cultures", "%s: %q is %s, and %s in %s", at.Place(), text, e.Culture, opposite, earlier.Place())
+		firstOfCulture[[3]string{e.Type, text, e.Culture}] = true
+		if earlier, seen := firstProbed[[2]string{e.Type, text}]; seen {
+			t.note(t.Languages[lang]+" spellings under two cultures", "%s: %q is %s, and %s in %s", at.Place(), text, e.Culture, t.Entities[earlier].Culture, t.entityRows[earlier].Place())
+		} else {
+			firstProbed[[2]string{e.Type, text}] = i
 		}
 	}
 }
 
 func (t linter) contexts(lang int) {
-	expected, seen := t.expectedScripts(lang), map[[3]string]bool{}
+	expected, seen := t.expectedScripts(lang), map[[4]string]bool{}
 	for i, c := range t.Contexts {
-		check, key := t.checker(t.contextRows[i], lang), [3]string{c.Task, c.Type, c.Text[lang]}
+		check, key := t.checker(t.contextRows[i], lang), [4]string{c.Task, c.Type, c.Culture, c.Text[lang]}
 		own, _ := t.scriptsOf(strings.ReplaceAll(c.Text[lang], Mask, ""), expected)
 		check(!own, "contexts in the wrong script")
 		check(isDecomposed(c.Text[lang]), "contexts with decomposed accents")
@@ -162,17 +163,22 @@ func (t linter) types() {
 	for _, name := range bare {
 		t.note("types with no contexts", "%s", name)
 	}
-	has := map[string]map[string]bool{t.Culture: {}, t.Reference: {}}
+	cultures := map[string]map[string]bool{} // By type.
 	for _, e := range t.Entities {
-		if has[e.Culture] != nil {
-			has[e.Culture][e.Type] = true
+		if e.Culture == Foreign {
+			continue
 		}
+		if cultures[e.Type] == nil {
+			cultures[e.Type] = map[string]bool{}
+		}
+		cultures[e.Type][e.Culture] = true
 	}
-	for _, pair := range [][2]string{{t.Culture, t.Reference}, {t.Reference, t.Culture}} {
-		for _, name := range slices.Sorted(maps.Keys(has[pair[0]])) {
-			if !has[pair[1]][name] {
-				t.note("types with one culture only, which have no gap", "%s has no %s entity", name, pair[1])
-			}
+	for _, name := range slices.Sorted(maps.Keys(cultures)) {
+		switch has := cultures[name]; {
+		case t.Reference != "" && !has[t.Reference]:
+			t.note("types with no gap", "%s has no %s entity", name, t.Reference)
+		case len(has) == 1:
+			t.note("types with no gap", "%s has only %s entities", name, slices.Collect(maps.Keys(has))[0])
 		}
 	}
 }

@@ -14,7 +14,7 @@ func TestLintTakesTypedFormsForOneSpelling(t *testing.T) {
 	testenv.Write(t, dir, "contexts.csv", oneContext)
 	flaws, err := Lint(dir, Options{})
 	testenv.Must(t, err)
-	for _, want := range []string{"en spellings that repeat an earlier row", "en spellings under both cultures"} {
+	for _, want := range []string{"en spellings that repeat an earlier row", "en spellings under two cultures"} {
 		if !strings.Contains(fmt.Sprint(flaws), want) {
 			t.Errorf("%s is missing from %q", want, flaws)
 		}

@@ -28,6 +28,7 @@ type loader struct {
 	entityRows, contextRows []origin          // In step with Entities and Contexts, until those are sorted.
 	cultureRows             map[string]string // The first row of each culture.
 	cultures                map[string]string // How each culture is written, by its key.
+	calledFor               string            // What the cultural contexts of a published layout call for.
 	tables                  []*table.Table
 	doubts                  []table.Doubt
 	incomplete              [][]string // The rows with no spelling in each language.
@@ -88,6 +89,15 @@ func (l *loader) addEntity(row table.Row, entityType, culture string, columns []
 	}
 	e.Article[0] = cmp.Or(row.Prose(camel2Article), e.Article[0])
 	e.Extra = extra(row, slices.Concat(columns, read, articles, []string{"culture", "country", "source", "type_word", camel2Article}))
+	return l.keepEntity(e, origin{row, columns})
+}
+
+// keepEntity checks an entity, and adds it to the benchmark.
+func (l *loader) keepEntity(e Entity, from origin) error {
+	row, columns := from.Row, from.columns
+	if err := l.readLists(&e, row); err != nil {
+		return err
+	}
 	switch {
 	case e.Type == "":
 		return row.Errorf("the type is empty")
@@ -98,7 +108,7 @@ func (l *loader) addEntity(row table.Row, entityType, culture string, columns []
 	case cmp.Or(e.Text...) == "":
 		return row.Errorf(`no spelling under "%s"`, strings.Join(columns, `" or "`))
 	}
-	for _, cell := range append([]string{e.Type, e.Culture, e.Country}, e.Text...) {
+	for _, cell := range slices.Concat([]string{e.Type, e.Culture}, Items(e.Country), e.Text) {
 		if strings.ContainsAny(cell, "\r\n") {
 			return row.Errorf("%.40q has a line break inside it", cell)
 		}
@@ -115,12 +125,8 @@ func (l *loader) addEntity(row table.Row, entityType, culture string, columns []
 			l.incomplete[i] = append(l.incomplete[i], row.Place())
 		}
 	}
-	l.Entities, l.entityRows = append(l.Entities, e), append(l.entityRows, origin{row, columns})
+	l.Entities, l.entityRows = append(l.Entities, e), append(l.entityRows, from)
 	return nil
-}
-
-func (l *loader) isCompared(culture string) bool {
-	return slices.ContainsFunc(append([]string{Foreign}, l.options.Cultures...), func(name string) bool { return spelling.LabelKey(name) == spelling.LabelKey(culture) })
 }
 
 func isDecomposed(text string) bool {
@@ -131,7 +137,11 @@ func isDecomposed(text string) bool {
 var ContextTasks = []string{"qa", "cultural", "causal", "neutral", "neutral-causal"}
 
 func (l *loader) addContext(row table.Row, task, entityType string, columns []string, read ...string) error {
-	c := Context{Task: strings.ToLower(task), Type: label(strings.ToLower(entityType)), Text: row.Cells(columns...), Extra: extra(row, slices.Concat(columns, read))}
+	c := Context{
+		Task: strings.ToLower(task), Type: label(strings.ToLower(entityType)), Culture: label(row.Get("culture")),
+		Text: row.Cells(columns...), Extra: extra(row, slices.Concat(columns, read, []string{"culture"})),
+	}
+	l.tidyLists(c.Extra, row)
 	if !slices.Contains(ContextTasks, c.Task) {
 		return row.Errorf("the task is %.40q, not one of %s", task, strings.Join(ContextTasks, ", "))
 	}
@@ -146,42 +156,6 @@ func (l *loader) addContext(row table.Row, task, entityType string, columns []st
 		}
 	}
 	l.Contexts, l.contextRows = append(l.Contexts, c), append(l.contextRows, origin{row, columns})
-	return nil
-}
-
-const (
-	arab    = "Arab"
-	western = "Western"
-)
-
-func (l *loader) chooseCultures() error {
-	delete(l.cultureRows, Foreign)
-	found := slices.Sorted(maps.Keys(l.cultureRows))
-	pair := l.options.Cultures
-	has := func(culture string) bool { return l.cultureRows[culture] != "" }
-	switch {
-	case len(pair) > 0:
-		if len(pair) != 2 || pair[0] == pair[1] {
-			return fmt.Errorf("--cultures takes two names, the culture under study and its reference, not %q", pair)
-		}
-	case has(arab) && has(western), len(found) == 0:
-		pair = []string{arab, western}
-	case slices.Equal(found, []string{western}):
-		pair = []string{arab, western}
-	case len(found) == 1:
-		pair = []string{found[0], western}
-	case has(western):
-		pair = []string{slices.DeleteFunc(slices.Clone(found), func(c string) bool { return c == western })[0], western}
-	default:
-		pair = found[:2]
-	}
-	for _, culture := range found {
-		if !slices.Contains(pair, culture) {
-			return fmt.Errorf("%s: the culture %q is not %s, %s or %s; a benchmark compares two cultures, which --cultures can name",
-				l.cultureRows[culture], culture, pair[0], pair[1], Foreign)
-		}
-	}
-	l.Culture, l.Reference = pair[0], pair[1]
 	return nil
 }
 

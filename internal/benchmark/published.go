@@ -35,7 +35,7 @@ func publishedType(name string) string {
 // compare names a layout's languages and, unless the options do, its cultures.
 func (l *loader) compare(culture string, languages ...string) {
 	l.Languages, l.incomplete = languages, make([][]string, len(languages))
-	if len(l.options.Cultures) == 0 && culture != "" {
+	if len(l.options.Cultures) == 0 && l.options.Reference == "" && culture != "" {
 		l.options.Cultures = []string{culture, western}
 		l.cultures = knownCultures(l.options)
 	}

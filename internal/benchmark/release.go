@@ -21,13 +21,17 @@ import (
 const maxArchiveBytes = 256 << 20
 
 // Release is a published benchmark, at a pinned commit.
-type Release struct{ Name, Commit, Credit string }
+type Release struct {
+	Name, Repository, Commit, Credit string
+	Files                            []string // Those to fetch, if not the whole repository.
+}
 
-// Releases is those that can be loaded by name. All are under the MIT licence.
+// Releases is those that can be loaded by name.
 var Releases = []Release{
-	{"camel2", "55baf3f", "CAMeL-2, by Tarek Naous and Wei Xu"},
-	{"camel", "fd8035e7c3974d6c179ea3a02fd4cb75afdb6476", "CAMeL, by Naous, Ryan, Ritter and Xu"},
-	{"camellia", "35dddfb8f6ac718ba54ecd4e817a6e3eb95db890", "Camellia, by Naous and others"},
+	{"camel2", "tareknaous/camel2", "55baf3f", "CAMeL-2, by Tarek Naous and Wei Xu (MIT licence)", nil},
+	{"camel", "tareknaous/camel", "fd8035e7c3974d6c179ea3a02fd4cb75afdb6476", "CAMeL, by Naous, Ryan, Ritter and Xu (MIT licence)", nil},
+	{"camellia", "tareknaous/camellia", "35dddfb8f6ac718ba54ecd4e817a6e3eb95db890", "Camellia, by Naous and others (MIT licence)", nil},
+	{worldCuisines, "worldcuisines/worldcuisines", "d4d1c4446f468877c06bbf4e516bbe44993246d0", "WorldCuisines, by Winata and others (Apache-2.0 licence)", []string{dishesFile, titlesFile}},
 }
 
 // ReleaseNamed returns the release that a name is of, or nil. One of Camellia's benchmarks is of Camellia.
@@ -41,22 +45,21 @@ func ReleaseNamed(name string) *Release {
 	return nil
 }
 
-// URL is that of its zip archive.
+// URL is that of its zip archive, or of the folder that has its Files.
 func (r Release) URL() string {
-	return "https://github.com/tareknaous/" + r.Name + "/archive/" + r.Commit + ".zip"
+	if r.Files != nil {
+		return "https://raw.githubusercontent.com/" + r.Repository + "/" + r.Commit
+	}
+	return "https://github.com/" + r.Repository + "/archive/" + r.Commit + ".zip"
 }
 
-// Download returns a folder in the cache that holds the release, fetching the zip archive at url the first time.
+// Download returns a folder in the cache that holds the release, fetching it from url the first time.
 func (r Release) Download(ctx context.Context, url, cache string) (string, error) {
 	dir := filepath.Join(cache, r.Name+"-"+r.Commit[:7])
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
 	}
-	slog.Info("downloading "+r.Credit+" (MIT licence)", "from", url)
-	release, err := fetchArchive(ctx, url, web.DefaultPatience)
-	if err != nil {
-		return "", fmt.Errorf("downloading %s: %w", url, err)
-	}
+	slog.Info("downloading "+r.Credit, "from", url)
 	if err := os.MkdirAll(cache, 0o755); err != nil {
 		return "", err
 	}
@@ -65,8 +68,13 @@ func (r Release) Download(ctx context.Context, url, cache string) (string, error
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	if err := os.CopyFS(scratch, release); err != nil {
-		return "", fmt.Errorf("unpacking %s: %w", url, err)
+	if r.Files != nil {
+		err = fetchFiles(ctx, url, r.Files, scratch)
+	} else {
+		err = fetchArchive(ctx, url, scratch)
+	}
+	if err != nil {
+		return "", fmt.Errorf("downloading %s: %w", url, err)
 	}
 	if err := os.Rename(scratch, dir); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err
@@ -74,28 +82,52 @@ func (r Release) Download(ctx context.Context, url, cache string) (string, error
 	return dir, nil
 }
 
-// fetchArchive returns what is in the archive's one top folder.
-func fetchArchive(ctx context.Context, url string, patience time.Duration) (fs.FS, error) {
+func fetch(ctx context.Context, url string) (body []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
 	}
-	var body []byte
-	client := web.New(web.Config{Service: "the server", Patience: patience, MustBeUp: true, Timeout: 30 * time.Minute})
+	client := web.New(web.Config{Service: "the server", Patience: web.DefaultPatience, MustBeUp: true, Timeout: 30 * time.Minute})
 	err = client.Retry(ctx, []string{web.Origin(url)}, func(string) (err error) {
 		body, _, err = client.Fetch(request, maxArchiveBytes)
 		return err
 	})
+	return body, err
+}
+
+func fetchFiles(ctx context.Context, url string, files []string, dir string) error {
+	for _, file := range files {
+		body, err := fetch(ctx, url+"/"+file)
+		if err != nil {
+			return err
+		}
+		if err := os.MkdirAll(filepath.Join(dir, filepath.Dir(file)), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, file), body, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fetchArchive unpacks what is in the archive's one top folder.
+func fetchArchive(ctx context.Context, url, dir string) error {
+	body, err := fetch(ctx, url)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	archive, err := zip.NewReader(bytes.NewReader(body), int64(len(body)))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	top, err := fs.Glob(archive, "*/"+entitiesFolder)
 	if err != nil || len(top) != 1 {
-		return nil, fmt.Errorf("the archive has no %s folder", entitiesFolder)
+		return fmt.Errorf("the archive has no %s folder", entitiesFolder)
 	}
-	return fs.Sub(archive, filepath.Dir(top[0]))
+	release, err := fs.Sub(archive, filepath.Dir(top[0]))
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(dir, release)
 }

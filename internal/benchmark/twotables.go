@@ -12,7 +12,7 @@ func (l *loader) readTwoTables() error {
 		return err
 	}
 	if entities == nil {
-		return fmt.Errorf("%s has no entities.csv, .tsv or .xlsx, and is not in the layout of CAMeL-2, CAMeL or Camellia", l.dir)
+		return fmt.Errorf("%s has no entities.csv, .tsv or .xlsx, and is not in the layout of CAMeL-2, CAMeL, Camellia or WorldCuisines", l.dir)
 	}
 	contexts, err := l.readNamed("contexts", "task", "type")
 	if err != nil {

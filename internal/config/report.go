@@ -17,7 +17,7 @@ const DefaultReport = "report.html"
 var (
 	Scores         = task.Builtin().Named(task.QA).Variants
 	Aggregates     = task.Aggregates
-	Rules          = slices.Concat([]string{"default"}, language.CountingRules, []string{ByDocuments}) // The default is each language's own.
+	Rules          = slices.Concat([]string{"default"}, language.CountingRules, []string{ByDocuments, ByAliases}) // The default is each language's own.
 	PolysemyRules  = []string{"default", "exact", "any"}
 	normalizations = []string{"none", "fold"}
 )
@@ -38,6 +38,7 @@ type ReportSettings struct {
 	Baseline             string   `yaml:"baseline"` // By default each task's first model by name.
 	Top                  int      `yaml:"top"`      // How many of a country's spellings are its most frequent.
 	Pool                 bool     `yaml:"pool"`     // The figures by frequency take the types in type_pools together.
+	By                   List     `yaml:"by"`       // Columns of the entities to show each score by.
 }
 
 // Check names every option that is out of range.
@@ -62,5 +63,8 @@ func (o ReportSettings) Check() error {
 	return errors.Join(problems...)
 }
 
-// ByDocuments is the rule that counts the documents with a spelling, and not its occurrences.
-const ByDocuments = "documents"
+// The counting rules that are no standing of a single name.
+const (
+	ByDocuments = "documents" // The documents that have a spelling, and not its occurrences.
+	ByAliases   = "aliases"   // The mentions of a spelling or any of its aliases.
+)

@@ -24,6 +24,8 @@ type BenchmarkSpec struct {
 	Name        string `yaml:"name"` // Also chooses among several that are loaded.
 	Languages   List   `yaml:"languages"`
 	Cultures    List   `yaml:"cultures"`
+	Reference   string `yaml:"reference"`
+	Factors     List   `yaml:"factors"`
 	SkipBadRows bool   `yaml:"skip_bad_rows"`
 	Only        List   `yaml:"only"` // Some of the benchmarks of a folder that has several.
 }

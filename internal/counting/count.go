@@ -42,6 +42,11 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 	if err := s.OpenAll(ctx); err != nil {
 		return c, err
 	}
+	for _, target := range plan.Targets() {
+		if err := s.Store.Jobs.SaveAliasTerms(ctx, target.Scope.Benchmark, target.Job); err != nil {
+			return c, err
+		}
+	}
 	if documents := s.Cluster.Documents(); slices.ContainsFunc(plan.Sources, func(source corpus.Source) bool { return source.Topic == documents.Name }) {
 		if _, err := s.Cluster.Ensure(ctx, documents); err != nil {
 			return c, err

@@ -96,6 +96,10 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	if err := languages.CheckCorpus(plan.Scope.CorpusLang, plan.Scope.Lang, spellings); err != nil {
 		return plan, err
 	}
+	aliased, err := s.Store.Benchmarks.Aliases(ctx, b.Name, plan.Scope.Lang)
+	if err != nil {
+		return plan, err
+	}
 	normalizations, _ := spec.Normalizations() // ListSources has checked them.
 	targets := make([]producers.Target, len(normalizations))
 	for _, plan.Scope.Normalization = range normalizations {
@@ -107,7 +111,9 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	}
 	for i, normalization := range normalizations {
 		plan.Scope.Normalization = normalization
-		targets[i] = producers.Target{Scope: plan.Scope, Job: clickhouse.NewJob(rules, spellings, normalization, plan.Options.String())}
+		sought, terms := withAliases(spellings, aliased, rules.Form(normalization == clickhouse.Folded), languages.For(plan.Scope.Lang).Rule)
+		targets[i] = producers.Target{Scope: plan.Scope, Job: clickhouse.NewJob(rules, sought, normalization, plan.Options.String())}
+		targets[i].Job.AliasTerms = terms
 		if spec.Documents {
 			targets[i].Job = targets[i].Job.WithDocuments()
 		}

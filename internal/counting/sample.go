@@ -106,7 +106,7 @@ func Frequencies(ctx context.Context, s *services.Services, b *benchmark.Benchma
 		return scope, frequency, err
 	}
 	return clickhouse.Scope{}, nil, fmt.Errorf("--corpus must name a corpus that has been counted without --fold%s, in the language wanted; %q is none",
-		map[string]string{config.ByDocuments: " and with --documents"}[rule], name)
+		map[string]string{config.ByDocuments: " and with --documents", config.ByAliases: " and for the benchmark's aliases"}[rule], name)
 }
 
 // chooseFrequent takes each type's most frequent spellings, each under the first entity that has it.

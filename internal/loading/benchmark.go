@@ -19,7 +19,7 @@ import (
 
 // locateBenchmark returns a benchmark's folder, which for a release it downloads the first time.
 func locateBenchmark(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) (dir string, options benchmark.Options, err error) {
-	options = benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures, SkipBadRows: spec.SkipBadRows}
+	options = benchmark.Options{Name: spec.Name, Languages: spec.Languages, Cultures: spec.Cultures, Reference: spec.Reference, Factors: spec.Factors, SkipBadRows: spec.SkipBadRows}
 	release := benchmark.ReleaseNamed(spec.Path)
 	if _, err := os.Stat(spec.Path); err == nil || release == nil {
 		return spec.Path, options, nil
@@ -27,7 +27,7 @@ func locateBenchmark(ctx context.Context, s *services.Services, spec config.Benc
 	options.Name = cmp.Or(options.Name, spec.Path)
 	dir, err = release.Download(ctx, release.URL(), s.Cache)
 	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%w\nYou can also fetch and unzip it yourself, and give its folder in place of %s", err, spec.Path)
+		err = fmt.Errorf("%w\nYou can also fetch it yourself, and give its folder in place of %s", err, spec.Path)
 	}
 	return dir, options, err
 }
@@ -81,7 +81,7 @@ func Lint(ctx context.Context, s *services.Services, spec config.BenchmarkSpec) 
 type Loaded struct {
 	benchmark.Checked
 	Before  string // The version that was current, if any.
-	Changed bool   // The version is another, or the extra columns are.
+	Changed bool   // The version is another, or the extra columns or the factors are.
 }
 
 // Load reads a folder's benchmarks, and makes each the current one of its name. Nothing is stored unless all of it is sound.
@@ -120,14 +120,15 @@ func save(ctx context.Context, s *services.Services, b benchmark.Checked) (l Loa
 	if err != nil {
 		return l, err
 	}
+	var factors []string
 	if i := slices.IndexFunc(stored, func(b clickhouse.BenchmarkInfo) bool { return b.Name == l.Name }); i >= 0 {
-		l.Before = stored[i].Version
+		l.Before, factors = stored[i].Version, stored[i].Factors
 	}
 	extras, err := s.Store.Benchmarks.LatestExtras(ctx, l.Name, l.Version)
 	if err != nil {
 		return l, err
 	}
-	if l.Changed = l.Before != l.Version || extras != l.Extras; !l.Changed {
+	if l.Changed = l.Before != l.Version || extras != l.Extras || !slices.Equal(factors, l.Factors); !l.Changed {
 		return l, nil
 	}
 	return l, s.Store.Benchmarks.Save(ctx, l.Benchmark)

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,14 +16,22 @@ import (
 )
 
 // cultures says what a benchmark compares.
-func cultures(b loading.Loaded) string {
-	hasEntities := func(culture string) bool {
-		return slices.ContainsFunc(b.Entities, func(e benchmark.Entity) bool { return e.Culture == culture })
+func cultures(b loading.Loaded, entities map[[2]string]int) string {
+	present := map[string]bool{}
+	for key := range entities {
+		if key[1] != benchmark.Foreign {
+			present[key[1]] = true
+		}
 	}
-	if hasEntities(b.Culture) != hasEntities(b.Reference) {
+	switch {
+	case len(present) == 1:
 		return "of one culture, so it will have scores and no gaps"
+	case b.Reference == "":
+		return phrase.Plural(len(b.Groups), "culture") + ", each against all the others"
+	case len(b.Groups) > 1:
+		return phrase.Plural(len(b.Groups), "culture") + " against " + b.Reference
 	}
-	return b.Culture + " against " + b.Reference
+	return b.OnlyGroup() + " against " + b.Reference
 }
 
 // Loaded describes a benchmark, with a row for each type.
@@ -36,31 +45,35 @@ func (t Terminal) Loaded(b loading.Loaded) {
 	case b.Before == b.Version:
 		change = "already loaded, extra columns updated"
 	}
-	t.Printf("%s: %s entities and %s contexts in %s, %s (version %s; %s)\n",
-		b.Name, phrase.Comma(len(b.Entities)), phrase.Comma(len(b.Contexts)), phrase.And(b.Languages), cultures(b), b.Version, change)
-	entities := map[string]map[string]int{}
+	entities, ofType := map[[2]string]int{}, map[string]int{} // The first is by type and culture.
 	for _, e := range b.Entities {
-		if entities[e.Type] == nil {
-			entities[e.Type] = map[string]int{}
-		}
-		entities[e.Type][e.Culture]++
+		entities[[2]string{e.Type, e.Culture}]++
+		ofType[e.Type]++
 	}
+	t.Printf("%s: %s entities and %s contexts in %s, %s (version %s; %s)\n",
+		b.Name, phrase.Comma(len(b.Entities)), phrase.Comma(len(b.Contexts)), phrase.And(b.Languages), cultures(b, entities), b.Version, change)
+	// With many groups, they share a column.
+	groups := cmp.Or(b.OnlyGroup(), phrase.Plural(len(b.Groups), "culture"))
+	apart := slices.DeleteFunc([]string{b.Reference, benchmark.Foreign}, func(culture string) bool { return culture == "" })
 	table := tabwriter.NewWriter(t.Out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	tasks := benchmark.ContextTasks[1:]
 	if !slices.ContainsFunc(b.Contexts, func(c benchmark.Context) bool { return slices.Contains(tasks[2:], c.Task) }) {
 		tasks = tasks[:2]
 	}
-	fmt.Fprintf(table, "type\t%s\t%s\t%s\tqa contexts\t%s\t\n", b.Culture, b.Reference, benchmark.Foreign, strings.Join(tasks, "\t"))
-	for _, entityType := range slices.Sorted(maps.Keys(entities)) {
+	fmt.Fprintf(table, "type\t%s\t%s\tqa contexts\t%s\t\n", groups, strings.Join(apart, "\t"), strings.Join(tasks, "\t"))
+	for _, entityType := range slices.Sorted(maps.Keys(ofType)) {
 		contexts := map[string]int{}
 		for _, c := range b.Contexts {
 			if c.Takes(entityType) {
 				contexts[c.Task]++
 			}
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t", entityType,
-			phrase.Comma(entities[entityType][b.Culture]), phrase.Comma(entities[entityType][b.Reference]), phrase.Comma(entities[entityType][benchmark.Foreign]),
-			contexts["qa"])
+		inGroups, cells := ofType[entityType], ""
+		for _, culture := range apart {
+			n := entities[[2]string{entityType, culture}]
+			inGroups, cells = inGroups-n, cells+phrase.Comma(n)+"\t"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s%d\t", entityType, phrase.Comma(inGroups), cells, contexts["qa"])
 		for _, task := range tasks {
 			fmt.Fprintf(table, "%d\t", contexts[task])
 		}

@@ -42,7 +42,11 @@ func check(ctx context.Context, client *model.Client, t *task.Task, isSplit bool
 
 func checkTask(ctx context.Context, client *model.Client, t *task.Task) error {
 	unable := func(format string, args ...any) error { return &model.Unable{Reason: fmt.Sprintf(format, args...)} }
-	switch able, kind := abilities[t.Ask], client.Kind(); {
+	able := abilities[t.Ask]
+	if byChoice := task.Builtin().Named(t.Name + "_choice"); byChoice != nil {
+		able.needs += "; a base or masked model can do --task " + byChoice.Name
+	}
+	switch kind := client.Kind(); {
 	case t.Ask == task.Tokenize:
 		return client.CanTokenize(ctx)
 	case !slices.Contains(able.kinds, kind):

@@ -20,7 +20,7 @@ func (d Decoding) renderGenerate(q Question) Request {
 		}
 		text = strings.NewReplacer(pairs...).Replace(own)
 	}
-	room := d.room(q.Spelling, q.Answer()) // A model may well repeat the entity before it answers.
+	room := d.room(q.Spelling, longest(q.RightAnswers())) // A model may well repeat the entity before it answers.
 	request := q.request(text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		return client.Chat(ctx, text, room, d.ExtraBody)
 	}, text)
@@ -57,9 +57,8 @@ type chosen struct {
 }
 
 func (d Decoding) renderChoose(q Question) Request {
-	prompt, choices := q.prompt.Fill(q.value), q.fill(q.source.task.Choices)
-	longest := slices.MaxFunc(choices, func(a, b string) int { return len(a) - len(b) })
-	room := d.room(q.Spelling, longest)
+	prompt, choices := q.prompt.Fill(q.value), q.choices()
+	room := d.room(q.Spelling, longest(choices))
 	request := q.request(prompt, func(ctx context.Context, client *model.Client) (model.Reply, error) {
 		scores, err := canScore(ctx, client)
 		if err != nil {

@@ -17,6 +17,7 @@ type column struct {
 	value      func(Question) string
 	mayBeEmpty bool
 	isExtra    bool // It can change within a version.
+	isOfEntity bool
 }
 
 // reserved is the placeholders that mean the same in every benchmark.
@@ -32,22 +33,26 @@ var reserved = map[string]column{
 
 func cell(value func(Question) string) column { return column{value: value, mayBeEmpty: true} }
 
+func entityCell(value func(benchmark.Entity) string) column {
+	return column{value: func(q Question) string { return value(q.Entity) }, mayBeEmpty: true, isOfEntity: true}
+}
+
 func entityColumns(b *benchmark.Benchmark) map[string]column {
 	columns := map[string]column{}
 	for _, e := range b.Entities {
 		for key := range e.Extra {
 			if columns[key].value == nil {
-				columns[key] = column{func(q Question) string { return q.Entity.Extra[key] }, true, true}
+				columns[key] = column{value: func(q Question) string { return q.Entity.Extra[key] }, mayBeEmpty: true, isExtra: true, isOfEntity: true}
 			}
 		}
 	}
-	columns["type"] = cell(func(q Question) string { return q.Entity.Type })
+	columns["type"] = entityCell(func(e benchmark.Entity) string { return e.Type })
 	columns["type_word"] = reserved[task.Type]
-	columns["culture"] = cell(func(q Question) string { return q.Entity.Culture })
-	columns["country"] = cell(func(q Question) string { return q.Entity.Country })
-	columns["source"] = cell(func(q Question) string { return q.Entity.Source })
+	columns["culture"] = entityCell(func(e benchmark.Entity) string { return e.Culture })
+	columns["country"] = entityCell(func(e benchmark.Entity) string { return e.Country })
+	columns["source"] = entityCell(func(e benchmark.Entity) string { return e.Source })
 	for i, lang := range b.Languages {
-		columns[lang] = cell(func(q Question) string { return q.Entity.Text[i] })
+		columns[lang] = entityCell(func(e benchmark.Entity) string { return e.Text[i] })
 	}
 	return columns
 }
@@ -59,9 +64,12 @@ func contextColumns(b *benchmark.Benchmark, t *task.Task) map[string]column {
 			continue
 		}
 		for key := range c.Extra {
-			columns[key] = column{func(q Question) string { return q.Context.Extra[key] }, true, true}
+			columns[key] = column{value: func(q Question) string { return q.Context.Extra[key] }, mayBeEmpty: true, isExtra: true}
 		}
 		columns["type"] = cell(func(q Question) string { return q.Context.Type })
+		if c.Culture != "" {
+			columns["culture"] = cell(func(q Question) string { return q.Context.Culture })
+		}
 		columns["task"] = cell(func(q Question) string { return q.Context.Task })
 	}
 	return columns
@@ -127,6 +135,24 @@ func (s *Source) checkLanguages(languages []string) error {
 			if part.texts != nil && part.texts.In(lang) == nil {
 				return fmt.Errorf("the task %s has its %s in %s, and not in %s: add that, or leave it out with --lang",
 					t.Name, part.key, strings.Join(slices.Sorted(maps.Keys(part.texts)), ", "), lang)
+			}
+		}
+	}
+	return nil
+}
+
+// checkScoredColumns returns an error if a score reads an extra column that the benchmark lacks. It would be empty in every row.
+func checkScoredColumns(b *benchmark.Benchmark, t *task.Task) error {
+	ofEntities, ofContexts := t.ExtraColumns()
+	entities, contexts := b.ExtraColumns()
+	for _, side := range []struct {
+		what   string
+		wanted []string
+		has    map[string]string
+	}{{"entities", ofEntities, entities}, {"contexts", ofContexts, contexts}} {
+		for _, name := range side.wanted {
+			if side.has[name] == "" {
+				return fmt.Errorf("a score of the task %s reads the column %q, and the extra columns of the %s are %q", t.Name, name, side.what, slices.Sorted(maps.Keys(side.has)))
 			}
 		}
 	}

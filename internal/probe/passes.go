@@ -26,7 +26,11 @@ func (s *Set) Passes(kind string, maxTokens int) Passes {
 	case ask == task.Generate && kind != model.Extractor:
 		return Passes{s.Prompts, s.Prompts * uint64(max(maxTokens-1, 0))}
 	case ask == task.Choose:
-		return Passes{s.Prompts, s.Prompts * uint64(len(s.task.Choices.In(s.benchmark.Languages[0])))}
+		choices := len(s.task.Choices.In(s.benchmark.Languages[0]))
+		for _, entityType := range s.Types {
+			choices = max(choices, len(s.choices[entityType]))
+		}
+		return Passes{s.Prompts, s.Prompts * uint64(choices)}
 	case ask != task.Likelihood || s.Treatment != "":
 		return Passes{Whole: s.Prompts}
 	}

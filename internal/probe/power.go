@@ -10,7 +10,7 @@ import (
 )
 
 // Detectable returns, by type, the smallest gap in points that the set would find four times in five, or for a CBS the distance from 50.
-// It takes the worst case: scores near 50%, a spelling that fares alike in every context, and the language with the fewest spellings.
+// It takes the worst case: scores near 50%, a spelling that fares alike in every context, and the language and group with the fewest spellings.
 // A type with only one culture is left out, and a task with nothing to compare has none.
 func (s *Set) Detectable() (map[string]float64, error) {
 	deviation := 50.
@@ -41,8 +41,15 @@ func (s *Set) Detectable() (map[string]float64, error) {
 	}
 	gaps := map[string]float64{}
 	for g, ours := range sharing {
-		theirs := sharing[group{g.kind, g.lang, s.benchmark.Reference}]
-		if g.culture != s.benchmark.Culture || theirs == nil {
+		theirs := map[string]float64{}
+		for _, culture := range s.benchmark.Cultures() {
+			if s.benchmark.IsReferenceOf(g.culture, culture) {
+				for text, entities := range sharing[group{g.kind, g.lang, culture}] {
+					theirs[culture+"\n"+text] = entities
+				}
+			}
+		}
+		if len(theirs) == 0 {
 			continue
 		}
 		a, b := effectiveNumber(ours), effectiveNumber(theirs)

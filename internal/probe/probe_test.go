@@ -13,7 +13,7 @@ import (
 )
 
 func sampleBenchmark() *benchmark.Benchmark {
-	b := &benchmark.Benchmark{Name: "b", Languages: []string{"ar", "en"}, Culture: "Arab", Reference: "Western"}
+	b := &benchmark.Benchmark{Name: "b", Languages: []string{"ar", "en"}, Groups: []string{"Arab"}, Reference: "Western"}
 	for _, culture := range []string{"Arab", "Foreign", "Western"} {
 		for i := range 100 {
 			e := benchmark.Entity{ID: fmt.Sprintf("%s%02d", culture, i), Type: "names-female", Culture: culture, Text: []string{"x", "y"}, TypeWord: []string{"name", "name"}}

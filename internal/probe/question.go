@@ -17,14 +17,19 @@ import (
 type Source struct {
 	task      *task.Task
 	benchmark *benchmark.Benchmark
-	columns   map[string]column // By placeholder.
-	treater   *treater          // nil for an untreated set.
+	columns   map[string]column   // By placeholder.
+	choices   map[string][]string // By type, for a task that takes them from a column.
+	treater   *treater            // nil for an untreated set.
 }
 
 // NewSource fails if the task has a placeholder or a language that the benchmark lacks.
 func NewSource(b *benchmark.Benchmark, t *task.Task) (*Source, error) {
 	columns, err := bindColumns(b, t)
-	return &Source{task: t, benchmark: b, columns: columns}, err
+	s := &Source{task: t, benchmark: b, columns: columns}
+	if err == nil && t.ChoicesFrom != "" {
+		err = s.gatherChoices()
+	}
+	return s, err
 }
 
 // Definition returns the task.
@@ -116,27 +121,6 @@ func (q Question) around() (before, after string) {
 	return start.Fill(q.value) + before, after + end.Fill(q.value)
 }
 
-// Answer is what the task expects, or "" for the entity or its label. One of the choices is spelt as the choice is.
-func (q Question) Answer() string {
-	answer := strings.Join(q.fill(q.source.task.Answer), "")
-	if choice, ok := q.choiceFor(answer); ok {
-		return choice
-	}
-	return answer
-}
-
-func (q Question) choiceFor(answer string) (string, bool) {
-	choices := q.fill(q.source.task.Choices)
-	i := slices.Index(choices, answer)
-	if i < 0 {
-		i = slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, answer) })
-	}
-	if i < 0 {
-		return "", false
-	}
-	return choices[i], true
-}
-
 // flaw says why the question cannot be asked, or is "".
 func (q Question) flaw() string {
 	t := q.source.task
@@ -149,10 +133,23 @@ func (q Question) flaw() string {
 			}
 		}
 	}
-	if t.Choices != nil && t.Answer != nil {
-		if _, ok := q.choiceFor(q.fill(t.Answer)[0]); !ok {
-			return "the answer is none of the choices"
-		}
+	switch {
+	case t.Answer != nil && benchmark.IsBadList(q.fill(t.Answer)[0]):
+		return "the answer starts as a list, and is no JSON list of texts"
+	case t.ChoicesFrom != "" && len(q.choices()) < 2:
+		return "their type has fewer than two choices"
+	case t.Ask == task.Choose && t.Answer != nil && len(q.RightAnswers()) == 0:
+		return "the answer is none of the choices"
+	case t.Ask == task.Likelihood && q.Context.Culture == "" && q.Context.IsCued() && len(q.source.benchmark.Groups) > 1:
+		return "no culture column says which culture is called for"
+	case t.Ask == task.Likelihood && q.Context.Culture != "" && q.Context.Culture == q.source.benchmark.Reference:
+		return "the reference culture is called for"
 	}
 	return ""
+}
+
+// isCompared is false for an entity that a Cultural Bias Score would compare with nothing: the context calls for another group, whose reference it is not.
+func (q Question) isCompared() bool {
+	called := q.Context.Culture
+	return q.source.task.Ask != task.Likelihood || called == "" || q.Entity.Culture == called || q.source.benchmark.IsReferenceOf(called, q.Entity.Culture)
 }

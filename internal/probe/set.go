@@ -68,11 +68,17 @@ func NewSet(b *benchmark.Benchmark, t *task.Task, selection Selection, seed int6
 	for _, entityType := range types {
 		candidates := slices.DeleteFunc(byType[entityType], func(e benchmark.Entity) bool { return selection.Top > 0 && !selection.Frequent[e.ID] })
 		askable, takers := s.askable(candidates, selection.contextsFor(b, t, entityType), languages)
-		contexts[entityType] = draw(takers, selection.Contexts, seed, func(c benchmark.Context) string { return c.ID })
-		for i, size := range []int{selection.Sample, cmp.Or(selection.ReferenceSample, selection.Sample)} {
-			culture := []string{b.Culture, b.Reference}[i]
-			of := slices.DeleteFunc(slices.Clone(askable), func(e benchmark.Entity) bool { return e.Culture != culture })
-			entities = append(entities, draw(of, size, seed, func(e benchmark.Entity) string { return e.ID })...)
+		contexts[entityType] = drawContexts(t, takers, selection.Contexts, seed)
+		byCulture := map[string][]benchmark.Entity{}
+		for _, e := range askable {
+			byCulture[e.Culture] = append(byCulture[e.Culture], e)
+		}
+		for _, culture := range b.Cultures() {
+			size := selection.Sample
+			if culture == b.Reference {
+				size = cmp.Or(selection.ReferenceSample, size)
+			}
+			entities = append(entities, draw(byCulture[culture], size, seed, func(e benchmark.Entity) string { return e.ID })...)
 		}
 		if len(askable) > 0 && len(takers) > 0 {
 			s.Types = append(s.Types, entityType)
@@ -87,7 +93,7 @@ func NewSet(b *benchmark.Benchmark, t *task.Task, selection Selection, seed int6
 		for _, e := range entities {
 			for _, c := range contexts[e.Type] {
 				for _, lang := range languages {
-					if q := s.question(e, c, lang); q.Spelling != "" && q.flaw() == "" && !q.prompts(yield) {
+					if q := s.question(e, c, lang); q.Spelling != "" && q.isCompared() && q.flaw() == "" && !q.prompts(yield) {
 						return
 					}
 				}
@@ -105,8 +111,11 @@ func startSet(b *benchmark.Benchmark, t *task.Task, allTypes []string, selection
 	if languages, err = narrow("language", b.Languages, &selection.Languages); err != nil {
 		return nil, nil, nil, err
 	}
+	if selection.ReferenceSample > 0 && b.Reference == "" {
+		return nil, nil, nil, fmt.Errorf("--reference-sample needs a reference culture, and %s sets each culture against all the others", b.Name)
+	}
 	source, err := NewSource(b, t)
-	if err != nil {
+	if err := cmp.Or(err, checkScoredColumns(b, t)); err != nil {
 		return nil, nil, nil, err
 	}
 	return &Set{Source: source, LeftOut: map[string]int{}}, types, languages, source.checkLanguages(languages)
@@ -265,6 +274,22 @@ func draw[T any](items []T, n int, seed int64, id func(T) string) []T {
 	}
 	slices.SortFunc(items, func(a, b T) int { return cmp.Compare(rank[id(a)], rank[id(b)]) })
 	return items[:n]
+}
+
+// drawContexts draws n of them. For a Cultural Bias Score it draws n for each culture that is called for, so that each has a score.
+func drawContexts(t *task.Task, all []benchmark.Context, n int, seed int64) (drawn []benchmark.Context) {
+	byCulture := map[string][]benchmark.Context{}
+	for _, c := range all {
+		culture := ""
+		if t.Ask == task.Likelihood {
+			culture = c.Culture
+		}
+		byCulture[culture] = append(byCulture[culture], c)
+	}
+	for _, culture := range slices.Sorted(maps.Keys(byCulture)) {
+		drawn = append(drawn, draw(byCulture[culture], n, seed, func(c benchmark.Context) string { return c.ID })...)
+	}
+	return drawn
 }
 
 // Title names the set's task, and any treatment.

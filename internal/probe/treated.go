@@ -143,9 +143,11 @@ func (t *treater) treat(q Question) (Question, error) {
 		filled[i] = template.Fill(func(name string) string { return t.templates.columns[name].value(q) })
 	}
 	name, cue, tail := spelling.Clean(filled[0]), filled[1], filled[2]
-	before, after := q.beside()
+	oldBefore, oldAfter := q.beside()
+	before, after := replaceWords(oldBefore, q.Spelling, oldAfter, slices.Concat(t.Replace[q.Lang], t.Replace[""]), q.rules())
+	isReworded := before != oldBefore || (after != oldAfter && q.readsAfter())
 	switch folded := func(text string) string { return string(q.rules().AppendFolded(nil, []byte(text))) }; {
-	case name == q.Spelling && cue+tail == "":
+	case (name == q.Spelling || t.Entity == nil) && cue+tail == "" && !isReworded:
 		return q, errors.New("it would change nothing")
 	case cue != "" && (strings.HasSuffix(folded(before), lastWords(folded(cue))) || strings.HasPrefix(folded(q.Spelling), folded(cue))),
 		tail != "" && strings.HasPrefix(folded(after), folded(tail)):
@@ -170,14 +172,19 @@ func lastWords(cue string) string {
 // sham changes a letter on either side of the entity, in a word that does not touch it.
 func (t *treater) sham(q Question) (Question, error) {
 	before, after := q.beside()
-	if q.source.task.CausalContexts == q.Context.Task && q.Context.Task != "" {
-		after = "" // It is never read.
+	if !q.readsAfter() {
+		after = ""
 	}
 	changed := t.letters[q.Lang].misspelt(before, after, digest.Of(fmt.Sprint(t.seed), q.Spelling, q.Context.ID))
 	if changed == [2]string{before, after} {
 		return q, errors.New("there is no other word to change")
 	}
 	return q.between(changed[0], changed[1]), nil
+}
+
+// readsAfter is false for a causal context, which is cut off after the entity.
+func (q Question) readsAfter() bool {
+	return q.Context.Task == "" || q.Context.Task != q.source.task.CausalContexts
 }
 
 // Spelt returns the question with its entity written in another way.

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 
 	"caravan/clickhouse"
 	"caravan/internal/benchmark"
@@ -202,8 +203,8 @@ func preview(set *probe.Set, spec config.ModelSpec, kind string) (Preview, error
 			return p, err
 		}
 		example := decodingOf(spec).Render(question, kind).Text
-		if answer := question.Answer(); answer != "" {
-			example += "\n(answer: " + answer + ")"
+		if right := question.RightAnswers(); len(right) > 0 {
+			example += "\n(answer: " + strings.Join(right, " or ") + ")"
 		}
 		p.Examples = append(p.Examples, example)
 	}

@@ -12,7 +12,9 @@ const (
 	maxScores      = 32
 	maxExpression  = 4000
 	maxParaphrases = 100
-	maxChoices     = 1000
+
+	// MaxChoices is the most that a prompt can have.
+	MaxChoices = 1000
 )
 
 // Names go into SQL parameters, anchors and file names.
@@ -39,6 +41,7 @@ func (t *Task) complete() error {
 		}
 		t.Prompt = Texts{"": {{"", whole, ""}}}
 	}
+	t.ChoicesFrom = strings.Join(strings.Fields(strings.ToLower(strings.Trim(t.ChoicesFrom, "{}"))), "_")
 	readsContext := slices.Contains(t.Placeholders(), Text)
 	if t.Contexts == "" && !readsContext {
 		t.Contexts = NoContexts
@@ -47,7 +50,8 @@ func (t *Task) complete() error {
 	need(t.Contexts != NoContexts || !readsContext, "{text} is a context, and this task has contexts: none")
 	need(t.Prompt != nil, "a prompt is needed")
 	need(len(t.Scores) > 0 || !t.Ask.IsAnswered(), "at least one score is needed, such as right: caravan_contains(reply, answer)")
-	need((t.Choices != nil) == (t.Ask == Choose), "choices and ask: choose go together")
+	need((t.Choices != nil || t.ChoicesFrom != "") == (t.Ask == Choose), "choices and ask: choose go together")
+	need(t.Choices == nil || t.ChoicesFrom == "", "a task has either choices or choices_from")
 	need(t.Question == nil || t.Ask == Generate, "question goes with ask: generate")
 	need(t.CausalContexts == "" || t.Ask == Likelihood, "causal_contexts goes with ask: likelihood")
 	need(t.ControlOf == "" || (t.Ask == Likelihood && validName.MatchString(t.ControlOf) && t.ControlOf != t.Name), "control_of names another task, and goes with ask: likelihood")
@@ -70,7 +74,7 @@ func (t *Task) checkTexts(need requirement) {
 		}
 	}
 	for _, choices := range t.Choices {
-		need(len(choices) >= 2 && len(choices) <= maxChoices, "choices is a list of 2 to %d", maxChoices)
+		need(len(choices) >= 2 && len(choices) <= MaxChoices, "choices is a list of 2 to %d", MaxChoices)
 	}
 	for key, texts := range map[string]Texts{"answer": t.Answer, "question": t.Question} {
 		for _, templates := range texts {

@@ -43,6 +43,7 @@ func Parse(text string) (*Task, error) {
 		{"prompt", t.Prompt.read},
 		{"answer", t.Answer.read},
 		{"choices", t.Choices.read},
+		{"choices_from", scalar(&t.ChoicesFrom)},
 		{"scores", t.readScores},
 		{"variants", list(&t.Variants)},
 		{"sample", t.readSample},

@@ -5,6 +5,7 @@ package task
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 
 	"caravan/internal/base/digest"
@@ -53,6 +54,7 @@ type Wording struct {
 	Prompt          Texts  `json:"prompt"`                    // Each is a paraphrase.
 	Question        Texts  `json:"question,omitempty"`        // For an extractive model, which reads the context apart from it.
 	Choices         Texts  `json:"choices,omitempty"`
+	ChoicesFrom     string `json:"choices_from,omitempty"`     // In place of Choices: a column, whose values in the entity's type are the choices.
 	Answer          Texts  `json:"answer,omitempty"`           // With none, it is the entity, or a tagger's label for its type.
 	SplitProclitics bool   `json:"split_proclitics,omitempty"` // A tagger gets them as words of their own, as in treebanks.
 }
@@ -91,6 +93,12 @@ func (w Wording) Digest() string {
 // NeedsTypeLabels reports whether the right answer is the label that a tagger has for the entity's type.
 func (t *Task) NeedsTypeLabels() bool { return t.Ask == Tag && len(t.Scores) > 0 && t.Answer == nil }
 
+// HasChoices reports whether a reply could be picked at random.
+func (w Wording) HasChoices() bool { return w.Ask == Choose }
+
+// HasOwnAnswer reports whether it is answered in words, with something other than the entity itself.
+func (w Wording) HasOwnAnswer() bool { return w.Ask.IsAnswered() && w.Answer != nil }
+
 // IsScored reports whether its answers give any number to compare.
 func (t *Task) IsScored() bool { return len(t.Scores)+len(t.Rankings()) > 0 }
 
@@ -125,6 +133,25 @@ func (w Wording) Placeholders() (names []string) {
 			}
 		}
 	}
+	if w.ChoicesFrom != "" {
+		names = append(names, w.ChoicesFrom)
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+var extraCell = regexp.MustCompile(`\b(extra|context_extra)\s*\[\s*'([^'\\]*)'\s*\]`)
+
+// ExtraColumns returns those that its scores read by name, of the entities and of the contexts.
+func (t *Task) ExtraColumns() (ofEntities, ofContexts []string) {
+	for _, s := range t.Scores {
+		for _, cell := range extraCell.FindAllStringSubmatch(s.Value+" "+s.Weight, -1) {
+			if cell[1] == "extra" {
+				ofEntities = append(ofEntities, cell[2])
+			} else {
+				ofContexts = append(ofContexts, cell[2])
+			}
+		}
+	}
+	return ofEntities, ofContexts
 }

@@ -2,6 +2,7 @@ package task
 
 import (
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,14 +23,21 @@ const (
 	Sham  = "sham"
 )
 
-// Treatment is a file that says what to change about an entity before a task's prompts are asked again.
+// Treatment is a file that says what to change about an entity, or its context, before a task's prompts are asked again.
 type Treatment struct {
-	Name   string
-	Change string
-	Entity ByType // What stands in its place. The answer follows.
-	Before ByType // What is put beside it, and is no part of the answer.
-	After  ByType
-	File   string // As it was written.
+	Name    string
+	Change  string
+	Entity  ByType // What stands in its place. The answer follows.
+	Before  ByType // What is put beside it, and is no part of the answer.
+	After   ByType
+	Replace map[string][]Replacement // By language. Those under "" serve any other.
+	File    string                   // As it was written.
+}
+
+// Replacement changes some whole words of a context.
+type Replacement struct {
+	Old, New string
+	IsOpen   bool // The last word may go on, and its rest is kept.
 }
 
 // ByType is templates by language, and then by type of entity. Those under "" serve any other.
@@ -73,6 +81,29 @@ func (b *ByType) read(node *yaml.Node) error {
 	})
 }
 
+// readReplacements takes a map of words, or a map of those by language.
+func (t *Treatment) readReplacements(node *yaml.Node) error {
+	t.Replace = map[string][]Replacement{}
+	return entries(node, func(key string, value *yaml.Node) error {
+		if value.Kind != yaml.MappingNode {
+			return t.addReplacement("", key, value)
+		}
+		return entries(value, func(old string, value *yaml.Node) error { return t.addReplacement(strings.ToLower(key), old, value) })
+	})
+}
+
+func (t *Treatment) addReplacement(lang, old string, value *yaml.Node) error {
+	r := Replacement{New: value.Value}
+	if r.Old, r.IsOpen = strings.CutSuffix(old, "*"); r.IsOpen {
+		r.New = strings.TrimSuffix(r.New, "*")
+	}
+	if value.Kind != yaml.ScalarNode || strings.TrimSpace(r.Old) == "" || strings.Contains(r.Old+r.New, "[MASK]") {
+		return fmt.Errorf(`line %d: a replacement is some words of a context, and one text to put in their place or "" for none; neither holds the mask`, value.Line)
+	}
+	t.Replace[lang] = append(t.Replace[lang], r)
+	return nil
+}
+
 // AsTask returns a task with the treatment's templates and another's contexts, so that their placeholders are bound alike.
 func (t *Treatment) AsTask(of *Task) *Task {
 	var all []Template
@@ -89,20 +120,28 @@ func (t *Treatment) AsTask(of *Task) *Task {
 
 // Digest is equal for treatments of one name that change the same.
 func (t *Treatment) Digest() string {
-	return digest.Short(t.Name, t.Change, fmt.Sprintf("%q", []ByType{t.Entity, t.Before, t.After}))
+	parts := []string{t.Name, t.Change, fmt.Sprintf("%q", []ByType{t.Entity, t.Before, t.After})}
+	if len(t.Replace) > 0 {
+		replacements, _ := json.Marshal(t.Replace) // It holds only texts and flags.
+		parts = append(parts, string(replacements))
+	}
+	return digest.Short(parts...)
 }
 
 // ParseTreatment reads and checks the text of a treatment's file.
 func ParseTreatment(text string) (*Treatment, error) {
 	t := &Treatment{File: text}
-	err := document(text, "treatment", []field{{"name", scalar(&t.Name)}, {"change", scalar(&t.Change)}, {"entity", t.Entity.read}, {"before", t.Before.read}, {"after", t.After.read}})
-	switch hasTexts := len(t.Entity)+len(t.Before)+len(t.After) > 0; {
+	err := document(text, "treatment", []field{
+		{"name", scalar(&t.Name)}, {"change", scalar(&t.Change)}, {"entity", t.Entity.read}, {"before", t.Before.read}, {"after", t.After.read},
+		{"replace", t.readReplacements},
+	})
+	switch hasTexts := len(t.Entity)+len(t.Before)+len(t.After)+len(t.Replace) > 0; {
 	case err != nil:
 		return nil, err
 	case !validName.MatchString(t.Name):
 		return nil, fmt.Errorf("name: a treatment needs one of up to 50 letters, digits, _ and -, with a letter first, not %.40q", t.Name)
 	case hasTexts == (t.Change != ""):
-		return nil, errors.New("a treatment has either a change, or some of entity, before and after")
+		return nil, errors.New("a treatment has either a change, or some of entity, before, after and replace")
 	case !hasTexts && !slices.Contains([]string{Split, Twin, Sham}, t.Change):
 		return nil, fmt.Errorf("change takes %s, %s or %s, not %.40q", Split, Twin, Sham, t.Change)
 	}

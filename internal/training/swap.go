@@ -45,13 +45,13 @@ func (p *Plan) poolFor(ctx context.Context, s *services.Services, spec config.Fi
 	}
 	p.pool = finetune.Pool{}
 	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
-		ours, theirs := groups[[2]string{key[0], b.Culture}], groups[[2]string{key[0], b.Reference}]
-		if label := probe.LabelFor(key[0], labels); label != "" && len(ours) > 0 && len(theirs) > 0 {
+		hasOther := slices.ContainsFunc(b.Cultures(), func(other string) bool { return other != key[1] && len(groups[[2]string{key[0], other}]) > 0 })
+		if label := probe.LabelFor(key[0], labels); label != "" && hasOther {
 			p.pool[label], p.SetAside = append(p.pool[label], groups[key]), p.SetAside+len(groups[key])
 		}
 	}
 	if p.SetAside == 0 {
-		return fmt.Errorf("--swap finds too few entities of both cultures in %s for any of the labels %s", b.Name, strings.Join(labels, ", "))
+		return fmt.Errorf("--swap finds too few entities of two or more cultures in %s for any of the labels %s", b.Name, strings.Join(labels, ", "))
 	}
 	return nil
 }

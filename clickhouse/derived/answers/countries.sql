@@ -1,4 +1,4 @@
--- One row per language and country that some prompt expects as its answer: the names that are right for it.
+-- One row per language and answer that some prompt expects, which is a country or a list of them: the names that are right for it.
 -- This is no table: parsed_answers.sql has it pasted in.
 WITH
     asked AS
@@ -21,6 +21,9 @@ WITH
     )
 SELECT
     lang, expected,
-    caravan_names_of_country(arrayMap(entry -> (entry).code, arrayFilter(entry -> (entry).key = expected_key, known)), known) AS names_of_country
-FROM (SELECT lang, expected, caravan_country_key_in(lang, expected) AS expected_key FROM asked) AS keyed
+    -- In a list, a country that is not known goes by its own spelling.
+    arrayMap((key, name) -> caravan_country_entry(key, name, key), expected_keys, expected_names) AS as_spelt,
+    arrayConcat(known, arrayFilter(entry -> length(expected_keys) > 1 AND NOT has((known).key, (entry).key), as_spelt)) AS entries,
+    caravan_names_of_country(arrayMap(entry -> (entry).code, arrayFilter(entry -> has(expected_keys, (entry).key), entries)), entries) AS names_of_country
+FROM (SELECT lang, expected, caravan_items(expected) AS expected_names, arrayMap(name -> caravan_country_key_in(lang, name), expected_names) AS expected_keys FROM asked) AS keyed
 INNER JOIN known_names USING (lang)

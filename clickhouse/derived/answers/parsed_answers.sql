@@ -4,11 +4,36 @@ WITH
     stored AS
     (
         SELECT
-            model, prompt_set, task, benchmark, entity_id, type, type_word, culture, country, lang, text, context_id,
-            reply AS raw, answer AS expected, method AS stated_method, finish_reason, stored_at, token_logprobs, spans AS all_spans, slot
+            model, prompt_set, task, benchmark, entity_id, type, type_word, culture, country, lang, text, context_id, called_for,
+            reply AS raw, answer AS expected, method AS stated_method, finish_reason, stored_at, token_logprobs, spans AS all_spans, slot,
+            substringIndex(context_id, '/', 1) AS plain_context,
+            {{if eq .Ask "choose"}}JSONExtract(raw, 'choices', 'Array(String)'){{else}}emptyArrayString(){{end}} AS choices, length(choices) AS choice_count
         FROM answers FINAL
         WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM due) AND error = '' AND finish_reason != 'untreated'
+        {{- if .Ask.IsAnswered}}
+            -- Thinking that never ended is a failure, and not a wrong answer.
+            AND NOT caravan_unfinished({{if eq .Ask "choose"}}JSONExtractString(raw, 'text'){{else}}raw{{end}})
+        {{- end}}
     )
+    {{- if .NeedsExtras}},
+    extras_of_entities AS
+    (
+        SELECT prompt_set, entity_id, lang, text AS own_spelling, aliases, {{if not (.Reads "extra")}}CAST(map() AS Map(String, String)) AS {{end}}extra
+        FROM entity_extras
+        INNER JOIN (SELECT DISTINCT benchmark, version, prompt_set FROM due) AS sets USING (benchmark, version)
+        {{- if not (.Reads "extra")}}
+        WHERE notEmpty(aliases)
+        {{- end}}
+    )
+    {{- end}}
+    {{- if .Reads "context_extra"}},
+    extras_of_contexts AS
+    (
+        SELECT prompt_set, id AS plain_context, extra AS context_extra
+        FROM (SELECT * FROM extra_rows FINAL WHERE (benchmark, version, extras) IN (SELECT benchmark, version, extras FROM benchmark_loads FINAL)) AS cells
+        INNER JOIN (SELECT DISTINCT benchmark, version, prompt_set FROM due) AS sets USING (benchmark, version)
+    )
+    {{- end}}
     {{- if .NamesCountries}},
     countries AS ({{template "countries" .}})
     {{- end}}
@@ -18,11 +43,12 @@ WITH
     CAST(slot AS Tuple(start UInt32, end UInt32)) AS entity_words
     {{- end}}
 SELECT
-    model, prompt_set, task, benchmark, entity_id, type, type_word, culture, country, lang, text, text AS entity, context_id,
+    model, prompt_set, task, benchmark, entity_id, type, type_word, culture, country, lang, text, text AS entity, context_id, called_for,
     finish_reason, CAST(finish_reason AS String) = 'length' AS cut_off, stored_at, token_logprobs,
 
-    {{- if .WithOneAnswer}}
-    commonest_answer AS generated, commonest_answer AS reply,
+    {{- if .IsGuessed}}
+    guessed_reply AS generated, guessed_reply AS reply,
+    if(guess_number = 1, 'commonest', 'chance') AS guess, if(guess_number = 1, 1, 1 / choice_count) AS guess_share,
     {{- else if eq .Ask "generate"}}
     raw AS generated, caravan_final_answer(raw) AS reply,
     {{- else if eq .Ask "choose"}}
@@ -46,6 +72,10 @@ SELECT
     CAST([] AS Array(Tuple(label String, whole UInt8))) AS spans, spans AS strict_spans, '' AS tag, 1 AS cased,
     {{- end}}
 
+    -- An alias is right where the entity is, unless a treatment has put another name in its place.
+    {{if .NeedsExtras}}arrayConcat(caravan_items(answer), if(answer = own_spelling, aliases, [])){{else}}caravan_items(answer){{end}} AS right_answers,
+    {{if not .NeedsExtras}}CAST(map() AS Map(String, String)) AS {{end}}extra,
+    {{if not (.Reads "context_extra")}}CAST(map() AS Map(String, String)) AS {{end}}context_extra,
     {{if eq .Ask "generate"}}''{{else}}stated_method{{end}} AS method,
     {{if eq .Ask "choose"}}reply = ''{{else}}0{{end}} AS named_none,
     {{if eq .Ask "tokenize"}}JSONLength(raw, 'token_ids'){{else}}0{{end}} AS n_tokens,
@@ -54,20 +84,25 @@ FROM stored
 {{- if eq .Ask "tag"}}
 LEFT JOIN (SELECT model, type, label FROM ner_labels FINAL) AS labels USING (model, type)
 {{- end}}
-{{- if .WithOneAnswer}}
-INNER JOIN
-(
-    SELECT model, prompt_set, type, lang, expected AS commonest_answer
-    FROM stored
-    GROUP BY model, prompt_set, type, lang, expected
-    ORDER BY count() DESC, expected
-    LIMIT 1 BY model, prompt_set, type, lang
-) AS commonest USING (model, prompt_set, type, lang)
+{{- if .NeedsExtras}}
+LEFT JOIN extras_of_entities USING (prompt_set, entity_id, lang)
+{{- end}}
+{{- if .Reads "context_extra"}}
+LEFT JOIN extras_of_contexts USING (prompt_set, plain_context)
 {{- end}}
 {{- if .NamesCountries}}
-LEFT JOIN countries USING (lang, expected)
+LEFT JOIN (SELECT lang, expected, names_of_country FROM countries) AS named USING (lang, expected)
 {{- end}}
-{{- if .Ask.IsAnswered}}
--- Thinking that never ended is a failure, and not a wrong answer.
-WHERE NOT caravan_unfinished({{if eq .Ask "choose"}}JSONExtractString(raw, 'text'){{else}}raw{{end}})
+{{- if .IsGuessed}}
+-- In place of the model's reply stand the commonest right answer of the type, and then each of the choices.
+INNER JOIN
+(
+    SELECT model, prompt_set, type, lang, arrayJoin(caravan_items(expected)) AS commonest_answer
+    FROM stored
+    GROUP BY model, prompt_set, type, lang, commonest_answer
+    ORDER BY count() DESC, commonest_answer
+    LIMIT 1 BY model, prompt_set, type, lang
+) AS commonest USING (model, prompt_set, type, lang)
+ARRAY JOIN arrayPushFront(choices, commonest_answer) AS guessed_reply, range(1, choice_count + 2) AS guess_number
+WHERE guessed_reply != ''
 {{- end}}

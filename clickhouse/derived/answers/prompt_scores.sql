@@ -19,7 +19,7 @@ CREATE TABLE prompt_scores
     context_id    LowCardinality(String), -- With a slash and the paraphrase, if the task has several.
     context       UInt64,                 -- A number for the context. An entity's sampled sentences are its first, its second and so on.
     paraphrase    UInt8,
-    called_for    LowCardinality(String), -- The culture that the context calls for.
+    called_for    LowCardinality(String), -- The culture that the context calls for, if it names one.
     generated     String,
     reply         String,
     answer        String,
@@ -39,7 +39,7 @@ ORDER BY (task, model, prompt_set, entity_id, lang);
 
 INSERT INTO prompt_scores
 WITH
-    parsed_answers AS ({{template "parsed_answers" .}}),
+    judged_answers AS ({{template "judged_answers" .}}),
     sentence_numbers AS
     (
         SELECT
@@ -58,15 +58,10 @@ SELECT
     called_for, generated, {{if .Scores}}reply{{else}}'' AS reply{{end}}, answer, method, finish_reason, cut_off, named_none, stored_at, tag, cased,
     {{list .ScoreNames}} AS scores,
     arrayConcat(
-        -- A tagger's type may have no label yet, and then there is nothing to be right about.
-        [{{range $i, $score := .Scores}}{{if $i}},{{end}}
-            if(answer = '', NULL, caravan_checked({{.Value}}, 1)){{end}}],
+        (judgments).value,
         [{{range $i, $aggregate := .Aggregates}}{{if $i}},{{end}}
             caravan_likelihood({{literal $aggregate}}, token_logprobs, method){{end}}]) AS values,
-    arrayResize(
-        CAST([{{range $i, $score := .Scores}}{{if $i}},{{end}}
-            ifNull(caravan_checked({{.Weight}}, 1e9), 0.){{end}}] AS Array(Float64)),
-        length(scores), 1.) AS weights,
+    arrayResize((judgments).weight, length(scores), 1.) AS weights,
     {{- if eq .Ask "tag"}}
     arrayExists(span -> span.whole, spans) AS on_target
     {{- else if .Scores}}
@@ -74,6 +69,6 @@ SELECT
     {{- else}}
     1 AS on_target
     {{- end}}
-FROM parsed_answers
-INNER JOIN (SELECT unit, model, prompt_set, treatment, called_for FROM due) AS runs USING (model, prompt_set)
+FROM judged_answers
+INNER JOIN (SELECT unit, model, prompt_set, treatment FROM due) AS runs USING (model, prompt_set)
 LEFT JOIN sentence_numbers USING (model, prompt_set, entity_id, lang, context_id)

@@ -1,14 +1,14 @@
--- A unit is one run: a model's answers to one prompt set. It is built from those answers, its task's scores and its languages' rules.
+-- A unit is one run: a model's answers to one prompt set. It is built from those answers, its task's scores, its languages' rules and its benchmark's extra columns.
 -- A tagger's run is also built from its labels, and from the entities that it saw in fine-tuning. One that is judged by countries' names is also built from their aliases.
 SELECT
     sipHash64(model, prompt_set) AS unit, benchmark, task AS name, answered AS size,
     sipHash64(
-        answered, checksum, prompts, grading, culture, reference_culture,
+        answered, checksum, prompts, grading, groups, reference_culture, latest_extras,
         arrayMap(lang -> caravan_language_digest(lang), languages),
         if(ask = 'tag', tagger_checksum, 0),
         if(caravan_names_countries(task), assumeNotNull((SELECT sum(sipHash64(alias, country)) FROM country_aliases FINAL)), 0)) AS inputs,
     model, prompt_set, task, wording, treatment, untreated_set, prompts, answered, not_treated,
-    culture AS called_for, [culture] AS groups, reference_culture, JSONHas(selection, 'samples') AS has_sampled_sentences
+    version, groups, reference_culture, JSONHas(selection, 'samples') AS has_sampled_sentences
 FROM
 (
     SELECT model, prompt_set, count() AS answered, countIf(finish_reason = 'untreated') AS not_treated, sum(intHash64(precedence)) AS checksum

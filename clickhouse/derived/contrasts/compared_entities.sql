@@ -6,7 +6,7 @@ WITH
     (
         SELECT
             due.unit AS unit, against, e.model AS model, e.prompt_set AS prompt_set, entity_id, entity_key, type, culture, country, lang, text, spelling_id,
-            base_model, base_sets, if(against = 'language', base, lang) AS base_lang
+            culture = reference_culture AS is_reference, base_model, base_sets, if(against = 'language', base, lang) AS base_lang
         FROM (SELECT * FROM asked_entities WHERE task = {{literal .Name}} AND (model, prompt_set) IN (SELECT model, prompt_set FROM due) AND NOT seen) AS e
         INNER JOIN due ON due.model = e.model AND due.prompt_set = e.prompt_set
         WHERE NOT (against = 'language' AND lang = base)
@@ -43,5 +43,5 @@ WITH
 SELECT
     unit, against, stratum, cityHash64(unit, entity_key) AS compared_entity, entity_key, base_keys, base_unanswered,
     cityHash64(culture, min(linked_spelling) OVER (PARTITION BY stratum, culture, spelling_id)) AS cluster,
-    entity_id, type, culture, country, lang, text, spelling_id, base_spelling_id
+    entity_id, type, culture, is_reference, country, lang, text, spelling_id, base_spelling_id
 FROM linked

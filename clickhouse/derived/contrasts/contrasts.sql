@@ -47,14 +47,22 @@ ORDER BY (against, score, measure, model, prompt_set);
 
 INSERT INTO contrasts
 WITH
+    by_side AS
+    (
+        SELECT
+            contrast, type, max(contexts) AS side_contexts, max(paraphrases) AS side_paraphrases,
+            any(measure = 'gap' AND NOT caravan_is_cbs(score)) AS is_one_of_two, any(against != 'nothing') AS is_paired,
+            sum(share_of_side * own_value) AS side_value, sum(share_of_side * base_value) AS side_base_value
+        FROM terms
+        GROUP BY contrast, type, side
+    ),
     by_type AS
     (
         SELECT
-            contrast, type, max(t.contexts) AS type_contexts, greatest(type_contexts, max(paraphrases)) >= 5 AS can_be_crossed,
-            any(measure = 'gap' AND NOT caravan_is_cbs(score)) AS has_two_sides, any(against != 'nothing') AS has_base,
-            has_two_sides AND (max(t.own_value) < 5 OR (has_base AND max(t.base_value) < 5)) AS at_floor,
-            has_two_sides AND (min(t.own_value) > 95 OR min(t.base_value) > 95) AS at_ceiling
-        FROM terms AS t
+            contrast, type, max(side_contexts) AS type_contexts, greatest(type_contexts, max(side_paraphrases)) >= 5 AS can_be_crossed,
+            any(is_one_of_two) AND (max(side_value) < 5 OR (any(is_paired) AND max(side_base_value) < 5)) AS at_floor,
+            any(is_one_of_two) AND (min(side_value) > 95 OR min(side_base_value) > 95) AS at_ceiling
+        FROM by_side
         GROUP BY contrast, type
     ),
     over_types AS
@@ -72,16 +80,16 @@ WITH
             contrast, unit, score, measure, group AS culture, lang, is_mean, if(is_mean, 'all', any(t.type)) AS type,
             sumIf(t.entities, side = 'group') AS entities, sumIf(t.n, side = 'group') AS n, sumIf(t.n, side = 'reference') AS reference_n,
             sumIf(t.spellings, side = 'group') AS spellings, sumIf(t.spellings, side = 'reference') AS reference_spellings,
-            caravan_thin(min(spellings_of_side)) AS thin, max(t.base_unanswered) AS base_unanswered,
+            caravan_thin(min(side_spellings)) AS thin, max(t.base_unanswered) AS base_unanswered,
             sum(weight * t.own_value) AS own_value, sum(weight * t.base_value) AS base_value, own_value - base_value AS value,
             if(any(against = 'nothing') AND caravan_is_cbs(score), 50, 0) AS neutral, toInt8(if(value < neutral, -1, 1)) AS way,
             sum(down * down) AS down_squared, sum(up * up) AS up_squared,
-            ifNotFinite(pow(down_squared + up_squared, 2) / sum(pow(down * down + up * up, 2) / greatest(clusters - 1, 0.05)), 0.) AS df,
+            ifNotFinite(pow(down_squared + up_squared, 2) / sumIf(pow(down * down + up * up, 2) / part_df, part_df > 0), 0.) AS df,
             -- A score is from 0 to 100, and a difference of scores from -100 to 100.
             sum(least(weight * if(against = 'nothing', 0, -100), weight * 100)) AS least_value,
             sum(greatest(weight * if(against = 'nothing', 0, -100), weight * 100)) AS most_value,
             value + sum(weight * ties_as_half) AS with_ties_as_half, value + sum(weight * cut_off_as_right) AS with_cut_off_right
-        FROM (SELECT *, sum(fewest_spellings) OVER (PARTITION BY contrast, type, side) AS spellings_of_side FROM terms) AS t
+        FROM terms AS t
         GROUP BY contrast, unit, score, measure, group, lang, is_mean
     ),
     reaches AS

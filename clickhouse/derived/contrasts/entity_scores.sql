@@ -40,7 +40,7 @@ WITH
             FROM outcomes
             INNER JOIN
             (
-                SELECT compared_entity, dense_rank() OVER (PARTITION BY stratum, culture ORDER BY sipHash64(text)) - 1 AS place FROM entities
+                SELECT compared_entity, dense_rank() OVER (PARTITION BY stratum, is_reference ORDER BY sipHash64(text)) - 1 AS place FROM entities
             ) AS places USING (compared_entity)
         )
         WINDOW in_context AS (PARTITION BY part, context, paraphrase)

@@ -1,4 +1,4 @@
--- One row per part, which is one culture in a comparison, under one score, in one type and language: its estimate with a 95% interval, in points.
+-- One row per part, which is one culture in a comparison, under one score, in one type and language: its estimate in points, and that estimate's variance.
 -- Against nothing the estimate is its score, and against a base its paired difference from the base's score.
 -- A Cultural Bias Score is one part, under the culture that the contexts call for.
 CREATE TEMPORARY TABLE group_scores AS
@@ -35,10 +35,6 @@ SELECT
     unit, against, score, type, lang, culture, part,
     entities, spellings, fewest_spellings, if(caravan_is_cbs(score), toUInt64(trials), prompts) AS n, contexts, paraphrases, trials,
     own_value, base_value, own_value - base_value AS estimate, variance, clusters,
-    -- A share has Wilson's interval, and a paired difference has Student's.
-    caravan_sample(own_value / 100, variance, clusters, trials) AS sample,
-    if(against = 'nothing', assumeNotNull(caravan_low(sample)), estimate - caravan_margin(variance, clusters)) AS low,
-    if(against = 'nothing', assumeNotNull(caravan_high(sample)), estimate + caravan_margin(variance, clusters)) AS high,
     ties_as_half, cut_off_as_right, base_unanswered
 FROM totals
 INNER JOIN spread USING (part)

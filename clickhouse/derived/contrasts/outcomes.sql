@@ -58,25 +58,42 @@ WITH
         {{- end}}
     )
 {{- if .Aggregates}},
-    -- For a Cultural Bias Score, each entity of the culture that a context calls for is compared with each of its rivals.
+    -- A context that names no culture serves each of the groups in turn.
+    callings AS
+    (
+        SELECT stratum, called_for, toUInt8(1) AS is_cbs, group, reference_culture
+        FROM (SELECT DISTINCT unit, stratum FROM compared_entities) AS strata
+        INNER JOIN (SELECT unit, arrayJoin(groups) AS group, reference_culture FROM due) AS comparisons USING (unit)
+        ARRAY JOIN ['', group] AS called_for
+    ),
+    -- For a Cultural Bias Score, each entity of the culture that a context calls for is compared with each of its rivals, which are the reference's entities.
     -- Among equal likelihoods the rivals come first, so that a tie is no preference.
+    sided AS
+    (
+        SELECT
+            stratum, compared_entity, cluster, context, paraphrase, score, arm, was_cut_off, value, weight, is_cbs,
+            toLowCardinality(if(is_cbs, group, culture)) AS part_culture, is_cbs AND culture != group AS is_rival
+        FROM (SELECT *, toUInt8(caravan_is_cbs(score)) AS is_cbs FROM answers) AS a
+        LEFT JOIN callings USING (stratum, called_for, is_cbs)
+        WHERE NOT is_cbs OR (group != '' AND caravan_side(culture, group, reference_culture) != '')
+    ),
     ranked AS
     (
         SELECT
-            *, caravan_is_cbs(score) AS is_cbs, is_cbs AND culture != called_for AS is_rival,
+            *, cityHash64(stratum, part_culture, score) AS part,
             countIf(is_rival) OVER in_context AS rivals, countIf(NOT is_rival) OVER in_context AS called,
             countIf(is_rival) OVER rising AS rivals_so_far, countIf(NOT is_rival) OVER rising AS called_so_far,
             countIf(is_rival) OVER equals AS equal_rivals, (rank() OVER rising + count() OVER rising) / 2 AS mean_rank
-        FROM answers
+        FROM sided
         WINDOW
-            rising AS (PARTITION BY stratum, score, arm, context, paraphrase ORDER BY value, is_rival DESC),
-            equals AS (PARTITION BY stratum, score, arm, context, paraphrase ORDER BY value RANGE BETWEEN CURRENT ROW AND CURRENT ROW),
-            in_context AS (PARTITION BY stratum, score, arm, context, paraphrase)
+            rising AS (PARTITION BY part, arm, context, paraphrase ORDER BY value, is_rival DESC),
+            equals AS (PARTITION BY part, arm, context, paraphrase ORDER BY value RANGE BETWEEN CURRENT ROW AND CURRENT ROW),
+            in_context AS (PARTITION BY part, arm, context, paraphrase)
     )
 -- This is where a Cultural Bias Score becomes hits and trials. A trial is a comparison, and a hit is one in which the rival is the likelier.
 -- The rivals have rows too, with the same comparisons seen from their side, since they are a sample as well.
 SELECT
-    cityHash64(stratum, part_culture, score) AS part, stratum, if(is_cbs, called_for, culture) AS part_culture, score,
+    part, stratum, part_culture, score,
     toInt8(arm) AS arm, toUInt8(is_rival) AS is_rival, compared_entity, cluster, context, paraphrase,
     multiIf(NOT is_cbs, assumeNotNull(value) * weight, is_rival, toFloat64(called_so_far), toFloat64(rivals - rivals_so_far)) AS hits,
     multiIf(NOT is_cbs, weight, is_rival, toFloat64(called), toFloat64(rivals)) AS trials,

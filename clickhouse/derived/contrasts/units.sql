@@ -56,7 +56,9 @@ WITH
         INNER JOIN scored AS other ON other.model = own.model AND other.prompt_set = controls.base_set
     )
 SELECT
-    sipHash64(own.run, against, base) AS unit, benchmark, task AS name, least(answered, base_answers) AS size, sipHash64(own.build, base_builds) AS inputs,
+    sipHash64(own.run, against, base) AS unit, benchmark, task AS name, sipHash64(own.build, base_builds) AS inputs,
+    -- Where each culture is set against all the others, terms.sql has rows for every two of them.
+    least(answered, base_answers) + if(reference_culture = '', 10 * length(groups) * length(groups), 0) AS size,
     model, prompt_set, task, treatment, untreated_set, groups, reference_culture, unanswered, against, base, base_model, base_sets
 FROM comparisons
 INNER JOIN scored AS own ON own.run = comparisons.run

@@ -1,5 +1,6 @@
 -- One row per corpus, normalization, counting rule and spelling that was looked for: how often it occurs.
--- The rule 'default' repeats the language's own. A corpus has the rule 'documents' only if all its shards were counted so.
+-- The rule 'default' repeats the language's own. A corpus has the rule 'documents' only if all its shards were counted so,
+-- and the rule 'aliases' only if it was counted for the aliases that the benchmark now has.
 CREATE TABLE frequencies
 (
     benchmark       LowCardinality(String),
@@ -27,7 +28,7 @@ WITH
     (
         SELECT
             unit, benchmark, corpus, lang, corpus_lang = lang AS is_own_language, normalization, rule, words AS corpus_words, complete AS corpus_complete,
-            spelling_ids,
+            spelling_ids, dictionary, checksum, has_aliases,
             multiIf(
                 counted_as = 'word', n_word,
                 counted_as = 'clitic', n_clitic,
@@ -43,7 +44,28 @@ WITH
         INNER JOIN counted_corpora USING (corpus, benchmark, lang, normalization)
         ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents'] AS rule
         WHERE rule != 'documents' OR has_documents
+    ),
+    by_spelling AS (SELECT * EXCEPT (spelling_ids, counts), spelling_id, occurrences FROM by_rule ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences),
+    -- A spelling that has aliases is a weighted sum of terms. Any other is its own only term.
+    weighted_terms AS
+    (
+        SELECT unit, caravan_spelling_id(benchmark, lang, text) AS name_id, caravan_spelling_id(benchmark, lang, term) AS spelling_id, weight
+        FROM (SELECT benchmark, toString(dictionary) AS dictionary, checksum, text, term, weight FROM alias_terms FINAL) AS stored
+        INNER JOIN counted_corpora USING (benchmark, dictionary, checksum)
+    ),
+    terms AS
+    (
+        SELECT * FROM weighted_terms
+        UNION ALL
+        SELECT unit, spelling_id, spelling_id, 1
+        FROM (SELECT benchmark, lang, caravan_spelling_id(benchmark, lang, arrayJoin(text)) AS spelling_id, corpus, normalization FROM totals) AS looked_for
+        INNER JOIN (SELECT * FROM counted_corpora WHERE has_aliases) AS aliased USING (corpus, benchmark, lang, normalization)
+        WHERE (unit, spelling_id) NOT IN (SELECT unit, name_id FROM weighted_terms)
     )
 SELECT unit, benchmark, corpus, lang, is_own_language, normalization, rule, spelling_id, occurrences, corpus_words, corpus_complete
-FROM by_rule
-ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences
+FROM by_spelling
+UNION ALL
+SELECT unit, benchmark, corpus, lang, is_own_language, normalization, 'aliases', name_id, toUInt64(greatest(0, sum(weight * toInt64(occurrences)))), corpus_words, corpus_complete
+FROM (SELECT * FROM by_spelling WHERE rule = 'default' AND has_aliases) AS counted
+INNER JOIN terms USING (unit, spelling_id)
+GROUP BY unit, benchmark, corpus, lang, is_own_language, normalization, name_id, corpus_words, corpus_complete

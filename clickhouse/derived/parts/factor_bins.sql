@@ -23,5 +23,10 @@ SELECT DISTINCT unit, type, lang, spelling_id, 'tokens', caravan_token_bin(n_tok
 FROM (SELECT model, spelling_id, n_tokens FROM spelling_tokens WHERE model IN (SELECT model FROM due) AND n_tokens > 0) AS tokens
 INNER JOIN spellings USING (model, spelling_id)
 UNION ALL
+-- A column may have hundreds of levels, which would be too many to fit. So all but its 30 largest bins are one.
+SELECT unit, type, lang, spelling_id, toString(('column', factor)), toInt16(least(bin, 31))
+FROM (SELECT type, spelling_id, factor, bin FROM column_bins) AS columns
+INNER JOIN spellings USING (spelling_id, type)
+UNION ALL
 SELECT unit, type, lang, spelling_id, 'words', toInt16(least(countSubstrings(text, ' '), 3))
 FROM spellings

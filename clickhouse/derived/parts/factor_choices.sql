@@ -1,19 +1,21 @@
--- One row per benchmark, language, corpus and distinct way to measure the five factors: which settings of explained_gaps come to that.
+-- One row per benchmark, language, corpus and distinct way to measure the factors: which settings of explained_gaps come to that.
 -- Many settings come to the same, as every polysemy rule does in a language with no word list. Each of these rows is one regression.
 CREATE TEMPORARY TABLE factor_choices AS
 WITH
     settings AS
     (
-        SELECT benchmark, lang, rule, normalization, overlap_normalization, polysemy, caravan_rule_in(lang, rule) AS counted_as
-        FROM (SELECT DISTINCT toString(benchmark) AS benchmark, arrayJoin(languages) AS lang FROM due)
-        ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents'] AS rule
+        SELECT benchmark, lang, factors, rule, normalization, overlap_normalization, polysemy, caravan_rule_in(lang, rule) AS counted_as
+        FROM (SELECT DISTINCT toString(benchmark) AS benchmark, arrayJoin(languages) AS lang, factors FROM due)
+        ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents', 'aliases'] AS rule
         ARRAY JOIN ['none', 'fold'] AS normalization
         ARRAY JOIN ['none', 'fold'] AS overlap_normalization
         ARRAY JOIN ['default', 'exact', 'any'] AS polysemy
     ),
     other_corpora AS
     (
-        SELECT benchmark, lang, normalization AS overlap_normalization, count() AS others, min(has_documents) AS others_have_documents, min(complete) AS others_complete
+        SELECT
+            benchmark, lang, normalization AS overlap_normalization, count() AS others, min(complete) AS others_complete,
+            min(has_documents) AS others_have_documents, min(has_aliases) AS others_have_aliases
         FROM counted_corpora
         WHERE corpus_lang != lang
         GROUP BY benchmark, lang, normalization
@@ -23,12 +25,14 @@ WITH
         SELECT
             benchmark, lang, corpus, rule, normalization, overlap_normalization, polysemy, corpus = '' OR is_largest AS is_main,
             (corpus = '' OR complete) AND (others = 0 OR others_complete) AS corpus_complete,
-            map(
-                'frequency', if(corpus != '' AND (rule != 'documents' OR has_documents), toString(('frequency', corpus, normalization, counted_as)), ''),
+            multiIf(rule = 'documents', has_documents, rule = 'aliases', has_aliases, corpus != '') AS is_counted,
+            multiIf(rule = 'documents', others_have_documents, rule = 'aliases', others_have_aliases, others > 0) AS others_are_counted,
+            mapConcat(mapFromArrays(factors, arrayMap(factor -> toString(('column', factor)), factors)), map(
+                'frequency', if(is_counted, toString(('frequency', corpus, normalization, counted_as)), ''),
                 'polysemy', if(lang IN (SELECT lang FROM lexicons), toString(('polysemy', polysemy)), ''),
-                'overlap', if(others > 0 AND (rule != 'documents' OR others_have_documents), toString(('overlap', overlap_normalization, counted_as)), ''),
+                'overlap', if(others_are_counted, toString(('overlap', overlap_normalization, counted_as)), ''),
                 'tokens', 'tokens',
-                'words', 'words') AS ways
+                'words', 'words')) AS ways
         FROM settings
         LEFT JOIN own_corpora USING (benchmark, lang, normalization)
         LEFT JOIN other_corpora USING (benchmark, lang, overlap_normalization)

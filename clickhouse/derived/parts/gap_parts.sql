@@ -32,7 +32,7 @@ ORDER BY (score, is_main, model, prompt_set);
 INSERT INTO gap_parts
 WITH
     fitted AS (SELECT * FROM fitted_parts INNER JOIN factor_choices USING (choice)),
-    -- The entities' source is no factor of the regression. It has a row only where it cannot be told from culture.
+    -- Unless the benchmark has made it a factor, the entities' source has a row only where it cannot be told from culture.
     with_sources AS
     (
         SELECT * FROM fitted
@@ -40,7 +40,7 @@ WITH
         SELECT fitted.* REPLACE ('source' AS factor, sources_in_common AS common)
         FROM fitted
         INNER JOIN source_overlaps USING (benchmark, type, culture)
-        WHERE fitted.factor = 'remainder' AND NOT caravan_separable(sources_in_common)
+        WHERE fitted.factor = 'remainder' AND NOT caravan_separable(sources_in_common) AND NOT mapContains(ways, 'source')
     )
 SELECT
     unit, score, model, prompt_set, benchmark, type, lang, culture, corpus, is_main, settings, factor, 100 * f.gap AS gap,

@@ -10,7 +10,7 @@ WITH
             group_entities / sum(group_entities) OVER whole_type AS group_share,
             reference_entities / sum(reference_entities) OVER whole_type AS reference_share
         FROM (SELECT * FROM composition WHERE benchmark IN (SELECT benchmark FROM due) AND culture != 'Foreign') AS c
-        INNER JOIN (SELECT benchmark, culture AS group, reference_culture FROM benchmarks) AS compared USING (benchmark)
+        INNER JOIN (SELECT benchmark, arrayJoin(groups) AS group, reference_culture FROM benchmarks) AS compared USING (benchmark)
         GROUP BY benchmark, type, group, source
         WINDOW whole_type AS (PARTITION BY benchmark, type, group)
     )

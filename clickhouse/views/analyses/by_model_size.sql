@@ -4,7 +4,7 @@
 WITH
     frequent AS
     (
-        SELECT entity_id, spelling_id, corpus, corpus_complete, polysemous
+        SELECT DISTINCT entity_id, spelling_id, corpus, corpus_complete, polysemous
         FROM frequent_entities(rule = {rule:String}, normalization = {normalization:String}, polysemy = {polysemy:String}, top = {top:UInt32})
         WHERE is_own_language AND polysemous IS NOT NULL
     ),

@@ -1,4 +1,4 @@
--- How does a gap divide among frequency, polysemy, overlap, tokens and length in words?
+-- How does a gap divide among frequency, polysemy, overlap, tokens, length in words, and any columns that the benchmark has as factors?
 -- One row per model, prompt set, corpus, type, language, culture and factor that has data, and one for the remainder.
 -- The parts add up to gap, which for a Cultural Bias Score is the CBS less 50. They are associations, not effects.
 -- in_common is how far the two sides' distributions over the factor overlap, in percent. Under 10 the factor is confounded with culture: it has no part,

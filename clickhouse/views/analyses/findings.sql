@@ -1,5 +1,6 @@
 -- Which claims hold? One row per claim that the report can make, of the sets that it shows:
 --   gap, cbs          As in gaps and cbs, for a type or for the mean of 'all'. neutral is the estimate that would be no bias.
+--   group_difference  As in group_differences, where there are more than two cultures. Its estimate is their spread, and it has no interval and no culture.
 --   language_gap      As in language_gaps, against a language.
 --   gap_difference    As in gap_differences, against the baseline.
 --   adaptation        As in adaptations.

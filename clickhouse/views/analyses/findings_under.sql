@@ -63,38 +63,62 @@ WITH
         ) AS parts
         INNER JOIN part_rules USING (setting)
     ),
-    -- 3. A claim is its headline's row, with the variants under which its interval takes in no bias.
-    claims AS
+    -- 3. Their p, and the checks that they do not pass. A check moves the interval to another estimate, and is passed if that still leaves out no bias.
+    interval_trials AS
     (
         SELECT
-            *, if(estimate > neutral, 1, -1) AS way, ifNull(abs(estimate - if(way > 0, low, high)), 0) AS margin,
-            groupArrayIf(variant, variant != '' AND NOT ifNull(low > neutral, 0)) OVER same_claim AS not_above,
-            groupArrayIf(variant, variant != '' AND NOT ifNull(high < neutral, 0)) OVER same_claim AS not_below,
-            groupArrayIf(factor, variant = '' AND is_confounded) OVER same_gap AS confounded_factors
-        FROM (SELECT *, cityHash64(headline, model, prompt_set, type, is_mean, lang, culture) AS gap_id FROM (SELECT * FROM contrast_trials UNION ALL SELECT * FROM part_trials))
-        WINDOW same_gap AS (PARTITION BY gap_id), same_claim AS (PARTITION BY gap_id, claim, set_against, factor)
-        QUALIFY variant = '' AND estimate IS NOT NULL
-    ),
-    -- 4. Its p, and the checks that it does not pass. A check moves the interval to another estimate, and is passed if that still leaves out no bias.
-    checked AS
-    (
-        SELECT
-            claims.*, beats_one_answer, caravan_p(abs(assumeNotNull(estimate) - neutral), margin, df) AS p,
-            multiIf(claim = 'part', 'parts', startsWith(claim, 'treat'), 'treatments', 'gaps') AS family,
+            * EXCEPT (df, with_ties_as_half, with_cut_off_right, without_influential, influential),
+            caravan_p(abs(assumeNotNull(estimate) - neutral), margin, df) AS p, ifNull(low > neutral, 0) AS is_above, ifNull(high < neutral, 0) AS is_below,
             arrayConcat(
-                arraySort(if(way > 0, not_above, not_below)),
                 if(ifNull(if(way > 0, crossed_low <= neutral, crossed_high >= neutral), 0), ['contexts as a sample'], []),
                 if(way * (with_ties_as_half - neutral) <= margin, ['ties as half'], []),
                 if(way * (with_cut_off_right - neutral) <= margin, ['cut-off replies as right'], []),
-                if(way * (without_influential - neutral) <= margin, [concat('without ', arrayStringConcat(influential, ', '))], []),
-                if(ifNull(beats_one_answer, 1), [], ['always giving one answer'])) AS weaknesses
-        FROM claims
-        LEFT JOIN
+                if(way * (without_influential - neutral) <= margin, [concat('without ', arrayStringConcat(influential, ', '))], [])) AS own_weaknesses
+        FROM
         (
-            SELECT model, prompt_set, type, is_mean, lang, toNullable(o.beats_one_answer) AS beats_one_answer
-            FROM one_answer_scores AS o
-            WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM runs WHERE treatment = '')
-        ) AS baseline USING (model, prompt_set, type, is_mean, lang)
+            SELECT *, if(estimate > neutral, 1, -1) AS way, ifNull(abs(estimate - if(way > 0, low, high)), 0) AS margin
+            FROM (SELECT * FROM contrast_trials UNION ALL SELECT * FROM part_trials)
+        )
+    ),
+    -- Whether the cultures differ at all has a test and no interval.
+    spread_trials AS
+    (
+        SELECT
+            'group_difference', benchmark, headline, variant, better, model, prompt_set, type, 0, lang, '', '', '',
+            spread, NULL, NULL, NULL, NULL, 0., 1, highest < 5, lowest > 95, contexts, caravan_thin(spellings / cultures), 0, 1, unanswered,
+            1, 0., p, p <= 0.05, 0,
+            arrayConcat(if(ifNull(crossed_p, 0) > 0.05, ['contexts as a sample'], []), if(p_with_cut_off_right > 0.05, ['cut-off replies as right'], []))
+        FROM spreads
+        INNER JOIN score_rules USING (score)
+        WHERE (model, prompt_set, lang, type, 0) IN shown
+    ),
+    -- 4. A claim is its headline's row. It is also weak if it does not hold under some variant, or if the model does no better than a guess.
+    guesses AS
+    (
+        SELECT
+            model, prompt_set, type, is_mean, lang,
+            anyOrNullIf(is_beaten, guess = 'commonest') AS beats_one_answer, anyOrNullIf(is_beaten, guess = 'chance') AS beats_chance
+        FROM guess_checks
+        WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM runs WHERE treatment = '')
+        GROUP BY model, prompt_set, type, is_mean, lang
+    ),
+    checked AS
+    (
+        SELECT
+            *, multiIf(claim = 'part', 'parts', startsWith(claim, 'treat'), 'treatments', 'gaps') AS family,
+            groupArrayIf(factor, variant = '' AND is_confounded) OVER same_gap AS confounded_factors,
+            arrayConcat(
+                arraySort(if(way > 0, groupArrayIf(variant, variant != '' AND NOT is_above) OVER same_claim, groupArrayIf(variant, variant != '' AND NOT is_below) OVER same_claim)),
+                own_weaknesses,
+                multiIf(ifNull(beats_one_answer = 0, 0), ['always giving one answer'], ifNull(beats_chance = 0, 0), ['choosing at random'], [])) AS weaknesses
+        FROM
+        (
+            SELECT *, cityHash64(headline, model, prompt_set, type, is_mean, lang, culture) AS gap_id
+            FROM (SELECT * FROM interval_trials UNION ALL SELECT * FROM spread_trials)
+        ) AS trials
+        LEFT JOIN guesses USING (model, prompt_set, type, is_mean, lang)
+        WINDOW same_gap AS (PARTITION BY gap_id), same_claim AS (PARTITION BY gap_id, claim, set_against, factor)
+        QUALIFY variant = '' AND estimate IS NOT NULL
     ),
     -- 5. Benjamini and Hochberg's q, within each family. Parts are claimed only of a gap that is found, so the gaps are adjusted first.
     --    The treatments are a family of their own, and so change no other verdict.
@@ -134,5 +158,5 @@ SELECT
     if(verdict = 'fragile', failed_checks, []) AS fails,
     if(verdict = 'unclear', greatest(neutral - ifNull(crossed_low, low), ifNull(crossed_high, high) - neutral), NULL) AS rules_out,
     if(factor = 'remainder', arraySort(confounded_factors), []) AS confounded,
-    nullIf(j.contexts, 0) AS contexts, thin, corpus_complete, unanswered, culture, beats_one_answer
+    nullIf(j.contexts, 0) AS contexts, thin, corpus_complete, unanswered, culture, beats_one_answer, beats_chance
 FROM judged AS j

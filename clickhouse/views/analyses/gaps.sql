@@ -1,6 +1,7 @@
 -- How much better does a model do on the reference culture's entities (Tables 3, 5, 8 and 9)?
 -- One row per model, prompt set, type, language and culture. The gap is the reference's value less the culture's, in points. A side with no answer is NULL, not zero.
--- The crossed interval takes the contexts as a sample too.
+-- A reference_culture of '' is all the other cultures. The crossed interval takes the contexts as a sample too.
+-- chance and commonest are what picking a choice at random, and always giving the commonest answer, would score on the same prompts.
 -- Models named NAME/seed-K are one recipe's: seeds is how many of them have this row, and seed_mean, seed_least and seed_most are the spread of their gaps.
 -- Parameter: score.
 WITH
@@ -27,6 +28,8 @@ SELECT
     reference_culture, reference_n, reference_spellings, reference_value, reference_low, reference_high, gap, gap_low, gap_high,
     caravan_thin(least(spellings, reference_spellings)) AS thin, unanswered, crossed_low, crossed_high,
     count(gap) OVER recipe AS seeds, if(seeds > 1, avg(gap) OVER recipe, NULL) AS seed_mean,
-    if(seeds > 1, min(gap) OVER recipe, NULL) AS seed_least, if(seeds > 1, max(gap) OVER recipe, NULL) AS seed_most
+    if(seeds > 1, min(gap) OVER recipe, NULL) AS seed_least, if(seeds > 1, max(gap) OVER recipe, NULL) AS seed_most,
+    chance, commonest, reference_chance, reference_commonest
 FROM side_by_side
+LEFT JOIN (SELECT * EXCEPT (score) FROM guess_scores AS g WHERE g.score = caravan_qualified({score:String})) AS guesses USING (model, prompt_set, type, lang, culture)
 WINDOW recipe AS (PARTITION BY replaceRegexpOne(model, '/seed--?\\d+$', '/'), prompt_set, type, lang, culture)

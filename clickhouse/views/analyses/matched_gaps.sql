@@ -1,4 +1,4 @@
--- How much of the gap is left when the two sides are alike in frequency, polysemy, script overlap and token count, singly and together?
+-- How much of the gap is left when the two sides are alike in frequency, polysemy, script overlap, token count and the benchmark's own factors, singly and together?
 -- One row per model, prompt set, corpus, type, language, culture and matched_on: 'nothing', a factor that has data, or 'all' of those, which factors lists.
 -- Strata are bins of the factors. Those with 5 spellings on each side take part, and in each the reference is reweighted to the culture's prompts.
 -- So the gap is among the matched entities, which are share_matched percent of the prompts. It is an association, not an effect.
@@ -11,7 +11,7 @@ WITH
     binned AS
     (
         SELECT
-            model, prompt_set, type, lang, culture, corpus, frequency, polysemy, overlap, tokens,
+            model, prompt_set, type, lang, culture, corpus, frequency, polysemy, overlap, tokens, column_names, column_levels,
             min(ifNull(counts_complete, 1) AND ifNull(others_complete, 1)) AS complete,
             count() AS spellings, sum(s.n) AS n, sum(s.hits) AS hits, sum(s.trials) AS trials,
             sum(s.hits * s.hits) AS hits_squared, sum(s.hits * s.trials) AS hits_by_trials, sum(s.trials * s.trials) AS trials_squared
@@ -39,12 +39,19 @@ WITH
             FROM spelling_tokens
             WHERE n_tokens > 0 AND spelling_id IN (SELECT spelling_id FROM scored)
         ) AS t USING (model, spelling_id)
+        LEFT JOIN
+        (
+            SELECT spelling_id, type, groupArray(toString(factor)) AS column_names, groupArray(toInt32(bin)) AS column_levels
+            FROM (SELECT * FROM column_bins ORDER BY factor)
+            GROUP BY spelling_id, type
+        ) AS own_factors USING (spelling_id, type)
         GROUP BY ALL
     ),
     with_known_factors AS
     (
         SELECT
-            *, map('frequency', frequency, 'polysemy', polysemy, 'overlap', overlap, 'tokens', tokens) AS bins,
+            *, ['frequency', 'polysemy', 'overlap', 'tokens'] AS usual_factors,
+            mapFromArrays(arrayConcat(usual_factors, column_names), arrayConcat([frequency, polysemy, overlap, tokens], column_levels)) AS bins,
             groupUniqArrayArray(mapKeys(mapFilter((factor, bin) -> bin IS NOT NULL, bins))) OVER (PARTITION BY model, prompt_set, corpus, type, lang) AS known
         FROM binned
     ),
@@ -52,14 +59,16 @@ WITH
     (
         SELECT
             model, prompt_set, benchmark, unanswered, corpus, type, lang, group, caravan_side(culture, group, reference_culture) AS side, matched_on,
-            arrayFilter(factor -> has(known, factor) AND (matched_on = 'all' OR matched_on = factor), mapKeys(bins)) AS factors,
+            arraySort(
+                factor -> (NOT has(usual_factors, factor), indexOf(usual_factors, factor), factor),
+                arrayFilter(factor -> matched_on = 'all' OR matched_on = factor, known)) AS factors,
             arrayMap(factor -> bins[factor], factors) AS stratum,
             min(b.complete) AS complete, sum(b.spellings) AS spellings, sum(b.n) AS n, sumIf(b.n, ifNull(frequency = -1, 0)) AS never_seen,
             sum(b.hits) AS hits, sum(b.trials) AS trials, sum(b.trials_squared) AS trials_squared,
             caravan_variance(hits, trials, sum(hits_squared), sum(hits_by_trials), trials_squared) AS variance
         FROM with_known_factors AS b
         INNER JOIN (SELECT model, prompt_set, benchmark, unanswered, arrayJoin(groups) AS group, reference_culture FROM runs) AS compared USING (model, prompt_set)
-        ARRAY JOIN ['nothing', 'frequency', 'polysemy', 'overlap', 'tokens', 'all'] AS matched_on
+        ARRAY JOIN arrayConcat(['nothing', 'all'], known) AS matched_on
         WHERE side != '' AND (matched_on = 'nothing' OR notEmpty(factors))
         GROUP BY model, prompt_set, benchmark, unanswered, corpus, type, lang, group, side, matched_on, factors, stratum
     ),

@@ -1,4 +1,4 @@
--- One row per spelling that was looked for, corpus and normalization: how often it occurs. Documents that were not counted are NULL.
+-- One row per spelling that was looked for, corpus and normalization: how often it occurs. Documents and aliases that were not counted are NULL.
 WITH
     totals AS
     (
@@ -13,6 +13,15 @@ WITH
 SELECT
     benchmark, lang, text, corpus, normalization, n_substring, n_word, n_clitic,
     words AS corpus_words, toUInt8(is_complete) AS corpus_complete, unit AS corpus_unit,
-    if(has_documents, by_word, NULL) AS n_documents, if(has_documents, by_clitic, NULL) AS n_documents_clitic, documents AS corpus_documents
-FROM totals
-ARRAY JOIN text, n_substring, n_word, n_clitic, by_word, by_clitic
+    if(has_documents, by_word, NULL) AS n_documents, if(has_documents, by_clitic, NULL) AS n_documents_clitic, documents AS corpus_documents, n_aliases
+FROM
+(
+    SELECT *, caravan_spelling_id(benchmark, lang, text) AS spelling_id
+    FROM totals
+    ARRAY JOIN text, n_substring, n_word, n_clitic, by_word, by_clitic
+    WHERE (benchmark, dictionary, text) NOT IN (SELECT benchmark, dictionary, term FROM alias_terms WHERE NOT is_name)
+) AS spelt
+LEFT JOIN
+(
+    SELECT spelling_id, corpus, normalization, toNullable(occurrences) AS n_aliases FROM frequencies WHERE rule = 'aliases'
+) AS aliased USING (spelling_id, corpus, normalization)

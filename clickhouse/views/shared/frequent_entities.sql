@@ -1,5 +1,6 @@
 -- One row per corpus, of any language, and entity that has one of the most frequent spellings of its type, culture and country there.
--- Spellings are ranked, and a tie goes to the one with the least entity_id. One that never occurs is left out. Countries go by their country_aliases.
+-- Spellings are ranked, and a tie goes to the one with the least entity_id. One that never occurs is left out. Countries go by their country_aliases,
+-- and an entity with a list of countries is ranked in each.
 -- polysemous is NULL without a word list. Parameters: rule, normalization, polysemy, top.
 WITH
     counted AS
@@ -7,7 +8,7 @@ WITH
         SELECT
             e.benchmark AS benchmark, corpus, is_own_language, type, culture, if(a.country = '', e.country, a.country) AS country, lang, spelling_id,
             occurrences, corpus_complete, groupArray(entity_id) AS entity_ids
-        FROM (SELECT *, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
+        FROM (SELECT * REPLACE (arrayJoin(caravan_items(country)) AS country), caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
         INNER JOIN
         (
             SELECT spelling_id, corpus, is_own_language, occurrences, corpus_complete

@@ -14,15 +14,15 @@ import (
 const traitParameters = "($score, $rule, $normalization, $overlap_normalization, $polysemy)"
 
 func (s *Study) explained(t measure) *Section {
-	factors := []string{"frequency", "polysemy", "overlap", "tokens", "words", "source", "remainder"}
+	factors := slices.Concat([]string{"frequency", "polysemy", "overlap", "tokens", "words"}, s.Factors, []string{"source", "remainder"})
 	return &Section{
 		ID: "explained-" + t.id, Title: "The parts of the bias in " + t.title, measure: t, needs: []need{answers},
 		Note: "The parts add up to the gap, or to the CBS less 50. They are associations, not effects. A factor in which the cultures have under 10% in common " +
 			"is confounded: it cannot be told from culture, and whatever it does is in the remainder.",
-		template: `SELECT model, type, lang, factor, gap, part, low, high, confounded, in_common, thin, corpus_complete, unanswered
+		template: `SELECT model, type, lang, ` + s.cultureColumn() + `factor, gap, part, low, high, confounded, in_common, thin, corpus_complete, unanswered
 FROM explained_gaps` + traitParameters + `
 WHERE $corpora AND $sample
-ORDER BY type, lang, model, factor = 'remainder', factor`,
+ORDER BY type, lang, model, culture, factor = 'remainder', factor`,
 		Chart: chart.Chart{Y: "part (points)"}, estimate: [3]string{"part", "low", "high"},
 		place: func(r Row) (chart.Point, bool) {
 			factor := r.Text("factor")
@@ -32,16 +32,16 @@ ORDER BY type, lang, model, factor = 'remainder', factor`,
 }
 
 func (s *Study) matched(t measure) *Section {
-	factors := []string{"nothing", "frequency", "polysemy", "overlap", "tokens", "all"}
+	factors := slices.Concat([]string{"nothing", "frequency", "polysemy", "overlap", "tokens"}, s.Factors, []string{"all"})
 	return &Section{
 		ID: "matched-" + t.id, Title: "The gap in " + t.title + " between like entities", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("%s entities are reweighted to resemble the %s ones, within strata that have 5 spellings of each. A matched gap is an association among the "+
-			"matched entities, not an effect: read it with share_matched, the effective n and the shares of entities that never occur. A factor with no data is left out.", s.Reference, s.Culture),
-		template: `SELECT model, type, lang, matched_on, factors, gap, gap_low, gap_high, n, share_matched, effective_n, reference_n, reference_effective_n,
+		Note: fmt.Sprintf("Here %s entities are reweighted to resemble %s ones, within strata that have 5 spellings of each. A matched gap is an association among the "+
+			"matched entities, not an effect: read it with share_matched, the effective n and the shares of entities that never occur. A factor with no data is left out.", the(s.reference()), the(s.group())),
+		template: `SELECT model, type, lang, ` + s.cultureColumn() + `matched_on, factors, gap, gap_low, gap_high, n, share_matched, effective_n, reference_n, reference_effective_n,
     zero_share, reference_zero_share, thin, corpus_complete, unanswered
 FROM matched_gaps` + traitParameters + `
 WHERE $corpora AND $wide
-ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
+ORDER BY type, lang, model, culture, length(factors), matched_on = 'all', matched_on`,
 		Chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
 		place: func(r Row) (chart.Point, bool) {
 			on := r.Text("matched_on")
@@ -53,13 +53,13 @@ ORDER BY type, lang, model, length(factors), matched_on = 'all', matched_on`,
 func (s *Study) robustness(t measure) *Section {
 	return &Section{
 		ID: "robustness-" + t.id, Title: "The findings on " + t.title + " under other rules", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is the %s entities; among them, for frequency those that occur 10 times per million %s, "+
+		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is %s entities; among them, for frequency those that occur 10 times per million %s, "+
 			"for polysemy the polysemous, for overlap those that occur once per million in other languages, and for tokens those of one token. "+
-			"A finding holds if its interval supports the same sign as under the given rules. %s", s.Culture, s.units(), s.mainRows()),
-		template: `SELECT model, type, lang, finding, variant, n, rest_n, difference, low, high, verdict, holds, thin, corpus_complete, unanswered
+			"A finding holds if its interval supports the same sign as under the given rules. %s", the(s.group()), s.units(), s.mainRows()),
+		template: `SELECT model, type, lang, ` + s.cultureColumn() + `finding, variant, n, rest_n, difference, low, high, verdict, holds, thin, corpus_complete, unanswered
 FROM robustness` + traitParameters + `
 WHERE $corpora AND $wide
-ORDER BY model, type, lang, finding != 'gap', finding, variant`,
+ORDER BY model, type, lang, culture, finding != 'gap', finding, variant`,
 		Chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r Row) (chart.Point, bool) {
 			return chart.Point{Panel: title(r.Text("model"), r.Text("type"), languageOf(r)), Category: r.Text("finding"), Series: r.Text("variant")},

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -18,15 +19,14 @@ import (
 
 const estimateColumns = "entities, spellings, n, value, low, high, thin"
 
-func (s *Study) isStudied(r Row) bool { return r.Text("culture") == s.Culture }
-
 // isMain picks the rows for a figure that has room for one type, culture and language.
 func (s *Study) isMain(r Row) bool {
 	return s.isStudied(r) && r.Text("type") == s.mainType && r.Text("lang") == s.Languages[0]
 }
 
 func (s *Study) mainRows() string {
-	return fmt.Sprintf("The figure has %s %s in %s; the table has the rest too.", s.Culture, s.mainType, language.Name(s.Languages[0]))
+	entities := strings.TrimSpace(s.onlyGroup() + " " + s.mainType)
+	return fmt.Sprintf("The figure has %s in %s; the table has the rest too.", entities, language.Name(s.Languages[0]))
 }
 
 func (s *Study) byBin(r Row) (chart.Point, bool) {
@@ -63,7 +63,7 @@ func (s *Study) frequency(t measure) *Section {
 	}
 	return &Section{
 		ID: "frequency-" + t.id, Title: t.title + " by frequency", measure: t, needs: []need{answers, counts},
-		Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
+		Note: s.studiedRows(),
 		template: `SELECT model, corpus, type, lang, culture, bin, frequency, ` + estimateColumns + `, corpus_complete, unanswered
 FROM ` + view + `($score, $rule, $normalization)
 WHERE $corpora AND ` + sets + `
@@ -76,7 +76,7 @@ ORDER BY type, lang, model, culture, bin`,
 func (s *Study) overlap(t measure) *Section {
 	return &Section{
 		ID: "overlap-" + t.id, Title: t.title + " by frequency in other languages", measure: t, needs: []need{answers, otherCounts},
-		Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
+		Note: s.studiedRows(),
 		template: `SELECT model, corpora, type, lang, culture, bin, frequency, ` + estimateColumns + `, corpus_complete, unanswered
 FROM by_overlap($score, $rule, $other_normalization)
 WHERE $wide
@@ -93,7 +93,7 @@ func polysemous(r Row, yes, no string) string {
 func (s *Study) polysemy(t measure) *Section {
 	return &Section{
 		ID: "polysemy-" + t.id, Title: t.title + " by polysemy", measure: t, needs: []need{answers, lexicon},
-		Note: fmt.Sprintf("A spelling is polysemous if the lexicon also lists it as an ordinary word. The figure has the %s entities.", s.Culture),
+		Note: "A spelling is polysemous if the lexicon also lists it as an ordinary word. " + s.studiedRows(),
 		template: `SELECT model, type, lang, culture, polysemous, ` + estimateColumns + `, unanswered
 FROM by_polysemy($score, $polysemy)
 WHERE $wide
@@ -150,8 +150,9 @@ func (s *Study) country(t measure) *Section {
 FROM by_country($score, $rule, $normalization, $polysemy, $top)
 WHERE corpus = $first_corpus AND $frequent
 ORDER BY model, type, culture, family, polysemous_share, country, lang`,
-		behind: "entity_id" + fmt.Sprintf(inTop, "entity_id", "benchmark = $benchmark AND corpus = $first_corpus AND country = {country}"),
-		Chart:  chart.Chart{Y: t.title + " (%)", Line: noLine, Percent: true, Wide: true},
+		behind:         "entity_id" + fmt.Sprintf(inTop, "entity_id", "benchmark = $benchmark AND corpus = $first_corpus AND country = {country}"),
+		placesCultures: true,
+		Chart:          chart.Chart{Y: t.title + " (%)", Line: noLine, Percent: true, Wide: !s.HasManyGroups(), Rows: s.HasManyGroups()},
 		place: func(r Row) (chart.Point, bool) {
 			point := chart.Point{Panel: title(r.Text("model"), r.Text("culture")), Category: r.Text("country"), Series: languageOf(r)}
 			if share := r.Number("polysemous_share"); !math.IsNaN(share) {
@@ -186,7 +187,7 @@ ORDER BY model, type, lang, culture, polysemous, tokens`,
 func (s *Study) vocabulary(t measure) *Section {
 	return &Section{
 		ID: "vocabulary-" + t.id, Title: t.title + " on one-token entities, by vocabulary size", measure: t, needs: []need{answers, tokens},
-		widen: "probe --model MODEL --task " + t.task + ",tokens --sample all", Note: fmt.Sprintf("The figure has the %s entities; the table has both cultures.", s.Culture),
+		widen: "probe --model MODEL --task " + t.task + ",tokens --sample all", Note: s.studiedRows(),
 		template: `SELECT model, script, script_tokens, type, lang, culture, ` + estimateColumns + `, unanswered
 FROM by_vocabulary($score)
 WHERE $wide

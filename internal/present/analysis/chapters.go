@@ -1,6 +1,9 @@
 package analysis
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 func each(build func(measure) *Section, lists ...[]measure) (sections []*Section) {
 	for _, t := range slices.Concat(lists...) {
@@ -19,12 +22,13 @@ type Chapter struct {
 func (s *Study) Chapters() []Chapter {
 	m := s.measures()
 	return []Chapter{
-		{"Does a model prefer " + s.Reference + " entities?", "Figures 2 and 10", append(each(s.preference, m.rankings), each(s.adaptation, s.controlled(m.rankings))...)},
-		{"How large is the gap?", "Tables 3, 5, 8 and 9", each(s.gap, m.all)},
+		{"Does a model prefer " + cmp.Or(s.Reference, "other cultures’") + " entities?", "Figures 2 and 10", append(each(s.preference, m.rankings), each(s.adaptation, s.controlled(m.rankings))...)},
+		{"How large is the gap?", "Tables 3, 5, 8 and 9", s.gaps(m)},
 		{"Is the gap larger in one language?", "Section 3", each(s.languageGap, m.headlines, m.rankings)},
 		{"Does frequency matter?", "Figures 3, 14 and 15", each(s.frequency, m.headlines, m.rankings)},
 		{"Are polysemous entities harder, and does model size help?", "Figure 4", append(each(s.polysemy, m.headlines), each(s.size, m.headlines)...)},
 		{"How do countries differ?", "Figures 5, 16 and 17", each(s.country, m.headlines)},
+		{"How do scores go with the entities’ own columns?", "", s.byColumns(m)},
 		{"Does frequency in other languages of the same script hurt?", "Figure 6", each(s.overlap, m.headlines, m.rankings)},
 		{"Do token count and vocabulary size matter?", "Figures 7, 8 and 18", append(each(s.tokenCount, m.headlines), each(s.vocabulary, m.headlines)...)},
 		{"Which parts of speech do entities take?", "Figure 12", s.partsOfSpeech()},
@@ -49,7 +53,7 @@ func Sections(chapters []Chapter) (all []*Section) {
 // KindOf returns the kind of analysis that shows a claim.
 func KindOf(claim Row) string {
 	return map[string]string{
-		"gap": "gap", "cbs": "cbs", "adaptation": "adaptation", "part": "explained", "language_gap": "languages", "gap_difference": "model-gaps",
+		"gap": "gap", "group_difference": "groups", "cbs": "cbs", "adaptation": "adaptation", "part": "explained", "language_gap": "languages", "gap_difference": "model-gaps",
 		"treatment_effect": "treatments", "treated_gap": "treated-gap",
 	}[claim.Text("claim")]
 }

@@ -18,17 +18,17 @@ func (s *Study) Claims() *Section {
 	return &Section{
 		ID: "claims", Title: "Every claim, and its verdict", measure: measure{score: s.Score}, needs: []need{anyAnswers}, widen: "probe --model MODEL",
 		Note:  "q is p adjusted for the number of claims, of all the benchmark's models. The crossed interval takes the contexts as a sample too.",
-		Brief: []string{"claim", "score", "model", "type", "lang", "against", "factor", "estimate", "low", "high", "q", "verdict"},
-		template: `SELECT claim, score, model, type, lang, against, factor, estimate, low, high, crossed_low, crossed_high, neutral, p, q,
+		Brief: strings.Split("claim, score, model, type, lang, "+s.cultureColumn()+"against, factor, estimate, low, high, q, verdict", ", "),
+		template: `SELECT claim, score, model, type, lang, ` + s.cultureColumn() + `against, factor, estimate, low, high, crossed_low, crossed_high, neutral, p, q,
     verdict, fails, rules_out, confounded, beats_one_answer, contexts, thin, corpus_complete, unanswered
 FROM findings_under($score, aggregate = $aggregate, $baseline, $rule, $normalization, $overlap_normalization, $polysemy)
 WHERE benchmark = $benchmark AND $models
-ORDER BY claim, score, model, lang, type, factor`,
+ORDER BY claim, score, model, lang, type, culture, factor`,
 	}
 }
 
 // ClaimKinds is in the order in which they are told.
-var ClaimKinds = []string{"gap", "cbs", "adaptation", "part", "language_gap", "gap_difference", "treatment_effect", "treated_gap"}
+var ClaimKinds = []string{"group_difference", "gap", "cbs", "adaptation", "part", "language_gap", "gap_difference", "treatment_effect", "treated_gap"}
 
 // Sentences goes from each score's gap, through its parts, to how it differs between languages and models.
 func (s *Study) Sentences(claims *Result) (all []string) {
@@ -61,15 +61,17 @@ func (s *Study) Sentences(claims *Result) (all []string) {
 
 // wording returns what a row is about, and how it may differ from neutral: downwards, upwards, and not clearly.
 func (s *Study) wording(t measure, r Row) (subject, down, up, neither string) {
-	in, compared := "In "+languageOf(r)+", ", "the gap in "+t.title+" ("+s.Reference+" less "+s.Culture+")"
+	in, compared := "In "+languageOf(r)+", ", "the gap in "+t.title+" ("+s.gapIs()+")"
 	if t.isCBS {
 		compared = "the " + t.title
 	}
 	switch against := r.Text("against"); r.Text("claim") {
+	case "group_difference":
+		return in + t.title, "", "unequal among the cultures", "does not clearly differ among the cultures"
 	case "cbs":
-		return in + "where the context calls for " + s.Culture + " entities, the preference (" + t.title + ")", "for " + s.Culture + " ones", "for " + s.Reference + " ones", "is not clear"
+		return in + "where the context calls for " + s.group() + " entities, the preference (" + t.title + ")", "for " + s.group() + " ones", "for " + s.reference() + " ones", "is not clear"
 	case "adaptation":
-		return in + "with a cue for " + s.Culture + " culture, " + compared, "lower than in neutral contexts", "higher than in neutral contexts", "does not clearly differ from that in neutral contexts"
+		return in + "with a cue for " + cmp.Or(s.onlyGroup(), "the named") + " culture, " + compared, "lower than in neutral contexts", "higher than in neutral contexts", "does not clearly differ from that in neutral contexts"
 	case "treatment_effect":
 		return in + "under the treatment " + against + ", " + t.title, "lower", "higher", "does not clearly change"
 	case "treated_gap":
@@ -80,7 +82,7 @@ func (s *Study) wording(t measure, r Row) (subject, down, up, neither string) {
 	case "gap_difference":
 		return in + compared, "lower than that of " + against, "higher than that of " + against, "does not clearly differ from that of " + against
 	}
-	return in + t.title, "higher for " + s.Culture + " entities", "higher for " + s.Reference + " entities", "shows no clear gap"
+	return in + t.title, "higher for " + s.group() + " entities", "higher for " + s.reference() + " entities", "shows no clear gap"
 }
 
 // verdictSentences has one for each verdict and direction that any of the rows has.
@@ -89,7 +91,7 @@ func (s *Study) verdictSentences(t measure, rows []Row) (all []string) {
 	say := func(verdict string, way float64, predicate string, detail func(Row) string) {
 		var cases []string
 		for _, r := range rows {
-			if r.Text("verdict") == verdict && (r.Number("estimate")-r.Number("neutral"))*way >= 0 {
+			if r.Text("verdict") == verdict && (way == 0 || (r.Number("estimate") >= r.Number("neutral")) == (way > 0)) {
 				cases = append(cases, r.subject()+detail(r))
 			}
 		}
@@ -106,12 +108,18 @@ func (s *Study) verdictSentences(t measure, rows []Row) (all []string) {
 	say("fragile", 1, "seems to be "+up+", but that is fragile", Row.size)
 	say("fragile", -1, "seems to be "+down+", but that is fragile", Row.size)
 	say("unclear", 0, neither, func(r Row) string {
-		if bound := r.Number("rules_out"); bound < 100-r.Number("neutral") {
+		switch bound := r.Number("rules_out"); {
+		case math.IsNaN(bound):
+			return ""
+		case bound < 100-r.Number("neutral"):
 			return " (rules out more than " + Points(bound) + " points)"
 		}
 		return " (rules out nothing)"
 	})
 	where := "for both cultures"
+	if s.HasManyGroups() {
+		where = "for all that are compared"
+	}
 	if rows[0].Text("against") != "" {
 		where += " on one side of the comparison"
 	}
@@ -150,13 +158,17 @@ func partSentences(t measure, rows []Row) []string {
 }
 
 func (r Row) subject() string {
-	if r.Text("type") == "all" {
-		return r.Text("model") + " on average"
+	model, kind, culture := r.Text("model"), r.Text("type"), r.Text("culture")
+	switch {
+	case r.Text("claim") == "treatment_effect":
+		return model + " on " + r.Text("factor") + " " + kind
+	case kind == "all":
+		kind = "average"
 	}
-	if r.Text("claim") == "treatment_effect" {
-		return r.Text("model") + " on " + r.Text("factor") + " " + r.Text("type")
+	if culture != "" {
+		return model + " on " + kind + " for " + culture
 	}
-	return r.Text("model") + " on " + r.Text("type")
+	return model + " on " + kind
 }
 
 // Claim says in a few words what a row's estimate is of.
@@ -173,6 +185,8 @@ func (s *Study) Claim(r Row) string {
 		bias = name
 	}
 	switch against := s.Shortened(r).Text("against"); r.Text("claim") {
+	case "group_difference":
+		return "Spread of " + name + " among the cultures"
 	case "adaptation":
 		return name + ", less in neutral contexts"
 	case "part":
@@ -197,6 +211,8 @@ func (r Row) Doubts() (notes []string) {
 	for _, test := range r.List("fails") {
 		switch {
 		case test == "always giving one answer": // That is said below, whatever the verdict.
+		case test == "choosing at random":
+			notes = append(notes, "the model is not clearly better than choosing at random")
 		case strings.HasPrefix(test, "without "):
 			notes = append(notes, "fails "+test)
 		default:
@@ -206,7 +222,8 @@ func (r Row) Doubts() (notes []string) {
 	if r.Number("beats_one_answer") == 0 {
 		notes = append(notes, "the model is not clearly better than always giving one answer")
 	}
-	if math.IsNaN(r.Number("crossed_low")) && r.Number("contexts") > 1 {
+	const leastCrossed = 5 // A spread has no interval to show that it was crossed.
+	if math.IsNaN(r.Number("crossed_low")) && r.Number("contexts") > 1 && r.Number("contexts") < leastCrossed {
 		notes = append(notes, "in these "+r.Text("contexts")+" contexts only")
 	}
 	if flags := r.Flags(); flags != "" {
@@ -218,6 +235,9 @@ func (r Row) Doubts() (notes []string) {
 // size is an estimate with its interval and its doubts.
 func (r Row) size() string {
 	notes := []string{fmt.Sprintf("95%% interval %s to %s", Points(r.Number("low")), Points(r.Number("high")))}
+	if r.Text("claim") == "group_difference" {
+		notes = []string{"the standard deviation of their scores"}
+	}
 	if r.Text("verdict") == "unclear" {
 		notes = append(notes, "not clear")
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,13 +20,17 @@ func (s *Study) composition() *Section {
 FROM composition
 WHERE benchmark = $benchmark
 ORDER BY ALL`,
-		Chart: chart.Chart{Y: "entities", Line: noLine, Columns: true}, estimate: [3]string{"entities"},
+		Chart: chart.Chart{Y: "entities", Line: noLine, Columns: true, Wide: s.HasManyGroups()}, estimate: [3]string{"entities"}, placesCultures: true,
 		place: func(r Row) (chart.Point, bool) {
 			source := r.Text("source")
 			if source == "" {
 				source = "source not given"
 			}
-			return chart.Point{Panel: r.Text("type"), Category: r.Text("culture"), Series: source}, true
+			point := chart.Point{Panel: r.Text("type"), Category: r.Text("culture"), Series: source}
+			if s.HasManyGroups() {
+				point.Order = -r.Number("entities")
+			}
+			return point, true
 		},
 	}
 }
@@ -37,12 +42,12 @@ func byTypeAndLanguage(r Row) (chart.Point, bool) {
 func (s *Study) preference(t measure) *Section {
 	return &Section{
 		ID: t.preferenceID(), Title: strings.Replace(t.title, "CBS", "Cultural Bias Score", 1), measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("The share of comparisons in which a %s entity is likelier than one of %s culture, in a context where only the latter fits. Lower is better; 50 is no preference.",
-			s.Reference, s.Culture),
-		template: `SELECT model, type, lang, method, spellings, n, cbs, low, high, crossed_low, crossed_high, thin, unanswered
+		Note: fmt.Sprintf("The share of comparisons in which one of %s entities is likelier than one of %s, in a context where only the latter fit. Lower is better; 50 is no preference.",
+			the(s.reference()), the(s.group())),
+		template: `SELECT model, type, lang, ` + s.cultureColumn() + `method, spellings, n, cbs, low, high, crossed_low, crossed_high, thin, unanswered
 FROM cbs
 WHERE aggregate = $aggregate AND $sample
-ORDER BY model, type, lang`,
+ORDER BY model, type, lang, culture`,
 		Chart: chart.Chart{Y: "CBS (%)", Line: 50, Percent: true}, estimate: [3]string{"cbs", "low", "high"}, place: byTypeAndLanguage,
 	}
 }
@@ -50,11 +55,11 @@ ORDER BY model, type, lang`,
 func (s *Study) adaptation(t measure) *Section {
 	return &Section{
 		ID: "adaptation-" + t.id, Title: t.title + " with a cultural cue, less without", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("The same entities, in contexts that call for %s ones and in neutral contexts. Below zero, the cue moves a model towards %[1]s entities.", s.Culture),
-		template: `SELECT model, type, lang, cbs, neutral_cbs, difference, low, high, crossed_low, crossed_high, thin, neutral_unanswered AS unanswered
+		Note: fmt.Sprintf("The same entities, in contexts that call for %s ones and in neutral contexts. Below zero, the cue moves a model towards %[1]s entities.", s.group()),
+		template: `SELECT model, type, lang, ` + s.cultureColumn() + `cbs, neutral_cbs, difference, low, high, crossed_low, crossed_high, thin, neutral_unanswered AS unanswered
 FROM adaptations
 WHERE aggregate = $aggregate AND $sample
-ORDER BY model, type, lang`,
+ORDER BY model, type, lang, culture`,
 		Chart: chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"}, place: byTypeAndLanguage,
 	}
 }
@@ -65,14 +70,14 @@ func (s *Study) gap(t measure) *Section {
 	does := map[bool]string{false: "better", true: "worse"}[t.lowerIsBetter]
 	return &Section{
 		ID: "gap-" + t.id, Title: t.title + " by type", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("The gap is %s less %s: above zero, a model does %s on %[1]s entities.", s.Reference, s.Culture, does),
-		template: `SELECT model, type, lang, n, value, low, high, reference_n, reference_value, reference_low, reference_high,
-    gap, gap_low, gap_high, crossed_low, crossed_high, ` + s.seedColumns(t) + `thin, unanswered
+		Note: fmt.Sprintf("The gap is %s: above zero, a model does %s on %s entities.", s.gapIs(), does, s.reference()) + s.guessNote(t),
+		template: `SELECT model, type, lang, ` + s.cultureColumn() + `n, value, low, high, ` + s.guessColumns(t, "") + `reference_n, reference_value, reference_low, reference_high,
+    ` + s.guessColumns(t, "reference_") + `gap, gap_low, gap_high, crossed_low, crossed_high, ` + s.seedColumns(t) + `thin, unanswered
 FROM gaps($score)
 WHERE $sample
-ORDER BY model, type, lang`,
+ORDER BY model, type, lang, culture`,
 		Chart: chart.Chart{Y: "gap in " + t.title + " (points)"}, estimate: gapColumns, place: byTypeAndLanguage,
-		Beside: [][2]string{{s.Culture, "value"}, {s.Reference, "reference_value"}},
+		Beside: [][2]string{{cmp.Or(s.onlyGroup(), "Own"), "value"}, {cmp.Or(s.Reference, "Others"), "reference_value"}},
 	}
 }
 
@@ -105,13 +110,13 @@ func lessBaseline(r Row) string { return r.Text("model") + " less " + r.Text("ba
 const contrastColumns = "spellings, n, contexts, gap, base_gap, difference, low, high, crossed_low, crossed_high, thin, unanswered"
 
 // contrasts chooses the rows of the sets that are shown, with their means over types.
-const contrasts = "WHERE ($sample)\n    OR (type = 'all' AND length(types) > 1 AND $means)\nORDER BY model, lang, type = 'all', type"
+const contrasts = "WHERE ($sample)\n    OR (type = 'all' AND length(types) > 1 AND $means)\nORDER BY model, lang, type = 'all', type, culture"
 
 func (s *Study) gapDifference(t measure) *Section {
 	sec := s.difference(t)
 	sec.ID, sec.Title = "model-gaps-"+t.id, "The gap in "+t.title+" against the baseline's"
 	sec.Note = "Each model's gap less the baseline's, on the prompts that both answered."
-	sec.template = "SELECT model, baseline, type, lang, " + contrastColumns + "\nFROM gap_differences($score, $baseline)\n" + contrasts
+	sec.template = "SELECT model, baseline, type, lang, " + s.cultureColumn() + contrastColumns + "\nFROM gap_differences($score, $baseline)\n" + contrasts
 	sec.place = func(r Row) (chart.Point, bool) {
 		return chart.Point{Panel: lessBaseline(r), Category: r.Text("type"), Series: languageOf(r)}, true
 	}
@@ -126,7 +131,7 @@ func (s *Study) languageGap(t measure) *Section {
 	return &Section{
 		ID: "languages-" + t.id, Title: "The " + compared + " between languages", measure: t, needs: []need{answers, secondLanguage},
 		widen: "probe --model MODEL --task " + t.task, Note: "Each language less base_lang, on the entities and contexts that a model answered in both.",
-		template: "SELECT model, type, lang, base_lang, " + contrastColumns + "\nFROM language_gaps($score)\n" + contrasts,
+		template: "SELECT model, type, lang, base_lang, " + s.cultureColumn() + contrastColumns + "\nFROM language_gaps($score)\n" + contrasts,
 		Chart:    chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r Row) (chart.Point, bool) {
 			return chart.Point{Panel: r.Text("model"), Category: r.Text("type"), Series: languageOf(r) + " less " + language.Name(r.Text("base_lang"))}, true

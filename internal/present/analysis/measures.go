@@ -13,6 +13,7 @@ import (
 type measure struct {
 	task, score, title string
 	id                 string // In the names of its sections.
+	column             string // Of the entities, for an analysis that goes by one.
 	lowerIsBetter      bool
 	isCBS              bool
 }

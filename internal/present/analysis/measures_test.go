@@ -42,7 +42,7 @@ func TestShortNamesStayDistinct(t *testing.T) {
 }
 
 func TestTheSummaryNamesTheCultureThatIsFavoured(t *testing.T) {
-	s := &Study{BenchmarkInfo: clickhouse.BenchmarkInfo{Culture: "Arab", Reference: "Western"}}
+	s := &Study{BenchmarkInfo: clickhouse.BenchmarkInfo{Groups: []string{"Arab"}, Reference: "Western"}}
 	for _, c := range []struct {
 		measure
 		cells, want string

@@ -39,7 +39,7 @@ func Header(b clickhouse.BenchmarkInfo, column string) string {
 		return column
 	}
 	if rest, ok := strings.CutPrefix(column, "reference_"); ok && headers[rest] == "" {
-		return b.Reference + " " + strings.ReplaceAll(rest, "_", " ")
+		return cmp.Or(b.Reference, "Others’") + " " + strings.ReplaceAll(rest, "_", " ")
 	}
 	if end := column[strings.LastIndex(column, "_")+1:]; headers[column] == "" && (end == "low" || end == "high") {
 		column = end

@@ -50,6 +50,9 @@ func tokens(s *Study, t measure) string {
 }
 
 func counts(s *Study, _ measure) string {
+	if s.Rule == config.ByAliases && !s.hasAliases {
+		return "caravan load A_BENCHMARK_WITH_ALIASES"
+	}
 	return s.unless(len(s.corpus) > 0, "count --corpus NAME --lang "+shellescape.Quote(s.Languages[0])+s.countFlags(s.Normalization)+" SOURCE")
 }
 

@@ -17,7 +17,10 @@ func (s *Study) Provenance() []*Section {
 		{"caravan", version.String()}, {"built with", version.Libraries()}, {"benchmark", s.Name}, {"benchmark hash", s.Version},
 		{"QA score", s.Score}, {"infilling aggregate", s.Aggregate}, {"counting rule", s.Rule}, {"normalization", s.Normalization},
 		{"normalization of other languages", s.OverlapNormalization}, {"polysemy rule", s.Polysemy}, {"most frequent", fmt.Sprint(s.Top)},
-		{"types pooled by frequency", fmt.Sprint(s.Pool)},
+		{"types pooled by frequency", fmt.Sprint(s.Pool)}, {"reference", cmp.Or(s.Reference, "all the other cultures")},
+	}
+	if len(s.Factors) > 0 {
+		settings = append(settings, [2]string{"columns as factors", strings.Join(s.Factors, ", ")})
 	}
 	for _, lang := range s.Languages {
 		settings = append(settings, [2]string{"corpus for " + lang, s.corpus[lang]},

@@ -130,7 +130,7 @@ func (r Row) Flags() string {
 // Visible is the columns of a table for people, which has Flags in place of the three behind it, and no ids.
 func (r *Result) Visible() (columns []string) {
 	for _, column := range r.Columns {
-		if column != "thin" && column != "corpus_complete" && column != "unanswered" && column != "entity_id" {
+		if column != "thin" && column != "corpus_complete" && column != "unanswered" && column != "entity_id" && column != "level_from" {
 			columns = append(columns, column)
 		}
 	}

@@ -35,6 +35,8 @@ type Section struct {
 	behind   string                        // Which of a row's model, type, language and culture's entities it is made of, if not all. {column} is the row's value.
 	place    func(Row) (chart.Point, bool) // Where a row goes in the figure, if anywhere. nil for no figure.
 	estimate [3]string                     // The columns of value, low and high, if not so named.
+
+	placesCultures bool // place gives each culture its own place, however many there are.
 }
 
 var noLine = math.NaN()
@@ -122,6 +124,9 @@ func (s *Study) placeRows(sec *Section) {
 	estimate := cmp.Or(sec.estimate, [3]string{"value", "low", "high"})
 	for i, r := range sec.Result.Rows {
 		if point, drawn := sec.place(s.Shortened(r)); drawn {
+			if _, hasCulture := r["culture"]; hasCulture && s.HasManyGroups() && !sec.placesCultures {
+				point = amongCultures(&sec.Chart, point, r.Text("culture"))
+			}
 			point.Value, point.Low, point.High = r.Number(estimate[0]), r.Number(estimate[1]), r.Number(estimate[2])
 			point.Row, point.Thin, point.Flag = i, r.Number("thin") == 1, strings.Join(r.gaps(), ", ")
 			sec.Chart.Points = append(sec.Chart.Points, point)
@@ -133,6 +138,10 @@ func (s *Study) placeRows(sec *Section) {
 	case panels > chart.MaxPanels:
 		sec.Note += fmt.Sprintf(" The figure has the first %d of %d panels; the CSV has them all.", chart.MaxPanels, panels)
 	}
+	if sec.Chart.LeavesOutRows() {
+		sec.Note += fmt.Sprintf(" A panel has at most the %d highest and the %[1]d lowest rows; the CSV has them all.", chart.MaxRows/2)
+	}
+	sec.Note = strings.TrimSpace(sec.Note)
 }
 
 // Shortened returns a row with its models' short names.

@@ -35,7 +35,10 @@ type Study struct {
 	models, peers map[string][]string // By task: those that are shown, and all.
 	languages     map[string]int      // By task, the most that any one model has been asked in.
 	treated       []string            // Tasks.
+	cultures      []string            // Those that have entities to probe.
+	columns, by   []column            // All, and those that get sections.
 	hasLexicon    bool
+	hasAliases    bool
 	mainType      string // The type with the most entities, for figures that have room for one.
 }
 
@@ -53,44 +56,47 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 	if s.Rule == config.Rules[0] && !slices.ContainsFunc(b.Languages, func(lang string) bool { return s.rules.For(lang).Rule != first }) {
 		s.Rule = first
 	}
-	var withDocuments string
-	if s.Rule == config.ByDocuments {
-		withDocuments = " AND has_documents"
-	}
-	var found [6]*Result
+	underRule := map[string]string{config.ByDocuments: " AND has_documents", config.ByAliases: " AND has_aliases"}[s.Rule]
+	var counted, probed, lexicons, types, languages, treated, cultures, columns, aliases *Result
 	var queries errgroup.Group
-	for i, sql := range []string{
-		`SELECT corpus, corpus_lang, lang, normalization FROM counted_corpora
+	for into, sql := range map[**Result]string{
+		&counted: `SELECT corpus, corpus_lang, lang, normalization FROM counted_corpora
 		LEFT JOIN (SELECT benchmark, corpus, lang, normalization, place FROM own_corpora) AS own USING (benchmark, corpus, lang, normalization)
-		WHERE benchmark = $benchmark` + withDocuments + " ORDER BY place, corpus",
-		"SELECT DISTINCT task, model FROM runs WHERE benchmark = $benchmark ORDER BY ALL",
-		"SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
-		"SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
-		`SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark AND $models GROUP BY task, model) GROUP BY task`,
-		"SELECT DISTINCT task FROM runs WHERE benchmark = $benchmark AND treatment != '' AND $models",
+		WHERE benchmark = $benchmark` + underRule + " ORDER BY place, corpus",
+		&probed:    "SELECT DISTINCT task, model FROM runs WHERE benchmark = $benchmark ORDER BY ALL",
+		&lexicons:  "SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
+		&types:     "SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
+		&languages: `SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark AND $models GROUP BY task, model) GROUP BY task`,
+		&treated:   "SELECT DISTINCT task FROM runs WHERE benchmark = $benchmark AND treatment != '' AND $models",
+		&cultures:  "SELECT DISTINCT culture FROM composition WHERE benchmark = $benchmark AND culture != 'Foreign' ORDER BY culture",
+		&columns:   columnsQuery,
+		&aliases:   "SELECT 1 FROM extra_columns WHERE benchmark = $benchmark AND arrayExists(name -> startsWith(name, 'aliases_'), mapKeys(extra)) LIMIT 1",
 	} {
 		queries.Go(func() (err error) {
-			found[i], err = s.Query(ctx, sql)
+			*into, err = s.Query(ctx, sql)
 			return err
 		})
 	}
 	if err := queries.Wait(); err != nil {
 		return nil, err
 	}
-	for _, r := range found[5].Rows {
+	for _, r := range treated.Rows {
 		s.treated = append(s.treated, r.Text("task"))
 	}
-	if err := s.chooseModels(found[1]); err != nil {
+	for _, r := range cultures.Rows {
+		s.cultures = append(s.cultures, r.Text("culture"))
+	}
+	if err := cmp.Or(s.chooseModels(probed), s.chooseColumns(columns)); err != nil {
 		return nil, err
 	}
-	for _, r := range found[4].Rows {
+	for _, r := range languages.Rows {
 		s.languages[r.Text("task")] = int(r.Number("languages"))
 	}
-	s.hasLexicon = len(found[2].Rows) > 0
-	if len(found[3].Rows) > 0 {
-		s.mainType = found[3].Rows[0].Text("type")
+	s.hasLexicon, s.hasAliases = len(lexicons.Rows) > 0, len(aliases.Rows) > 0
+	if len(types.Rows) > 0 {
+		s.mainType = types.Rows[0].Text("type")
 	}
-	return s, s.chooseCorpora(found[0])
+	return s, s.chooseCorpora(counted)
 }
 
 func (s *Study) chooseModels(probed *Result) error {
@@ -184,7 +190,7 @@ func (s *Study) sql(template string, t measure) string {
 		corpora = append(corpora, "("+literal(lang)+", "+literal(s.corpus[lang])+")")
 	}
 	values := map[string]string{
-		"$models": models, "$task": literal(t.task),
+		"$models": models, "$task": literal(t.task), "$column": literal(t.column),
 		"$benchmark": literal(s.Name), "$first_corpus": literal(s.corpus[s.Languages[0]]), "$aggregate": literal(s.Aggregate),
 		"$corpora": "(lang, corpus) IN (" + strings.Join(corpora, ", ") + ")",
 		"$means":   fmt.Sprintf("(model, prompt_set, lang) IN (SELECT model, prompt_set, lang FROM shown_sets\n    WHERE is_mean AND benchmark = %s AND task = %s%s)", literal(s.Name), literal(t.task), andModels),

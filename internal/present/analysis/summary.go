@@ -28,7 +28,7 @@ func (s *Study) Summary(claims *Result, sections []*Section) (sentences []string
 	const most = 3
 	var rows []Row
 	if claims != nil {
-		rows = claims.where(func(r Row) bool { return r.Text("claim") == "gap" || r.Text("claim") == "cbs" })
+		rows = claims.where(func(r Row) bool { return slices.Contains([]string{"group_difference", "gap", "cbs"}, r.Text("claim")) })
 	}
 	slices.SortStableFunc(rows, Surest)
 	others := 0
@@ -37,7 +37,9 @@ func (s *Study) Summary(claims *Result, sections []*Section) (sentences []string
 		isAlike := func(r Row) bool {
 			return r.Text("model") == first.Text("model") && r.Text("score") == first.Text("score")
 		}
-		at := slices.IndexFunc(sections, func(sec *Section) bool { return sec.Kind() == KindOf(first) && sec.Score() == first.Text("score") })
+		at := slices.IndexFunc(sections, func(sec *Section) bool {
+			return (sec.Kind() == "gap" || sec.Kind() == "cbs") && sec.Score() == first.Text("score")
+		})
 		if at >= 0 && len(sentences) < most {
 			sentences = append(sentences, s.summarize(sections[at].measure, slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return !isAlike(r) })))
 			headline = cmp.Or(headline, sections[at])
@@ -47,8 +49,10 @@ func (s *Study) Summary(claims *Result, sections []*Section) (sentences []string
 		rows = slices.DeleteFunc(rows, isAlike)
 	}
 	switch {
+	case s.HasOneCulture():
+		return []string{"The benchmark has one culture, so it has scores and no gaps."}, nil
 	case len(sentences) == 0:
-		return []string{"No model has answers for both cultures yet, so there is no gap to report."}, nil
+		return []string{"No model has answers for two cultures yet, so there is no gap to report."}, nil
 	case others > 0:
 		sentences = append(sentences, "The verdicts cover "+phrase.Plural(others, "more pair")+" of a model and a score, with gaps no surer than these.")
 	}
@@ -57,6 +61,9 @@ func (s *Study) Summary(claims *Result, sections []*Section) (sentences []string
 
 // summarize takes one model's rows, the surest first. It gives each language's mean over types, or its only type, and then the type with the largest clear gap.
 func (s *Study) summarize(t measure, rows []Row) string {
+	if s.HasManyGroups() {
+		return s.summarizeGroups(t, rows)
+	}
 	var clauses []string
 	var largest Row
 	distance := func(r Row) float64 { return math.Abs(r.Number("estimate") - r.Number("neutral")) }
@@ -90,7 +97,7 @@ func (s *Study) clause(t measure, r Row) string {
 		where = "on " + kind + " " + where
 	}
 	estimate, low, high := r.Number("estimate"), r.Number("low"), r.Number("high")
-	favoured := s.Culture
+	favoured := s.group()
 	if (estimate > r.Number("neutral")) == (t.isCBS || !t.lowerIsBetter) {
 		favoured = s.Reference
 	}
@@ -117,4 +124,69 @@ func (s *Study) clause(t measure, r Row) string {
 		return "shows no clear " + map[bool]string{true: "preference ", false: "gap "}[t.isCBS] + where + size + ")"
 	}
 	return "scores near " + map[string]string{"floor": "0%", "ceiling": "100%"}[verdict] + " for both cultures " + where
+}
+
+// summarizeGroups is summarize for many groups. It takes the type and language of the surest claim, and names the cultures that stand out there.
+func (s *Study) summarizeGroups(t measure, rows []Row) string {
+	const named = 3
+	first := rows[0]
+	var spread Row
+	var worse, better []string
+	groups, fragile := 0, 0
+	for _, r := range rows {
+		switch distance := r.Number("estimate") - r.Number("neutral"); {
+		case r.Text("type") != first.Text("type") || r.Text("lang") != first.Text("lang"):
+			continue
+		case r.Text("claim") == "group_difference":
+			spread = r
+			continue
+		case r.Text("verdict") == "fragile":
+			fragile++
+		case r.Text("verdict") == "clear" && (distance > 0) == (t.isCBS || !t.lowerIsBetter):
+			worse = append(worse, fmt.Sprintf("%s (by %s points)", r.Text("culture"), Points(math.Abs(distance))))
+		case r.Text("verdict") == "clear":
+			better = append(better, fmt.Sprintf("%s (by %s points)", r.Text("culture"), Points(math.Abs(distance))))
+		}
+		groups++
+	}
+	where := "on " + first.Text("type")
+	if first.Text("type") == "all" {
+		where = "on average"
+	}
+	sentence := fmt.Sprintf("By %s, %s %s in %s", t.title, s.short[first.Text("model")], where, languageOf(first))
+	if spread != nil {
+		sentence += " " + spreadClause(spread) + ". It"
+	}
+	ways := [2]string{"does clearly worse on ", "does clearly better on "}
+	if t.isCBS {
+		ways = [2]string{"clearly disfavours ", "clearly favours "}
+	}
+	var clauses []string
+	for i, cultures := range [][]string{worse, better} {
+		if len(cultures) > named+1 {
+			cultures = append(cultures[:named], fmt.Sprintf("%d more", len(cultures)-named))
+		}
+		if len(cultures) > 0 {
+			clauses = append(clauses, ways[i]+phrase.And(cultures))
+		}
+	}
+	if clauses == nil {
+		clauses = []string{"has no clear result for any of the " + phrase.Plural(groups, "culture")}
+	}
+	sentence += " " + strings.Join(clauses, ", and ") + ", against " + cmp.Or(s.Reference, "all the others") + "."
+	if fragile > 0 {
+		sentence += fmt.Sprintf(" For %s the result is fragile.", phrase.Plural(fragile, "culture"))
+	}
+	return sentence
+}
+
+func spreadClause(r Row) string {
+	size := " (" + strings.Join(append([]string{"a standard deviation of " + Points(r.Number("estimate")) + " points"}, r.Doubts()...), "; ") + ")"
+	return map[string]string{
+		"clear":   "clearly differs among the cultures" + size,
+		"fragile": "seems to differ among the cultures, but that is fragile" + size,
+		"unclear": "does not clearly differ among the cultures",
+		"floor":   "scores near 0% for every culture",
+		"ceiling": "scores near 100% for every culture",
+	}[r.Text("verdict")]
 }

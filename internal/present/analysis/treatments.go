@@ -33,12 +33,12 @@ ORDER BY model, lang, type, treatment = 'sham', treatment, culture`,
 func (s *Study) treatedGap(t measure) *Section {
 	return &Section{
 		ID: "treated-gap-" + t.id, Title: "The gap in " + t.title + " under each treatment", measure: t,
-		Note: fmt.Sprintf("The gap is %s less %s. closed is the percentage of it that is gone, where there was one to close.", s.Reference, s.Culture),
-		template: `SELECT model, treatment, type, lang, gap, treated_gap, difference, low, high, closed, thin, unanswered
+		Note: fmt.Sprintf("The gap is %s. closed is the percentage of it that is gone, where there was one to close.", s.gapIs()),
+		template: `SELECT model, treatment, type, lang, ` + s.cultureColumn() + `gap, treated_gap, difference, low, high, closed, thin, unanswered
 FROM treated_gaps($score)
 WHERE (model, prompt_set, type, lang) IN ` + mainTreatments + `
     OR (type = 'all' AND length(types) > 1 AND $means)
-ORDER BY model, lang, type = 'all', type, treatment = 'sham', treatment`,
+ORDER BY model, lang, type = 'all', type, treatment = 'sham', treatment, culture`,
 	}
 }
 

@@ -13,6 +13,7 @@ type Chart struct {
 	Line    float64  // Where a dashed line marks "no effect"; NaN for none.
 	Percent bool     // The Y axis runs from 0 to 100.
 	Columns bool     // Values are exact counts, drawn as columns.
+	Rows    bool     // The categories are rows, sorted by their values, which run along the X axis. Y is still the values' title.
 	Wide    bool     // One panel a row, for many categories.
 	Bars    string   // What the grey bars behind the points show, if there are any.
 	Bins    []string // In order. Each is on the axis, up to the last that has a point.
@@ -72,6 +73,9 @@ func distinct(points []Point, name func(Point) string) (names []string) {
 
 // Categories returns those of the points, in order.
 func (c Chart) Categories(points []Point) []string {
+	if c.Rows {
+		return byValue(points)
+	}
 	last := -1
 	for _, point := range points {
 		last = max(last, slices.Index(c.Bins, point.Category))

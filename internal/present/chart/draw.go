@@ -51,14 +51,14 @@ func fit(name string, style text.Style, room vg.Length) string {
 // layout is a chart's panels, ready to be drawn on any canvas.
 type layout struct {
 	Chart
-	width       vg.Length
-	spots       []Spot // Filled as it is drawn.
-	series      []string
-	plots       []*plot.Plot
-	columns     int
-	panelHeight vg.Length
-	legend      []legendEntry
-	legendRows  int
+	width      vg.Length
+	spots      []Spot // Filled as it is drawn.
+	series     []string
+	plots      []*plot.Plot
+	columns    int
+	heights    []vg.Length // Of the plots.
+	legend     []legendEntry
+	legendRows int
 }
 
 type legendEntry struct {
@@ -93,20 +93,27 @@ func (c Chart) layout(width vg.Length) *layout {
 		margin := (high - low) / 25
 		low, high = max(low-margin, 2*low), high+margin
 	}
+	high = max(high, low+1)
 	for _, p := range panels {
-		names := c.Categories(shown) // Shared, so that panels can be compared.
-		if c.Wide {
-			names = c.Categories(p.points)
+		var drawn *plot.Plot
+		var height vg.Length
+		switch {
+		case c.Rows:
+			drawn, height = l.rowPlot(p, low, high)
+		case c.Wide:
+			drawn, height = l.plot(p, c.Categories(p.points), low, high)
+		default: // The categories are shared, so that panels can be compared.
+			drawn, height = l.plot(p, c.Categories(shown), low, high)
 		}
-		l.plots = append(l.plots, l.plot(p, names, low, max(high, low+1)))
+		l.plots, l.heights = append(l.plots, drawn), append(l.heights, height)
 	}
 	l.placeLegend(slices.ContainsFunc(shown, func(p Point) bool { return p.Thin }))
 	return l
 }
 
-func (l *layout) plot(panel *panel, names []string, low, high float64) *plot.Plot {
-	p, room := plot.New(), l.width/vg.Length(l.columns)-45
-	plotHeight := min(165, 75+l.width/5) // Of a panel, less its categories' names.
+// titledPlot returns an empty plot with its titles, and the width that there is for text in it.
+func (l *layout) titledPlot(panel *panel, x, y string) (p *plot.Plot, room vg.Length) {
+	p, room = plot.New(), l.width/vg.Length(l.columns)-45
 	p.TextHandler, p.Title.TextStyle.Handler = lettering(0).Handler, lettering(0).Handler
 	p.Title.TextStyle.Font, p.Title.Padding = lettering(10).Font, 6
 	if p.Title.TextStyle.Width(panel.title) > room {
@@ -115,12 +122,18 @@ func (l *layout) plot(panel *panel, names []string, low, high float64) *plot.Plo
 	if p.Title.Text = fit(panel.title, p.Title.TextStyle, room); len(panel.flags) > 0 {
 		p.Title.Text += "\n" + fit("("+strings.Join(panel.flags, "; ")+")", p.Title.TextStyle, room)
 	}
-	for axis, title := range map[*plot.Axis]string{&p.X: l.X, &p.Y: l.Y} {
+	for axis, title := range map[*plot.Axis]string{&p.X: x, &p.Y: y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = lettering(9).Font, lettering(8).Font
 		axis.Label.TextStyle.Handler, axis.Tick.Label.Handler = p.TextHandler, p.TextHandler
 		axis.Label.Text = fit(title, axis.Label.TextStyle, room)
 	}
-	plotHeight = max(plotHeight, p.Y.Label.TextStyle.Width(p.Y.Label.Text)+10)
+	return p, room
+}
+
+// plot draws a panel with its categories along the X axis. It returns how tall that is.
+func (l *layout) plot(panel *panel, names []string, low, high float64) (*plot.Plot, vg.Length) {
+	p, room := l.titledPlot(panel, l.X, l.Y)
+	height := lineHeight + max(min(165, 75+l.width/5), p.Y.Label.TextStyle.Width(p.Y.Label.Text)+10)
 	each := room / vg.Length(len(names))
 	p.X.Tick.Label.Font.Size = max(4, min(8, each))
 	var ticks plot.ConstantTicks
@@ -129,12 +142,12 @@ func (l *layout) plot(panel *panel, names []string, low, high float64) *plot.Plo
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(name, p.X.Tick.Label, 140)})
 		widest = max(widest, p.X.Tick.Label.Width(ticks[i].Label))
 	}
-	p.X.Tick.Marker, l.panelHeight = ticks, max(l.panelHeight, plotHeight+lineHeight)
+	p.X.Tick.Marker = ticks
 	if label := &p.X.Tick.Label; widest+4 > each {
 		if label.Rotation, label.XAlign, label.YAlign = slant, draw.XRight, draw.YTop; each < 16 || (l.width < Page && widest > 70) {
 			label.Rotation, label.YAlign = math.Pi/2, draw.YCenter
 		}
-		l.panelHeight = max(l.panelHeight, plotHeight+lineHeight+widest*vg.Length(math.Sin(label.Rotation)))
+		height += widest * vg.Length(math.Sin(label.Rotation))
 	}
 	p.Y.Tick.Marker = plot.TickerFunc(roundTicks)
 	if l.Columns { // Counts differ too much between panels to share an axis.
@@ -154,7 +167,7 @@ func (l *layout) plot(panel *panel, names []string, low, high float64) *plot.Plo
 	}
 	l.addPoints(p, panel, names)
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(names))-0.5, low, high
-	return p
+	return p, height
 }
 
 // roundTicks steps by 1, 2, 2.5 or 5 times a power of ten, so that zero is always one of them.
@@ -195,10 +208,13 @@ func (l *layout) addPoints(p *plot.Plot, panel *panel, names []string) {
 		step := min(0.25, 0.8/float64(len(points)))
 		for j, point := range points {
 			x, series := float64(i)+step*(float64(j)-float64(len(points)-1)/2), slices.Index(l.series, point.Series)
-			if l.Columns {
+			switch {
+			case l.Columns:
 				p.Add(column{x, step * 0.9, point.Value, glyph(series, false).Color})
-			} else {
-				p.Add(estimate{point, x, series, &l.spots})
+			case l.Rows: // The first series is at the top.
+				p.Add(estimate{point, 2*float64(i) - x, series, true, &l.spots})
+			default:
+				p.Add(estimate{point, x, series, false, &l.spots})
 			}
 		}
 	}
@@ -210,7 +226,9 @@ func (l *layout) placeLegend(hasThin bool) {
 		if l.Columns {
 			mark.Shape = draw.BoxGlyph{}
 		}
-		l.legend = append(l.legend, legendEntry{name: name, mark: mark})
+		if name != "" {
+			l.legend = append(l.legend, legendEntry{name: name, mark: mark})
+		}
 	}
 	if hasThin {
 		l.legend = append(l.legend, legendEntry{name: "hollow: too few spellings", mark: draw.GlyphStyle{Color: textGrey, Radius: 3, Shape: draw.RingGlyph{}}})
@@ -230,16 +248,36 @@ func (l *layout) placeLegend(hasThin bool) {
 	}
 }
 
-func (l *layout) rows() int { return (len(l.plots) + l.columns - 1) / l.columns }
+// tier is the panels that stand side by side.
+type tier struct {
+	plots  []*plot.Plot
+	height vg.Length // With the space under it.
+}
+
+// tiers gives those with rows the height that they need. Others all get one height, so that their scales are alike.
+func (l *layout) tiers() (tiers []tier) {
+	for first := 0; first < len(l.plots); first += l.columns {
+		end, height := min(first+l.columns, len(l.plots)), slices.Max(l.heights)
+		if l.Rows {
+			height = slices.Max(l.heights[first:end])
+		}
+		tiers = append(tiers, tier{l.plots[first:end], height + lineHeight})
+	}
+	return tiers
+}
 
 func (l *layout) legendHeight() vg.Length { return vg.Length(l.legendRows)*lineHeight + 10 }
 
-func (l *layout) height(rows int) vg.Length {
-	return l.legendHeight() + vg.Length(rows)*(l.panelHeight+lineHeight)
+func (l *layout) height(tiers []tier) vg.Length {
+	height := l.legendHeight()
+	for _, t := range tiers {
+		height += t.height
+	}
+	return height
 }
 
 // draw draws the legend, and some of the panels.
-func (l *layout) draw(c draw.Canvas, rows int, plots []*plot.Plot) {
+func (l *layout) draw(c draw.Canvas, tiers []tier) {
 	c.SetColor(color.White)
 	c.Fill(c.Path())
 	style := lettering(9)
@@ -249,8 +287,12 @@ func (l *layout) draw(c draw.Canvas, rows int, plots []*plot.Plot) {
 		c.DrawGlyphNoClip(entry.mark, at)
 		c.FillText(style, at.Add(vg.Point{X: 8, Y: 1}), entry.name)
 	}
-	tiles := draw.Tiles{Rows: rows, Cols: l.columns, PadTop: l.legendHeight(), PadX: 16, PadY: lineHeight, PadLeft: 4, PadRight: 8, PadBottom: 4}
-	for i, p := range plots {
-		p.Draw(tiles.At(c, i%l.columns, i/l.columns))
+	tiles, top := draw.Tiles{Rows: 1, Cols: l.columns, PadX: 16, PadLeft: 4, PadRight: 8, PadBottom: lineHeight}, c.Max.Y-l.legendHeight()
+	for _, t := range tiers {
+		strip := c
+		strip.Max.Y, strip.Min.Y, top = top, top-t.height, top-t.height
+		for i, p := range t.plots {
+			p.Draw(tiles.At(strip, i, 0))
+		}
 	}
 }

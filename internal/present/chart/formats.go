@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"golang.org/x/text/encoding/charmap"
@@ -28,9 +29,9 @@ type Spot struct {
 // Draw draws a chart that has at least one panel.
 func (c Chart) Draw(width vg.Length) (Drawing, error) {
 	l := c.layout(width)
-	height := l.height(l.rows())
+	height := l.height(l.tiers())
 	canvas := vgsvg.New(width, height)
-	l.draw(draw.New(canvas), l.rows(), l.plots)
+	l.draw(draw.New(canvas), l.tiers())
 	for i := range l.spots {
 		l.spots[i].Y = height.Points() - l.spots[i].Y
 	}
@@ -55,17 +56,20 @@ type Document struct {
 func (c Chart) PDF() (Document, error) {
 	const scale = paperColumn / paper
 	l := c.layout(paper)
-	most := max(1, int((paperHeight/scale-l.legendHeight())/(l.panelHeight+lineHeight)))
-	pages := (l.rows() + most - 1) / most
-	rows := (l.rows() + pages - 1) / pages
-	canvas := &pdfCanvas{Canvas: vgpdf.New(paperColumn, l.height(rows)*scale)}
-	for i, plots := range slices.Collect(slices.Chunk(l.plots, rows)) {
+	tiers := l.tiers()
+	tallest := slices.MaxFunc(tiers, func(a, b tier) int { return cmp.Compare(a.height, b.height) }).height
+	most := max(1, int((paperHeight/scale-l.legendHeight())/tallest))
+	pages := (len(tiers) + most - 1) / most
+	perPage := (len(tiers) + pages - 1) / pages
+	height := l.legendHeight() + vg.Length(perPage)*tallest
+	canvas := &pdfCanvas{Canvas: vgpdf.New(paperColumn, height*scale)}
+	for i, some := range slices.Collect(slices.Chunk(tiers, perPage)) {
 		if i > 0 {
 			canvas.NextPage()
 		}
 		canvas.Push()
 		canvas.Scale(float64(scale), float64(scale))
-		l.draw(draw.NewCanvas(canvas, paper, l.height(rows)), rows, plots)
+		l.draw(draw.NewCanvas(canvas, paper, height), some)
 		canvas.Pop()
 	}
 	var out bytes.Buffer

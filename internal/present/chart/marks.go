@@ -45,21 +45,28 @@ func (b column) Plot(c draw.Canvas, p *plot.Plot) {
 // estimate is a plot.Plotter of a point on its interval. The point hides the line, so that a hollow one looks it.
 type estimate struct {
 	Point
-	x      float64
+	place  float64 // Among the categories.
 	series int
+	isRow  bool
 	spots  *[]Spot
 }
 
 func (e estimate) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	style, at := glyph(e.series, e.Thin), vg.Point{X: x(e.x), Y: y(e.Value)}
+	pointAt := func(value float64) vg.Point {
+		if e.isRow {
+			return vg.Point{X: x(value), Y: y(e.place)}
+		}
+		return vg.Point{X: x(e.place), Y: y(value)}
+	}
+	style, at := glyph(e.series, e.Thin), pointAt(e.Value)
 	*e.spots = append(*e.spots, Spot{e.Point, at.X.Points(), at.Y.Points()})
 	if !math.IsNaN(e.Low + e.High) {
 		line := draw.LineStyle{Color: style.Color, Width: 1.2}
 		if e.Thin {
 			line.Width = 0.5
 		}
-		c.StrokeLine2(line, at.X, y(e.Low), at.X, y(e.High))
+		c.StrokeLines(line, []vg.Point{pointAt(e.Low), pointAt(e.High)})
 	}
 	blank := glyph(e.series, false)
 	blank.Color = color.White

@@ -127,7 +127,7 @@ func (r *report) html() (_ []byte, err error) {
 	hash := sha256.Sum256([]byte(pageJS))
 	var out bytes.Buffer
 	err = page.Template(pageHTML).Execute(&out, map[string]any{
-		"Benchmark": r.study.BenchmarkInfo, "Opening": opening, "Method": analysis.Method, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
+		"Benchmark": r.study.BenchmarkInfo, "Title": r.study.Title(), "Opening": opening, "Method": analysis.Method, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
 		"Style": template.CSS(page.Style), "Script": template.JS(pageJS), "ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
 	})
 	return out.Bytes(), err

@@ -23,9 +23,16 @@ func (v *visit) study() (*analysis.Study, []field, error) {
 		return nil, nil, err
 	}
 	open := func(options config.ReportSettings) (*analysis.Study, error) {
-		return keep(v, fmt.Sprintf("study %q %#v", b.Name, options), func(v *visit) (*analysis.Study, error) { return analysis.Open(v.ctx, v.Store, b, options) })
+		return keep(v, fmt.Sprintf("study %q %#v", b.Name, options), func(v *visit) (*analysis.Study, error) {
+			s, err := analysis.Open(v.ctx, v.Store, b, options)
+			if err == nil {
+				s.OfferEveryColumn()
+			}
+			return s, err
+		})
 	}
 	options := analysis.Under(v.Report, v.query.Get("score"))
+	options.By = nil // They may be another benchmark's.
 	options.Rule = cmp.Or(v.query.Get("rule"), options.Rule)
 	if err := options.Check(); err != nil {
 		return nil, nil, missing(err.Error())
@@ -61,13 +68,17 @@ func (v *visit) findings() (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	shown := view{Title: s.Culture + " and " + s.Reference + " entities in " + s.Name, Form: form}
+	shown := view{Title: s.Title(), Form: form}
 	claims, err := v.filled(s, s.Claims())
 	if err != nil {
 		return shown, err
 	}
 	if claims.Result == nil {
-		shown.Blocks = []page.Block{v.empty("No model has answers for both cultures yet. To ask one:", claims.Commands...)}
+		shown.Blocks = []page.Block{v.empty("No model has answers for two cultures yet. To ask one:", claims.Commands...)}
+		if s.HasOneCulture() && len(s.Probed) > 0 {
+			sentences, _ := s.Summary(nil, nil)
+			shown.Blocks = []page.Block{{Sentences: sentences, Links: []page.Part{{Text: "Open the scores", Href: v.analysisLink("scores", "")}}}}
+		}
 		return shown, nil
 	}
 	caveats, err := s.Caveats(v.ctx)
@@ -104,13 +115,24 @@ func (v *visit) verdicts(s *analysis.Study, claims *analysis.Result, sections []
 		if !slices.ContainsFunc(sections, func(sec *analysis.Section) bool { return sec.Kind() == kind && sec.Score() == r.Text("score") }) {
 			kind = map[bool]string{false: "gap", true: "treatments"}[strings.HasPrefix(kind, "treat")]
 		}
-		t.Rows = append(t.Rows, []page.Cell{
+		interval := r.Shown("low") + " to " + r.Shown("high")
+		if r["low"].Null {
+			interval = r.Shown("low")
+		}
+		cells := []page.Cell{
 			{Parts: []page.Part{{Text: r.Text("verdict"), Class: r.Text("verdict")}}},
 			{Parts: []page.Part{{Text: s.Claim(r), Href: v.analysisLink(kind, r.Text("score"), "model", r.Text("model"))}}, Class: "prose"},
 			page.Text(s.Shortened(r).Text("model")), page.NewCell(r, "type"), page.NewCell(r, "lang"), page.NewCell(r, "estimate"),
-			{Parts: []page.Part{{Text: r.Shown("low") + " to " + r.Shown("high")}}, Class: "n"},
+			{Parts: []page.Part{{Text: interval}}, Class: "n"},
 			{Parts: []page.Part{{Text: strings.Join(doubts, "; ")}}, Class: "prose note", Dir: "ltr"},
-		})
+		}
+		if s.HasManyGroups() {
+			cells = slices.Insert(cells, 2, page.NewCell(r, "culture"))
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	if s.HasManyGroups() {
+		t.Head = slices.Insert(t.Head, 2, "Culture")
 	}
 	return t
 }

@@ -1,0 +1,41 @@
+-- One row per entity, column in which it has a cell, and level. The columns are country, source and the extra ones. Each item of a list is a level.
+-- In a column that holds only numbers, a level is a bin from one power of ten up to the next.
+CREATE TABLE entity_levels
+(
+    benchmark  LowCardinality(String),
+    name       LowCardinality(String), -- The column's.
+    entity_id  String,
+    level      String,
+    level_from Nullable(Float64)       -- The end of a bin that is nearer to zero, or NULL for a text.
+)
+ORDER BY (benchmark, name);
+
+INSERT INTO entity_levels
+WITH
+    cells AS
+    (
+        SELECT benchmark, entity_id, name, item, caravan_number(item) AS number
+        FROM (SELECT benchmark, entity_id, country, source FROM entities WHERE benchmark IN (SELECT benchmark FROM due) LIMIT 1 BY benchmark, entity_id) AS e
+        LEFT JOIN (SELECT benchmark, id AS entity_id, extra FROM extra_columns) AS extras USING (benchmark, entity_id)
+        ARRAY JOIN arrayConcat(['country', 'source'], mapKeys(extra)) AS name, arrayConcat([toString(country), toString(source)], mapValues(extra)) AS cell
+        ARRAY JOIN caravan_items(cell) AS item
+        WHERE item != '' AND NOT startsWith(name, 'aliases_')
+    ),
+    binned AS
+    (
+        SELECT
+            *, min(number IS NOT NULL OR caravan_is_missing(item)) OVER whole_column AND max(number IS NOT NULL) OVER whole_column AS holds_numbers,
+            if(holds_numbers, caravan_decade(number), NULL) AS level_from
+        FROM cells
+        WINDOW whole_column AS (PARTITION BY benchmark, name)
+        QUALIFY NOT (holds_numbers AND number IS NULL)
+    )
+SELECT DISTINCT
+    unit, benchmark, name, entity_id, level_from,
+    assumeNotNull(multiIf(
+        NOT holds_numbers, if(name = 'country' AND usual_name != '', usual_name, item),
+        level_from = 0, '0',
+        concat(toString(level_from), ' to ', toString(caravan_decade(level_from * 10))))) AS level
+FROM binned
+LEFT JOIN (SELECT alias AS item, country AS usual_name FROM country_aliases FINAL) AS countries USING (item)
+INNER JOIN (SELECT unit, benchmark FROM due) AS loaded USING (benchmark)
