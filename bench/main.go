@@ -19,7 +19,7 @@ var (
 	dataDir  = flag.String("shared", "../shared/data", "the folder with camel2/, camellia/, corpus/, news/ and expected/")
 	toolsDir = flag.String("tools", ".tools", "where make put caravan and the peers")
 	workDir  = flag.String("work", ".tools/bench", "where to keep the generated inputs")
-	parts    = flag.String("parts", "matcher,count,footprint,searches,probes,masked,harness,views,pages", "what to measure")
+	parts    = flag.String("parts", "matcher,count,footprint,searches,probes,masked,harness,views,groups,pages", "what to measure")
 	rounds   = flag.Int("rounds", 7, "passes of each matcher; whole counts get about half as many")
 	largeGB  = flag.Float64("large", 10, "gigabytes of text in the footprint's larger count")
 )
@@ -34,7 +34,7 @@ func main() {
 	for part := range strings.SplitSeq(*parts, ",") {
 		measure, ok := map[string]func([]*workload){
 			"matcher": benchMatchers, "count": benchCount, "footprint": benchFootprint, "searches": benchSearches,
-			"probes": benchProbes, "masked": benchMasked, "harness": benchHarness, "views": benchViews, "pages": benchPages,
+			"probes": benchProbes, "masked": benchMasked, "harness": benchHarness, "views": benchViews, "groups": benchGroups, "pages": benchPages,
 		}[part]
 		if !ok {
 			log.Fatalf("there is no part %q", part)

@@ -57,7 +57,7 @@ func benchViews([]*workload) {
 
 // timeFirstRefresh needs a ClickHouse that has done nothing yet, since a process has only one peak of memory.
 func (f folder) timeFirstRefresh(about string) {
-	w := table("Upgrading a store of "+about+", which builds every derived table", "seconds\tpeak memory MB\tcommand\tClickHouse")
+	w := table("Building every derived table, on "+about, "seconds\tpeak memory MB\tcommand\tClickHouse")
 	started := time.Now()
 	command := runWatched(f.command("status"), func() {})
 	seconds, engine := time.Since(started).Seconds(), peakMemory(f.pid("clickhouse"))

@@ -1,5 +1,5 @@
-.PHONY: interop interop-clickhouse interop-models interop-claims interop-segmenters interop-families
-interop: interop-segmenters interop-clickhouse interop-models interop-claims interop-families
+.PHONY: interop interop-clickhouse interop-models interop-claims interop-groups interop-segmenters interop-families
+interop: interop-segmenters interop-clickhouse interop-models interop-claims interop-groups interop-families
 
 interop-clickhouse: $(TOOLS)/chdb
 	go test ./e2e -v -count=1 -timeout 60m -run TestOldestClickHouse -oldest $(abspath $(TOOLS)/chdb/bin/python)
@@ -36,6 +36,10 @@ THESIS ?= $(abspath $(TOOLS)/thesis)
 interop-claims: $(TOOLS)/caravan $(TOOLS)/statsmodels
 	$(TOOLS)/caravan run examples/thesis.yaml --data $(THESIS)
 	THESIS=$(THESIS) $(TOOLS)/statsmodels/bin/python -m pytest -qs e2e/oracles/interop_claims.py
+
+# The test across groups, against statsmodels.
+interop-groups: $(TOOLS)/caravan $(TOOLS)/statsmodels
+	$(TOOLS)/statsmodels/bin/python -m pytest -qs e2e/oracles/interop_groups.py
 
 $(TOOLS)/statsmodels: e2e/oracles/requirements-claims.txt
 	python3 -m venv --clear $@

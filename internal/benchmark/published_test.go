@@ -50,10 +50,10 @@ func TestEveryRowOfCamelliaAndCamelIsStoredOrListed(t *testing.T) {
 	for _, b := range all {
 		names = append(names, b.Name+" "+strings.Join(b.Languages, ","))
 		sport := "football"
-		if b.Culture == "Indian" || b.Culture == "Pakistani" {
+		if b.OnlyGroup() == "Indian" || b.OnlyGroup() == "Pakistani" {
 			sport = "cricket"
 		}
-		want := filledRows(t, camellia, strings.TrimSuffix(strings.ToLower(b.Culture), "i")+`|western/(`+sport+`|[^fc]|food)`)
+		want := filledRows(t, camellia, strings.TrimSuffix(strings.ToLower(b.OnlyGroup()), "i")+`|western/(`+sport+`|[^fc]|food)`)
 		if got := len(b.Entities) + len(b.Contexts) + len(leftOut(b.Notes)); got != want {
 			t.Errorf("%s accounts for %d rows of %d", b.Name, got, want)
 		}

@@ -63,7 +63,7 @@ func (l *loader) addDish(row table.Row, titles map[string]string) error {
 	if isEverywhere(e.Culture) {
 		e.Culture = Foreign
 	}
-	aliases, isRead := dishAliases(row.Get("alias"))
+	aliases, isRead := dishAliases(row.Get("name"), row.Get("alias"))
 	if !isRead {
 		l.doubtf("dishes whose aliases cannot be read, which get none", "%s: %.60q", row.Place(), row.Get("alias"))
 	}
@@ -84,47 +84,6 @@ func (l *loader) addDish(row table.Row, titles map[string]string) error {
 		}
 	}
 	return l.keepEntity(e, origin{row, slices.Repeat([]string{"name"}, len(l.Languages))})
-}
-
-type dishAlias struct{ name, language string }
-
-var (
-	// A model filled the release's column of aliases. Where it had none to give, it left placeholders, field names and made-up people.
-	// This list of them is model-written.
-	placeholderAlias = regexp.MustCompile(`(?i)_|^(name|alias|section|language|translation|meaning|term|word|option|label|author|group|host|port|id|ip|year|age|city|course|` +
-		`pinyin|jyutping|rtgs|jawi|(john|jane)( \w+)?|doe)$`)
-	// A transcription, or a gloss in brackets or after "lit.", is no name.
-	noName = regexp.MustCompile(`[ˈˌː˥˦˧˨˩\[\]{}/;:]|^lit\.|^\P{L}*$`)
-	// languageLabel is what stands beside a real alias: the name of a language, or a placeholder for one.
-	languageLabel = regexp.MustCompile(`^(not_stated|no_language_given|[\p{Latin}' -]+)$`)
-	nameFields    = []string{"name", "term", "word", "alternative_name"}
-)
-
-// dishAliases reads a Python or JSON list of objects. Each maps a name to its language, or has those two as fields.
-func dishAliases(cell string) (aliases []dishAlias, isRead bool) {
-	var entries []map[string]any
-	if cell != "" && json.Unmarshal([]byte(pythonAsJSON(cell)), &entries) != nil {
-		return nil, false
-	}
-	for _, entry := range entries {
-		var alias dishAlias
-		for key, value := range entry {
-			text, _ := value.(string)
-			switch {
-			case len(entry) == 1:
-				alias = dishAlias{key, text}
-			case key == "language":
-				alias.language = text
-			case slices.Contains(nameFields, key) && len(entry) == 2:
-				alias.name = text
-			}
-		}
-		alias.name = spelling.Clean(alias.name)
-		if languageLabel.MatchString(alias.language) && !placeholderAlias.MatchString(alias.name) && !noName.MatchString(alias.name) && isShortLine(alias.name) {
-			aliases = append(aliases, alias)
-		}
-	}
-	return aliases, true
 }
 
 var disambiguation = regexp.MustCompile(` *[(（][^()（）]*[)）]$`)

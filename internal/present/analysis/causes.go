@@ -141,10 +141,14 @@ ORDER BY parameters, model, type, lang, culture, polysemous`,
 }
 
 func (s *Study) country(t measure) *Section {
+	order := "by the language family behind a region's names and then by polysemy"
+	if s.HasManyGroups() {
+		order = "from the highest score to the lowest"
+	}
 	return &Section{
 		ID: "country-" + t.id, Title: t.title + " by country", measure: t, needs: []need{answers, counts}, widen: s.topCommand(t),
-		Note: fmt.Sprintf("Those of each country's %d most frequent spellings that the model was asked about. The figure has %s, by the language family "+
-			"behind a region's names and then by the share that is polysemous, which follows the country's name.", s.Top, s.mainType),
+		Note: fmt.Sprintf("Those of each country's %d most frequent spellings that the model was asked about. The figure has %s, %s. "+
+			"With a word list, the share that is polysemous follows a country's name.", s.Top, s.mainType, order),
 		template: `SELECT model, type, culture, family, country, lang, top_spellings, probed_spellings, polysemous_share,
     entities, n, value, low, high, thin, corpus_complete, unanswered
 FROM by_country($score, $rule, $normalization, $polysemy, $top)

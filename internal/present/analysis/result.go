@@ -95,9 +95,9 @@ func (r Row) Shown(column string) string {
 		return polysemous(r, "yes", "no")
 	case column == "p" || column == "q":
 		return strconv.FormatFloat(r.Number(column), 'f', 4, 64)
-	case cell.Numeric && strings.ContainsAny(cell.Text, ".e") && strings.HasPrefix(column, "entropy"):
+	case cell.IsFloat && strings.HasPrefix(column, "entropy"):
 		return strconv.FormatFloat(r.Number(column), 'f', 2, 64)
-	case cell.Numeric && strings.ContainsAny(cell.Text, ".e"):
+	case cell.IsFloat:
 		return Points(r.Number(column))
 	default:
 		return cell.Text

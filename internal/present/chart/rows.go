@@ -49,6 +49,7 @@ func (l *layout) rowPlot(panel *panel, low, high float64) (*plot.Plot, vg.Length
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(name, p.Y.Tick.Label, room*0.42)})
 	}
 	p.Y.Tick.Marker, p.X.Tick.Marker = ticks, plot.TickerFunc(roundTicks)
+	p.Y.Tick.Color, p.Y.Tick.Length = color.Transparent, 4 // The marks would run into the names.
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 210}, color.Gray{Y: 238}
 	p.Add(grid)

@@ -28,6 +28,7 @@ func (n number) MarshalJSON() ([]byte, error) {
 type Cell struct {
 	Text          string
 	Numeric, Null bool
+	IsFloat       bool // Its column may have fractions, though this number may be whole.
 }
 
 // NewCell takes a value from the driver.
@@ -36,7 +37,7 @@ func NewCell(value any, columnType string) (Cell, error) {
 	case nil:
 		return Cell{Null: true}, nil
 	case number:
-		return Cell{Text: string(v), Numeric: true}, nil
+		return Cell{Text: string(v), Numeric: true, IsFloat: strings.Contains(columnType, "Float")}, nil
 	case string:
 		return Cell{Text: v}, nil
 	default:
