@@ -1,5 +1,5 @@
 # Does multilingual BERT prefer Arab entities because the context says "Arab"? docs/results.md has what this found.
-# It takes about five minutes on two cores, and reads the test data beside the repository.
+# It takes about three minutes on two cores, and reads the test data beside the repository.
 
 benchmark: {path: ../../shared/data/camel2}
 

@@ -22,6 +22,7 @@ WITH
         (
             SELECT * FROM asked_entities
             WHERE (model, prompt_set) IN (SELECT base_model, arrayJoin(base_sets) FROM due) AND NOT seen
+                AND entity_id IN (SELECT entity_id FROM asked_entities WHERE task = {{literal .Name}} AND (model, prompt_set) IN (SELECT model, prompt_set FROM due))
         ) AS e
         INNER JOIN
         (

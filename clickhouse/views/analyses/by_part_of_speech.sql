@@ -20,33 +20,31 @@ WITH
         ARRAY JOIN ['noun', 'adjective', 'verb', 'other'] AS pos
         GROUP BY model, prompt_set, benchmark, type, lang, cased, text, pos
     ),
-    shares AS
-    (
-        SELECT model, prompt_set, benchmark, type, lang, cased, pos, count() AS spellings, toUInt64(sum(trials)) AS n, caravan_sample_of(hits, trials) AS sample
-        FROM spelling_tags
-        GROUP BY ALL
-    ),
-    -- The entropy is the mean surprise of a sentence's tag, so it can be estimated as a share is.
+    -- The entropy is the mean surprise of a sentence's tag, so it can be estimated as a share is. bits is the surprise of all a spelling's sentences.
     surprises AS
     (
-        SELECT model, prompt_set, type, lang, cased, sum(if(hits = 0, 0, -hits * log2(sample.share))) AS bits, any(trials) AS sentences
-        FROM spelling_tags
-        INNER JOIN (SELECT model, prompt_set, type, lang, cased, pos, sample FROM shares) AS overall USING (model, prompt_set, type, lang, cased, pos)
-        GROUP BY model, prompt_set, type, lang, cased, text
+        SELECT *, sum(if(hits = 0, 0, -hits * log2(overall_share))) OVER (PARTITION BY model, prompt_set, type, lang, cased, text) AS bits
+        FROM
+        (
+            SELECT *, sum(hits) OVER same_tag / sum(trials) OVER same_tag AS overall_share
+            FROM spelling_tags
+            WINDOW same_tag AS (PARTITION BY model, prompt_set, type, lang, cased, pos)
+        )
     ),
-    entropies AS
+    shares AS
     (
         SELECT
-            model, prompt_set, type, lang, cased, caravan_sample_of(bits, sentences) AS mean, abs(mean.share) AS entropy,
-            if(entropy > 0 AND count() > 1, caravan_t(mean.clusters - 1) * sqrt(mean.variance), NULL) AS margin
+            model, prompt_set, benchmark, type, lang, cased, pos, count() AS spellings, toUInt64(sum(trials)) AS n,
+            caravan_sample_of(hits, trials) AS sample, caravan_sample_of(bits, trials) AS surprise
         FROM surprises
-        GROUP BY model, prompt_set, type, lang, cased
-    )
+        GROUP BY ALL
+    ),
+    abs(surprise.share) AS entropy,
+    if(entropy > 0 AND spellings > 1, caravan_t(surprise.clusters - 1) * sqrt(surprise.variance), NULL) AS margin
 SELECT
     model, prompt_set, benchmark, type, lang, cased, pos, spellings, n,
     caravan_value(sample) AS value, caravan_low(sample) AS low, caravan_high(sample) AS high,
     entropy, if(margin IS NULL, NULL, greatest(0, entropy - margin)) AS entropy_low, if(margin IS NULL, NULL, least(2, entropy + margin)) AS entropy_high,
     caravan_thin(spellings) AS thin, unanswered
 FROM shares
-INNER JOIN entropies USING (model, prompt_set, type, lang, cased)
 INNER JOIN (SELECT model, prompt_set, unanswered FROM runs) AS asked USING (model, prompt_set)

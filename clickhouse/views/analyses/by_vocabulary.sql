@@ -8,7 +8,7 @@ WITH
             sum(s.entities) AS entities, count() AS spellings, sum(s.n) AS n, caravan_sample_with_rivals(hits, trials, rival_hits, rival_trials) AS sample
         FROM spelling_scores AS s
         WHERE score = caravan_score({score:String})
-            AND (model, spelling_id) IN (SELECT model, spelling_id FROM spelling_tokens WHERE n_tokens = 1)
+            AND (model, spelling_id) IN (SELECT model, spelling_id FROM spelling_tokens WHERE n_tokens = 1 AND model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))))
         GROUP BY ALL
     )
 SELECT

@@ -10,22 +10,32 @@ WITH
         ORDER BY ease, n DESC, entity_id
         LIMIT {top:UInt32} BY model, prompt_set, lang
     ),
+    -- What is joined to those is first cut down to their spellings. As a value, this list is worked out only once.
+    (SELECT groupUniqArray(spelling_id) FROM worst) AS worst_spellings,
+    wanted AS (SELECT arrayJoin(worst_spellings)),
     counts AS
     (
         SELECT spelling_id, CAST(arraySort(groupArray((toString(corpus), f.occurrences))) AS Map(String, UInt64)) AS occurrences
         FROM frequencies AS f
-        WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule = caravan_rule({rule:String})
+        WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule = caravan_rule({rule:String}) AND spelling_id IN wanted
         GROUP BY spelling_id
     ),
     flags AS
     (
-        SELECT spelling_id, type, toNullable(p.polysemous) AS polysemous FROM spelling_polysemy AS p WHERE polysemy = caravan_polysemy({polysemy:String})
+        SELECT spelling_id, type, toNullable(p.polysemous) AS polysemous
+        FROM spelling_polysemy AS p
+        WHERE polysemy = caravan_polysemy({polysemy:String}) AND spelling_id IN wanted
     ),
-    tokens AS (SELECT model, spelling_id, nullIf(toUInt64(t.n_tokens), 0) AS n_tokens, pieces FROM spelling_tokens AS t),
+    tokens AS
+    (
+        SELECT model, spelling_id, nullIf(toUInt64(t.n_tokens), 0) AS n_tokens, pieces
+        FROM spelling_tokens AS t
+        WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN wanted
+    ),
     replied AS
     (
         SELECT entity_key, replies FROM asked_entities
-        WHERE task = caravan_task(caravan_score({score:String})) AND NOT caravan_is_cbs(caravan_score({score:String}))
+        WHERE task = caravan_task(caravan_score({score:String})) AND NOT caravan_is_cbs(caravan_score({score:String})) AND spelling_id IN wanted
     ),
     examples AS
     (

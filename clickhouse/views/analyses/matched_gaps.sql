@@ -37,7 +37,7 @@ WITH
         (
             SELECT model, spelling_id, toNullable(toInt8(caravan_token_bin(n_tokens))) AS tokens
             FROM spelling_tokens
-            WHERE n_tokens > 0 AND spelling_id IN (SELECT spelling_id FROM scored)
+            WHERE n_tokens > 0 AND model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN (SELECT spelling_id FROM scored)
         ) AS t USING (model, spelling_id)
         LEFT JOIN
         (

@@ -24,6 +24,7 @@ WITH
             WHERE score = given_score OR (task = caravan_task(given_score) AND is_variant AND given_score IN (SELECT score FROM scores WHERE is_variant))
         )
     ),
+    scored_spellings AS (SELECT spelling_id FROM spelling_scores WHERE score = given_score),
     studied AS
     (
         SELECT *, toUInt8(score_variant = 'as given') AS is_given_score
@@ -45,6 +46,7 @@ WITH
             SELECT spelling_id, 'overlap', '', lang, rule, occurrences, corpus_words, 1
             FROM overlaps WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule != 'default'
         )
+        WHERE spelling_id IN scored_spellings
     ),
     polysemous AS
     (
@@ -52,6 +54,7 @@ WITH
             spelling_id, type, polysemous AS is_picked, if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)) AS rule_variant,
             arrayJoin(if(rule_variant = '', [0, 1], [1])) AS is_given_score
         FROM spelling_polysemy
+        WHERE spelling_id IN scored_spellings
     ),
     members AS
     (
@@ -70,7 +73,11 @@ WITH
         UNION ALL
         SELECT model, prompt_set, type, lang, culture, 'tokens', '', score_variant, '', n_tokens = 1, n, hits, trials
         FROM studied
-        LEFT ANY JOIN (SELECT model, spelling_id, n_tokens FROM spelling_tokens) AS tokens USING (model, spelling_id)
+        LEFT ANY JOIN
+        (
+            SELECT model, spelling_id, n_tokens FROM spelling_tokens
+            WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN scored_spellings
+        ) AS tokens USING (model, spelling_id)
         WHERE n_tokens > 0
     ),
     compared AS

@@ -1,5 +1,5 @@
 -- One row per thing that derived tables are built for: a benchmark's task, a corpus's counts, a corpus's searches, a language's word list, or a
--- benchmark's columns and choice of prompt sets. changed says that its records have changed since built_at, which is NULL if it has never been built.
+-- benchmark's columns, overlaps and choice of prompt sets. changed says that its records have changed since built_at, which is NULL if it has never been built.
 -- error is what went wrong when it was last built. Any caravan command that reads or writes brings it up to date.
 WITH
     wanted AS
@@ -18,7 +18,7 @@ WITH
     units AS
     (
         SELECT
-            transform(stage, ['counts', 'passages', 'words', 'sets', 'columns'], ['corpus', 'searches', 'lexicon', 'benchmark', 'benchmark'], 'task') AS kind,
+            transform(stage, ['counts', 'passages', 'words', 'sets', 'columns', 'overlaps'], ['corpus', 'searches', 'lexicon', 'benchmark', 'benchmark', 'benchmark'], 'task') AS kind,
             any(b.benchmark) AS benchmark, any(b.name) AS name, max(b.built_at) AS built_at,
             count() < 2 OR min(inputs) != max(inputs) AS changed, max(b.error) AS error
         FROM both AS b

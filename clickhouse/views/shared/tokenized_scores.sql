@@ -11,7 +11,7 @@ WITH
                 id -> id IN (SELECT word_id FROM word_levels WHERE is_folded = (chosen_rule != 'exact') AND (chosen_rule = 'any' OR level != 'proper noun')),
                 if(chosen_rule = 'exact', word_ids, folded_word_ids)) AS has_ordinary_piece
         FROM spelling_tokens
-        WHERE spelling_id IN (SELECT spelling_id FROM scored) AND n_tokens > 0
+        WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN (SELECT spelling_id FROM scored) AND n_tokens > 0
     )
 SELECT
     model, prompt_set, benchmark, unanswered, type, lang, culture, spelling_id, entities, n, hits, trials, rival_hits, rival_trials,

@@ -45,8 +45,17 @@ FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchm
 		{ID: "models", Title: "Models", template: "SELECT model, served_as, root, revision, kind, decoding, precision, libraries FROM model_bindings FINAL WHERE model IN " + models + " ORDER BY ALL"},
 		{ID: "finetunes", Title: "Fine-tuning", template: `SELECT folder, base, task, data, train_sentences, validation_f1, test_f1, recipe
 FROM finetunes WHERE folder IN (SELECT arrayJoin([root, served_as]) FROM model_bindings FINAL WHERE model IN ` + models + ") ORDER BY ALL"},
-		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, treatment, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, pending, shown_as
-FROM probes
+		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, treatment, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, prompts - answered - failed AS pending, shown_as
+FROM (SELECT DISTINCT model, prompt_set FROM subscriptions) AS asked
+INNER JOIN prompt_sets USING (prompt_set)
+LEFT JOIN
+(
+    SELECT model, prompt_set, countIf(error = '') AS answered, countIf(error != '') AS failed FROM answers FINAL
+    WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM subscriptions EXCEPT SELECT model, prompt_set FROM runs WHERE unanswered = 0)
+    GROUP BY model, prompt_set
+    UNION ALL
+    SELECT model, prompt_set, answered, 0 FROM runs WHERE unanswered = 0 -- A finished run's answers need not be counted again.
+) AS progress USING (model, prompt_set)
 LEFT JOIN (SELECT model, prompt_set, arraySort(groupUniqArray(purpose)) AS shown_as FROM main_sets GROUP BY ALL) AS shown USING (model, prompt_set)
 WHERE benchmark = $benchmark AND $models ORDER BY model, task, prompt_set`},
 	}

@@ -25,9 +25,11 @@ var (
 	pageJS string
 )
 
+var layout = page.Template(pageHTML)
+
 type chapter struct {
 	Question, Paper string
-	Blocks          []page.Block
+	Blocks          []template.HTML
 }
 
 // gap is the sections that some commands would fill.
@@ -46,8 +48,8 @@ func (g gap) Titles() string {
 
 func unlinked(analysis.Row) template.URL { return "" }
 
-func (r *report) block(sec *analysis.Section) (b page.Block, err error) {
-	b = page.Block{
+func (r *report) block(sec *analysis.Section) (_ template.HTML, err error) {
+	b := page.Block{
 		ID: sec.ID, Title: sec.Title, Note: sec.Note, Fold: "Table", SQL: sec.Result.SQL,
 		Links: []page.Part{{Text: "Download the CSV", Href: page.DataURL("text/csv;charset=utf-8", sec.Result.CSV), Download: sec.ID + ".csv"}},
 	}
@@ -56,19 +58,23 @@ func (r *report) block(sec *analysis.Section) (b page.Block, err error) {
 		b.Fold, limit = "", len(sec.Result.Rows)
 	}
 	b.Table = page.NewTable(r.study.BenchmarkInfo, sec.Result, limit)
-	b.Figure, err = page.Figure(sec, unlinked)
-	return b, err
+	if b.Figure, err = page.Figure(sec, unlinked); err != nil {
+		return "", err
+	}
+	var html strings.Builder
+	err = layout.ExecuteTemplate(&html, "block", b)
+	return template.HTML(html.String()), err
 }
 
-// blocks lays out the sections that have rows, side by side, since drawing their figures takes seconds.
-func (r *report) blocks() (map[*analysis.Section]*page.Block, error) {
-	blocks := map[*analysis.Section]*page.Block{}
+// blocks lays out the sections that have rows, side by side, since their figures and tables take seconds.
+func (r *report) blocks() (map[*analysis.Section]*template.HTML, error) {
+	blocks := map[*analysis.Section]*template.HTML{}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, c := range r.chapters {
 		for _, sec := range c.Sections {
 			if sec.Result != nil {
-				b := new(page.Block)
+				b := new(template.HTML)
 				blocks[sec] = b
 				group.Go(func() (err error) {
 					*b, err = r.block(sec)
@@ -126,7 +132,7 @@ func (r *report) html() (_ []byte, err error) {
 	}
 	hash := sha256.Sum256([]byte(pageJS))
 	var out bytes.Buffer
-	err = page.Template(pageHTML).Execute(&out, map[string]any{
+	err = layout.Execute(&out, map[string]any{
 		"Benchmark": r.study.BenchmarkInfo, "Title": r.study.Title(), "Opening": opening, "Method": analysis.Method, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
 		"Style": template.CSS(page.Style), "Script": template.JS(pageJS), "ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
 	})
