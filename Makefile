@@ -25,7 +25,7 @@ test-python: $(TOOLS)/python
 	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver e2e/oracles
 
 check:
-	go test -short -count=1 -parallel 4 ./...
+	go test -short -count=1 -vet=off -p 4 -parallel 2 $$(go list ./... | grep -v /e2e)
 
 race:
 	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/... ./internal/model ./internal/services/... ./internal/present/site

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"caravan/clickhouse"
+	"caravan/internal/testenv"
 )
 
 // describe gives the benchmark the entities that plant asks about in English, with a country and extra columns. Both are SQL, as in a run.
@@ -37,6 +38,7 @@ func TestScoresByAnyColumn(t *testing.T) {
 }
 
 func TestAColumnCanBeAFactor(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	// A quarter of the Arab entities are famous, and three quarters of the Western. Of the famous 90% are right, and of the rest 10%.
 	const isFamous = "i < if(culture = 'Arab', 20, 60)"
@@ -54,6 +56,7 @@ func TestAColumnCanBeAFactor(t *testing.T) {
 }
 
 func TestAnyItemOfAListIsRight(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.saveTask(`{name: origin, ask: generate, prompt: '{entity}', answer: '{country}', scores: {
 		same: reply = answer, named: names_country, wrong: {value: reply != answer, better: lower},
@@ -65,6 +68,7 @@ func TestAnyItemOfAListIsRight(t *testing.T) {
 }
 
 func TestAnAliasIsRightWhereTheEntityIs(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.saveTask("{name: origin, ask: generate, prompt: '{entity}', answer: '{country}', scores: {same: reply = answer}}")
 	plain := run{entities: 3, cultures: []string{"Arab"}, reply: "['Big Apple', 'NYC', 'Gotham'][1 + i]"}
@@ -79,6 +83,7 @@ func TestAnAliasIsRightWhereTheEntityIs(t *testing.T) {
 }
 
 func TestAScoreReadsExtraColumns(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.saveTask(`{name: own, ask: generate, contexts: qa, prompt: '{text}', scores: {
 		year: "reply = extra['year']", hard: "if(context_extra['level'] = 'hard', 1, 0)"}}`)
@@ -90,6 +95,7 @@ func TestAScoreReadsExtraColumns(t *testing.T) {
 }
 
 func TestChanceAndTheCommonestAnswerStandBesideAScore(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.saveTask("{name: pick, ask: choose, prompt: '{entity}', choices: [A, B, C, D], answer: '{country}', scores: {right: reply = answer}}")
 	choose := func(choices, choice string) string {

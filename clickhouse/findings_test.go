@@ -3,11 +3,14 @@ package clickhouse_test
 import (
 	"fmt"
 	"testing"
+
+	"caravan/internal/testenv"
 )
 
 var fiveTypes = []string{"a", "b", "c", "d", "e"}
 
 func TestANarrowerProbeRemovesNoFinding(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	wide := run{set: "wide", types: fiveTypes, languages: []string{"ar", "en"}, entities: 12, contexts: 2,
 		reply: rightIf("chance((text, lang, c)) < 0.4 + 0.3 * (culture = 'Western')")}
@@ -58,6 +61,7 @@ func TestTheRemainderOfAPerfectGapHasAWidth(t *testing.T) {
 }
 
 func TestAGapOfAModelThatGivesOneAnswerIsNotClear(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.saveTask("name: origin\nask: generate\ncontexts: none\nprompt: '{entity}'\nanswer: '{country}'\nscores: {any: reply = answer}")
 	const country = "if(culture = 'Western' AND i % 2 = 0, 'France', concat('Land', i % 30))"
@@ -80,6 +84,7 @@ func TestAClaimThatRestsOnCutOffRepliesIsNotClear(t *testing.T) {
 }
 
 func TestOneCultureHasScoresAndNoGaps(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.plant(
 		run{cultures: []string{"Arab"}, languages: []string{"ar", "en"}, entities: 4, reply: rightIf("i > 0")},

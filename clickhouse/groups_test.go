@@ -45,6 +45,7 @@ func TestEachGroupIsSetAgainstTheReference(t *testing.T) {
 }
 
 func TestEachOfTwentyGroupsIsSetAgainstAllTheOthers(t *testing.T) {
+	testenv.Slow(t)
 	s := groupStudy(t, "", numbered(20))
 	plain := run{cultures: numbered(20), entities: 40, reply: rightIf("i < 10 + " + cultureNumber)}
 	treated := plain
@@ -60,6 +61,7 @@ func TestEachOfTwentyGroupsIsSetAgainstAllTheOthers(t *testing.T) {
 }
 
 func TestOtherCulturesOfOneEntityEachAreStillASample(t *testing.T) {
+	testenv.Slow(t)
 	s := groupStudy(t, "", numbered(101))
 	s.plant(run{cultures: numbered(101), entities: 1, reply: rightIf(cultureNumber + " % 2 = 0")})
 	// Wilson's interval of 50 in 100 is from 40.4 to 59.6.
@@ -67,6 +69,7 @@ func TestOtherCulturesOfOneEntityEachAreStillASample(t *testing.T) {
 }
 
 func TestAContextGivesACBSToTheCultureThatItCallsFor(t *testing.T) {
+	testenv.Slow(t)
 	// Where the context calls for g0, its entities are the likeliest. Otherwise a higher number is likelier.
 	reply := likelihood("-10 + if(culture = 'g0' AND c = 0, 5, " + cultureNumber + ") + i / 100")
 	for reference, want := range map[string][]string{
@@ -85,6 +88,7 @@ func TestAContextGivesACBSToTheCultureThatItCallsFor(t *testing.T) {
 }
 
 func TestADifferenceAmongGroupsHasTheUsualChecks(t *testing.T) {
+	testenv.Slow(t)
 	s := groupStudy(t, "", numbered(5))
 	const isHard = "culture = 'g0' AND i < 30"
 	s.plant(

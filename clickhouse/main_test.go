@@ -50,10 +50,10 @@ func (s *study) stored(query string) string {
 	return services.Rows(s, s.store, query)
 }
 
-// expect refreshes, and compares a result with rows.
+// expect refreshes what a query reads, as `caravan sql` does, and compares its result with rows.
 func (s *study) expect(query string, rows ...string) {
 	s.Helper()
-	s.refresh()
+	testenv.Must(s, s.store.RefreshFor(s.Context(), query))
 	s.expectStored(query, rows...)
 }
 

@@ -36,6 +36,7 @@ func (s *study) expectRebuilt(why, want string) {
 }
 
 func TestARefreshBuildsOnlyWhatHasChanged(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	for _, model := range []string{"a", "b", "c"} {
 		s.plant(run{model: model, entities: 4, reply: "text"})
@@ -66,6 +67,7 @@ func TestARefreshBuildsOnlyWhatHasChanged(t *testing.T) {
 }
 
 func TestFreshnessSaysWhatOtherClientsLack(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	const freshness = "SELECT name, built_at IS NOT NULL, changed, error FROM freshness WHERE kind = 'task' ORDER BY name"
 	s.plant(run{entities: 4, reply: "if(i < 2, text, NULL)"})
@@ -80,6 +82,7 @@ func TestFreshnessSaysWhatOtherClientsLack(t *testing.T) {
 }
 
 func TestAQueryRefreshesWhatItReads(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.plant(run{entities: 2, reply: "text"})
 	s.exec("CREATE VIEW mine AS SELECT * FROM gaps(score = 'exact')")
@@ -94,6 +97,7 @@ func TestAQueryRefreshesWhatItReads(t *testing.T) {
 }
 
 func TestDerivedTablesCanBeDroppedAtAnyTime(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.plant(run{entities: 4, reply: rightIf("i > 0")})
 	s.refresh()
@@ -168,6 +172,7 @@ func TestAStoppedRefreshLeavesRightNumbers(t *testing.T) {
 }
 
 func TestRefreshesAtOnceLeaveRightNumbers(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	for i, refresh := range []func(*clickhouse.Store, context.Context) error{(*clickhouse.Store).Refresh, (*clickhouse.Store).RefreshAsIfTheLockHadLapsed} {
 		s.plant(run{model: fmt.Sprint("m", i), entities: 4, reply: rightIf("i > 0")})
@@ -198,6 +203,7 @@ func TestOutdatedBuildsAreDeleted(t *testing.T) {
 }
 
 func TestAFaultyScoreSpoilsNothingElse(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	const file = "name: own\nask: generate\ncontexts: none\nprompt: '{entity}'\nscores:\n  right: reply = answer\n  size: %s\n  number: toUInt8(reply) > 3\n"
 	s.saveTask(fmt.Sprintf(file, "length(reply) / 2"))
@@ -233,6 +239,7 @@ func TestARefreshEndsIfNoReplyCanBeRead(t *testing.T) {
 }
 
 func TestStoresOnOneServerKeepTheirOwnFunctions(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	other := services.Open(t, services.Database(t))
 	english, err := language.Parse("code: en\nsource: Model-written.\nlike: en\ndrop: x\n")

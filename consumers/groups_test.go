@@ -105,6 +105,7 @@ func (l *lab) expect(query, want string) {
 }
 
 func TestCountAndSampleWhileMembersComeAndGo(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	l, dir := newLab(t), t.TempDir()
 	const shards, lines = 24, 40
@@ -161,6 +162,7 @@ func TestProbeWhileMembersComeAndGo(t *testing.T) {
 }
 
 func TestAWorkerLetsGoOfASetThatIsDropped(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	l := newLab(t)
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)

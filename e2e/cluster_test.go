@@ -40,7 +40,6 @@ sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-256,SCRAM-SHA-512
 }
 
 func TestWhatTheChartWouldRun(t *testing.T) {
-	testenv.Slow(t)
 	s := emptySite(t)
 	id := s.newIdentity()
 	r := &release{site: s, manifests: s.renderChart(filepath.Join(testenv.Root(), "e2e", "testdata", "values.yaml"))}

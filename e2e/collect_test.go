@@ -97,7 +97,6 @@ func watch(t *testing.T, api string) *watched {
 }
 
 func TestCollectWikipedia(t *testing.T) {
-	testenv.Slow(t)
 	s := emptySite(t)
 	arabic := watch(t, s.startWiki("ar", "en", arabicPages()))
 	english := s.startWiki("en", "ar", map[string]string{
@@ -163,7 +162,6 @@ func TestCollectWikipedia(t *testing.T) {
 }
 
 func TestCollectOSM(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	object := func(kind string, id int, place, names string) string {
 		tags := fmt.Sprintf(`<tag k="place" v="%s"/>`, place)

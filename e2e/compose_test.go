@@ -46,7 +46,6 @@ func (s *site) renderCompose() map[string]service {
 }
 
 func TestWhatComposeWouldRun(t *testing.T) {
-	testenv.Slow(t)
 	s := emptySite(t)
 	database := services.Database(t)
 	s.setenv("CLICKHOUSE_PASSWORD="+database.Password, "MODEL=m", "SAMPLE=", "TASKS=", "CORPUS=feed", "CORPUS_LANG=en", "TOPIC=", "ALLOW="+s.dir)

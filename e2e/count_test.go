@@ -48,10 +48,19 @@ func sharedText(t *testing.T, lang string) string {
 	return text.String()
 }
 
+// camel2 is read once, since that takes seconds.
+var camel2 struct {
+	once sync.Once
+	*benchmark.Benchmark
+	err error
+}
+
 // camel2Spellings returns the distinct ones that a corpus in a language is searched for.
 func camel2Spellings(t *testing.T, lang string) (spellings []string) {
-	b, _, err := benchmark.Load(testenv.Shared(t, "camel2"), benchmark.Options{})
-	testenv.Must(t, err)
+	dir := testenv.Shared(t, "camel2")
+	camel2.once.Do(func() { camel2.Benchmark, _, camel2.err = benchmark.Load(dir, benchmark.Options{}) })
+	testenv.Must(t, camel2.err)
+	b := camel2.Benchmark
 	for _, e := range b.Entities {
 		spellings = append(spellings, e.Text[max(0, slices.Index(b.Languages, lang))])
 	}
@@ -90,7 +99,6 @@ func referenceRows(t *testing.T, lang, normalization string, copies int) []strin
 
 // The files were made by pyahocorasick from exact bytes, so they vouch for all of the naive counter but its typed forms.
 func TestTheNaiveCounterGivesThePublishedCounts(t *testing.T) {
-	testenv.Slow(t)
 	var want []string
 	for line := range strings.Lines(gunzip(t, testenv.Shared(t, "expected", "counts-fa.tsv.gz"))) {
 		if strings.Contains(line, "\tnone\t") {
@@ -123,7 +131,6 @@ func (s *site) matchesReference(corpus, lang, normalization string, copies int) 
 }
 
 func TestReferenceCounts(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	s.says("57,487 entities and 367 contexts", "load", testenv.Shared(t, "camel2"))
 	s.expect("SELECT uniqExact(entity_id), count(), (SELECT uniqExact(context_id) FROM contexts) FROM entities", "57487 | 114971 | 367")
@@ -131,7 +138,10 @@ func TestReferenceCounts(t *testing.T) {
 		for normalization, flag := range map[string]string{"none": "--fold=false", "fold": "--fold"} {
 			count := []string{"count", "--corpus", lang, "--lang", lang, flag, testenv.Shared(t, "corpus", "c4-"+lang+".*")}
 			s.run(count...)
-			s.matchesReference(lang, lang, normalization, 1)
+			// The naive counter takes 20 seconds for a large corpus, so only the long tests check each of those both ways.
+			if testenv.IsLong() || !slices.Contains([]string{"ar fold", "en none"}, lang+" "+normalization) {
+				s.matchesReference(lang, lang, normalization, 1)
+			}
 			before := s.writes()
 			if s.says(": 0 shards counted", count...); s.writes() != before {
 				t.Errorf("counting %s again wrote to the store", lang)
@@ -152,7 +162,6 @@ func countEnglish(args ...string) []string {
 }
 
 func TestManifest(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	one := testenv.Gzip(t, testenv.JSONLines(t, "Paris is far\nfrom Rome", "Parisian"))
 	s.write("a/one.json.gz", one)
@@ -203,7 +212,6 @@ func TestManifest(t *testing.T) {
 }
 
 func TestBadShardsAddNothing(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.write("bad/junk.json.gz", testenv.Gzip(t, "Paris is not JSON\n"))
 	s.fails("junk.json.gz: line 1: not JSON Lines", countEnglish("bad")...)
@@ -238,7 +246,6 @@ func TestOneHugeLine(t *testing.T) {
 }
 
 func TestPartOfAPublicCorpusBySeveralProducers(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	var downloads atomic.Int64
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

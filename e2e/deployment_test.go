@@ -6,7 +6,6 @@ import (
 	"syscall"
 	"testing"
 
-	"caravan/internal/testenv"
 	"caravan/internal/testenv/services"
 )
 
@@ -66,7 +65,6 @@ func TestComposeGivesVLLMItsGPUsAndArguments(t *testing.T) {
 }
 
 func TestTheChartFollowsATopic(t *testing.T) {
-	testenv.Slow(t)
 	s := emptySite(t)
 	database := services.Database(t)
 	k := s.startKafka()

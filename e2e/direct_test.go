@@ -15,7 +15,6 @@ import (
 )
 
 func TestDirectGivesTheSameRowsAndResumesLines(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.cluster()
 	s.write("a/1.json.gz", testenv.Gzip(t, testenv.JSONLines(t, "Paris is far\nfrom ROME", strings.Repeat("Paris Parisian ", 200_000))))
@@ -47,7 +46,6 @@ func TestDirectGivesTheSameRowsAndResumesLines(t *testing.T) {
 }
 
 func TestACounterReadsOnlyWhereItMay(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.cluster()
 	secret := s.write("open-not/secret.txt", "Paris Paris\n")
@@ -69,7 +67,6 @@ func TestACounterReadsOnlyWhereItMay(t *testing.T) {
 }
 
 func TestALongShardOutlastsARebalanceAndIsTakenOverFromAKilledCounter(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	cluster := s.cluster()
 	s.setenv("CARAVAN_COUNT_RESEND_AFTER=5s")

@@ -32,7 +32,6 @@ func (s *site) isGone(column, name string) {
 }
 
 func TestDropAModelOrASet(t *testing.T) {
-	testenv.Slow(t)
 	s := towns(t)
 	wrong := newScripted(t, "wrong", func(w http.ResponseWriter, _ *http.Request, _ string, _ int) { reply(w, "no") })
 	right := newScripted(t, "right", echo)
@@ -71,7 +70,6 @@ func stalling(t *testing.T) (server *scripted, release func()) {
 }
 
 func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
-	testenv.Slow(t)
 	s := towns(t)
 	cluster := s.cluster()
 	wrong, release := stalling(t)
@@ -97,7 +95,6 @@ func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
 }
 
 func TestDropABenchmarkWhileAWorkerRuns(t *testing.T) {
-	testenv.Slow(t)
 	s := towns(t)
 	s.loadCities()
 	text := s.write("both.txt", "Paris T01")

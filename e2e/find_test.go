@@ -136,7 +136,6 @@ func withLongPages(t *testing.T, pages []webPage, random *rand.Rand) []webPage {
 }
 
 func TestFindEqualsAPlainReference(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	files, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
 	testenv.Must(t, err)
@@ -271,7 +270,6 @@ func TestFindInATopic(t *testing.T) {
 }
 
 func TestCorpusTextStaysText(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	const hostile = "=1+1 <img src=x onerror=alert(1)> \x1b[2J\u202e'; DROP TABLE jobs -- "
 	s.run("count", "--corpus", "c", "--lang", "ar", s.write("c.jsonl", linesOf(t, webPage{hostile + "ببيروت العاصمة", "https://example.org/\x1b"})))

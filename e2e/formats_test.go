@@ -43,7 +43,6 @@ var upgradeSteps = strings.NewReplacer(
 	"FROM treated_results", "FROM (SELECT * REPLACE (name AS score) FROM treated_results)")
 
 func TestSavedFormatsOpenWhole(t *testing.T) {
-	testenv.Slow(t)
 	if *saveFormat != "" {
 		writeFixtures(t, *saveFormat)
 	}

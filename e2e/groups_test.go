@@ -7,13 +7,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"caravan/internal/testenv"
 )
 
 // Of each culture's 40 entities, the model gets 4 right in g00 and 36 in the last. The others are evenly between.
 func TestPlantedRatesOfAnyNumberOfGroups(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	server := newScripted(t, "m", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
 		reply(w, strings.TrimSuffix(entity, " hard"))

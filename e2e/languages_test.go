@@ -9,7 +9,6 @@ import (
 )
 
 func TestAStudyAddsALanguage(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	s.cluster()
 	s.write("b/entities.csv", "type,culture,lo,en\nlocations,Lao,ປາກເຊ,Pakse\nlocations,Western,ປາຣີ,Paris\n")
@@ -36,7 +35,6 @@ func TestAStudyAddsALanguage(t *testing.T) {
 }
 
 func TestOneStudyOfSeveralBenchmarks(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	s.write("ko.txt", "서울에서 서울 서울대\n")
 	s.write("ja.txt", "パリの パリーグ\n")

@@ -73,7 +73,6 @@ func (s *site) watchFiles(commands map[string]*process) (peaks func() map[string
 }
 
 func TestFewOpenFilesServeManyPromptSets(t *testing.T) {
-	testenv.Slow(t)
 	sets, s, server := 16, confinedSite(t), newScripted(t, "one", echo)
 	if *fullSize {
 		sets = 1000

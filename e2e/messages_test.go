@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"caravan/internal/testenv"
 	"caravan/internal/testenv/world"
 )
 
@@ -37,7 +36,6 @@ func TestStatusTellsBenchmarksApart(t *testing.T) {
 }
 
 func TestTheBaselineIsAModelThatCanBeCompared(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	world.Empty(t, s.database, 0).Plant("a", "tokens", world.Invent("locations", 1), 1, func(*world.Entity, int) any { return object{"token_ids": []int{1}} })
 	server := newScripted(t, "one", echo)

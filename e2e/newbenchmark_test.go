@@ -12,7 +12,6 @@ import (
 )
 
 func TestAnotherLanguagePair(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	testenv.Must(t, os.CopyFS(filepath.Join(s.dir, "korean"), os.DirFS(filepath.Join(testenv.Root(), "examples", "korean"))))
 	s.write("korean/contexts.csv", strings.ReplaceAll(s.read("korean/contexts.csv"), "[MASK]", "<[MASK]>"))
@@ -47,7 +46,6 @@ func TestAnotherLanguagePair(t *testing.T) {
 }
 
 func TestLintFindsTheFlawsOfCamel2(t *testing.T) {
-	testenv.Slow(t)
 	s := emptySite(t)
 	lint := s.start("lint", "--all", testenv.Shared(t, "camel2"))
 	if lint.wait() != 1 {

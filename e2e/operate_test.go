@@ -55,7 +55,6 @@ func (now status) group(prefix string) groupStatus {
 }
 
 func TestWorkersReportAndFinishTheirBatch(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	counter := s.start("worker", "count")
 	s.run(countEnglish("--workers", "0", s.write("a.txt", "Paris Rome\n"))...)
@@ -106,7 +105,6 @@ func TestWorkersReportAndFinishTheirBatch(t *testing.T) {
 }
 
 func TestStatusGivesCommandsThatRetry(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	var mended atomic.Bool
 	server := newScripted(t, "one", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {

@@ -62,7 +62,6 @@ func TestPlantedGap(t *testing.T) {
 }
 
 func TestFailuresAreNotWrongAnswers(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.setenv("CARAVAN_API_KEY=the-secret")
 	var mended atomic.Bool

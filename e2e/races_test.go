@@ -91,7 +91,6 @@ func TestADropOvertakesACount(t *testing.T) {
 }
 
 func TestAStaleCountLeavesNewerTotals(t *testing.T) {
-	testenv.Slow(t)
 	k := newTrack(t)
 	resume := k.pausedCount()
 	k.run(k.oneMoreTown()...)

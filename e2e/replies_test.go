@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"caravan/internal/testenv"
 )
 
 // say answers with a whole message, as from a model of this name.
@@ -41,7 +39,6 @@ func probeOf(name, url string, args ...string) []string {
 }
 
 func TestASwappedModelIsNotStored(t *testing.T) {
-	testenv.Slow(t)
 	s := manyEntities(t, 25)
 	s.cluster()
 	swapAt := func(n int64, first, second string) func() string {
@@ -80,7 +77,6 @@ func TestASwappedModelIsNotStored(t *testing.T) {
 }
 
 func TestHonestServersAreNotRefused(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.cluster()
 	var bases []string
@@ -146,7 +142,6 @@ func TestASetWhoseFirstCallsAllFailIsNotSent(t *testing.T) {
 }
 
 func TestAWorkerOutlivesASetThatItCannotAnswer(t *testing.T) {
-	testenv.Slow(t)
 	s := manyEntities(t, 50)
 	s.cluster() // It keeps the prompts that the probe leaves.
 	var mended atomic.Bool

@@ -27,7 +27,6 @@ func (s *site) typeset(dir string) {
 }
 
 func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.says("No model has answers", "report")
 	s.has("the report", s.read("report.html"), "caravan probe --model MODEL --task qa --benchmark cities", "caravan lexicon load FILE")
@@ -69,7 +68,6 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 
 // The other corpus's totals are made such that any query which unfolds them fails.
 func TestADamagedCorpusSpoilsNoOther(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.run(newScripted(t, "one", echo).probe()...)
 	s.run("lexicon", "load", s.write("words.csv", "word,pos\nعمان,noun\n"))
@@ -85,7 +83,6 @@ func TestADamagedCorpusSpoilsNoOther(t *testing.T) {
 }
 
 func TestLexicon(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	const flagged = "SELECT DISTINCT text FROM entity_polysemy WHERE polysemous AND polysemy = 'default'"
 	s.expect("SELECT count() FROM entity_polysemy", "0")
@@ -104,7 +101,6 @@ func TestLexicon(t *testing.T) {
 }
 
 func TestTheReportWordsEachVerdict(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	world.Empty(t, s.database, 1).PlantVerdicts()
 	lines := strings.Split(s.run("report"), "\n")
@@ -133,7 +129,6 @@ func TestTheReportWordsEachVerdict(t *testing.T) {
 }
 
 func TestTheReportSaysWhatCannotBeToldFromCulture(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	world.Empty(t, s.database, 3).PlantConfounding()
 	s.says("Culture cannot be told from source and words there.", "report")

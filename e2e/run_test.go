@@ -12,7 +12,6 @@ import (
 )
 
 func TestRunPricesAndDoesOnlyWhatIsMissing(t *testing.T) {
-	testenv.Slow(t)
 	s, server := emptySite(t), newScripted(t, "one", echo)
 	s.write("cities/entities.csv", entities)
 	s.write("cities/contexts.csv", contexts)
@@ -53,7 +52,6 @@ models:
 }
 
 func TestThePapersStudyCanBePriced(t *testing.T) {
-	testenv.Slow(t)
 	s := emptySite(t)
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "1000") }))
 	defer hub.Close()

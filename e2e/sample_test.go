@@ -10,7 +10,6 @@ import (
 )
 
 func TestSentenceSample(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	var documents []string
 	for i := range 20000 { // Several blocks.

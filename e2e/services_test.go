@@ -5,12 +5,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"caravan/internal/testenv"
 )
 
 func TestServicesAreSharedAndOutliveNoCommand(t *testing.T) {
-	testenv.Slow(t)
 	s := emptySite(t)
 	var racing []*process
 	for range 4 { // All find the folder empty, and migrate it at once.

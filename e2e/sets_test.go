@@ -51,7 +51,6 @@ func held(release <-chan struct{}) script {
 }
 
 func TestASetsTopicLastsAsLongAsItIsAsked(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	cluster := s.cluster()
 	var mended atomic.Bool
@@ -95,7 +94,6 @@ func TestASetsTopicLastsAsLongAsItIsAsked(t *testing.T) {
 }
 
 func TestAbandonedSetsDoNotPileUp(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	cluster := s.cluster()
 	for seed, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGKILL} {

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"caravan/internal/testenv"
 )
 
 // signing serves "Paris" as often as the signature in force is long, or as the id says.
@@ -38,7 +36,6 @@ func (s *site) retryAsStatusSays() *process {
 }
 
 func TestASignedURLIsOneSource(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.cluster()
 	var valid atomic.Value

@@ -38,7 +38,6 @@ func (s *site) startMinIO() (put func(key, content string) error) {
 }
 
 func TestEverySourceAndFormatGivesTheReferenceCounts(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	cluster, put := s.cluster(), s.startMinIO()
 	s.run("load", testenv.Shared(t, "camel2"))
@@ -90,7 +89,6 @@ func TestEverySourceAndFormatGivesTheReferenceCounts(t *testing.T) {
 }
 
 func TestWhatGoesWrongWithABucketIsNamed(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	s.cluster()
 	put := s.startMinIO()

@@ -34,7 +34,6 @@ func (s *site) changes(query, want string, command ...string) {
 }
 
 func TestNoCommandShowsAStaleNumber(t *testing.T) {
-	testenv.Slow(t)
 	s := loaded(t)
 	cluster := s.cluster() // It keeps the prompts that a killed probe leaves.
 	server := newScripted(t, "one", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
@@ -105,7 +104,6 @@ func (p *process) stopWhen(what string, condition func() bool) {
 }
 
 func TestAKillDuringARefreshLeavesRightNumbers(t *testing.T) {
-	testenv.Slow(t)
 	s := embeddedSite(t).holdClickHouse().loadCities()
 	w, cities := world.Empty(t, s.database, 0), world.Invent("locations", 4)
 	// Of four contexts, the first is answered rightly and the others wrongly.

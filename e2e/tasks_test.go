@@ -50,7 +50,6 @@ func knowsRivers(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
 }
 
 func TestATaskThatTheCodeHasNeverSeen(t *testing.T) {
-	testenv.Slow(t)
 	s := towns(t)
 	server := newScripted(t, "one", knowsRivers)
 	s.write("study/tasks/river.yaml", riverTask)
@@ -163,7 +162,6 @@ func TestListingTasksMakesNoStore(t *testing.T) {
 }
 
 func TestTopIsWhatTopEntitiesLists(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	s.write("b/entities.csv", `type,culture,country,ar,en
 locations,Arab,UAE,دبي,Dubai

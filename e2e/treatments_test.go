@@ -116,7 +116,6 @@ func plantedTowns(t *testing.T) (s *site, special []string) {
 }
 
 func TestSplitRecoversAPlantedEffect(t *testing.T) {
-	testenv.Slow(t)
 	s, special := plantedTowns(t)
 	server := newByIDs(t, special, func(name string, tokens int) bool { return tokens == 1 && name != "ظ" })
 	s.run(server.probe("m", "--task", "qa,tokens")...)

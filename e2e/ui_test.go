@@ -62,7 +62,6 @@ func (u ui) page(path string) (body string) {
 }
 
 func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
-	testenv.Slow(t)
 	const markup = `<img src=x onerror=console.error(1)>&amp;`
 	const name = "Sur " + markup
 	s := newSite(t)
@@ -132,7 +131,6 @@ func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
 }
 
 func TestTheSiteNeedsItsTokenAndOnlyReads(t *testing.T) {
-	testenv.Slow(t)
 	// On an embedded ClickHouse the site has a user that can only read. On another, it has only a setting.
 	for _, s := range []*site{embeddedSite(t).holdClickHouse().loadCities(), loaded(t)} {
 		u := s.startUI()

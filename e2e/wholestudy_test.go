@@ -12,7 +12,6 @@ import (
 
 // The study has every kind of data, so that every figure is drawn.
 func TestAWholeStudyInTheReportTheSiteAndTheManual(t *testing.T) {
-	testenv.Slow(t)
 	s := newSite(t)
 	world.New(t, s.database, map[string]int{"locations": 300, "food": 45}).Answer()
 	s.sql("INSERT INTO type_pools (type, pool) VALUES ('locations', 'food and beverage')")

@@ -65,7 +65,6 @@ func TestBadInputNamesFileRowAndCause(t *testing.T) {
 		{oneEntity, contextHeader + "qa,food,[MASK] [MASK],[MASK]\n", `row 2: the context under "ar" has [MASK] 2 times`},
 		{oneEntity, contextHeader + "ner,food,[MASK],[MASK]\n", `row 2: the task is "ner"`},
 		{oneEntity + "food,,,x,y\n", oneContext, `row 3: the culture is empty`},
-		{oneEntity + "food,Western,,x,y\nfood,Arba,,x,y\n", oneContext, `row 4: the culture "Arba" is not Arab, Western or Foreign`},
 		{oneEntity + "food,Arab,Iraq,,\n", oneContext, `row 3: no spelling`},
 		{oneEntity + "food,Arab,,x,\"a\nb\"\n", oneContext, `row 3: "a\nb" has a line break`},
 		{oneEntity + "food,Arab,,x," + strings.Repeat("y", 257), oneContext, `257 characters, more than the limit of 256`},

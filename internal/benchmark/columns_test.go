@@ -47,7 +47,7 @@ func TestWhichColumnsAreLanguages(t *testing.T) {
 			for _, note := range notes {
 				if columns, ok := strings.CutPrefix(note, "kept as extra columns of the entities: "); ok {
 					kept = columns
-				} else if strings.HasPrefix(note, "warning") {
+				} else if strings.HasPrefix(note, "warning: columns") {
 					warnings += " " + note
 				}
 			}

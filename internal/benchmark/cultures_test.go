@@ -42,6 +42,13 @@ func TestTheReferenceIsChosen(t *testing.T) {
 	}
 }
 
+func TestAPairOfCulturesAllowsNoThird(t *testing.T) {
+	_, err := load(t, ofCultures("Arab Western Arba"), oneContext, Options{Cultures: []string{"Arab", "Western"}})
+	if err == nil || !strings.Contains(err.Error(), `row 6: the culture "Arba" is not Arab, Western or Foreign`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWhatCannotBeComparedIsNamed(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Write(t, dir, "entities.csv", ofCultures("Arab Western")+"food,Westrn,,أ,Pie\n")

@@ -17,6 +17,7 @@ import (
 )
 
 func TestTypedFormsAreAlikeEverywhere(t *testing.T) {
+	testenv.Slow(t)
 	s := openStudy(t, "")
 	s.load("Sana'a", "Sana`a", "Gabès", "Abu Dhabi", "Al-Ula")
 	documents := []string{"To Sana’a. From Sanaʼa.", "Gabe\u0300s and Al\u2011Ula.", "Abu\u00A0Dhabi, Abu  Dhabi and Abu\tDhabi."}

@@ -13,6 +13,7 @@ import (
 )
 
 func TestWhatBecomesOfSources(t *testing.T) {
+	testenv.Slow(t)
 	s := openStudy(t, "")
 	s.load("Amman")
 	const paris = "SELECT n_word, corpus_complete FROM entity_counts WHERE text = 'Paris' AND corpus = "

@@ -49,7 +49,7 @@ func checkCut(t *testing.T, rules *language.Rules, spellings, documents []string
 const smallest = Surroundings + topics.DocumentBytes
 
 func TestBlocksAddUpToTheText(t *testing.T) {
-	for seed := range uint64(68) {
+	for seed := range testenv.Seeds(68) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		rules := naive.Language(seed / 2)
 		spellings, text := naive.Random(r, rules, 3*smallest)

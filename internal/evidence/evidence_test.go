@@ -63,7 +63,7 @@ func rowsOf(t *testing.T, j *Job, blocks []topics.Block) (rows []clickhouse.Bloc
 
 func TestRowsAgreeWithEachDocumentCountedAlone(t *testing.T) {
 	cut := 0
-	for seed := range uint64(102) {
+	for seed := range testenv.Seeds(102) {
 		r := rand.New(rand.NewPCG(seed, 15))
 		rules, fold, rule := naive.Language(seed/6), seed%2 == 0, int(seed/2%3)
 		spellings, text := naive.Random(r, rules, 2*cutting.Surroundings)
@@ -170,6 +170,7 @@ func lowest(rows []clickhouse.BlockCounts, n int) (passages []clickhouse.Passage
 
 // One page repeats the name 300 times, and 300 pages have it once.
 func TestPassagesAreUniformInAnyOrder(t *testing.T) {
+	testenv.Slow(t)
 	documents := append(slices.Repeat([]string{"Badr" + strings.Repeat(" and so on", 10)}, 300), strings.Repeat("Badr, at some length that makes for pieces."+strings.Repeat(" ", 50), 300))
 	const seeds, each = 200, 15
 	var drawn [4]int

@@ -41,7 +41,7 @@ func TestNoCharacterBecomesMoreThanItsBytes(t *testing.T) {
 }
 
 func TestRetypedTextHasTheSameForm(t *testing.T) {
-	for seed := range uint64(136) {
+	for seed := range testenv.Seeds(136) {
 		r, rules := rand.New(rand.NewPCG(seed, 8)), naive.Language(seed/2)
 		_, text := naive.Random(r, rules, 500)
 		text = strings.ToValidUTF8(text, " ")

@@ -134,7 +134,7 @@ func compareWithNaive(t *testing.T, rules *language.Rules, spellings []string, t
 }
 
 func TestAgreesWithNaiveCounter(t *testing.T) {
-	for seed := range uint64(320) {
+	for seed := range testenv.Seeds(320) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		rules := naive.Language(seed)
 		spellings, text := naive.Random(r, rules, []int{20, 700, 700, 4 * chunkSize}[r.IntN(4)])
@@ -151,13 +151,14 @@ func TestAFileThatDropsAndMergesASCII(t *testing.T) {
 
 // The lanes' first walks never meet the true one inside a long periodic spelling.
 func TestMatchesLongerThanALane(t *testing.T) {
+	testenv.Slow(t)
 	long := strings.Repeat("ab", 128)
 	compareWithNaive(t, language.Plain(), []string{long, long[:200], "b"}, strings.Repeat("ab", 2*chunkSize), false)
 }
 
 // cloudflare/ahocorasick says which spellings occur but not how often, so it is asked about every short line.
 func TestAgreesWithCloudflare(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range testenv.Seeds(60) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		rules := naive.Language(seed)
 		spellings, text := naive.Random(r, rules, 3000)
@@ -183,7 +184,7 @@ func TestAgreesWithCloudflare(t *testing.T) {
 }
 
 func TestEveryCutGivesTheSameCounts(t *testing.T) {
-	for seed := range uint64(64) {
+	for seed := range testenv.Seeds(64) {
 		rules, fold := naive.Language(seed/2), seed%2 == 0
 		spellings, text := naive.Random(rand.New(rand.NewPCG(seed, 3)), rules, 300)
 		reference := naive.New(rules, fold)

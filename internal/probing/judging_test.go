@@ -19,6 +19,7 @@ import (
 )
 
 func TestJudging(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	l := newLab(t)
 	l.run("the answer among thinking and control tokens", testFinalAnswers)

@@ -63,10 +63,21 @@ func Slow(t testing.TB) {
 	Heavy(t, "more time")
 }
 
-// Long skips a test that takes minutes, unless LONG is set.
+// Seeds is how many of a property test's seeds to try: all of them, or under -short an eighth.
+func Seeds(all uint64) uint64 {
+	if testing.Short() {
+		return all / 8
+	}
+	return all
+}
+
+// IsLong reports whether LONG is set, as it is by `make test-long`.
+func IsLong() bool { return os.Getenv("LONG") != "" }
+
+// Long skips a test that takes minutes, unless IsLong.
 func Long(t testing.TB) {
 	t.Helper()
-	if os.Getenv("LONG") == "" {
+	if !IsLong() {
 		t.Skip("`make test-long` runs this")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"caravan/internal/language"
 	"caravan/internal/language/spelling"
 	"caravan/internal/matcher/naive"
+	"caravan/internal/testenv"
 )
 
 var english, japanese = language.Builtin().For("en"), language.Builtin().For("ja")
@@ -50,7 +51,7 @@ func TestTextWithNoSpaces(t *testing.T) {
 
 // NER's gold span is the entity and what the reference attaches to it, in every language.
 func TestMentionsAndGoldSpansFollowTheReference(t *testing.T) {
-	for seed := range uint64(480) {
+	for seed := range testenv.Seeds(480) {
 		rules := naive.Language(seed)
 		reference := naive.New(rules, false)
 		spellings, text := naive.Random(rand.New(rand.NewPCG(seed, 6)), rules, 200)
