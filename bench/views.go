@@ -17,7 +17,7 @@ var (
 	viewParameter   = regexp.MustCompile(`\{(\w+):\w+\}`)
 	parameterValues = map[string]string{
 		"score": "'exact'", "rule": "'word'", "normalization": "'none'", "overlap_normalization": "'fold'", "polysemy": "'default'",
-		"top": "100", "baseline": "'causal-0'", "aggregate": "'mean_logprob'",
+		"top": "100", "column": "'country'", "baseline": "'causal-0'", "aggregate": "'mean_logprob'",
 	}
 	reportArguments = []string{"report", "--out", filepath.Join(os.TempDir(), "caravan-bench-report.html")}
 )

@@ -49,6 +49,7 @@ func TestOldestClickHouse(t *testing.T) {
 	w.Answer()
 	plantEveryComparison(w)
 	s.useEveryCommand(w.Entities[0])
+	s.studyManyGroups()
 	old.replay(sent.take())
 	s.compareViews(old)
 
@@ -111,6 +112,23 @@ func (s *site) useEveryCommand(e *world.Entity) {
 	for _, path := range []string{"/", "/progress", "/entities?q=" + url.QueryEscape(e.Text), "/entity?id=" + e.ID, "/answers?model=large&task=qa", "/sql?q=SELECT+1"} {
 		u.page(path)
 	}
+}
+
+// studyManyGroups adds a benchmark of four cultures, with lists, aliases and a factor.
+func (s *site) studyManyGroups() {
+	table := "type,culture,country,en,aliases_en,views\n"
+	for i := range 80 {
+		table += fmt.Sprintf(`food,g%d,"[""Peru"",""Land %d""]",dish %d,dish %[3]d pie|pie,%d`+"\n", i%4, i%3, i, i*i)
+	}
+	s.write("dishes/entities.csv", table)
+	s.run("load", "dishes", "--factors", "views")
+	s.run("count", "--benchmark", "dishes", "--corpus", "menu", "--lang", "en", s.write("menu.txt", "dish 7 pie, and dish 8\n"))
+	server := newScripted(s.T, "m", func(w http.ResponseWriter, _ *http.Request, entity string, _ int) {
+		reply(w, "Land "+entity[len(entity)-1:])
+	})
+	choice := strings.Replace(s.run("tasks", "country_choice"), "{entity}", "<{entity}>", 1)
+	s.run(server.probe("--benchmark", "dishes", "--task", s.write("choice.yaml", choice))...)
+	s.run("report", "--benchmark", "dishes", "--by", "views")
 }
 
 // oldest is a session of chDB.
@@ -193,9 +211,9 @@ var (
 	viewParameter = regexp.MustCompile(`\{(\w+):\w+\}`)
 	// A view is queried with each parameter's first value, then with each one's second, and so on.
 	parameterValues = map[string][]string{
-		"score": {"'exact'", "'f1'", "'cbs_sum'"}, "baseline": {"'large'"}, "aggregate": {"'sum'"},
-		"rule": {"'word'", "'clitic'", "'substring'"}, "polysemy": {"'default'", "'exact'", "'any'"},
-		"normalization": {"'none'", "'fold'", "'none'"}, "overlap_normalization": {"'fold'"}, "top": {"12"},
+		"score": {"'exact'", "'f1'", "'cbs_sum'", "'country_choice.right'"}, "baseline": {"'large'"}, "aggregate": {"'sum'"},
+		"rule": {"'word'", "'clitic'", "'substring'", "'aliases'"}, "polysemy": {"'default'", "'exact'", "'any'"},
+		"normalization": {"'none'", "'fold'", "'none'"}, "overlap_normalization": {"'fold'"}, "top": {"12"}, "column": {"'views'", "'country'"},
 	}
 )
 

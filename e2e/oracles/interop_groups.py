@@ -1,4 +1,4 @@
-"""Checks the test across groups against statsmodels, on made-up answers of groups that differ in size and in variance."""
+"""Checks the test across groups against statsmodels, on made-up groups that differ in size and in variance."""
 
 import pandas as pd
 import pytest
@@ -8,13 +8,15 @@ from statsmodels.stats.oneway import anova_oneway
 PLANT = [
     """INSERT INTO benchmark_loads (benchmark, version, languages, groups, reference_culture)
     SELECT 'b', 'v', ['en'], arrayMap(g -> concat('g', g), range(20)), ''""",
-    "INSERT INTO prompt_set_rows (prompt_set, benchmark, version, task, selection, prompts) VALUES ('s', 'b', 'v', 'qa', '{}', 2640)",
+    """INSERT INTO prompt_set_rows (prompt_set, benchmark, version, task, selection, prompts)
+    VALUES ('s', 'b', 'v', 'qa', '{}', 2640)""",
     "INSERT INTO subscriptions (model, prompt_set) SELECT toString(number), 's' FROM numbers(6)",
     """INSERT INTO answers (model, prompt_set, benchmark, task, entity_id, type, culture, lang, context_id, text, reply)
     WITH x -> sipHash64(x) / pow(2, 64) AS chance
-    SELECT toString(m), 's', 'b', 'qa', concat(g, '-', e), 't', concat('g', g), 'en', concat('c', c), concat(g, 'x', e % 60) AS text,
-        if(chance((m, text, c)) < 0.05 + 0.5 * chance(text) + 0.004 * m * g, text, '-')
-    FROM system.one ARRAY JOIN range(6) AS m ARRAY JOIN range(20) AS g ARRAY JOIN range(6 + 4 * g) AS e ARRAY JOIN range(3) AS c""",
+    SELECT toString(m), 's', 'b', 'qa', concat(g, '-', e), 't', concat('g', g), 'en', concat('c', c),
+        concat(g, 'x', e % 60) AS text, if(chance((m, text, c)) < 0.05 + 0.5 * chance(text) + 0.004 * m * g, text, '-')
+    FROM system.one ARRAY JOIN range(6) AS m ARRAY JOIN range(20) AS g
+    ARRAY JOIN range(6 + 4 * g) AS e ARRAY JOIN range(3) AS c""",
 ]
 
 

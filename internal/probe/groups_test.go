@@ -66,11 +66,11 @@ func TestChoicesComeFromAColumn(t *testing.T) {
 }
 
 func TestAScoreCannotReadAColumnThatIsNotThere(t *testing.T) {
-	own, err := task.Parse(`{name: t, ask: generate, prompt: "{entity}", scores: {right: "reply = extra['yaer']"}}`)
+	own, err := task.Parse(`{name: t, ask: generate, prompt: "{entity}", scores: {right: "reply = extra['age']"}}`)
 	testenv.Must(t, err)
 	b := threeCultures("")
 	b.Entities[0].Extra = map[string]string{"year": "1990"}
-	if _, err := NewSet(b, own, Selection{}, 0); err == nil || !strings.Contains(err.Error(), `reads the column "yaer", and the extra columns of the entities are ["year"]`) {
+	if _, err := NewSet(b, own, Selection{}, 0); err == nil || !strings.Contains(err.Error(), `reads the column "age", and the extra columns of the entities are ["year"]`) {
 		t.Errorf("got %v", err)
 	}
 }
