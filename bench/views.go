@@ -59,7 +59,7 @@ func benchViews([]*workload) {
 func (f folder) timeFirstRefresh(about string) {
 	w := table("Building every derived table, on "+about, "seconds\tpeak memory MB\tcommand\tClickHouse")
 	started := time.Now()
-	command := runWatched(f.command("status"), func() {})
+	command := runWatched(f.command("sql", "SELECT count() FROM builds"), func() {})
 	seconds, engine := time.Since(started).Seconds(), peakMemory(f.pid("clickhouse"))
 	if lacking := f.run("sql", "SELECT kind, name, error FROM freshness WHERE changed OR error != ''"); lacking != "" {
 		log.Fatalf("not everything was built:\n%s", lacking)
