@@ -185,11 +185,16 @@ func (g gateStore) check(s *study) {
 	saved, err := os.ReadFile(g.file())
 	testenv.Must(s, err)
 	var calls []string
+	columns := map[string][]string{} // By view, since parameters do not change them.
 	for line := range strings.Lines(string(saved)) {
 		var want gateResult
 		testenv.Must(s, json.Unmarshal([]byte(line), &want))
 		if calls = append(calls, want.Call); want.Columns != nil {
-			g.compare(s, want)
+			view, _, _ := strings.Cut(want.Call, "(")
+			if columns[view] == nil {
+				columns[view] = s.columnsOf(want.Call)
+			}
+			g.compare(s, view, columns[view], want)
 		}
 	}
 	if !slices.Equal(calls, g.calls()) {
@@ -197,15 +202,17 @@ func (g gateStore) check(s *study) {
 	}
 }
 
-func (g gateStore) compare(s *study, want gateResult) {
-	view, _, _ := strings.Cut(want.Call, "(")
-	var columns []string
-	testenv.Must(s, s.store.Query(s.Context(), "SELECT * FROM "+want.Call+" LIMIT 0", func(described []clickhouse.Column) error {
+func (s *study) columnsOf(call string) (columns []string) {
+	testenv.Must(s, s.store.Query(s.Context(), "SELECT * FROM "+call+" LIMIT 0", func(described []clickhouse.Column) error {
 		for _, column := range described {
 			columns = append(columns, column.Name)
 		}
 		return nil
 	}, func([]any) error { return nil }))
+	return columns
+}
+
+func (g gateStore) compare(s *study, view string, columns []string, want gateResult) {
 	kept := want.Columns
 	if len(columns) < len(kept) || !slices.Equal(columns[:len(kept)], kept) {
 		s.Errorf("%s has the columns %v, which do not start with %v", want.Call, columns, kept)

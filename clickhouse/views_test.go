@@ -27,6 +27,7 @@ func TestViewsAgreeWithPlainLoops(t *testing.T) {
 	w := newWorld(t, map[string]int{"locations": 300, "food": 45})
 	scores, tags := w.Answer()
 	w.expect("SELECT min(sealed) FROM probes", "1")
+	w.refresh()
 	w.checkGaps(scores)
 
 	w.expect("SELECT type, culture, entities FROM composition ORDER BY ALL",

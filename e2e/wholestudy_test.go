@@ -89,7 +89,7 @@ func (s *site) checkPoints() {
 			checked[strings.Split(analysis[1], "?")[0]] = true
 		}
 	}
-	if len(checked) != 8 {
+	if len(checked) != 9 {
 		s.Errorf("the points that were checked are those of %v", checked)
 	}
 }

@@ -18,15 +18,15 @@ func (s *Study) HasManyGroups() bool { return len(s.Groups) > 1 }
 // HasOneCulture reports whether there is nothing to compare.
 func (s *Study) HasOneCulture() bool { return len(s.cultures) == 1 }
 
-// Title says what is studied.
-func (s *Study) Title() string {
+// Subject says whose entities are studied.
+func (s *Study) Subject() string {
 	switch {
 	case s.HasManyGroups():
-		return "Entities of " + phrase.Plural(len(s.cultures), "culture") + " in " + s.Name
+		return "Entities of " + phrase.Plural(len(s.cultures), "culture")
 	case s.HasOneCulture():
-		return s.cultures[0] + " entities in " + s.Name
+		return s.cultures[0] + " entities"
 	}
-	return s.group() + " and " + s.reference() + " entities in " + s.Name
+	return s.group() + " and " + s.reference() + " entities"
 }
 
 // group and reference stand before the word "entities".

@@ -133,7 +133,7 @@ func (r *report) html() (_ []byte, err error) {
 	hash := sha256.Sum256([]byte(pageJS))
 	var out bytes.Buffer
 	err = layout.Execute(&out, map[string]any{
-		"Benchmark": r.study.BenchmarkInfo, "Title": r.study.Title(), "Opening": opening, "Method": analysis.Method, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
+		"Benchmark": r.study.BenchmarkInfo, "Subject": r.study.Subject(), "Opening": opening, "Method": analysis.Method, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
 		"Style": template.CSS(page.Style), "Script": template.JS(pageJS), "ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
 	})
 	return out.Bytes(), err

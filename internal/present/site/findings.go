@@ -68,7 +68,7 @@ func (v *visit) findings() (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	shown := view{Title: s.Title(), Form: form}
+	shown := view{Title: s.Subject() + " in " + s.Name, Form: form}
 	claims, err := v.filled(s, s.Claims())
 	if err != nil {
 		return shown, err
