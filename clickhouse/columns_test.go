@@ -23,13 +23,15 @@ func (s *study) describe(entities int, country, extra string, factors ...string)
 func TestScoresByAnyColumn(t *testing.T) {
 	s := newStudy(t)
 	s.describe(8, `['UAE', 'United Arab Emirates', '["Oman", "Yemen"]', 'Oman'][1 + i % 4]`,
-		`map('page_views', ['0', '9', '10', '1,000', '2.5e3', '0.01', '-30', 'NA'][1 + i], 'code', if(i < 7, toString(i % 2), 'x'))`)
+		`map('page_views', ['0', '9', '10', '1,000', '2.5e3', '0.01', '-30', 'NA'][1 + i],
+			'price', ['80,5', '12.500', '１２', '2 400 000'][1 + i % 4], 'code', if(i < 7, toString(i % 2), 'x'))`)
 	s.plant(run{entities: 8, reply: rightIf("i % 4 = 2 OR i = 3")})
 	by := func(column string) string {
 		return "SELECT level, n, round(value) FROM by_column(score = 'exact', column = '" + column + "') WHERE culture = 'Arab' ORDER BY level_from, level"
 	}
 	s.expect(by("country"), "Oman | 4 | 75", "United Arab Emirates | 4 | 0", "Yemen | 2 | 100")
 	s.expect(by("Page Views"), "-10 to -100 | 1 | 100", "0 | 1 | 0", "0.01 to 0.1 | 1 | 0", "1 to 10 | 1 | 0", "10 to 100 | 1 | 100", "1000 to 10000 | 2 | 50")
+	s.expect(by("price"), "10 to 100 | 4 | 50", "10000 to 100000 | 2 | 0", "1000000 to 10000000 | 2 | 50")
 	s.expect(by("code"), "0 | 4 | 50", "1 | 3 | 33", "x | 1 | 0")
 	err := s.store.Query(s.Context(), by("colour"), func([]clickhouse.Column) error { return nil }, func([]any) error { return nil })
 	if err == nil || !strings.Contains(err.Error(), "no entity has a column named colour") {

@@ -13,9 +13,12 @@ CREATE OR REPLACE FUNCTION caravan_items AS (cell) ->
 CREATE OR REPLACE FUNCTION caravan_aliases AS (cell) ->
     arrayFilter(other_name -> other_name != '', if(caravan_is_list(cell), caravan_items(cell), arrayMap(other_name -> trimBoth(other_name), splitByChar('|', cell))));
 
--- A cell's number, or NULL if it is none. It may have commas between its thousands, as a spreadsheet shows it.
+-- A cell's number, or NULL if it is none. It has a decimal point, and may have commas or spaces between its thousands, as a spreadsheet shows it.
 CREATE OR REPLACE FUNCTION caravan_number AS (cell) ->
-    if(match(cell, '^[-+]?(?:[1-9]\\d{0,2}(?:,\\d{3})+|\\d*)(?:\\.\\d*)?(?:[eE][-+]?\\d{1,2})?$') AND match(cell, '^[^eE]*\\d'), toFloat64OrNull(replaceAll(cell, ',', '')), NULL);
+    if(
+        match(cell, '^[-+]?(?:[1-9]\\d{0,2}(?:[, ]\\d{3})+|\\d*)(?:\\.\\d*)?(?:[eE][-+]?\\d{1,2})?$') AND match(cell, '^[^eE]*\\d'),
+        toFloat64OrNull(replaceRegexpAll(cell, '[, ]', '')),
+        NULL);
 
 -- Whether a cell is one of the ways in which R, pandas and people write that a number is missing.
 CREATE OR REPLACE FUNCTION caravan_is_missing AS (cell) -> lower(cell) IN ('na', 'n/a', 'nan', 'null', 'none', '-', '?');

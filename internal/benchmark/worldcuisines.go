@@ -44,7 +44,8 @@ func (l *loader) readWorldCuisines() error {
 	if err != nil {
 		return err
 	}
-	return l.eachRow(filepath.Join(l.dir, dishesFile), [][]string{{"name"}, {"countries"}, {"region1"}}, func(row table.Row, _ []string) error {
+	columns := [][]string{{"name"}, {"countries"}, {"region1"}, {"alias"}, {"coarse-grained categories"}, {"fine-grained categories"}, {"cuisines"}}
+	return l.eachRow(filepath.Join(l.dir, dishesFile), columns, func(row table.Row, _ []string) error {
 		return l.addDish(row, titles[row.Get("name")])
 	})
 }

@@ -14,17 +14,23 @@ INSERT INTO entity_levels
 WITH
     cells AS
     (
-        SELECT benchmark, entity_id, name, item, caravan_number(item) AS number
+        SELECT
+            benchmark, entity_id, name, item, replaceAll(normalizeUTF8NFKC(item), '−', '-') AS plain,
+            caravan_number(plain) AS with_point, caravan_number(translateUTF8(plain, ',.', '.,')) AS with_comma
         FROM (SELECT benchmark, entity_id, country, source FROM entities WHERE benchmark IN (SELECT benchmark FROM due) LIMIT 1 BY benchmark, entity_id) AS e
         LEFT JOIN (SELECT benchmark, id AS entity_id, extra FROM extra_columns) AS extras USING (benchmark, entity_id)
         ARRAY JOIN arrayConcat(['country', 'source'], mapKeys(extra)) AS name, arrayConcat([toString(country), toString(source)], mapValues(extra)) AS cell
         ARRAY JOIN caravan_items(cell) AS item
         WHERE item != '' AND NOT startsWith(name, 'aliases_')
     ),
+    -- A column has decimal points if all its cells can be read so, and otherwise decimal commas if they can be read so.
     binned AS
     (
         SELECT
-            *, min(number IS NOT NULL OR caravan_is_missing(item)) OVER whole_column AND max(number IS NOT NULL) OVER whole_column AS holds_numbers,
+            *, min(with_point IS NOT NULL OR caravan_is_missing(item)) OVER whole_column AS has_points,
+            min(with_comma IS NOT NULL OR caravan_is_missing(item)) OVER whole_column AS has_commas,
+            (has_points OR has_commas) AND NOT min(caravan_is_missing(item)) OVER whole_column AS holds_numbers,
+            if(has_points, with_point, with_comma) AS number,
             if(holds_numbers, caravan_decade(number), NULL) AS level_from
         FROM cells
         WINDOW whole_column AS (PARTITION BY benchmark, name)

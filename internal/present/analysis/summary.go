@@ -12,7 +12,7 @@ import (
 
 // Method says how to read a verdict.
 const Method = "Estimates are in points, and “on average” is over types. A claim is clear if it stands once the number of claims is allowed for (a false-discovery " +
-	"rate of 5%), and also under the other scoring rules, with the contexts as a sample, and without its three most influential spellings. One that fails any of those three is fragile. " +
+	"rate of 5%), and also under the other scoring rules, with the contexts as a sample, and without its three most influential spellings, and if the model does better than guessing. One that fails any of those is fragile. " +
 	"Elsewhere an interval is clustered by spelling and takes the contexts as fixed, and one in twenty misses by chance. An estimate is thin if it rests on fewer than 10 spellings."
 
 // Verdicts is from the surest to the least.
