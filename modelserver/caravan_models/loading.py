@@ -9,6 +9,7 @@ import transformers
 from .kinds import Kind, auto_class_of, kind_of
 from .lifetime import UnavailableError
 from .placement import check_placed, free_gpu_bytes, place, widen_last_layer
+from .products import use_onednn
 from .revisions import digest_of, resolve
 
 NO_LIMIT = 1 << 20  # The window, in tokens, of a model that states none.
@@ -119,6 +120,7 @@ def load(name: str, *, precision: str | None = None, trust_remote_code: bool = F
         )
     check_placed(name, network, placement, free)
     widen_last_layer(network)
+    use_onednn(network)
     if kind in (Kind.CAUSAL, Kind.SEQ2SEQ):
         # It replaces the model's own, from which generate would take every setting that a call leaves out.
         network.generation_config = greedy_settings(kind, network.generation_config, tokenizer)
