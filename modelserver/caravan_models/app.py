@@ -38,6 +38,7 @@ def create_app(model: Model, key: str) -> FastAPI:
     guarded.post("/detokenize")(routes.detokenize)
     # No standard server has the rest.
     guarded.post("/v1/fill-mask")(routes.fill_mask)
+    guarded.post("/v1/pseudo-likelihood")(routes.pseudo_likelihood)
     guarded.post("/v1/score")(routes.score)
     guarded.post("/v1/tokenize-each")(routes.tokenize_each)
     guarded.post("/v1/tag")(routes.tag)

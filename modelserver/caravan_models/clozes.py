@@ -1,4 +1,4 @@
-"""Makes the input of a masked model for each candidate in a context."""
+"""Makes the inputs of a masked model: one for each candidate in a context, or for each token of a statement."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ class Blanks:
     """A model's input."""
 
     tokens: tuple[int, ...]
-    masked: tuple[int, ...]  # Positions.
+    masked: tuple[int, ...]  # The positions whose tokens are scored.
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,20 @@ def make_clozes(model: Model, before: str, candidates: list[str], after: str, pa
         targets = [sentence.tokens[i] for i in sentence.positions]
         clozes.append(Cloze(Blanks(tuple(tokens), tuple(sentence.positions)), targets, sentence.spans_context))
     return clozes
+
+
+def make_pseudo_clozes(model: Model, texts: list[str]) -> list[list[Cloze]]:
+    """Masks each token of each text in turn, and the later tokens of its word with it (Kauf and Ivanova, 2023)."""
+    encoding, mask = model.tokenizer(texts, split_special_tokens=True), model.tokenizer.mask_token_id
+    each = []
+    for number, tokens in enumerate(encoding["input_ids"]):
+        words, clozes = encoding.word_ids(number), []
+        for at, word in enumerate(words):
+            if word is not None:  # It is None for a token that the tokenizer adds.
+                hidden = [mask if i >= at and words[i] == word else token for i, token in enumerate(tokens)]
+                clozes.append(Cloze(Blanks(tuple(hidden), (at,)), [tokens[at]], spans_context=False))
+        each.append(clozes)
+    return each
 
 
 def locate_by_offsets(

@@ -35,7 +35,7 @@ class TokenizeRequest(BaseModel):
     add_special_tokens: bool = True
 
 
-class TokenizeEachRequest(BaseModel):
+class TextsRequest(BaseModel):
     model: str
     prompts: list[str] = Field(min_length=1, max_length=MAX_CANDIDATES)
 
@@ -55,6 +55,7 @@ class FillMaskRequest(SplitRequest):
     before: str
     candidate: list[str] = Field(min_length=1, max_length=MAX_CANDIDATES)
     after: str
+    with_end: bool = False  # A T5-style model is also scored on the sentinel that ends the candidate.
 
 
 class TagRequest(SplitRequest):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .batching import Batcher, Limits
-from .clozes import Blanks, Cloze, make_clozes
+from .clozes import Blanks, Cloze, make_clozes, make_pseudo_clozes
 from .extraction import extract, make_question
 from .filling import Filler
 from .generation import Generator
@@ -24,10 +24,11 @@ from .requests import (
     ScoreRequest,
     SplitRequest,
     TagRequest,
-    TokenizeEachRequest,
+    TextsRequest,
     TokenizeRequest,
 )
 from .scoring import score_prompts
+from .sentinels import score_spans, sentinels_of, span_of
 from .splitting import UnsplitError, covering, split_one
 from .tagging import encode, spans_of, split_tag, split_words, tag
 from .trials import ignores_padding, reads_ahead
@@ -58,10 +59,14 @@ class Routes:
         if model.kind in (Kind.CAUSAL, Kind.SEQ2SEQ):
             self.generator = Generator(model, limits)
             self.is_base_model = not takes_instructions(self.generator)
-        if model.kind is Kind.CAUSAL:
+        self.sentinels = sentinels_of(model)
+        # Scoring holds logits for every position, which take far more memory than a cache does.
+        scoring_limits = Limits(limits.items, limits.tokens // 16)
+        if model.kind is Kind.SEQ2SEQ:
+            self.span_scorer = Batcher(partial(score_spans, model), scoring_limits)
+        elif model.kind is Kind.CAUSAL:
             self.reads_ahead = reads_ahead(model)
-            # Scoring holds logits for every position, which take far more memory than a cache does.
-            self.scorer = Batcher(partial(score_prompts, model), Limits(limits.items, limits.tokens // 16))
+            self.scorer = Batcher(partial(score_prompts, model), scoring_limits)
             packer = Packer(model)
             self.packer: Batcher[Continuations, dict[int, list[float]]] = Batcher(
                 lambda one: [packer.score(one[0])], Limits(1, 1)
@@ -105,6 +110,9 @@ class Routes:
         entry["precision"] = str(m.network.dtype).removeprefix("torch.")
         entry["libraries"] = LIBRARIES
         entry["lacks_chat_template"] = self.is_base_model
+        entry["has_sentinels"] = bool(self.sentinels)
+        if m.kind is Kind.CAUSAL:  # A model with no BOS has read its documents with EOS between them.
+            entry["bos_token_id"] = m.tokenizer.bos_token_id if m.tokenizer.bos_token else m.tokenizer.eos_token_id
         if m.kind is Kind.TAGGER:
             entry["labels"] = sorted({split_tag(name)[1] for name in m.network.config.id2label.values()} - {""})
         return {"object": "list", "data": [{"object": "model", "owned_by": "caravan", **entry}]}
@@ -166,7 +174,7 @@ class Routes:
             results[i] = logprobs[firsts[i] - 1 :]
         return {"model": request.model, "token_logprobs": [finite(results[i]) for i in range(len(prompts))]}
 
-    async def tokenize_each(self, request: TokenizeEachRequest) -> Json:
+    async def tokenize_each(self, request: TextsRequest) -> Json:
         self.check(request.model)
         return {"model": request.model, "tokens": self.model.encode(request.prompts)}
 
@@ -188,27 +196,52 @@ class Routes:
         return {"model": request.model, "prompt": self.model.tokenizer.decode(request.tokens)}
 
     async def fill_mask(self, request: FillMaskRequest) -> Json:
-        self.check(request.model, Kind.MASKED)
+        self.check(request.model, Kind.SEQ2SEQ if self.sentinels else Kind.MASKED)
         self.check_split(request)
         clozes = make_clozes(self.model, request.before, request.candidate, request.after, request.split)
-        groups: dict[Blanks, list[Cloze]] = {}
-        for cloze in clozes:
-            groups.setdefault(cloze.blanks, []).append(cloze)
-        for blanks in groups:
-            self.check_length(len(blanks.tokens))
-            if not blanks.masked:
-                raise RefusalError(400, "the candidate has no tokens")
-        scored = await asyncio.gather(*(self.filler.submit(g, len(blanks.tokens)) for blanks, g in groups.items()))
-        logprobs, unknown = dict(zip(groups, map(iter, scored), strict=True)), self.model.tokenizer.unk_token_id
+        self.check_clozes(clozes)
+        if self.sentinels:
+            spans = [span_of(cloze, self.sentinels, with_end=request.with_end) for cloze in clozes]
+            scored = await asyncio.gather(*(self.span_scorer.submit(span, len(span.target)) for span in spans))
+        else:
+            scored = await self.fill(clozes)
+        unknown = self.model.tokenizer.unk_token_id
         each = [
             {
-                "token_logprobs": finite(next(logprobs[cloze.blanks])),
+                "token_logprobs": finite(logprobs),
                 "spans_context": cloze.spans_context,
                 "unknown_tokens": cloze.targets.count(unknown),
             }
-            for cloze in clozes
+            for cloze, logprobs in zip(clozes, scored, strict=True)
         ]
         return {"model": request.model, "each": each}
+
+    async def pseudo_likelihood(self, request: TextsRequest) -> Json:
+        """The log-probability of each token of each text, given all the others but the rest of its own word."""
+        self.check(request.model, Kind.MASKED)
+        if not self.model.tokenizer.is_fast:
+            raise RefusalError(400, "the tokenizer does not say which word a token is of, which a statement needs")
+        for tokens in self.model.encode(request.prompts):
+            self.check_length(len(tokens))
+        by_text = make_pseudo_clozes(self.model, request.prompts)
+        scored = iter(await self.fill([cloze for clozes in by_text for cloze in clozes]))
+        logprobs = [finite([next(scored)[0] for _ in clozes]) for clozes in by_text]
+        return {"model": request.model, "token_logprobs": logprobs}
+
+    def check_clozes(self, clozes: list[Cloze]) -> None:
+        for cloze in clozes:
+            self.check_length(len(cloze.blanks.tokens))
+            if not cloze.targets:
+                raise RefusalError(400, "the candidate has no tokens")
+
+    async def fill(self, clozes: list[Cloze]) -> list[list[float]]:
+        """Runs those that have the same input together."""
+        groups: dict[Blanks, list[Cloze]] = {}
+        for cloze in clozes:
+            groups.setdefault(cloze.blanks, []).append(cloze)
+        scored = await asyncio.gather(*(self.filler.submit(g, len(blanks.tokens)) for blanks, g in groups.items()))
+        logprobs = dict(zip(groups, map(iter, scored), strict=True))
+        return [next(logprobs[cloze.blanks]) for cloze in clozes]
 
     async def tag(self, request: TagRequest) -> Json:
         self.check(request.model, Kind.TAGGER)
