@@ -28,6 +28,10 @@ type BlockCounts struct {
 	Documents, DocumentsClitic []uint32 // Parallel with those too.
 	Cut                        uint64   // Not 0 if it has a piece of one document, and the same for its other pieces.
 
+	// If it counts pairs. A row has one or the other.
+	Pairs PairCounts
+	Piece Piece
+
 	// If it is a search.
 	Ties     []Ties
 	Passages []Passage
@@ -48,7 +52,7 @@ type Ties struct {
 
 // Passage is an occurrence, with its place in the seeded order.
 type Passage struct {
-	Spelling                  uint32
+	Spelling                  uint32 // A place in the job's spellings, from 1. Its pairs have the places after those.
 	Rank, Document            uint64
 	Before, Match, After, URL string
 }
@@ -56,10 +60,13 @@ type Passage struct {
 // Save stores a row per block.
 func (r Blocks) Save(ctx context.Context, blocks []BlockCounts) error {
 	err := insert(ctx, r.store, `block_counts (batch, attempt, block, job, words, invalid_bytes, spelling, n_substring, n_word, n_clitic, cut, n_documents, n_documents_clitic,
+		pair, pair_documents, pair_sentences, pair_documents_aliases, pair_sentences_aliases, piece_length, mention_name, mention_start, mention_end, sentence_ends,
 		labels, tie_spelling, tie_documents, passage_spelling, passage_rank, passage_document, passage_parts)`,
 		blocks, func(b BlockCounts) []any {
 			return []any{
 				b.Batch, b.Attempt, b.Number, b.Job, b.Words, b.InvalidBytes, b.Spelling, b.Substring, b.Word, b.Clitic, b.Cut, b.Documents, b.DocumentsClitic,
+				b.Pairs.Pair, b.Pairs.Documents, b.Pairs.Sentences, b.Pairs.DocumentsAliases, b.Pairs.SentencesAliases,
+				b.Piece.Length, b.Piece.Names, b.Piece.Starts, b.Piece.Ends, b.Piece.SentenceEnds,
 				column(b.Ties, func(t Ties) string { return t.Label }),
 				column(b.Ties, func(t Ties) []uint32 { return t.Spelling }),
 				column(b.Ties, func(t Ties) []uint32 { return t.Documents }),

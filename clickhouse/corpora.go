@@ -155,8 +155,8 @@ func (r Corpora) sweep(ctx context.Context, corpus string, generation uint64) er
 func (r Corpora) Frequencies(ctx context.Context, scope Scope, rule string) (map[string]uint64, error) {
 	return refreshedValue[map[string]uint64](ctx, r.store, `
 		SELECT CAST(groupArray((entity_id, occurrences)), 'Map(String, UInt64)')
-		FROM (SELECT entity_id, caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
-		INNER JOIN (SELECT spelling_id, occurrences FROM frequencies WHERE rule = caravan_rule(@rule) AND `+inBenchmarkScope+`) AS f USING (spelling_id)`,
+		FROM (SELECT entity_id, caravan_count_key(@rule, caravan_spelling_id(benchmark, lang, text), type, culture) AS count_key FROM entities) AS e
+		INNER JOIN (SELECT count_key, occurrences FROM frequencies WHERE rule = caravan_rule(@rule) AND `+inBenchmarkScope+`) AS f USING (count_key)`,
 		scope.args(ch.Named("rule", rule))...)
 }
 

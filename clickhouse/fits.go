@@ -63,7 +63,7 @@ func (b *builder) fitParts(ctx context.Context) error {
 	samples, err := scanAll(ctx, b.session, `
 		SELECT unit, benchmark, score, type, lang, if(called_for = '', groups, [toString(called_for)]), reference_culture, ids, cultures, texts, all_hits, all_trials
 		FROM (
-			SELECT unit, benchmark, score, called_for, type, lang, groupArray(spelling_id) AS ids, groupArray(toString(culture)) AS cultures,
+			SELECT unit, benchmark, score, called_for, type, lang, groupArray(sample_id) AS ids, groupArray(toString(culture)) AS cultures,
 				groupArray(text) AS texts, groupArray(hits) AS all_hits, groupArray(trials) AS all_trials
 			FROM regressed_spellings GROUP BY ALL) AS spellings
 		INNER JOIN (SELECT unit, groups, reference_culture FROM due) AS runs USING (unit)`,
@@ -73,7 +73,7 @@ func (b *builder) fitParts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	allBins, err := scanAll(ctx, b.session, "SELECT unit, type, lang, way, groupArray(spelling_id), groupArray(toInt16(bin)) FROM factor_bins GROUP BY ALL",
+	allBins, err := scanAll(ctx, b.session, "SELECT unit, type, lang, way, groupArray(sample_id), groupArray(toInt16(bin)) FROM factor_bins GROUP BY ALL",
 		func(r *binned) []any { return []any{&r.Unit, &r.Type, &r.Lang, &r.Way, &r.IDs, &r.Bins} })
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ type Found struct {
 	Counts                   []PhraseCount // In the order asked.
 	Domains, Pairs           []PhraseTie   // The most documents first.
 	Passages                 []PhrasePassage
+	Together                 []PairCount // The pairs that passages were drawn for, if they occur.
 }
 
 // PhraseCount is a row of phrase_counts.
@@ -33,9 +34,16 @@ type PhraseTie struct {
 	AtMost    uint64 `ch:"n_documents_max"`
 }
 
-// PhrasePassage is a row of passages.
+// PairCount is how often the two sides of a pair occur together.
+type PairCount struct {
+	Drawn
+	Documents uint64 `ch:"n_documents"`
+	Sentences uint64 `ch:"n_sentences"`
+}
+
+// PhrasePassage is a row of passages or of pair_passages.
 type PhrasePassage struct {
-	Text     string `ch:"text"`
+	Drawn
 	Before   string `ch:"before"`
 	Match    string `ch:"match"`
 	After    string `ch:"after"`
@@ -51,8 +59,13 @@ func (r Searches) Found(ctx context.Context, q Search, scope Scope, phrases []st
 		ch.Named("domains", domains), ch.Named("passages", min(passages, q.Passages)))
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
-		f.Passages, err = selectAll[PhrasePassage](ctx, r.store, `SELECT text, before, match, after, url, source, document FROM search_passages
-			WHERE corpus = @corpus AND search = @search AND text IN @few ORDER BY text, rank, content_hash LIMIT @passages BY text`, args...)
+		f.Passages, err = selectAll[PhrasePassage](ctx, r.store, `SELECT text, other, before, match, after, url, source, document FROM search_passages
+			WHERE corpus = @corpus AND search = @search AND text IN @few ORDER BY text, other, rank, content_hash LIMIT @passages BY text, other`, args...)
+		return err
+	})
+	reads.Go(func() (err error) {
+		f.Together, err = selectAll[PairCount](ctx, r.store,
+			"SELECT text, other, n_documents, n_sentences FROM pair_totals WHERE "+inScope+" AND text IN @few ORDER BY n_sentences DESC, n_documents DESC, other", args...)
 		return err
 	})
 	reads.Go(func() error {

@@ -25,7 +25,9 @@ type Job struct {
 	Unit          string   `ch:"unit"`      // What its count of words is of.
 	Documents     bool     `ch:"documents"` // It counts those too.
 	Search        string   `ch:"search"`    // In JSON, if it is one.
+	PairingID     string   `ch:"pairing"`   // Empty if it counts no pairs.
 
+	Pairing    *Pairing    `ch:"-"`
 	AliasTerms []AliasTerm `ch:"-"` // They change no count, so they are stored apart.
 }
 
@@ -64,17 +66,30 @@ func (j Job) Language() (*language.Rules, error) {
 	return language.Decode(j.Rules)
 }
 
-const jobColumns = "job, dictionary, normalization, rule_version, options, spellings, rules, unit, documents, search"
+const jobColumns = "job, dictionary, normalization, rule_version, options, spellings, rules, unit, documents, search, pairing"
 
 // Save stores a job where workers will look for it.
 func (r Jobs) Save(ctx context.Context, job Job) error {
+	if job.Pairing != nil {
+		if err := r.savePairing(ctx, job.Pairing); err != nil {
+			return err
+		}
+	}
 	if n, err := selectValue[uint64](ctx, r.store, "SELECT count() FROM jobs WHERE job = ?", job.ID); n > 0 || err != nil {
 		return err
 	}
-	return insertOne(ctx, r.store, "jobs ("+jobColumns+")", job.ID, job.Dictionary, job.Normalization, job.RuleVersion, job.Options, job.Spellings, job.Rules, cmp.Or(job.Unit, "words"), job.Documents, job.Search)
+	return insertOne(ctx, r.store, "jobs ("+jobColumns+")", job.ID, job.Dictionary, job.Normalization, job.RuleVersion, job.Options, job.Spellings, job.Rules, cmp.Or(job.Unit, "words"), job.Documents, job.Search, job.PairingID)
 }
 
 // Get returns a saved job, or nil.
 func (r Jobs) Get(ctx context.Context, id string) (*Job, error) {
-	return selectOne[Job](ctx, r.store, "SELECT "+jobColumns+" FROM jobs WHERE job = ? LIMIT 1", id)
+	job, err := selectOne[Job](ctx, r.store, "SELECT "+jobColumns+" FROM jobs WHERE job = ? LIMIT 1", id)
+	if job == nil || job.PairingID == "" {
+		return job, err
+	}
+	job.Pairing, err = selectOne[Pairing](ctx, r.store, "SELECT "+pairingColumns+" FROM pairings WHERE pairing = ? LIMIT 1", job.PairingID)
+	if job.Pairing == nil { // Its benchmark has been dropped.
+		return nil, err
+	}
+	return job, nil
 }

@@ -30,6 +30,8 @@ type Search struct {
 	Domains   int      `json:"domains"`   // For each phrase and shard.
 	Sentences bool     `json:"sentences"` // The passages are distinct sentences.
 
+	Paired string `json:"paired,omitempty"` // A hash of the benchmark's pairs, if it draws the passages behind those of its phrases.
+
 	URLField string `json:"url_field"`
 	First    uint64 `json:"first"` // As in corpus.Options.
 }
@@ -95,19 +97,41 @@ func (r Searches) Drop(ctx context.Context, scope Scope) error {
 	return err
 }
 
-// Bars returns, for each phrase that already has as many passages as were asked for, the highest rank among them. A new passage must rank lower.
-func (r Searches) Bars(ctx context.Context, q Search) (map[string]uint64, error) {
-	return selectValue[map[string]uint64](ctx, r.store, `
-		SELECT CAST(groupArray((text, ranks[-1])), 'Map(String, UInt64)') FROM (
-			SELECT text, groupArraySorted($3)(rank) AS ranks FROM (
-				SELECT DISTINCT text, rank FROM shard_passages
+// Drawn is what passages are drawn for: a phrase or, if Other is not empty, a pair.
+type Drawn struct {
+	Text  string `ch:"text"`
+	Other string `ch:"other"`
+}
+
+// Bars returns, for each phrase or pair that already has as many passages as were asked for, the highest rank among them. A new passage must rank lower.
+func (r Searches) Bars(ctx context.Context, q Search) (map[Drawn]uint64, error) {
+	rows, err := selectAll[struct {
+		Drawn
+		Bar uint64 `ch:"bar"`
+	}](ctx, r.store, `
+		SELECT text, other, ranks[-1] AS bar FROM (
+			SELECT text, other, groupArraySorted($3)(rank) AS ranks FROM (
+				SELECT DISTINCT text, other, rank FROM shard_passages
 				WHERE corpus = $1 AND search = $2 AND (job, content_hash) IN (SELECT job, content_hash FROM searched_shards WHERE corpus = $1 AND search = $2))
-			GROUP BY text)
+			GROUP BY text, other)
 		WHERE length(ranks) = $3 SETTINGS max_threads = 1`, q.Corpus, q.ID, q.Passages)
+	bars := make(map[Drawn]uint64, len(rows))
+	for _, row := range rows {
+		bars[row.Drawn] = row.Bar
+	}
+	return bars, err
 }
 
 const (
-	ofShard = "WITH (SELECT spellings FROM jobs WHERE job = @job LIMIT 1) AS phrases SELECT @corpus, @generation, @search, phrases[place], @hashes[indexOf(@attempts, attempt)], @job"
+	// A pair's place comes after those of the phrases.
+	ofShard = `WITH
+	assumeNotNull((SELECT spellings FROM jobs WHERE job = @job LIMIT 1)) AS phrases,
+	assumeNotNull((SELECT any(texts) FROM pairings WHERE pairing = @pairing)) AS texts,
+	assumeNotNull((SELECT any(others) FROM pairings WHERE pairing = @pairing)) AS others,
+	assumeNotNull((SELECT any(pair_text) FROM pairings WHERE pairing = @pairing)) AS text_places,
+	assumeNotNull((SELECT any(pair_other) FROM pairings WHERE pairing = @pairing)) AS other_places,
+	place - length(phrases) AS pair_place
+SELECT @corpus, @generation, @search, if(pair_place > 0, texts[text_places[pair_place] + 1], phrases[place]), @hashes[indexOf(@attempts, attempt)], @job`
 
 	// One more label is ranked than is kept, and gives the floor.
 	sealTies = `
@@ -136,8 +160,8 @@ SETTINGS max_block_size = 8192, ` + inBoundedMemory
 
 	// The ranks are chosen first, so that no more text is held than is kept. Equal sentences have one rank, and the first of them stands.
 	sealPassages = `
-INSERT INTO shard_passages (corpus, generation, search, text, content_hash, job, rank, document, before, match, after, url)
-` + ofShard + `, rank, document, parts[1], parts[2], parts[3], parts[4]
+INSERT INTO shard_passages (corpus, generation, search, text, content_hash, job, rank, document, before, match, after, url, other)
+` + ofShard + `, rank, document, parts[1], parts[2], parts[3], parts[4], if(pair_place > 0, others[other_places[pair_place] + 1], '')
 FROM block_counts ARRAY JOIN passage_spelling AS place, passage_rank AS rank, passage_document AS document, passage_parts AS parts
 WHERE has(@batches, batch) AND has(@attempts, attempt) AND job = @job AND (attempt, rank, document) IN (
 	SELECT attempt, rank, min(document)

@@ -104,14 +104,17 @@ func (t *Tally) yieldsTo(totals published) bool {
 
 const publishQuery = `
 INSERT INTO corpus_totals (corpus, benchmark, search, lang, normalization, generation, edition, dictionary, shard_digest,
-	shards, documents, lines, words, bytes, bad_lines, invalid_bytes, text, n_substring, n_word, n_clitic, n_documents, n_documents_clitic, unit)
+	shards, documents, lines, words, bytes, bad_lines, invalid_bytes, text, n_substring, n_word, n_clitic, n_documents, n_documents_clitic, unit,
+	pairing, pair_text, pair_other, pair_documents, pair_sentences, pair_documents_aliases, pair_sentences_aliases)
 WITH
 	sealed AS (SELECT * FROM shard_counts WHERE corpus = @corpus AND generation = @generation AND concat(job, content_hash) IN @shards LIMIT 1 BY content_hash),
-	(SELECT (count(), sum(documents), sum(lines), sum(words), sum(bytes), sum(bad_lines), sum(invalid_bytes), min(has_documents)) FROM sealed) AS size
+	(SELECT (count(), sum(documents), sum(lines), sum(words), sum(bytes), sum(bad_lines), sum(invalid_bytes), min(has_documents)) FROM sealed) AS size,
+	(SELECT if(uniqExact(pairing) = 1, toString(any(pairing)), '') FROM sealed) AS common_pairing,
+	(SELECT any(texts) FROM pairings WHERE pairing = common_pairing) AS paired_texts, (SELECT any(others) FROM pairings WHERE pairing = common_pairing) AS paired_others
 SELECT
 	@corpus, @benchmark, @search, @lang, @normalization, @generation, @edition, @dictionary, @digest,
 	size.1, size.2, size.3, size.4, size.5, size.6, size.7, totals.1, totals.2, totals.3, totals.4, if(size.8, totals.5, []), if(size.8, totals.6, []),
-	(SELECT argMax(unit, job) FROM jobs WHERE dictionary = @dictionary)
+	(SELECT argMax(unit, job) FROM jobs WHERE dictionary = @dictionary), common_pairing, paired.*
 FROM (
 	SELECT arraySort(total -> total.1, groupArray((spelled, substring, word, clitic, holding, holding_clitic))) AS totals
 	FROM (
@@ -121,7 +124,14 @@ FROM (
 		SELECT place, sum(s) AS substring, sum(w) AS word, sum(c) AS clitic, sum(d) AS holding, sum(e) AS holding_clitic
 		FROM sealed ARRAY JOIN spelling AS place, n_substring AS s, n_word AS w, n_clitic AS c,
 			arrayResize(n_documents, length(spelling)) AS d, arrayResize(n_documents_clitic, length(spelling)) AS e
-		GROUP BY place) AS sums USING (place))
+		GROUP BY place) AS sums USING (place)) AS spelt
+CROSS JOIN (
+	SELECT groupArray(paired_texts[text_place + 1]), groupArray(paired_others[other_place + 1]),
+		groupArray(in_documents), groupArray(in_sentences), groupArray(in_documents_aliases), groupArray(in_sentences_aliases)
+	FROM (
+		SELECT place, text_place, other_place FROM (SELECT pair_text, pair_other FROM pairings WHERE pairing = common_pairing LIMIT 1)
+		ARRAY JOIN arrayEnumerate(pair_text) AS place, pair_text AS text_place, pair_other AS other_place) AS sought
+	INNER JOIN (SELECT ` + summedPairs + ` FROM sealed ` + eachPair + ` GROUP BY place) AS found USING (place)) AS paired
 WHERE size.1 = @count
 SETTINGS max_block_size = 1024`
 

@@ -58,8 +58,8 @@ func (q *callQueue) edit(change func([]*call) []*call) {
 	}
 }
 
-// take returns the next call and up to most in all that can be made with it, or none once ctx ends.
-func (q *callQueue) take(ctx context.Context, most func() int) (next []*call) {
+// take returns the next call and as many as can be made with it, or none once ctx ends.
+func (q *callQueue) take(ctx context.Context, client *model.Client) (next []*call) {
 	for next == nil && ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -69,13 +69,14 @@ func (q *callQueue) take(ctx context.Context, most func() int) (next []*call) {
 					return nil
 				}
 				next, calls[0] = []*call{calls[0]}, nil // Left in the array, it would hold its record's whole fetch in memory.
-				if next[0].request.Gap == (probe.Gap{}) || most() == 1 {
+				company, room := next[0].request.Company, client.AtOnce()-next[0].request.Size(client)
+				if company == (probe.Company{}) || room <= 0 {
 					return calls[1:]
 				}
 				return slices.DeleteFunc(calls[1:], func(c *call) bool {
-					joins := len(next) < most() && c.request.Gap == next[0].request.Gap
+					joins := c.request.Company == company && c.request.Size(client) <= room
 					if joins {
-						next = append(next, c)
+						next, room = append(next, c), room-c.request.Size(client)
 					}
 					return joins
 				})

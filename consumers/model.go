@@ -196,7 +196,7 @@ func (w *modelWorker) poll(ctx context.Context) error {
 
 func (w *modelWorker) makeCalls(taking, calling context.Context) {
 	for {
-		calls := w.queue.take(taking, w.Client.AtOnce)
+		calls := w.queue.take(taking, w.Client)
 		if calls == nil {
 			return
 		}

@@ -54,6 +54,7 @@ type storm struct {
 	evidence  evidence
 	passages  string // Of a search that no fault struck.
 	counted   int    // Rounds.
+	pairs     string // Of a count that no fault struck.
 	omar      int    // The documents of the shards that have that name.
 	producers [2]*process
 	workers   []*process
@@ -86,6 +87,8 @@ func TestFaults(t *testing.T) {
 	s.run(findArabic("calm", "--lang", "ar", "--source", "pages")...)
 	st.passages = s.found("calm", st.evidence, 20)
 	s.run("load", testenv.Shared(t, "camel2"))
+	s.run("count", "--corpus", "paired", "--lang", "ar", "--pairs", "country", "corpus")
+	st.pairs, st.counted = st.pairsOf("paired"), 1
 
 	order := rand.New(rand.NewPCG(*faultSeed, 1)) // Its own, so that timing cannot change the sequence.
 	type fault struct {
@@ -152,7 +155,15 @@ func (st *storm) startProducer(i int) {
 	if st.follows() {
 		sources = []string{"kafka:" + st.corpus()}
 	}
-	st.producers[i] = st.start(append([]string{"count", "--corpus", st.corpus(), "--lang", "ar", "--workers", "0", st.flag, fmt.Sprint("--documents=", st.round%2 == 0)}, sources...)...)
+	if st.round%2 == 0 {
+		sources = append(sources, "--pairs", "country")
+	}
+	st.producers[i] = st.start(append([]string{"count", "--corpus", st.corpus(), "--lang", "ar", "--workers", "0", st.flag}, sources...)...)
+}
+
+// pairsOf returns the sums of a corpus's pairs, and a hash of them all.
+func (st *storm) pairsOf(corpus string) string {
+	return st.value("SELECT toString((sum(n_documents), sum(n_sentences), sum(sipHash64(text, other, n_documents, n_sentences)))) FROM pair_totals WHERE corpus = '" + corpus + "'")
 }
 
 // feed gives followers that have caught up another shard, and reports whether they have had all.
@@ -226,6 +237,9 @@ func (st *storm) finishRound() {
 	st.matchesReference(st.corpus(), "ar", "none", copies)
 	if st.round%2 == 0 {
 		st.expect("SELECT n_documents FROM spelling_counts WHERE text = 'عمر' AND corpus = '"+st.corpus()+"'", fmt.Sprint(st.omar))
+		if got := st.pairsOf(st.corpus()); got != st.pairs || strings.HasPrefix(got, "(0,") {
+			st.Fatalf("the pairs are %s, and with no faults %s", got, st.pairs)
+		}
 	}
 }
 

@@ -50,6 +50,7 @@ func TestOldestClickHouse(t *testing.T) {
 	plantEveryComparison(w)
 	s.useEveryCommand(w.Entities[0])
 	s.studyManyGroups()
+	s.studyFacts()
 	old.replay(sent.take())
 	s.compareViews(old)
 
@@ -211,8 +212,8 @@ var (
 	viewParameter = regexp.MustCompile(`\{(\w+):\w+\}`)
 	// A view is queried with each parameter's first value, then with each one's second, and so on.
 	parameterValues = map[string][]string{
-		"score": {"'exact'", "'f1'", "'cbs_sum'", "'country_choice.right'"}, "baseline": {"'large'"}, "aggregate": {"'sum'"},
-		"rule": {"'word'", "'clitic'", "'substring'", "'aliases'"}, "polysemy": {"'default'", "'exact'", "'any'"},
+		"score": {"'exact'", "'f1'", "'cbs_sum'", "'country_choice.right'", "'facts.right'"}, "baseline": {"'large'"}, "aggregate": {"'sum'"},
+		"rule": {"'word'", "'clitic'", "'substring'", "'aliases'", "'pairs'"}, "polysemy": {"'default'", "'exact'", "'any'"},
 		"normalization": {"'none'", "'fold'", "'none'"}, "overlap_normalization": {"'fold'"}, "top": {"12"}, "column": {"'views'", "'country'"},
 	}
 )

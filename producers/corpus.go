@@ -17,6 +17,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/base/wait"
 	"caravan/internal/corpus"
+	"caravan/internal/evidence"
 	"caravan/internal/language"
 	"caravan/topics"
 )
@@ -82,6 +83,7 @@ type target struct {
 	tally    *clickhouse.Tally
 	folding  *language.Rules              // nil if the job does not fold.
 	manifest map[string]clickhouse.Source // As it was at the start.
+	pairs    func() *evidence.Pairs       // Only a long document needs them here.
 
 	mu    sync.Mutex
 	chain []string // The shards of earlier rounds of topics. They are deleted once a later round has replaced them.
@@ -156,6 +158,7 @@ func (r *run) register(ctx context.Context, t *target) (err error) {
 			return err
 		}
 	}
+	t.pairs = sync.OnceValue(func() *evidence.Pairs { return evidence.CompilePairs(t.Job) })
 	if t.manifest, err = Manifest(ctx, r.store, t.Scope); err != nil {
 		return err
 	}

@@ -26,7 +26,8 @@ type Pass struct {
 	clickhouse.Search
 	Scope    clickhouse.Scope
 	Rules    *language.Rules
-	Phrases  []string // In order, each once.
+	Phrases  []string            // In order, each once.
+	Pairing  *clickhouse.Pairing // The pairs of those phrases, if passages are to be drawn for any.
 	Excerpts []Excerpt
 	Others   []corpus.Source // The rest of what the corpus holds.
 
@@ -47,6 +48,9 @@ func Search(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 		if at < 0 {
 			p.First = e.Options.First
 			job := clickhouse.NewJob(p.Rules, p.Phrases, p.Scope.Normalization, e.Options.String()).For(p.Search)
+			if p.Pairing != nil { // The search and its phrases decide it, so the job keeps its id.
+				job.PairingID, job.Pairing = p.Pairing.ID, p.Pairing
+			}
 			at, counts = len(counts), append(counts, Corpus{Scope: p.Scope, Job: job, Options: e.Options, Direct: p.Direct, Flow: p.Flow, Published: p.Published})
 		}
 		counts[at].Sources, listed = append(counts[at].Sources, e.Source), append(listed, e.Source)

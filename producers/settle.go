@@ -47,7 +47,7 @@ func (r *run) settle(ctx context.Context, ended []*attempt) (waiting []*attempt,
 		whole := slices.DeleteFunc(slices.Clone(settled), func(a *attempt) bool { return a.err != nil || a.partFor(t) == nil })
 		for some := range slices.Chunk(whole, sealsAtOnce) {
 			if err == nil {
-				err = t.seal(ctx, some)
+				err = t.seal(ctx, r.store, some)
 			}
 		}
 	}
@@ -73,13 +73,18 @@ var ErrChanged = errors.New("it has changed since it was counted; count it again
 var errBlocksLost = errors.New("ClickHouse lost some of its blocks before it was sealed")
 
 // seal sets the error of each attempt that must not be counted.
-func (t *target) seal(ctx context.Context, attempts []*attempt) error {
+func (t *target) seal(ctx context.Context, store *clickhouse.Store, attempts []*attempt) error {
 	shards := make([]clickhouse.Shard, len(attempts))
 	for i, a := range attempts {
 		p := a.partFor(t)
 		shards[i] = clickhouse.Shard{
 			Batch: a.batch, Attempt: p.id, Blocks: p.blocks, ContentHash: a.hashOf(p), Base: p.base,
 			Documents: a.size.Documents, Lines: a.size.Lines, Bytes: a.size.Bytes, BadLines: a.size.BadLines,
+		}
+	}
+	if t.Job.Pairing != nil {
+		if err := t.pairPieces(ctx, store.Blocks, shards); err != nil {
+			return err
 		}
 	}
 	sealed, err := t.tally.Seal(ctx, t.Job, shards)

@@ -22,3 +22,7 @@ CREATE OR REPLACE FUNCTION caravan_number AS (cell) ->
 
 -- Whether a cell is one of the ways in which R, pandas and people write that a number is missing.
 CREATE OR REPLACE FUNCTION caravan_is_missing AS (cell) -> lower(cell) IN ('na', 'n/a', 'nan', 'null', 'none', '-', '?');
+
+-- An entity's cell in a column, or '' if it has none.
+CREATE OR REPLACE FUNCTION caravan_column_cell AS (column_name, country, source, extra) ->
+    multiIf(column_name = 'country', toString(country), column_name = 'source', toString(source), extra[column_name]);

@@ -22,8 +22,9 @@ s3://BUCKET/GLOB, mc4:LANG, fineweb2:SUBSET or kafka:TOPIC. It holds JSON Lines,
 plain or under gzip, zstd, xz or bzip2. list:SOURCE stands for the shards that a file names, with one on each line.
 
 A name is found however it is typed: with any apostrophe, hyphen or space, and with its accents composed or not.`,
-		Example: "  caravan count --corpus mc4-ar --lang ar --shards 0-9 mc4:ar\n  caravan count --corpus news --lang en --fold 'news/**/*.jsonl.zst'",
-		Args:    takes(1, -1),
+		Example: "  caravan count --corpus mc4-ar --lang ar --shards 0-9 mc4:ar\n  caravan count --corpus news --lang en --fold 'news/**/*.jsonl.zst'\n" +
+			"  caravan count --corpus wiki --lang en --pairs country wiki/",
+		Args: takes(1, -1),
 		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			spec.Sources = args
 			counted, err := counting.Count(ctx, s, spec)
@@ -39,6 +40,7 @@ A name is found however it is typed: with any apostrophe, hyphen or space, and w
 	flags.StringVar(&spec.Lang, "lang", "", "the language of the text")
 	flags.StringSliceVar((*[]string)(&spec.Normalization), "normalization", nil, "none, fold, or both from one reading (default none)")
 	flags.BoolVar(&spec.Documents, "documents", false, "also count the documents that hold each spelling")
+	flags.StringVar(&spec.Pairs, "pairs", "", "also count the documents and sentences that hold both an entity and its value in this column, such as country")
 	flags.BoolVar(&spec.Follow, "follow", false, "go on counting what is added to a topic, until stopped")
 	flags.StringVar(&spec.Part, "part", "", "be producer K of N, such as 2/4, which reads every Nth source")
 	readingFlags(cmd, &spec)

@@ -17,6 +17,7 @@ func findCommand() *cobra.Command {
 		Use:   "find --corpus NAME [PHRASE...]",
 		Short: "Reads a corpus again, and shows the documents, domains and passages behind the counts of any phrases",
 		Example: "  caravan find --corpus mc4-en Badr 'Abu Dhabi' --with Egypt\n  caravan find --corpus mc4-ar --type locations --top 100 --direct\n" +
+			"  caravan find --corpus mc4-en Sfax --pairs country\n" +
 			"  caravan find --corpus news --lang en --source 'news/*.jsonl.gz' --terms names.txt",
 		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			spec.Phrases = args
@@ -36,7 +37,8 @@ func findCommand() *cobra.Command {
 	flags.StringSliceVar((*[]string)(&spec.Types), "type", nil, "the benchmark's spellings of these entity types")
 	flags.IntVar(&spec.Top, "top", 0, "the benchmark's spellings that are most frequent in the corpus")
 	flags.BoolVar(&spec.All, "all", false, "all of the benchmark's spellings")
-	flags.StringArrayVar(&spec.With, "with", nil, "count the documents that hold each phrase and this one; may be repeated")
+	flags.StringArrayVar(&spec.With, "with", nil, "count the documents that hold each phrase and this one, and draw sentences that do; may be repeated")
+	flags.StringVar(&spec.Pairs, "pairs", "", "draw sentences that hold both an entity and its value in this column of the benchmark")
 	flags.StringVar(&spec.Rule, "rule", "", "what puts a phrase in a document or a passage: word, clitic or substring (default the language's own)")
 	flags.IntVar(&spec.Passages, "passages", 20, "passages to draw for each phrase")
 	flags.IntVar(&spec.Domains, "domains", 1000, "leading domains to keep for each phrase and shard")

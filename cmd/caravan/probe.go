@@ -34,7 +34,7 @@ func selectionFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.IntVar(&spec.ReferenceSample, "reference-sample", spec.ReferenceSample, "entities per type of the reference culture (default as --sample)")
 	flags.IntVar(&spec.Top, "top", spec.Top, "only the entities of each type and country that are most frequent in --corpus")
 	flags.StringVar(&spec.Corpus, "corpus", spec.Corpus, "the corpus for --top, or whose sampled sentences a task takes")
-	flags.StringVar(&spec.Rule, "rule", spec.Rule, "the count that --top ranks by: word, clitic, substring or documents (default the language's own)")
+	flags.StringVar(&spec.Rule, "rule", spec.Rule, "the count that --top ranks by: word, clitic, substring, or another that report --rule takes (default the language's own)")
 	flags.StringSliceVar((*[]string)(&spec.Types), "type", spec.Types, "only these entity types")
 	flags.StringSliceVar((*[]string)(&spec.Languages), "lang", spec.Languages, "only these languages")
 }

@@ -30,7 +30,7 @@ func sampleCommand() *cobra.Command {
 	flags.StringVar(&spec.Lang, "lang", "", "which spellings, if it was counted for several languages")
 	flags.StringSliceVar((*[]string)(&spec.Types), "type", spec.Types, "the entity types")
 	flags.IntVar(&spec.Top, "top", spec.Top, "the most frequent spellings of each type")
-	flags.StringVar(&spec.Rule, "rule", "", "the count that ranks them: word, clitic, substring or documents (default the language's own)")
+	flags.StringVar(&spec.Rule, "rule", "", "the count that ranks them: word, clitic, substring, or another that report --rule takes (default the language's own)")
 	flags.IntVar(&spec.Sentences, "sentences", spec.Sentences, "sentences for each, at most")
 	flags.Uint64Var(&spec.Documents, "documents", spec.Documents, "documents to read, from the first shard by name")
 	flags.Int64Var(&spec.Seed, "seed", 0, "the seed of the sample")

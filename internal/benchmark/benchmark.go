@@ -65,6 +65,11 @@ func (c Context) Takes(entityType string) bool {
 	return entityType == c.Type || strings.HasPrefix(entityType, c.Type+"-")
 }
 
+// IsOfType is Takes for a type that a user has named, in any case.
+func IsOfType(entityType, named string) bool {
+	return Context{Type: strings.ToLower(named)}.Takes(strings.ToLower(entityType))
+}
+
 // Options says what a folder leaves open. All of it is optional.
 type Options struct {
 	Name      string   // Defaults to the folder's.
@@ -123,6 +128,8 @@ func parts(dir, folderName string, options Options) (_ []part, published bool) {
 	}
 	name := cmp.Or(options.Name, folderName)
 	switch {
+	case bearFolder(dir) != "":
+		return []part{{cmp.Or(options.Name, bearName(dir)), (*loader).readBear}}, true
 	case isWorldCuisines(dir):
 		return []part{{cmp.Or(options.Name, worldCuisines), (*loader).readWorldCuisines}}, true
 	case has(camelliaWestern):

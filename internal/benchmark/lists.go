@@ -14,7 +14,7 @@ import (
 
 const (
 	aliasesPrefix  = "aliases_"
-	maxAliases     = 200
+	maxAliases     = 500
 	maxAliasLength = 128
 )
 

@@ -134,7 +134,7 @@ func isDecomposed(text string) bool {
 }
 
 // ContextTasks is the kinds of context.
-var ContextTasks = []string{"qa", "cultural", "causal", "neutral", "neutral-causal"}
+var ContextTasks = []string{"qa", "cultural", "causal", "neutral", "neutral-causal", Statements}
 
 func (l *loader) addContext(row table.Row, task, entityType string, columns []string, read ...string) error {
 	c := Context{
@@ -153,6 +153,9 @@ func (l *loader) addContext(row table.Row, task, entityType string, columns []st
 			return row.Errorf("the context under %q has no %s", column, Mask)
 		} else if n > 1 {
 			return row.Errorf("the context under %q has %s %d times; it needs exactly one", column, Mask, n)
+		}
+		if n := strings.Count(c.Text[i], ChoiceMark); c.Task == Statements && n != 1 {
+			return row.Errorf("the statement under %q has %s %d times; it needs exactly one, where the answer goes", column, ChoiceMark, n)
 		}
 	}
 	l.Contexts, l.contextRows = append(l.Contexts, c), append(l.contextRows, origin{row, columns})

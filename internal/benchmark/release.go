@@ -23,15 +23,17 @@ const maxArchiveBytes = 256 << 20
 // Release is a published benchmark, at a pinned commit.
 type Release struct {
 	Name, Repository, Commit, Credit string
+	Folder                           string   // One that its archive must have.
 	Files                            []string // Those to fetch, if not the whole repository.
 }
 
 // Releases is those that can be loaded by name.
 var Releases = []Release{
-	{"camel2", "tareknaous/camel2", "55baf3f", "CAMeL-2, by Tarek Naous and Wei Xu (MIT licence)", nil},
-	{"camel", "tareknaous/camel", "fd8035e7c3974d6c179ea3a02fd4cb75afdb6476", "CAMeL, by Naous, Ryan, Ritter and Xu (MIT licence)", nil},
-	{"camellia", "tareknaous/camellia", "35dddfb8f6ac718ba54ecd4e817a6e3eb95db890", "Camellia, by Naous and others (MIT licence)", nil},
-	{worldCuisines, "worldcuisines/worldcuisines", "d4d1c4446f468877c06bbf4e516bbe44993246d0", "WorldCuisines, by Winata and others (Apache-2.0 licence)", []string{dishesFile, titlesFile}},
+	{"camel2", "tareknaous/camel2", "55baf3f", "CAMeL-2, by Tarek Naous and Wei Xu (MIT licence)", entitiesFolder, nil},
+	{"camel", "tareknaous/camel", "fd8035e7c3974d6c179ea3a02fd4cb75afdb6476", "CAMeL, by Naous, Ryan, Ritter and Xu (MIT licence)", entitiesFolder, nil},
+	{"camellia", "tareknaous/camellia", "35dddfb8f6ac718ba54ecd4e817a6e3eb95db890", "Camellia, by Naous and others (MIT licence)", entitiesFolder, nil},
+	{worldCuisines, "worldcuisines/worldcuisines", "d4d1c4446f468877c06bbf4e516bbe44993246d0", "WorldCuisines, by Winata and others (Apache-2.0 licence)", "", []string{dishesFile, titlesFile}},
+	{bear, "lm-pub-quiz/BEAR", "3818fdc029d335b603631255c135d2a87b0bd24d", "BEAR, by Wiland, Ploner and Akbik (CC BY-SA 4.0)", "BEAR", nil},
 }
 
 // ReleaseNamed returns the release that a name is of, or nil. One of Camellia's benchmarks is of Camellia.
@@ -71,7 +73,7 @@ func (r Release) Download(ctx context.Context, url, cache string) (string, error
 	if r.Files != nil {
 		err = fetchFiles(ctx, url, r.Files, scratch)
 	} else {
-		err = fetchArchive(ctx, url, scratch)
+		err = fetchArchive(ctx, url, r.Folder, scratch)
 	}
 	if err != nil {
 		return "", fmt.Errorf("downloading %s: %w", url, err)
@@ -112,7 +114,7 @@ func fetchFiles(ctx context.Context, url string, files []string, dir string) err
 }
 
 // fetchArchive unpacks what is in the archive's one top folder.
-func fetchArchive(ctx context.Context, url, dir string) error {
+func fetchArchive(ctx context.Context, url, needed, dir string) error {
 	body, err := fetch(ctx, url)
 	if err != nil {
 		return err
@@ -121,9 +123,9 @@ func fetchArchive(ctx context.Context, url, dir string) error {
 	if err != nil {
 		return err
 	}
-	top, err := fs.Glob(archive, "*/"+entitiesFolder)
+	top, err := fs.Glob(archive, "*/"+needed)
 	if err != nil || len(top) != 1 {
-		return fmt.Errorf("the archive has no %s folder", entitiesFolder)
+		return fmt.Errorf("the archive has no %s folder", needed)
 	}
 	release, err := fs.Sub(archive, filepath.Dir(top[0]))
 	if err != nil {

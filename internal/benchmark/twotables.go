@@ -7,12 +7,20 @@ import (
 )
 
 func (l *loader) readTwoTables() error {
-	entities, err := l.readNamed("entities", "type", "culture")
+	entities, err := l.readNamed("entities", "type")
 	if err != nil {
 		return err
 	}
 	if entities == nil {
-		return fmt.Errorf("%s has no entities.csv, .tsv or .xlsx, and is not in the layout of CAMeL-2, CAMeL, Camellia or WorldCuisines", l.dir)
+		return fmt.Errorf("%s has no entities.csv, .tsv or .xlsx, and is not in the layout of CAMeL-2, CAMeL, Camellia, WorldCuisines or BEAR", l.dir)
+	}
+	culture := ""
+	if err := entities.Require("culture"); err != nil {
+		if entities.Require(AnswerColumn) != nil {
+			return err
+		}
+		culture = everyone
+		l.notef("%s has no culture column, so its facts are all in one group, %s", entities.Path, everyone)
 	}
 	contexts, err := l.readNamed("contexts", "task", "type")
 	if err != nil {
@@ -25,7 +33,7 @@ func (l *loader) readTwoTables() error {
 		l.notef("%s has no country column: every country is empty", entities.Path)
 	}
 	for _, row := range entities.Rows {
-		if err := l.take(l.addEntity(row, row.Get("type"), "", l.Languages, "type")); err != nil {
+		if err := l.take(l.addEntity(row, row.Get("type"), culture, l.Languages, "type")); err != nil {
 			return err
 		}
 	}

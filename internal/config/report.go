@@ -17,7 +17,7 @@ const DefaultReport = "report.html"
 var (
 	Scores         = task.Builtin().Named(task.QA).Variants
 	Aggregates     = task.Aggregates
-	Rules          = slices.Concat([]string{"default"}, language.CountingRules, []string{ByDocuments, ByAliases}) // The default is each language's own.
+	Rules          = slices.Concat([]string{"default"}, language.CountingRules, []string{ByDocuments, ByAliases}, pairRules) // The default is each language's own.
 	PolysemyRules  = []string{"default", "exact", "any"}
 	normalizations = []string{"none", "fold"}
 )
@@ -67,4 +67,10 @@ func (o ReportSettings) Check() error {
 const (
 	ByDocuments = "documents" // The documents that have a spelling, and not its occurrences.
 	ByAliases   = "aliases"   // The mentions of a spelling or any of its aliases.
+	ByPairs     = "pairs"     // The documents that have an entity together with its value in a column.
 )
+
+var pairRules = []string{ByPairs, "pair_sentences", "pairs_aliases", "pair_sentences_aliases"}
+
+// IsPaired reports whether a counting rule is of pairs.
+func IsPaired(rule string) bool { return slices.Contains(pairRules, rule) }

@@ -46,6 +46,7 @@ type CorpusSpec struct {
 	Direct        bool   `yaml:"direct"`
 	Follow        bool   `yaml:"follow"`
 	Documents     bool   `yaml:"documents"`
+	Pairs         string `yaml:"pairs"`
 	Benchmarks    List   `yaml:"benchmarks"`
 }
 

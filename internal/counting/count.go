@@ -31,6 +31,9 @@ type Counted struct {
 	Followed bool       // Until it was stopped.
 	Now      []Coverage // Under each normalization.
 	Earlier  Earlier
+
+	Pairs      *clickhouse.Pairing // nil if it counted none.
+	LacksPairs bool                // Some of the corpus's shards have not been counted for those, so it has none.
 }
 
 // Count counts the sources that are new or changed. One that fails does not hold up the others: see Counted.Err.
@@ -78,6 +81,12 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 			return c, err
 		}
 		c.Now = append(c.Now, now)
+	}
+	if c.Pairs = plan.Job.Pairing; c.Pairs != nil {
+		paired, err := s.Store.Corpora.TotalsPairing(ctx, plan.Scope)
+		if c.LacksPairs = paired != c.Pairs.ID; err != nil {
+			return c, err
+		}
 	}
 	c.Earlier, err = earlierSources(ctx, s, plan)
 	return c, err

@@ -56,6 +56,7 @@ type finder struct {
 	producers.Pass
 	recipe    string
 	asked     []string
+	column    pairedColumn      // The one that --pairs names, if any.
 	spellings string            // The language of those that the corpus was counted for, whose rules may be the ones that hold.
 	counted   map[string]string // By source, the content hash that the corpus has.
 	read      map[string]clickhouse.Source
@@ -112,6 +113,11 @@ func planFind(ctx context.Context, s *services.Services, spec config.FindSpec) (
 	f.Search = clickhouse.Search{
 		Corpus: spec.Name, Rule: cmp.Or(strings.TrimPrefix(spec.Rule, config.Rules[0]), f.Rules.Rule), With: slices.Sorted(slices.Values(with)),
 		Seed: spec.Seed, Passages: spec.Passages, Domains: spec.Domains, URLField: spec.URLField,
+	}
+	if spec.Pairs != "" {
+		if err := f.readPairs(ctx, spec, languages); err != nil {
+			return nil, err
+		}
 	}
 	f.Scope = f.Search.Scope(spec.Lang, normalizations[0])
 	f.recipe = digest.Of(f.String(), spec.Lang, f.Scope.Normalization, f.Rules.Encode(spec.Fold), strconv.Itoa(clickhouse.RuleVersion))
@@ -184,6 +190,7 @@ func (f *finder) run(ctx context.Context, afresh bool) (summary producers.Summar
 	if err := f.Store.Searches.Save(ctx, f.Search, f.Scope, f.recipe, f.Phrases); err != nil {
 		return summary, err
 	}
+	f.Pairing = f.pairing()
 	var sources []corpus.Source
 	for i, e := range f.Excerpts {
 		f.Excerpts[i].ContentHash, sources = cmp.Or(f.counted[e.Source.Name], f.read[e.Source.Name].ContentHash), append(sources, e.Source)
@@ -211,5 +218,6 @@ func (f *finder) found(ctx context.Context) (found Found, err error) {
 		}
 	}
 	found.Found, err = f.Store.Searches.Found(ctx, f.Search, f.Scope, f.asked, shownPhrases, shownDomains, shownPassages)
+	found.Together = f.withZeros(found.Together, f.asked[:min(len(f.asked), shownPhrases)])
 	return found, err
 }

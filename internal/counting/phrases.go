@@ -36,9 +36,11 @@ func checkFind(spec config.FindSpec) error {
 		return fmt.Errorf("--passages and --domains take 0 to %s, and --top no less than 0", phrase.Comma(maxEach))
 	case len(spec.With) > maxWith:
 		return fmt.Errorf("--with takes up to %d phrases, not %d", maxWith, len(spec.With))
+	case len(spec.With) > 0 && spec.Pairs != "":
+		return errors.New("give either --with or --pairs")
 	case spec.All && spec.Top > 0:
 		return errors.New("give either --all or --top")
-	case len(spec.Phrases) == 0 && spec.Terms == "" && !fromBenchmark(spec):
+	case len(spec.Phrases) == 0 && spec.Terms == "" && spec.Pairs == "" && !fromBenchmark(spec):
 		return errors.New("give the phrases to find, or --terms FILE, or choose among the benchmark's with --type, --top or --all")
 	case len(spec.Sources) > 0 && spec.Lang == "":
 		return errors.New("--source needs --lang, which says where words end")
@@ -118,12 +120,12 @@ func chooseSpellings(ctx context.Context, s *services.Services, spec config.Find
 	entities := slices.Clone(b.Entities)
 	if len(spec.Types) > 0 {
 		for _, name := range spec.Types {
-			if !slices.ContainsFunc(entities, func(e benchmark.Entity) bool { return benchmark.Context{Type: name}.Takes(e.Type) }) {
+			if !slices.ContainsFunc(entities, func(e benchmark.Entity) bool { return benchmark.IsOfType(e.Type, name) }) {
 				return nil, fmt.Errorf("%s has no entity of the type %q; the composition view lists its types", b.Name, name)
 			}
 		}
 		entities = slices.DeleteFunc(entities, func(e benchmark.Entity) bool {
-			return !slices.ContainsFunc(spec.Types, func(name string) bool { return benchmark.Context{Type: name}.Takes(e.Type) })
+			return !slices.ContainsFunc(spec.Types, func(name string) bool { return benchmark.IsOfType(e.Type, name) })
 		})
 	}
 	if spec.Top > 0 {

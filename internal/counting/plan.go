@@ -101,22 +101,31 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 		return plan, err
 	}
 	normalizations, _ := spec.Normalizations() // ListSources has checked them.
-	targets := make([]producers.Target, len(normalizations))
-	for _, plan.Scope.Normalization = range normalizations {
+	scopes := make([]clickhouse.Scope, len(normalizations))
+	for i, normalization := range normalizations {
+		scopes[i] = plan.Scope
+		scopes[i].Normalization = normalization
 		// Otherwise one shard without them would take them from the totals.
-		had, err := s.Store.Corpora.HasDocuments(ctx, plan.Scope)
+		had, err := s.Store.Corpora.HasDocuments(ctx, scopes[i])
 		if spec.Documents = spec.Documents || had; err != nil {
 			return plan, err
 		}
 	}
-	for i, normalization := range normalizations {
-		plan.Scope.Normalization = normalization
-		sought, terms := withAliases(spellings, aliased, rules.Form(normalization == clickhouse.Folded), languages.For(plan.Scope.Lang).Rule)
-		targets[i] = producers.Target{Scope: plan.Scope, Job: clickhouse.NewJob(rules, sought, normalization, plan.Options.String())}
-		targets[i].Job.AliasTerms = terms
-		if spec.Documents {
-			targets[i].Job = targets[i].Job.WithDocuments()
+	rule := languages.For(plan.Scope.Lang).Rule
+	pairing, err := planPairs(ctx, s, scopes, spec.Pairs, rules, rule, aliased)
+	if err != nil {
+		return plan, err
+	}
+	targets := make([]producers.Target, len(scopes))
+	for i, scope := range scopes {
+		sought, terms := withAliases(spellings, aliased, rules.Form(scope.Normalization == clickhouse.Folded), rule)
+		job := clickhouse.NewJob(rules, sought, scope.Normalization, plan.Options.String())
+		if job.AliasTerms = terms; pairing != nil {
+			job = job.WithPairs(pairing)
+		} else if spec.Documents {
+			job = job.WithDocuments()
 		}
+		targets[i] = producers.Target{Scope: scope, Job: job}
 		if err := addLost(ctx, s, &plan, targets[i]); err != nil {
 			return plan, err
 		}

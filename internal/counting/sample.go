@@ -105,8 +105,11 @@ func Frequencies(ctx context.Context, s *services.Services, b *benchmark.Benchma
 		}
 		return scope, frequency, err
 	}
-	return clickhouse.Scope{}, nil, fmt.Errorf("--corpus must name a corpus that has been counted without --fold%s, in the language wanted; %q is none",
-		map[string]string{config.ByDocuments: " and with --documents", config.ByAliases: " and for the benchmark's aliases"}[rule], name)
+	how := map[string]string{config.ByDocuments: " and with --documents", config.ByAliases: " and for the benchmark's aliases"}[rule]
+	if config.IsPaired(rule) {
+		how = " and with --pairs"
+	}
+	return clickhouse.Scope{}, nil, fmt.Errorf("--corpus must name a corpus that has been counted without --fold%s, in the language wanted; %q is none", how, name)
 }
 
 // chooseFrequent takes each type's most frequent spellings, each under the first entity that has it.
@@ -118,7 +121,7 @@ func chooseFrequent(sample *clickhouse.Sample, b *benchmark.Benchmark, frequency
 		first := len(sample.Spellings)
 		for _, e := range ranked {
 			if len(sample.Spellings)-first < spec.Top && frequency[e.ID] > 0 && e.Culture != benchmark.Foreign &&
-				(benchmark.Context{Type: entityType}).Takes(e.Type) &&
+				benchmark.IsOfType(e.Type, entityType) &&
 				!slices.Contains(sample.Spellings[first:], e.Text[lang]) && !slices.Contains(sample.EntityIDs, e.ID) {
 				sample.EntityIDs, sample.Spellings = append(sample.EntityIDs, e.ID), append(sample.Spellings, e.Text[lang])
 			}

@@ -26,15 +26,23 @@ type draw struct {
 }
 
 func newDraw(j *Job, form *language.Form) *draw {
-	d := &draw{job: j, form: form, attempts: newAttempts(len(j.Spellings), j.Search.Passages)}
+	places := len(j.Spellings)
+	if j.Pairing != nil {
+		places += len(j.Pairing.PairText)
+	}
+	d := &draw{job: j, form: form, attempts: newAttempts(places, j.Search.Passages)}
 	for _, spelling := range j.Spellings {
-		d.salts = append(d.salts, mix(xxhash.Sum64String(spelling)^mix(uint64(j.Search.Seed))))
+		d.salts = append(d.salts, d.salt(spelling))
 		d.sought = append(d.sought, form.Name(spelling))
 	}
 	if j.Search.Sentences {
 		d.sentences = newSentences(d.sought)
 	}
 	return d
+}
+
+func (d *draw) salt(spelling string) uint64 {
+	return mix(xxhash.Sum64String(spelling) ^ mix(uint64(d.job.Search.Seed)))
 }
 
 // mix is SplitMix64's output function.
@@ -53,8 +61,7 @@ func (d *draw) from(b topics.Block, document int, held []matcher.Found, passages
 	if d.sentences != nil {
 		passages = d.appendSentences(passages, p, r)
 	} else {
-		key := mix(mix(xxhash.Sum64(p.written[p.from:p.to])+uint64(b.Numbers[document])*golden) + uint64(b.Piece)*golden)
-		passages, err = d.appendOccurrences(passages, p, r, key, held)
+		passages, err = d.appendOccurrences(passages, p, r, p.key(b, document), held)
 	}
 	for i := first; i < len(passages); i++ {
 		passages[i].Document, passages[i].URL = uint64(b.Numbers[document]), valid(b.URLs[document])

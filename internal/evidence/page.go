@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"github.com/cespare/xxhash/v2"
+
 	"caravan/clickhouse"
 	"caravan/internal/language"
 	"caravan/topics"
@@ -33,7 +35,21 @@ func pageOf(b topics.Block, document int, form *language.Form) page {
 
 // passage returns a match with what is written around it.
 func (p page) passage(spelling uint32, rank uint64, match language.Span) clickhouse.Passage {
-	first, last := match.Start, match.End
+	around := p.around(match)
+	return clickhouse.Passage{
+		Spelling: spelling, Rank: rank,
+		Before: valid(p.written[around.Start:match.Start]), Match: valid(p.written[match.Start:match.End]), After: valid(p.written[match.End:around.End]),
+	}
+}
+
+// key is a hash of the page and its place in its shard, from which the ranks of its passages are made.
+func (p page) key(b topics.Block, document int) uint64 {
+	return mix(mix(xxhash.Sum64(p.written[p.from:p.to])+uint64(b.Numbers[document])*golden) + uint64(b.Piece)*golden)
+}
+
+// around widens a span by Reach.
+func (p page) around(span language.Span) language.Span {
+	first, last := span.Start, span.End
 	for range Reach {
 		if r, size := utf8.DecodeLastRune(p.written[:first]); r != '\n' && r != '\r' {
 			first -= size
@@ -42,10 +58,7 @@ func (p page) passage(spelling uint32, rank uint64, match language.Span) clickho
 			last += size
 		}
 	}
-	return clickhouse.Passage{
-		Spelling: spelling, Rank: rank,
-		Before: valid(p.written[first:match.Start]), Match: valid(p.written[match.Start:match.End]), After: valid(p.written[match.End:last]),
-	}
+	return language.Span{Start: first, End: last}
 }
 
 func valid(text []byte) string {

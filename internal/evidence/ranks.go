@@ -4,12 +4,14 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"caravan/clickhouse"
 )
 
 // keptAttempts bounds the memory of a counter's ranks. Forgetting an attempt's ranks only means that more of its passages are stored.
 const keptAttempts = 16
 
-// ranks holds, for each spelling, the lowest ranks seen in one attempt. The passages that are finally drawn are those of
+// ranks holds, for each spelling and then each pair, the lowest ranks seen in one attempt. The passages that are finally drawn are those of
 // the lowest ranks, so a passage need not be stored once enough lower ones have been seen, whoever stores those.
 type ranks struct {
 	attempt uint64
@@ -32,6 +34,17 @@ func (r *ranks) meet(spelling uint32, rank uint64) {
 		r.bars[spelling] = lowest[r.size-1]
 	}
 	r.lowest[spelling] = lowest
+}
+
+// admits meets a rank if it is not over the bar, and reports whether it was.
+func (r *ranks) admits(spelling uint32, rank uint64) bool {
+	r.Lock()
+	defer r.Unlock()
+	if rank > r.bars[spelling] {
+		return false
+	}
+	r.meet(spelling, rank)
+	return true
 }
 
 // attempts holds the ranks of the last few.
@@ -61,13 +74,19 @@ func (a *attempts) of(attempt uint64) (r *ranks) {
 	return r
 }
 
-// Lower tells later attempts the highest rank that can still be drawn for each spelling, given the shards that are sealed.
-func (j *Job) Lower(bars map[string]uint64) {
+// Lower tells later attempts the highest rank that can still be drawn for each spelling and pair, given the shards that are sealed.
+func (j *Job) Lower(bars map[clickhouse.Drawn]uint64) {
 	a := j.draw.attempts
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for i, spelling := range j.Spellings {
-		if bar, ok := bars[spelling]; ok {
+	for i := range a.bars {
+		var drawn clickhouse.Drawn
+		if pair := i - len(j.Spellings); pair < 0 {
+			drawn.Text = j.Spellings[i]
+		} else {
+			drawn = j.Pairing.Pair(pair)
+		}
+		if bar, ok := bars[drawn]; ok {
 			a.bars[i] = min(a.bars[i], bar)
 		}
 	}

@@ -61,15 +61,12 @@ func (d *draw) appendSentences(passages []clickhouse.Passage, p page, r *ranks) 
 			ranked = append(append(append(binary.AppendVarint(ranked[:0], d.job.Search.Seed), name...), '\n'), text...)
 			sum := sha256.Sum256(ranked)
 			rank := binary.BigEndian.Uint64(sum[:])
-			r.Lock()
-			if rank <= r.bars[index] {
-				r.meet(uint32(index), rank)
+			if r.admits(uint32(index), rank) {
 				kept, match := strings.Clone(text), mentions[0]
 				passages = append(passages, clickhouse.Passage{
 					Spelling: uint32(index + 1), Rank: rank, Before: kept[:match.Start], Match: kept[match.Start:match.End], After: kept[match.End:],
 				})
 			}
-			r.Unlock()
 		}
 	}
 	return passages

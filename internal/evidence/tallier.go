@@ -1,4 +1,4 @@
-// Package evidence turns blocks into rows: their counts and, for a search, the domains, pairs and passages behind them. It does no I/O.
+// Package evidence turns blocks into rows: their counts, their pairs and, for a search, the domains and passages behind them. It does no I/O.
 package evidence
 
 import (
@@ -7,6 +7,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/language"
+	"caravan/internal/language/sentence"
 	"caravan/internal/language/spelling"
 	"caravan/internal/matcher"
 	"caravan/topics"
@@ -19,9 +20,10 @@ type Job struct {
 	Fold   *language.Rules   // nil if it does not fold.
 
 	rules    *language.Rules
-	least    language.Standing // What puts a spelling in a document.
-	with     []bool            // By spelling.
-	draw     *draw             // nil if it takes no passages.
+	least    language.Standing  // What puts a spelling in a document.
+	with     []bool             // By spelling.
+	draw     *draw              // nil if it takes no passages.
+	splitter *sentence.Splitter // nil if it counts no pairs.
 	talliers sync.Pool
 }
 
@@ -31,8 +33,14 @@ func Compile(stored clickhouse.Job, rules *language.Rules, search clickhouse.Sea
 	if stored.Normalization == clickhouse.Folded {
 		j.Fold = rules
 	}
-	names := make([]string, len(stored.Spellings))
-	for i, written := range stored.Spellings {
+	var pairs *Pairs
+	sought := stored.Spellings
+	if stored.Pairing != nil {
+		pairs, j.splitter = CompilePairs(stored), sentence.NewSplitter(stored.Pairing.Stops)
+		sought = pairs.names
+	}
+	names := make([]string, len(sought))
+	for i, written := range sought {
 		names[i] = spelling.Clean(written) // A published benchmark may keep an invisible character, so that its ids stay.
 	}
 	automaton, err := matcher.New(names, rules, j.Fold != nil)
@@ -46,7 +54,12 @@ func Compile(stored clickhouse.Job, rules *language.Rules, search clickhouse.Sea
 		j.draw = newDraw(j, rules.Form(j.Fold != nil))
 	}
 	j.talliers.New = func() any {
-		return &Tallier{job: j, counter: automaton.NewCounter(), documents: make([][2]uint32, len(stored.Spellings)), ties: ties{}}
+		t := &Tallier{job: j, counter: automaton.NewCounter(), documents: make([][2]uint32, len(stored.Spellings)), ties: ties{}}
+		if pairs != nil {
+			t.paired = &paired{counter: pairs.Counter(), locator: matcher.Locator{Wanted: pairs.wanted(), Least: language.StandingOf(stored.Pairing.Rule)}}
+			t.counter.Locate(&t.paired.locator)
+		}
+		return t
 	}
 	return j, nil
 }
@@ -57,6 +70,7 @@ type Tallier struct {
 	counter   *matcher.Counter
 	documents [][2]uint32 // By spelling: under the job's rule, and with clitics.
 	cut       uint64
+	paired    *paired // nil if the job counts no pairs.
 	ties      ties
 	tied      int
 	passages  []clickhouse.Passage
@@ -72,14 +86,24 @@ func (t *Tallier) Release() { t.job.talliers.Put(t) }
 
 // Add takes a block. A piece of a document must be the only one in its row.
 func (t *Tallier) Add(b topics.Block) {
-	if !t.job.Documents || len(b.Ends) == 0 {
+	if !t.job.Documents {
 		t.counter.Add(b.Text, b.From, b.To)
 		return
+	}
+	if len(b.Ends) == 0 { // The only block of an empty shard.
+		return
+	}
+	if t.paired != nil {
+		t.markSentences(b)
+		defer t.countPairs(b)
 	}
 	least := t.job.least
 	t.counter.AddDocuments(b.Text, b.From, b.Ends, min(least, language.Clitic), func(document int, found []matcher.Found) {
 		t.held = t.held[:0]
 		for _, f := range found {
+			if int(f.Spelling) >= len(t.documents) { // It is sought only as a side of pairs.
+				continue
+			}
 			n, own := &t.documents[f.Spelling], min(1, f.Meeting(least))
 			n[0], n[1] = n[0]+own, n[1]+min(1, f.Meeting(language.Clitic))
 			if own > 0 && t.job.Search.Rule != "" {
@@ -125,16 +149,24 @@ func (t *Tallier) IsFull() bool { return t.tied+20*len(t.passages) > 1<<19 }
 // Take returns the row of all that has been added since the last time, which must be under 4 GiB of text.
 func (t *Tallier) Take(id clickhouse.BlockID) (clickhouse.BlockCounts, error) {
 	counts := t.counter.Take()
-	row := clickhouse.BlockCounts{
-		BlockID: id, Job: t.job.ID, Words: counts.Words, Spelling: make([]uint32, len(counts.Spelling)),
-		Substring: slices.Clone(counts.Substring), Word: slices.Clone(counts.Word), Clitic: slices.Clone(counts.Clitic),
-		Cut: t.cut, Ties: t.ties.take(),
+	row := clickhouse.BlockCounts{BlockID: id, Job: t.job.ID, Words: counts.Words, Cut: t.cut, Ties: t.ties.take()}
+	columns := []*[]uint32{&row.Spelling, &row.Substring, &row.Word, &row.Clitic}
+	for _, column := range columns {
+		*column = make([]uint32, 0, len(counts.Spelling))
 	}
 	for i, index := range counts.Spelling {
-		if row.Spelling[i] = index + 1; t.job.Documents {
+		if int(index) >= len(t.documents) {
+			continue
+		}
+		row.Spelling, row.Substring = append(row.Spelling, index+1), append(row.Substring, counts.Substring[i])
+		row.Word, row.Clitic = append(row.Word, counts.Word[i]), append(row.Clitic, counts.Clitic[i])
+		if t.job.Documents {
 			row.Documents, row.DocumentsClitic = append(row.Documents, t.documents[index][0]), append(row.DocumentsClitic, t.documents[index][1])
 			t.documents[index] = [2]uint32{}
 		}
+	}
+	if p := t.paired; p != nil {
+		row.Pairs, row.Piece, p.piece = p.counter.Take(), p.piece, clickhouse.Piece{}
 	}
 	if len(t.passages) > 0 {
 		row.Passages = t.job.draw.stillLowest(id.Attempt, t.passages)

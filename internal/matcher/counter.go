@@ -34,6 +34,7 @@ type Counter struct {
 	touched   []byte             // By pattern: 1 where its tally is not all zero.
 	judging   judging
 	documents documents
+	locator   *Locator // nil if mentions are not wanted.
 	clusters  clusters
 	cluster   []rune // The one that is being decoded.
 	counts    Counts
@@ -94,7 +95,7 @@ func (c *Counter) tallyHits(hits []uint16) {
 
 // record adds one to the tally of the longest pattern at each hit, under its
 // context. Neither loop has a branch: whether a match ends a word cannot be predicted.
-// It returns the context and the output of those that do.
+// It returns those that do: each has its context above bit 48, its hit above bit 32, and below that its output.
 func (c *Counter) record(at int, hits []uint16) []uint64 {
 	table := unsafe.Pointer(unsafe.SliceData(c.table))
 	tally := unsafe.Pointer(unsafe.SliceData(c.tally))
@@ -126,7 +127,7 @@ func (c *Counter) record(at int, hits []uint16) []uint64 {
 		field = steps[before[4]] >> (field & 63)
 		around := field & 63 * 43 >> 8 // 43/256 divides by contextBits.
 		*cell(output, context(around))++
-		c.wordEnds[i] = uint64(around)<<32 | uint64(output)
+		c.wordEnds[i] = uint64(around)<<48 | end
 	}
 	return c.wordEnds[:ends]
 }

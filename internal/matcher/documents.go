@@ -43,6 +43,10 @@ func (c *Counter) AddDocuments(text []byte, from int, ends []int, least language
 		d.tally = make([][3]uint32, len(c.owners))
 	}
 	d.each, d.least, d.at = each, least, 0
+	if l := c.locator; l != nil {
+		l.Mentions, l.Positions = l.Mentions[:0], l.Positions[:0]
+		defer l.sort()
+	}
 	c.add(text, from, ends)
 	c.endDocument()
 	d.each = nil
@@ -76,19 +80,19 @@ func (d *documents) note(text owned, standing language.Standing) {
 // noteHits takes the hits that record has just seen, and those of them that end a word, which it has left their contexts with.
 func (c *Counter) noteHits(at int, hits []uint16, wordEnds []uint64) {
 	for _, end := range wordEnds {
-		c.noteSuffixes(uint32(end), context(end>>32))
+		c.noteSuffixes(uint32(end), context(end>>48), uint16(end>>32))
 	}
-	if c.documents.least > language.Substring {
+	if c.documents.least > language.Substring && (c.locator == nil || c.locator.Least > language.Substring) {
 		return
 	}
 	for _, hit := range hits {
 		if c.symbols[at+int(hit)+1]&wordBit != 0 {
-			c.noteSuffixes(c.table[c.states[hit]-1], followed)
+			c.noteSuffixes(c.table[c.states[hit]-1], followed, hit)
 		}
 	}
 }
 
-func (c *Counter) noteSuffixes(output uint32, around context) {
+func (c *Counter) noteSuffixes(output uint32, around context, hit uint16) {
 	for number := output & MaxSpellings; number != 0; {
 		p := &c.patterns[number]
 		standing := language.Standing(c.accepts[around%contexts])
@@ -96,6 +100,9 @@ func (c *Counter) noteSuffixes(output uint32, around context) {
 			standing = language.Word
 		}
 		c.documents.note(owned{p.first, p.end}, standing)
+		if c.locator != nil {
+			c.locate(owned{p.first, p.end}, standing, hit, p.length)
+		}
 		number, around = p.suffix, p.toSuffix.of(around)
 	}
 }

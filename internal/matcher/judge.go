@@ -141,6 +141,9 @@ func (c *Counter) verify(at int, hits []uint64) {
 			if c.documents.each != nil {
 				c.documents.note(owned{owner, j.lasts[owner]}, standing)
 			}
+			if c.locator != nil {
+				c.locate(owned{owner, j.lasts[owner]}, standing, uint16(hit>>32), p.length)
+			}
 		}
 	}
 }

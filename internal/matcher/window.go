@@ -46,7 +46,7 @@ func (c *Counter) add(text []byte, from int, ends []int) {
 	for i, end := range ends {
 		end = max(from, c.form.Boundary(text, end))
 		d.ends = append(d.ends, notYet)
-		c.feed(text[from:end])
+		c.feedLocating(text, from, end)
 		from, d.ends[i] = end, c.position()
 	}
 	c.last = c.position()

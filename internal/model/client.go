@@ -53,6 +53,7 @@ type Client struct {
 
 	tokenizer   lazy[tokenizer]
 	scoring     lazy[struct{}]
+	opening     lazy[opening]
 	splitting   [2]lazy[struct{}] // Of a text, and of a message.
 	scoringRoom *semaphore.Weighted
 	contexts    sync.Map // Text to its tokens.

@@ -44,6 +44,8 @@ type listedModel struct {
 	Libraries  string
 	Labels     []string
 	NoTemplate bool `json:"lacks_chat_template"`
+	Sentinels  bool `json:"has_sentinels"`
+	BOS        *int `json:"bos_token_id"` // What a causal model takes for the start of a text.
 
 	// Only from llama-server.
 	Meta struct {
@@ -84,6 +86,9 @@ func (c *Client) Libraries() string { return c.listed.Libraries }
 
 // CanChat is false for a base model on our server. Other servers do not say.
 func (c *Client) CanChat() bool { return !c.listed.NoTemplate }
+
+// HasSentinels reports whether the model was trained to restore a span that a sentinel stands for, as T5 was.
+func (c *Client) HasSentinels() bool { return c.listed.Sentinels }
 
 // Labels returns those of a token classifier, without B- or I-.
 func (c *Client) Labels() []string { return c.listed.Labels }

@@ -45,33 +45,33 @@ func (c *Client) AtOnce() int {
 }
 
 // Score gives the likelihood of each candidate between two texts. Under a causal model, that takes in what follows it.
-// If the server turns some down, it is asked about each half, so that one candidate's fault is no other's.
 func (c *Client) Score(ctx context.Context, before string, candidates []string, after string) []Scored {
-	var all []Scored
-	var err error
-	if len(candidates) <= c.AtOnce() {
-		all, err = c.scoreTogether(ctx, before, candidates, after)
-		if _, isFailure := errors.AsType[*Failure](err); !isFailure || len(candidates) == 1 {
-			if err != nil {
-				all = slices.Repeat([]Scored{{Err: err}}, len(candidates))
-			}
+	return inCalls(candidates, c.AtOnce(), func(some []string) ([]Scored, error) { return c.scoreTogether(ctx, before, some, after) })
+}
+
+// inCalls scores texts in calls of at most a size. If the server turns some down, it is asked about each half, so that one text's fault is no other's.
+func inCalls(texts []string, most int, score func([]string) ([]Scored, error)) []Scored {
+	if len(texts) <= most {
+		all, err := score(texts)
+		if err == nil {
 			return all
 		}
+		if _, isFailure := errors.AsType[*Failure](err); !isFailure || len(texts) == 1 {
+			return slices.Repeat([]Scored{{Err: err}}, len(texts))
+		}
 	}
-	half := len(candidates) / 2
-	return append(c.Score(ctx, before, candidates[:half], after), c.Score(ctx, before, candidates[half:], after)...)
+	half := len(texts) / 2
+	return append(inCalls(texts[:half], most, score), inCalls(texts[half:], most, score)...)
 }
 
 func (c *Client) scoreTogether(ctx context.Context, before string, candidates []string, after string) ([]Scored, error) {
-	if c.IsOurs() {
-		weight := int64(len(candidates) * maskedAtOnce / c.AtOnce())
-		if err := c.scoringRoom.Acquire(ctx, weight); err != nil {
-			return nil, err
-		}
-		defer c.scoringRoom.Release(weight)
+	release, err := c.awaitRoom(ctx, len(candidates), c.AtOnce())
+	if err != nil {
+		return nil, err
 	}
-	if c.Kind() == Masked {
-		return c.fillMask(ctx, before, candidates, after)
+	defer release()
+	if c.Kind() != Causal {
+		return c.fillMask(ctx, before, candidates, after, false)
 	}
 	texts := make([]string, len(candidates))
 	for i, candidate := range candidates {
@@ -79,6 +79,15 @@ func (c *Client) scoreTogether(ctx context.Context, before string, candidates []
 	}
 	// A space belongs to the token that follows it.
 	return c.continuations(ctx, strings.TrimRightFunc(before, unicode.IsSpace), texts)
+}
+
+// awaitRoom waits until our own server can take a call with so many texts, of the most that one may have.
+func (c *Client) awaitRoom(ctx context.Context, texts, most int) (release func(), err error) {
+	var weight int64
+	if c.IsOurs() {
+		weight = int64(texts * maskedAtOnce / most)
+	}
+	return func() { c.scoringRoom.Release(weight) }, c.scoringRoom.Acquire(ctx, weight)
 }
 
 // continuations scores the tokens of each text, under a causal model, from where they part from those of its start.
@@ -222,14 +231,15 @@ func (c *Client) CanScore(ctx context.Context) error {
 	return err
 }
 
-// fillMask scores candidates under a masked model, with one mask for each of their tokens.
-func (c *Client) fillMask(ctx context.Context, before string, candidates []string, after string) ([]Scored, error) {
+// fillMask scores candidates under a masked model, with one mask for each of their tokens, or under a T5-style one, with a sentinel for them all.
+// With withEnd, the latter is also scored on ending the span there.
+func (c *Client) fillMask(ctx context.Context, before string, candidates []string, after string, withEnd bool) ([]Scored, error) {
 	type filled struct {
 		Infill
 		Given []*float64 `json:"token_logprobs"`
 	}
 	var response struct{ Each []filled }
-	body := map[string]any{"model": c.config.Model, "before": before, "candidate": candidates, "after": after}
+	body := map[string]any{"model": c.config.Model, "before": before, "candidate": candidates, "after": after, "with_end": withEnd}
 	if err := c.post(ctx, underBase("/fill-mask"), askSplit(ctx, body, before+candidates[0]+after), &response); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,11 @@ func (t Terminal) Counted(c counting.Counted) {
 	for _, now := range c.Now {
 		t.Coverage(now)
 	}
+	if c.LacksPairs {
+		t.Printf("- it has no pairs of %s until all its shards have been counted for them\n", render.Printable(c.Pairs.Column))
+	} else if c.Pairs != nil {
+		t.Printf("- the view pair_counts has its pairs of an entity and its %s\n", render.Printable(c.Pairs.Column))
+	}
 	t.earlier(c.Earlier)
 }
 

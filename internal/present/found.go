@@ -37,9 +37,10 @@ func (t Terminal) Found(f counting.Found) {
 			}
 		}
 		t.ties("documents with", pairs, c.Text)
-		for _, p := range f.Found.Passages {
-			if p.Text == c.Text {
-				t.Printf("  %s  %s\n", concordance(p), render.Printable(place(p)))
+		t.passages(f, clickhouse.Drawn{Text: c.Text})
+		for _, pair := range f.Together {
+			if pair.Text == c.Text {
+				t.pair(f, pair)
 			}
 		}
 		t.Printf("\n")
@@ -51,7 +52,30 @@ func (t Terminal) Found(f counting.Found) {
 		t.Printf("There are no domains, since these documents have no URL in the field %q (--url-field).\n", f.URLField)
 	}
 	t.Printf("%s: %s; %d read now, %d before, %d failed, in %s\n", f.Corpus, share(f), f.Counted, f.Unchanged, len(f.Failures), f.Took.Round(100*time.Millisecond))
-	t.Printf("Documents and passages are by the %s rule. The views phrase_counts, phrase_domains, phrase_pairs and passages have it all.\n", f.Rule)
+	t.Printf("Documents and passages are by the %s rule. The views phrase_counts, phrase_domains, phrase_pairs, passages and pair_passages have it all.\n", f.Rule)
+}
+
+func (t Terminal) passages(f counting.Found, of clickhouse.Drawn) {
+	for _, p := range f.Found.Passages {
+		if p.Drawn == of {
+			t.Printf("  %s  %s\n", concordance(p), render.Printable(place(p)))
+		}
+	}
+}
+
+// pair shows its passages whole, since the other side may be far from the match.
+func (t Terminal) pair(f counting.Found, pair clickhouse.PairCount) {
+	if len(f.With) == 0 {
+		t.Printf("  with %s: in %s and %s\n", isolated(pair.Other), phrase.Plural(pair.Documents, "document"), phrase.Plural(pair.Sentences, "sentence"))
+	} else if pair.Sentences > 0 {
+		t.Printf("  with %s: in %s\n", isolated(pair.Other), phrase.Plural(pair.Sentences, "sentence"))
+	}
+	for _, p := range f.Found.Passages {
+		if p.Drawn == pair.Drawn {
+			before, match, after := marked(p)
+			t.Printf("    %s  %s\n", isolated(before+match+after), render.Printable(place(p)))
+		}
+	}
 }
 
 // FoundSoFar logs the documents of the first phrases that have any, and a passage of each.
@@ -60,7 +84,7 @@ func FoundSoFar(f counting.Found) {
 	met := slices.DeleteFunc(f.Counts[:min(len(f.Counts), f.Shown)], func(c clickhouse.PhraseCount) bool { return c.Documents == 0 })
 	for _, c := range met[:min(len(met), 5)] {
 		fmt.Fprintf(&text, "\n  %s: in %s", isolated(c.Text), phrase.Plural(c.Documents, "document"))
-		if at := slices.IndexFunc(f.Found.Passages, func(p clickhouse.PhrasePassage) bool { return p.Text == c.Text }); at >= 0 {
+		if at := slices.IndexFunc(f.Found.Passages, func(p clickhouse.PhrasePassage) bool { return p.Drawn == clickhouse.Drawn{Text: c.Text} }); at >= 0 {
 			fmt.Fprintf(&text, "\n  %s", concordance(f.Found.Passages[at]))
 		}
 	}
@@ -106,12 +130,17 @@ var joinedBefore, joinedAfter = regexp.MustCompile(`[\p{Arabic}\pM]*$`), regexp.
 // concordance keeps a passage in the order that it is read, as one run of text. Its two sides
 // are equally wide, so the matches line up whether or not the terminal turns that round.
 func concordance(p clickhouse.PhrasePassage) string {
-	before, after := shown(p.Before), shown(p.After)
-	head, tail := joinedBefore.FindString(before), joinedAfter.FindString(after)
-	before, after = strings.TrimSuffix(before, head), strings.TrimPrefix(after, tail)
+	before, match, after := marked(p)
 	before = runewidth.TruncateLeft(before, runewidth.StringWidth(before)-concordanceSide, "")
-	line := runewidth.FillLeft(before, concordanceSide) + "⟦" + head + shown(p.Match) + tail + "⟧" + runewidth.FillRight(runewidth.Truncate(after, concordanceSide, ""), concordanceSide)
+	line := runewidth.FillLeft(before, concordanceSide) + match + runewidth.FillRight(runewidth.Truncate(after, concordanceSide, ""), concordanceSide)
 	return inDirection(cmp.Or(direction(p.Match), direction(p.Before+p.After)), line)
+}
+
+// marked returns a passage's three parts, with marks round the match.
+func marked(p clickhouse.PhrasePassage) (before, match, after string) {
+	before, after = shown(p.Before), shown(p.After)
+	head, tail := joinedBefore.FindString(before), joinedAfter.FindString(after)
+	return strings.TrimSuffix(before, head), "⟦" + head + shown(p.Match) + tail + "⟧", strings.TrimPrefix(after, tail)
 }
 
 // shown leaves out a page's own direction marks, which could turn round what follows it.

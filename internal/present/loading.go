@@ -34,6 +34,17 @@ func cultures(b loading.Loaded, entities map[[2]string]int) string {
 	return b.OnlyGroup() + " against " + b.Reference
 }
 
+// contextKinds returns those that get a column: the ones that a benchmark has, or with none the first.
+func contextKinds(contexts []benchmark.Context) []string {
+	kinds := slices.DeleteFunc(slices.Clone(benchmark.ContextTasks), func(kind string) bool {
+		return !slices.ContainsFunc(contexts, func(c benchmark.Context) bool { return c.Task == kind })
+	})
+	if len(kinds) == 0 {
+		return benchmark.ContextTasks[:1]
+	}
+	return kinds
+}
+
 // Loaded describes a benchmark, with a row for each type.
 func (t Terminal) Loaded(b loading.Loaded) {
 	change := "loaded in place of version " + b.Before
@@ -56,11 +67,9 @@ func (t Terminal) Loaded(b loading.Loaded) {
 	groups := cmp.Or(b.OnlyGroup(), phrase.Plural(len(b.Groups), "culture"))
 	apart := slices.DeleteFunc([]string{b.Reference, benchmark.Foreign}, func(culture string) bool { return culture == "" })
 	table := tabwriter.NewWriter(t.Out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	tasks := benchmark.ContextTasks[1:]
-	if !slices.ContainsFunc(b.Contexts, func(c benchmark.Context) bool { return slices.Contains(tasks[2:], c.Task) }) {
-		tasks = tasks[:2]
-	}
-	fmt.Fprintf(table, "type\t%s\t%s\tqa contexts\t%s\t\n", groups, strings.Join(apart, "\t"), strings.Join(tasks, "\t"))
+	tasks := contextKinds(b.Contexts)
+	fmt.Fprintf(table, "type\t%s\t%s\t%s contexts\t", groups, strings.Join(apart, "\t"), tasks[0])
+	fmt.Fprintln(table, strings.Join(append(slices.Clone(tasks[1:]), ""), "\t"))
 	for _, entityType := range slices.Sorted(maps.Keys(ofType)) {
 		contexts := map[string]int{}
 		for _, c := range b.Contexts {
@@ -73,7 +82,7 @@ func (t Terminal) Loaded(b loading.Loaded) {
 			n := entities[[2]string{entityType, culture}]
 			inGroups, cells = inGroups-n, cells+phrase.Comma(n)+"\t"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s%d\t", entityType, phrase.Comma(inGroups), cells, contexts["qa"])
+		fmt.Fprintf(table, "%s\t%s\t%s", entityType, phrase.Comma(inGroups), cells)
 		for _, task := range tasks {
 			fmt.Fprintf(table, "%d\t", contexts[task])
 		}

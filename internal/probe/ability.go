@@ -10,6 +10,8 @@ import (
 	"caravan/internal/task"
 )
 
+const givesLikelihoods = "a causal, masked or T5-style language model"
+
 // abilities is the kinds of model that can be asked in each way, and those in words. Any can tokenize.
 var abilities = map[task.Ask]struct {
 	kinds []string
@@ -17,7 +19,7 @@ var abilities = map[task.Ask]struct {
 }{
 	task.Generate:   {[]string{model.Causal, model.Seq2Seq, model.Extractor}, "an instruction-tuned model"},
 	task.Choose:     {[]string{model.Causal, model.Seq2Seq, model.Masked}, "a causal, masked or instruction-tuned model"},
-	task.Likelihood: {[]string{model.Causal, model.Masked}, "a causal or masked language model"},
+	task.Likelihood: {[]string{model.Causal, model.Masked, model.Seq2Seq}, givesLikelihoods},
 	task.Tag:        {[]string{model.Tagger}, "a token classifier on caravan's own server; `caravan finetune` trains one"},
 }
 
@@ -55,8 +57,8 @@ func checkTask(ctx context.Context, client *model.Client, t *task.Task) error {
 		if t.Contexts == task.NoContexts {
 			return unable("this model can only pick a span of a context, and %s has none", t.Name)
 		}
-	case t.Ask == task.Likelihood && kind == model.Causal:
-		return client.CanScore(ctx)
+	case t.Ask == task.Likelihood || t.ScoresStatements():
+		return checkScoring(ctx, client, t)
 	case t.Ask.IsAnswered() && !client.CanChat():
 		if t.Ask == task.Choose {
 			if scores, err := canScore(ctx, client); scores || err != nil {
@@ -70,10 +72,22 @@ func checkTask(ctx context.Context, client *model.Client, t *task.Task) error {
 	return nil
 }
 
-// canScore reports whether the server gives the likelihood of a text.
+func checkScoring(ctx context.Context, client *model.Client, t *task.Task) error {
+	switch kind := client.Kind(); {
+	case kind == model.Seq2Seq && !client.HasSentinels():
+		return &model.Unable{Reason: fmt.Sprintf("this seq2seq model has no sentinels to fill, and %s needs %s", t.Name, givesLikelihoods)}
+	case kind != model.Causal:
+		return nil
+	case t.ScoresStatements() && !t.WithoutBOS:
+		return client.CanScoreAfterBOS(ctx)
+	}
+	return client.CanScore(ctx)
+}
+
+// canScore reports whether the choices that follow a prompt are ranked by their likelihood. A seq2seq model that takes instructions replies in words.
 func canScore(ctx context.Context, client *model.Client) (bool, error) {
 	if client.Kind() != model.Causal {
-		return client.Kind() == model.Masked, nil
+		return client.Kind() == model.Masked || (client.HasSentinels() && !client.CanChat()), nil
 	}
 	err := client.CanScore(ctx)
 	if _, unable := errors.AsType[*model.Unable](err); unable {

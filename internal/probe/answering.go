@@ -78,11 +78,19 @@ func (d Decoding) renderChoose(q Question) Request {
 
 // rank finds how likely each choice is to follow the prompt and a space.
 func rank(ctx context.Context, client *model.Client, prompt string, choices []string) (chosen, error) {
-	c := chosen{Method: "likelihood", Choices: choices, Logprobs: make([]float64, len(choices))}
 	if strings.TrimRightFunc(prompt, unicode.IsSpace) == prompt {
 		prompt += " "
 	}
-	for i, scored := range client.Score(ctx, prompt, choices, "") {
+	if client.Kind() == model.Seq2Seq {
+		return likeliest(bySentinel, choices, client.ScoreStatements(ctx, []model.Statements{{Before: prompt, Choices: choices}}, false)[0])
+	}
+	return likeliest("likelihood", choices, client.Score(ctx, prompt, choices, ""))
+}
+
+// likeliest sums the log-probabilities of each choice's tokens.
+func likeliest(method string, choices []string, scores []model.Scored) (chosen, error) {
+	c := chosen{Method: method, Choices: choices, Logprobs: make([]float64, len(choices))}
+	for i, scored := range scores {
 		if scored.Err != nil {
 			return c, scored.Err
 		}

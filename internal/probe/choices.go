@@ -15,29 +15,45 @@ func (s *Source) gatherChoices() error {
 	if !column.isOfEntity {
 		return fmt.Errorf("the task %s has choices_from: %s, which must be a column of the entities, such as country", s.task.Name, s.task.ChoicesFrom)
 	}
-	s.choices = map[string][]string{}
+	cells := map[string][]string{} // By type.
 	for _, e := range s.benchmark.Entities {
-		if cell := column.value(Question{Entity: e}); cell != "" && e.Culture != benchmark.Foreign && !benchmark.IsBadList(cell) {
-			s.choices[e.Type] = append(s.choices[e.Type], benchmark.Items(cell)...)
+		if e.Culture != benchmark.Foreign {
+			cells[e.Type] = append(cells[e.Type], column.value(Question{Entity: e}))
 		}
 	}
-	for entityType, values := range s.choices {
-		slices.SortFunc(values, func(a, b string) int {
-			return strings.Compare(strings.ToLower(a)+" \x00"+a, strings.ToLower(b)+" \x00"+b)
-		})
-		s.choices[entityType] = slices.CompactFunc(values, strings.EqualFold)
-		if n := len(s.choices[entityType]); n > task.MaxChoices {
-			return fmt.Errorf("the task %s would have %d choices for %s, more than the limit of %d", s.task.Name, n, entityType, task.MaxChoices)
+	s.choices = map[string][]string{}
+	for _, e := range s.benchmark.Entities {
+		if _, isKnown := s.choices[e.Type]; isKnown || s.ownChoices(e) != "" {
+			continue
+		}
+		s.choices[e.Type] = benchmark.Choices(cells[e.Type])
+		if n := len(s.choices[e.Type]); n > task.MaxChoices {
+			return fmt.Errorf("the task %s would have %d choices for %s, more than the limit of %d", s.task.Name, n, e.Type, task.MaxChoices)
 		}
 	}
 	return nil
 }
 
+// ownChoices returns the cell in which a fact has choices of its own, in place of its type's, or "".
+func (s *Source) ownChoices(e benchmark.Entity) string {
+	if s.task.ChoicesFrom != benchmark.AnswerColumn {
+		return ""
+	}
+	return e.Extra[benchmark.ChoicesColumn]
+}
+
 func (q Question) choices() []string {
+	if own := q.source.ownChoices(q.Entity); own != "" {
+		return benchmark.Items(own)
+	}
 	if q.source.choices != nil {
 		return q.source.choices[q.Entity.Type]
 	}
-	return q.fill(q.source.task.Choices)
+	filled := q.fill(q.source.task.Choices)
+	if len(filled) == 1 { // A column that holds lists.
+		return benchmark.Items(filled[0])
+	}
+	return filled
 }
 
 // RightAnswers returns the task's answer, or each item of it if it is a list. It is empty for the entity or its label.

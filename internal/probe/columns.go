@@ -81,6 +81,10 @@ func bindColumns(b *benchmark.Benchmark, t *task.Task) (map[string]column, error
 	bare := maps.Clone(ofEntity)
 	maps.Copy(bare, ofContext)
 	maps.Copy(bare, reserved)
+	if t.HasChoiceInPrompt() && bare[task.Choice].value != nil {
+		return nil, fmt.Errorf("the prompt of the task %s has {choice}, which stands for each choice in turn, and the benchmark has a column of that name: "+
+			"for the column write {entity.choice} or {context.choice}, or else rename it", t.Name)
+	}
 	bound := map[string]column{}
 	for _, name := range t.Placeholders() {
 		found := bare[name]
@@ -119,6 +123,11 @@ func (s *Source) wording() string {
 			for _, context := range s.benchmark.Contexts {
 				cells = append(cells, c.value(Question{Context: context}))
 			}
+		}
+	}
+	for _, e := range s.benchmark.Entities {
+		if own := s.ownChoices(e); own != "" {
+			cells = append(cells, e.ID, own)
 		}
 	}
 	return digest.Short(cells...)

@@ -26,11 +26,7 @@ func (s *Set) Passes(kind string, maxTokens int) Passes {
 	case ask == task.Generate && kind != model.Extractor:
 		return Passes{s.Prompts, s.Prompts * uint64(max(maxTokens-1, 0))}
 	case ask == task.Choose:
-		choices := len(s.task.Choices.In(s.benchmark.Languages[0]))
-		for _, entityType := range s.Types {
-			choices = max(choices, len(s.choices[entityType]))
-		}
-		return Passes{s.Prompts, s.Prompts * uint64(choices)}
+		return s.choosingPasses(kind)
 	case ask != task.Likelihood || s.Treatment != "":
 		return Passes{Whole: s.Prompts}
 	}
@@ -44,7 +40,7 @@ func (s *Set) Passes(kind string, maxTokens int) Passes {
 	for p := range s.All {
 		inContext[[2]string{p.ContextID, p.Lang}] |= lengths[[2]string{p.EntityID, p.Lang}]
 	}
-	if kind != model.Masked {
+	if kind != model.Masked { // A T5-style model also reads a context once.
 		return Passes{uint64(len(inContext)), s.Prompts}
 	}
 	var passes Passes
@@ -52,4 +48,18 @@ func (s *Set) Passes(kind string, maxTokens int) Passes {
 		passes.Whole += uint64(bits.OnesCount64(filled))
 	}
 	return passes
+}
+
+func (s *Set) choosingPasses(kind string) Passes {
+	const tokensAStatement = 13
+	var choices uint64
+	for p := range s.All {
+		if q, err := s.Resolve(p); err == nil {
+			choices += uint64(len(q.choices()))
+		}
+	}
+	if s.task.ScoresStatements() && kind == model.Masked {
+		return Passes{Whole: choices * tokensAStatement}
+	}
+	return Passes{s.Prompts, choices}
 }

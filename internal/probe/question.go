@@ -53,6 +53,9 @@ type Question struct {
 
 func (s *Source) question(e benchmark.Entity, c benchmark.Context, lang string) Question {
 	i := slices.Index(s.benchmark.Languages, lang)
+	if c.Task == benchmark.Statements && s.task.Ask == task.Choose {
+		c = withSlot(c)
+	}
 	return Question{Entity: e, Context: c, Lang: lang, Spelling: e.Text[i], TypeWord: e.TypeWord[i], source: s}
 }
 
@@ -136,8 +139,10 @@ func (q Question) flaw() string {
 	switch {
 	case t.Answer != nil && benchmark.IsBadList(q.fill(t.Answer)[0]):
 		return "the answer starts as a list, and is no JSON list of texts"
-	case t.ChoicesFrom != "" && len(q.choices()) < 2:
-		return "their type has fewer than two choices"
+	case t.Ask == task.Choose && len(q.choices()) < 2:
+		return "there are fewer than two choices, or they are no JSON list of texts"
+	case t.Ask == task.Choose && len(q.choices()) > task.MaxChoices:
+		return fmt.Sprintf("there are more than %d choices", task.MaxChoices)
 	case t.Ask == task.Choose && t.Answer != nil && len(q.RightAnswers()) == 0:
 		return "the answer is none of the choices"
 	case t.Ask == task.Likelihood && q.Context.Culture == "" && q.Context.IsCued() && len(q.source.benchmark.Groups) > 1:

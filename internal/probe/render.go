@@ -19,13 +19,24 @@ type Request struct {
 	// Room is how long the reply may be, if it is generated. It is no part of Key, since a reply that ends by itself is the same in any room.
 	Room model.Room
 
-	Gap       Gap
-	candidate string
-	read      string     // The part of Text that holds the entity, and that the model is given as one text.
-	slot      model.Part // For a tagger, the entity's words.
-	isSplit   bool
-	task      *task.Task
-	ask       func(context.Context, *model.Client) (model.Reply, error)
+	Company    Company
+	candidate  string           // For a likelihood.
+	statements model.Statements // For a choice among statements, with the choices as the reply names them.
+	choices    []string
+	read       string     // The part of Text that holds the entity, and that the model is given as one text.
+	slot       model.Part // For a tagger, the entity's words.
+	isSplit    bool
+	task       *task.Task
+	ask        func(context.Context, *model.Client) (model.Reply, error)
+}
+
+// Company is equal for requests that can be made together, unless it is the zero one.
+// For a likelihood it is the gap that the candidate is scored in.
+type Company struct{ method, before, after string }
+
+// Size is how many of the candidates that a server takes at once the request is worth.
+func (r Request) Size(client *model.Client) int {
+	return max(1, len(r.choices)*client.AtOnce()/client.StatementsAtOnce())
 }
 
 // Accepts reports whether a reply to the request's key will do. One that was cut off in less room than this one has will not.
@@ -45,6 +56,8 @@ func (d Decoding) Render(q Question, kind string) Request {
 		return d.renderTwin(q, kind)
 	case q.isSplit:
 		return d.renderSplit(q, kind)
+	case q.source.task.ScoresStatements():
+		return renderStatements(q, kind)
 	case ask == task.Choose:
 		return d.renderChoose(q)
 	case ask == task.Likelihood:
@@ -65,7 +78,7 @@ type Result struct {
 	Err error
 }
 
-// Ask makes one request, or several with one Gap. A long-lived worker may be sent a task that its server
+// Ask makes one request, or several with one Company. A long-lived worker may be sent a task that its server
 // cannot do; that is the prompt's failure, so that whoever asked learns why.
 func Ask(ctx context.Context, client *model.Client, requests ...Request) []Result {
 	first, results := requests[0], make([]Result, len(requests))
@@ -74,14 +87,10 @@ func Ask(ctx context.Context, client *model.Client, requests ...Request) []Resul
 		results = slices.Repeat([]Result{{Err: err}}, len(requests))
 	case len(requests) == 1:
 		results[0].Reply, results[0].Err = first.ask(ctx, client)
+	case first.choices != nil:
+		results = askStatements(ctx, client, requests)
 	default:
-		candidates := make([]string, len(requests))
-		for i, r := range requests {
-			candidates[i] = r.candidate
-		}
-		for i, scored := range client.Score(ctx, first.Gap.before, candidates, first.Gap.after) {
-			results[i].Reply, results[i].Err = scoredReply(first.Gap.method, scored)
-		}
+		results = askLikelihoods(ctx, client, requests)
 	}
 	for i, result := range results {
 		if unable, ok := errors.AsType[*model.Unable](result.Err); ok {

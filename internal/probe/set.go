@@ -246,7 +246,7 @@ func narrow(what string, all []string, filter *[]string) ([]string, error) {
 	for _, wanted := range *filter {
 		before := len(kept)
 		for _, value := range all {
-			if (benchmark.Context{Type: strings.ToLower(wanted)}).Takes(value) {
+			if benchmark.IsOfType(value, wanted) {
 				kept = append(kept, value)
 			}
 		}

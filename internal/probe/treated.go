@@ -113,6 +113,9 @@ func (t *treater) treat(q Question) (Question, error) {
 	}
 	switch t.Change {
 	case task.Split:
+		if q.source.task.ScoresStatements() {
+			return q, errors.New("the statement is scored whole, and the entity has another place in each")
+		}
 		if _, second, _ := rest.Cut(); second != "" {
 			return q, errEntityTwice
 		}

@@ -103,7 +103,7 @@ func PlanSet(ctx context.Context, s *services.Services, spec config.ModelSpec, t
 		if err != nil {
 			return nil, err
 		}
-		selection.Causal = k != model.Masked
+		selection.Causal = k != model.Masked && k != model.Seq2Seq
 	}
 	return probe.NewSet(b, t, selection, spec.Seed)
 }

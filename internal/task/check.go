@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"caravan/internal/benchmark"
 )
 
 const (
@@ -52,6 +54,9 @@ func (t *Task) complete() error {
 	need(len(t.Scores) > 0 || !t.Ask.IsAnswered(), "at least one score is needed, such as right: caravan_contains(reply, answer)")
 	need((t.Choices != nil || t.ChoicesFrom != "") == (t.Ask == Choose), "choices and ask: choose go together")
 	need(t.Choices == nil || t.ChoicesFrom == "", "a task has either choices or choices_from")
+	need(t.ScoresStatements() || (!t.Capitalize && !t.WithoutBOS), "capitalize and bos go with ask: choose and whole statements, such as a prompt that has {choice}")
+	need(!t.ScoresStatements() || t.HasChoiceInPrompt() || readsContext, "the prompt needs {text}, which is the statement that a choice goes into")
+	need(!t.HasChoiceInPrompt() || t.Contexts != benchmark.Statements, "these contexts have their own place for the choice, so the prompt cannot have {choice} too")
 	need(t.Question == nil || t.Ask == Generate, "question goes with ask: generate")
 	need(t.CausalContexts == "" || t.Ask == Likelihood, "causal_contexts goes with ask: likelihood")
 	need(t.ControlOf == "" || (t.Ask == Likelihood && validName.MatchString(t.ControlOf) && t.ControlOf != t.Name), "control_of names another task, and goes with ask: likelihood")
@@ -69,12 +74,15 @@ func (t *Task) checkTexts(need requirement) {
 		for _, prompt := range prompts {
 			_, first, rest := prompt.Cut()
 			_, second, _ := rest.Cut()
-			need(len(prompt.Placeholders()) > 0, "a prompt has no placeholder, such as {entity}, so it would be the same for all")
+			others := slices.DeleteFunc(prompt.Placeholders(), func(name string) bool { return name == Choice && t.Ask == Choose })
+			need(!t.HasChoiceInPrompt() || len(prompt.Placeholders()) == len(others)+1, "if one prompt has {choice}, each has it exactly once")
+			need(len(others) > 0, "a prompt has no placeholder, such as {entity}, so it would be the same for all")
 			need(t.Ask.IsAnswered() || (first != "" && second == ""), "for ask: %s, a prompt has {text} or {entity} exactly once", t.Ask)
 		}
 	}
 	for _, choices := range t.Choices {
-		need(len(choices) >= 2 && len(choices) <= MaxChoices, "choices is a list of 2 to %d", MaxChoices)
+		isColumn := len(choices) == 1 && choices[0].OnlyPlaceholder() != ""
+		need(isColumn || (len(choices) >= 2 && len(choices) <= MaxChoices), `choices is a list of 2 to %d, or a column that holds lists, such as "{options}"`, MaxChoices)
 	}
 	for key, texts := range map[string]Texts{"answer": t.Answer, "question": t.Question} {
 		for _, templates := range texts {

@@ -44,6 +44,8 @@ func Parse(text string) (*Task, error) {
 		{"answer", t.Answer.read},
 		{"choices", t.Choices.read},
 		{"choices_from", scalar(&t.ChoicesFrom)},
+		{"capitalize", func(node *yaml.Node) error { return node.Decode(&t.Capitalize) }},
+		{"bos", t.readBOS},
 		{"scores", t.readScores},
 		{"variants", list(&t.Variants)},
 		{"sample", t.readSample},
@@ -188,6 +190,13 @@ func (t *Task) readScores(node *yaml.Node) error {
 		t.Scores = append(t.Scores, score)
 		return err
 	})
+}
+
+func (t *Task) readBOS(node *yaml.Node) error {
+	bos := true
+	err := node.Decode(&bos)
+	t.WithoutBOS = !bos
+	return err
 }
 
 func (t *Task) readSample(node *yaml.Node) (err error) {

@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strings"
 
 	"caravan/internal/base/digest"
+	"caravan/internal/benchmark"
 )
 
 // Ask is a way to ask a model.
@@ -57,6 +59,8 @@ type Wording struct {
 	ChoicesFrom     string `json:"choices_from,omitempty"`     // In place of Choices: a column, whose values in the entity's type are the choices.
 	Answer          Texts  `json:"answer,omitempty"`           // With none, it is the entity, or a tagger's label for its type.
 	SplitProclitics bool   `json:"split_proclitics,omitempty"` // A tagger gets them as words of their own, as in treebanks.
+	Capitalize      bool   `json:"capitalize,omitempty"`       // A statement starts with a capital letter.
+	WithoutBOS      bool   `json:"without_bos,omitempty"`      // A causal model reads a statement with no token before it.
 }
 
 // Score is a column of numbers that SQL works out from each answer.
@@ -96,6 +100,24 @@ func (t *Task) NeedsTypeLabels() bool { return t.Ask == Tag && len(t.Scores) > 0
 // HasChoices reports whether a reply could be picked at random.
 func (w Wording) HasChoices() bool { return w.Ask == Choose }
 
+// HasChoiceInPrompt reports whether a prompt says where the choice goes.
+func (w Wording) HasChoiceInPrompt() bool {
+	return w.Ask == Choose && slices.Contains(w.Prompt.placeholders(), Choice)
+}
+
+// ScoresStatements reports whether each choice is put into a statement that is scored whole. Its place is in the prompt, or else in the context.
+func (w Wording) ScoresStatements() bool {
+	return w.HasChoiceInPrompt() || (w.Ask == Choose && w.Contexts == benchmark.Statements)
+}
+
+// AnswerColumn returns the column that the answer is in every language, or "" if it is anything else.
+func (w Wording) AnswerColumn() string {
+	if answer := w.Answer[""]; len(answer) == 1 {
+		return strings.TrimPrefix(answer[0].OnlyPlaceholder(), "entity.")
+	}
+	return ""
+}
+
 // HasOwnAnswer reports whether it is answered in words, with something other than the entity itself.
 func (w Wording) HasOwnAnswer() bool { return w.Ask.IsAnswered() && w.Answer != nil }
 
@@ -124,15 +146,19 @@ func (t Texts) In(lang string) []Template {
 	return t[""]
 }
 
-// Placeholders lists those of all the task's texts, each once.
-func (w Wording) Placeholders() (names []string) {
-	for _, texts := range []Texts{w.Prompt, w.Question, w.Choices, w.Answer} {
-		for _, templates := range texts {
-			for _, template := range templates {
-				names = append(names, template.Placeholders()...)
-			}
+func (t Texts) placeholders() (names []string) {
+	for _, templates := range t {
+		for _, template := range templates {
+			names = append(names, template.Placeholders()...)
 		}
 	}
+	return names
+}
+
+// Placeholders lists those of all the task's texts, each once. A prompt's place for a choice is not among them.
+func (w Wording) Placeholders() []string {
+	names := slices.DeleteFunc(w.Prompt.placeholders(), func(name string) bool { return name == Choice && w.Ask == Choose })
+	names = slices.Concat(names, w.Question.placeholders(), w.Choices.placeholders(), w.Answer.placeholders())
 	if w.ChoicesFrom != "" {
 		names = append(names, w.ChoicesFrom)
 	}

@@ -11,6 +11,7 @@ const (
 	Entity   = "entity"   // Its spelling.
 	Type     = "type"     // Its type, in words.
 	Language = "language" // The language's name.
+	Choice   = "choice"   // In the prompt of a choose task: each of the choices in turn.
 )
 
 // Template is text with placeholders. It alternates between text and a placeholder's name, and starts and ends with text.
@@ -41,6 +42,14 @@ func (t Template) Placeholders() (names []string) {
 		names = append(names, t[i])
 	}
 	return names
+}
+
+// OnlyPlaceholder returns the name of the placeholder that is all of the template, or "".
+func (t Template) OnlyPlaceholder() string {
+	if len(t) == 3 && t[0]+t[2] == "" {
+		return t[1]
+	}
+	return ""
 }
 
 // Fill replaces the placeholders. Nothing in a value is read as one.

@@ -7,10 +7,10 @@ CREATE TABLE counted_corpora
     lang          LowCardinality(String),
     normalization LowCardinality(String),
     complete      UInt8,
-    has_documents UInt8,
-    has_aliases   UInt8, -- The benchmark has aliases, and the corpus was counted for those that it now has.
+    rules         Array(String), -- The counting rules that it has counts under.
+    paired_column String,        -- The column that its pairs are of, if it has any.
     dictionary    String,
-    checksum      UInt64, -- Of the aliases.
+    checksum      UInt64,        -- Of the aliases.
     words         UInt64,
     bytes         UInt64,
     shard_digest  String
@@ -19,12 +19,23 @@ ORDER BY (benchmark, corpus);
 
 INSERT INTO counted_corpora
 SELECT
-    due.unit AS unit, benchmark, corpus, corpus_lang, lang, normalization, complete, has_documents, words, bytes, shard_digest, dictionary,
-    checksums[lang] AS checksum, notEmpty(checksums) AND (checksum = 0 OR (dictionary, checksum) IN (SELECT dictionary, checksum FROM alias_terms)) AS has_aliases
+    due.unit AS unit, benchmark, corpus, corpus_lang, lang, normalization, complete, words, bytes, shard_digest, dictionary, paired_column, checksums[lang] AS checksum,
+    -- A rule with aliases needs counts for the aliases that the benchmark now has.
+    notEmpty(checksums) AND (checksum = 0 OR (dictionary, checksum) IN (SELECT dictionary, checksum FROM alias_terms)) AS has_aliases,
+    arrayConcat(
+        ['default', 'word', 'clitic', 'substring'],
+        if(has_documents, ['documents'], []),
+        if(has_aliases, ['aliases'], []),
+        if(paired_column != '', ['pairs', 'pair_sentences'], []),
+        if(pairs_have_aliases AND alias_checksum = checksum, ['pairs_aliases', 'pair_sentences_aliases'], [])) AS rules
 FROM (SELECT * FROM corpora WHERE corpus IN (SELECT corpus FROM due)) AS coverage
 INNER JOIN due USING (corpus, benchmark, lang, normalization)
 INNER JOIN
 (
-    SELECT corpus, benchmark, lang, normalization, dictionary, shard_digest, notEmpty(n_documents) AS has_documents FROM current_totals
+    SELECT corpus, benchmark, lang, normalization, dictionary, shard_digest, pairing, notEmpty(n_documents) AS has_documents FROM current_totals
 ) AS totals USING (corpus, benchmark, lang, normalization)
+LEFT JOIN
+(
+    SELECT DISTINCT pairing, paired_column, alias_checksum, notEmpty(text_aliases) OR notEmpty(other_aliases) AS pairs_have_aliases FROM pairings
+) AS paired USING (pairing)
 LEFT JOIN (SELECT benchmark, maxMap(map(toString(lang), checksum)) AS checksums FROM spelling_aliases GROUP BY benchmark) AS aliased USING (benchmark)

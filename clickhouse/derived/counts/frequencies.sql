@@ -1,6 +1,6 @@
 -- One row per corpus, normalization, counting rule and spelling that was looked for: how often it occurs.
--- The rule 'default' repeats the language's own. A corpus has the rule 'documents' only if all its shards were counted so,
--- and the rule 'aliases' only if it was counted for the aliases that the benchmark now has.
+-- The rule 'default' repeats the language's own. counted_corpora says which rules a corpus has.
+-- Under a rule of pairs, a spelling has a row for each type and culture, with the largest count among the pairs of its entities there.
 CREATE TABLE frequencies
 (
     benchmark       LowCardinality(String),
@@ -10,6 +10,7 @@ CREATE TABLE frequencies
     normalization   LowCardinality(String),
     rule            LowCardinality(String),
     spelling_id     UInt64,
+    count_key       UInt64,                 -- What to join on: see caravan_count_key.
     occurrences     UInt64 CODEC(T64, LZ4),
     corpus_words    UInt64,
     corpus_complete UInt8
@@ -28,7 +29,7 @@ WITH
     (
         SELECT
             unit, benchmark, corpus, lang, corpus_lang = lang AS is_own_language, normalization, rule, words AS corpus_words, complete AS corpus_complete,
-            spelling_ids, dictionary, checksum, has_aliases,
+            spelling_ids, dictionary, checksum, has(rules, 'aliases') AS has_aliases,
             multiIf(
                 counted_as = 'word', n_word,
                 counted_as = 'clitic', n_clitic,
@@ -43,7 +44,15 @@ WITH
         ) AS spelt
         INNER JOIN counted_corpora USING (corpus, benchmark, lang, normalization)
         ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents'] AS rule
-        WHERE rule != 'documents' OR has_documents
+        WHERE has(rules, rule)
+    ),
+    by_pairs AS
+    (
+        SELECT
+            corpus, benchmark, lang, normalization, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, culture,
+            [max(n_documents), max(n_sentences), ifNull(max(n_documents_aliases), 0), ifNull(max(n_sentences_aliases), 0)] AS counts
+        FROM pair_counts
+        GROUP BY corpus, benchmark, lang, normalization, text, type, culture
     ),
     by_spelling AS (SELECT * EXCEPT (spelling_ids, counts), spelling_id, occurrences FROM by_rule ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences),
     -- A spelling that has aliases is a weighted sum of terms. Any other is its own only term.
@@ -59,13 +68,23 @@ WITH
         UNION ALL
         SELECT unit, spelling_id, spelling_id, 1
         FROM (SELECT benchmark, lang, caravan_spelling_id(benchmark, lang, arrayJoin(text)) AS spelling_id, corpus, normalization FROM totals) AS looked_for
-        INNER JOIN (SELECT * FROM counted_corpora WHERE has_aliases) AS aliased USING (corpus, benchmark, lang, normalization)
+        INNER JOIN (SELECT * FROM counted_corpora WHERE has(rules, 'aliases')) AS aliased USING (corpus, benchmark, lang, normalization)
         WHERE (unit, spelling_id) NOT IN (SELECT unit, name_id FROM weighted_terms)
     )
-SELECT unit, benchmark, corpus, lang, is_own_language, normalization, rule, spelling_id, occurrences, corpus_words, corpus_complete
+SELECT unit, benchmark, corpus, lang, is_own_language, normalization, rule, spelling_id, spelling_id AS count_key, occurrences, corpus_words, corpus_complete
 FROM by_spelling
 UNION ALL
-SELECT unit, benchmark, corpus, lang, is_own_language, normalization, 'aliases', name_id, toUInt64(greatest(0, sum(weight * toInt64(occurrences)))), corpus_words, corpus_complete
+SELECT
+    unit, benchmark, corpus, lang, is_own_language, normalization, 'aliases', name_id, name_id,
+    toUInt64(greatest(0, sum(weight * toInt64(occurrences)))), corpus_words, corpus_complete
 FROM (SELECT * FROM by_spelling WHERE rule = 'default' AND has_aliases) AS counted
 INNER JOIN terms USING (unit, spelling_id)
 GROUP BY unit, benchmark, corpus, lang, is_own_language, normalization, name_id, corpus_words, corpus_complete
+UNION ALL
+SELECT
+    unit, benchmark, corpus, lang, corpus_lang = lang, normalization, rule, spelling_id, caravan_count_key(rule, spelling_id, type, culture),
+    occurrences, words, complete
+FROM by_pairs
+INNER JOIN (SELECT * FROM counted_corpora WHERE paired_column != '') AS paired USING (corpus, benchmark, lang, normalization)
+ARRAY JOIN ['pairs', 'pair_sentences', 'pairs_aliases', 'pair_sentences_aliases'] AS rule, counts AS occurrences
+WHERE has(rules, rule)

@@ -1,8 +1,8 @@
 -- A unit is one corpus, as it was counted for a benchmark's spellings in one language, folded or not.
--- It is built from its totals, and from the sources and shards that say whether those are complete. Its counts with aliases also depend on the extra columns.
+-- It is built from its totals, and from the sources and shards that say whether those are complete. Its aliases and its pairs also depend on the benchmark as it is loaded.
 SELECT
     sipHash64(corpus, benchmark, lang, normalization) AS unit, benchmark, corpus AS name, spellings AS size,
-    sipHash64(published_at, events, shards, caravan_default_rule(lang), extras, alias_checksums) AS inputs,
+    sipHash64(published_at, events, shards, caravan_default_rule(lang), version, extras, alias_checksums) AS inputs,
     corpus, lang, normalization
 FROM
 (
@@ -23,5 +23,5 @@ LEFT JOIN
     WHERE job IN (SELECT job FROM jobs WHERE search = '')
     GROUP BY corpus
 ) AS stored USING (corpus)
-LEFT JOIN (SELECT benchmark, extras FROM benchmarks) AS loaded USING (benchmark)
+LEFT JOIN (SELECT benchmark, version, extras FROM benchmarks) AS loaded USING (benchmark)
 LEFT JOIN (SELECT benchmark, toString(dictionary) AS dictionary, sumDistinct(checksum) AS alias_checksums FROM alias_terms GROUP BY ALL) AS aliased USING (benchmark, dictionary)

@@ -7,6 +7,7 @@ CREATE TABLE overlaps
     normalization   LowCardinality(String),
     rule            LowCardinality(String),
     spelling_id     UInt64,
+    count_key       UInt64,
     corpora         Array(LowCardinality(String)),
     occurrences     UInt64 CODEC(T64, LZ4),
     corpus_words    UInt64,
@@ -15,13 +16,13 @@ CREATE TABLE overlaps
 ORDER BY (normalization, rule);
 
 INSERT INTO overlaps
-SELECT unit, benchmark, lang, normalization, rule, spelling_id, corpora, occurrences, corpus_words, corpus_complete
+SELECT unit, benchmark, lang, normalization, rule, spelling_id, count_key, corpora, occurrences, corpus_words, corpus_complete
 FROM
 (
-    SELECT benchmark, lang, normalization, rule, spelling_id, sum(f.occurrences) AS occurrences, count() AS searched
+    SELECT benchmark, lang, normalization, rule, spelling_id, count_key, sum(f.occurrences) AS occurrences, count() AS searched
     FROM frequencies AS f
     WHERE is_own_language = 0 AND (benchmark, lang, normalization) IN (SELECT benchmark, lang, normalization FROM due)
-    GROUP BY benchmark, lang, normalization, rule, spelling_id
+    GROUP BY benchmark, lang, normalization, rule, spelling_id, count_key
 ) AS sums
 INNER JOIN due USING (benchmark, lang, normalization)
 WHERE searched = length(corpora)

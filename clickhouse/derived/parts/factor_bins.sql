@@ -1,32 +1,36 @@
--- One row per run, type, spelling, and way to measure a factor: the spelling's bin. What is not known of a spelling has no row.
+-- One row per run, type, culture, spelling, and way to measure a factor: the spelling's bin. What is not known of a spelling has no row.
 -- A way is named by all that it depends on, as in the column "ways" of factor_choices.sql.
 CREATE TEMPORARY TABLE factor_bins AS
 WITH
-    spellings AS (SELECT DISTINCT unit, model, type, lang, text, spelling_id FROM regressed_spellings),
+    spellings AS (SELECT DISTINCT unit, model, type, lang, culture, text, spelling_id, sample_id FROM regressed_spellings),
+    keyed AS
+    (
+        SELECT unit, type, lang, sample_id, caravan_count_key(rule, spelling_id, type, culture) AS count_key FROM spellings ARRAY JOIN ['default', 'pairs'] AS rule
+    ),
     (SELECT groupUniqArray(benchmark) FROM due) AS benchmarks
-SELECT unit, type, lang, spelling_id, toLowCardinality(toString(('frequency', corpus, normalization, rule))) AS way, toInt16(caravan_bin(occurrences)) AS bin
-FROM (SELECT corpus, normalization, rule, spelling_id, occurrences FROM frequencies WHERE is_own_language AND rule != 'default' AND has(benchmarks, benchmark)) AS counts
-INNER JOIN spellings USING (spelling_id)
+SELECT unit, type, lang, sample_id, toLowCardinality(toString(('frequency', corpus, normalization, rule))) AS way, toInt16(caravan_bin(occurrences)) AS bin
+FROM (SELECT corpus, normalization, rule, count_key, occurrences FROM frequencies WHERE is_own_language AND rule != 'default' AND has(benchmarks, benchmark)) AS counts
+INNER JOIN keyed USING (count_key)
 UNION ALL
-SELECT unit, type, lang, spelling_id, toString(('overlap', normalization, rule)), caravan_bin(occurrences)
+SELECT unit, type, lang, sample_id, toString(('overlap', normalization, rule)), caravan_bin(occurrences)
 FROM
 (
-    SELECT normalization, rule, spelling_id, occurrences FROM overlaps WHERE rule != 'default' AND spelling_id IN (SELECT spelling_id FROM spellings)
+    SELECT normalization, rule, count_key, occurrences FROM overlaps WHERE rule != 'default' AND spelling_id IN (SELECT spelling_id FROM spellings)
 ) AS counts
-INNER JOIN spellings USING (spelling_id)
+INNER JOIN keyed USING (count_key)
 UNION ALL
-SELECT unit, type, lang, spelling_id, toString(('polysemy', polysemy)), polysemous
+SELECT unit, type, lang, sample_id, toString(('polysemy', polysemy)), polysemous
 FROM (SELECT polysemy, spelling_id, type, polysemous FROM spelling_polysemy) AS flags
 INNER JOIN spellings USING (spelling_id, type)
 UNION ALL
-SELECT DISTINCT unit, type, lang, spelling_id, 'tokens', caravan_token_bin(n_tokens)
+SELECT DISTINCT unit, type, lang, sample_id, 'tokens', caravan_token_bin(n_tokens)
 FROM (SELECT model, spelling_id, n_tokens FROM spelling_tokens WHERE model IN (SELECT model FROM due) AND n_tokens > 0) AS tokens
 INNER JOIN spellings USING (model, spelling_id)
 UNION ALL
 -- A column may have hundreds of levels, which would be too many to fit. So all but its 30 largest bins are one.
-SELECT unit, type, lang, spelling_id, toString(('column', factor)), toInt16(least(bin, 31))
+SELECT unit, type, lang, sample_id, toString(('column', factor)), toInt16(least(bin, 31))
 FROM (SELECT type, spelling_id, factor, bin FROM column_bins) AS columns
 INNER JOIN spellings USING (spelling_id, type)
 UNION ALL
-SELECT unit, type, lang, spelling_id, 'words', toInt16(least(countSubstrings(text, ' '), 3))
+SELECT unit, type, lang, sample_id, 'words', toInt16(least(countSubstrings(text, ' '), 3))
 FROM spellings

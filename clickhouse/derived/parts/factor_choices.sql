@@ -6,7 +6,7 @@ WITH
     (
         SELECT benchmark, lang, factors, rule, normalization, overlap_normalization, polysemy, caravan_rule_in(lang, rule) AS counted_as
         FROM (SELECT DISTINCT toString(benchmark) AS benchmark, arrayJoin(languages) AS lang, factors FROM due)
-        ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents', 'aliases'] AS rule
+        ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents', 'aliases', 'pairs', 'pair_sentences', 'pairs_aliases', 'pair_sentences_aliases'] AS rule
         ARRAY JOIN ['none', 'fold'] AS normalization
         ARRAY JOIN ['none', 'fold'] AS overlap_normalization
         ARRAY JOIN ['default', 'exact', 'any'] AS polysemy
@@ -15,7 +15,7 @@ WITH
     (
         SELECT
             benchmark, lang, normalization AS overlap_normalization, count() AS others, min(complete) AS others_complete,
-            min(has_documents) AS others_have_documents, min(has_aliases) AS others_have_aliases
+            groupArrayIntersect(rules) AS others_rules
         FROM counted_corpora
         WHERE corpus_lang != lang
         GROUP BY benchmark, lang, normalization
@@ -25,12 +25,10 @@ WITH
         SELECT
             benchmark, lang, corpus, rule, normalization, overlap_normalization, polysemy, corpus = '' OR is_largest AS is_main,
             (corpus = '' OR complete) AND (others = 0 OR others_complete) AS corpus_complete,
-            multiIf(rule = 'documents', has_documents, rule = 'aliases', has_aliases, corpus != '') AS is_counted,
-            multiIf(rule = 'documents', others_have_documents, rule = 'aliases', others_have_aliases, others > 0) AS others_are_counted,
             mapConcat(mapFromArrays(factors, arrayMap(factor -> toString(('column', factor)), factors)), map(
-                'frequency', if(is_counted, toString(('frequency', corpus, normalization, counted_as)), ''),
+                'frequency', if(has(rules, rule), toString(('frequency', corpus, normalization, counted_as)), ''),
                 'polysemy', if(lang IN (SELECT lang FROM lexicons), toString(('polysemy', polysemy)), ''),
-                'overlap', if(others_are_counted, toString(('overlap', overlap_normalization, counted_as)), ''),
+                'overlap', if(has(others_rules, rule), toString(('overlap', overlap_normalization, counted_as)), ''),
                 'tokens', 'tokens',
                 'words', 'words')) AS ways
         FROM settings

@@ -1,7 +1,7 @@
 -- One row per run, score, type, culture and spelling: the hits and trials that are regressed on its factors.
 -- For a Cultural Bias Score those are its standings and its prompts, and they serve only the culture that the contexts call for.
 CREATE TEMPORARY TABLE regressed_spellings AS
-SELECT unit, benchmark, model, score, called_for, type, lang, culture, text, spelling_id, hits, trials
+SELECT unit, benchmark, model, score, called_for, type, lang, culture, text, spelling_id, sipHash64(spelling_id, toString(culture)) AS sample_id, hits, trials
 FROM
 (
     SELECT model, prompt_set, score, '' AS called_for, type, lang, culture, text, spelling_id, hits, trials

@@ -19,7 +19,7 @@ ORDER BY (draw > 3, text);
 
 INSERT INTO passages
 WITH
-    found AS (SELECT * FROM search_passages WHERE (corpus, search) IN (SELECT corpus, search FROM due)),
+    found AS (SELECT * FROM search_passages WHERE other = '' AND (corpus, search) IN (SELECT corpus, search FROM due)),
     -- The ranks are put in order apart from their text, which is far larger.
     drawn AS
     (

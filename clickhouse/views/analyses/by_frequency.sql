@@ -2,10 +2,10 @@
 -- One row per model, prompt set, corpus, type, language, culture and bin. The bin is floor(log10(count)): -1 for a count of zero, and 6 from a million up.
 -- Parameters: score, rule, normalization.
 WITH
-    scored AS (SELECT * FROM spelling_scores WHERE score = caravan_score({score:String})),
+    scored AS (SELECT *, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key FROM spelling_scores WHERE score = caravan_score({score:String})),
     counts AS
     (
-        SELECT spelling_id, corpus, corpus_complete, caravan_bin(occurrences) AS bin
+        SELECT count_key, corpus, corpus_complete, caravan_bin(occurrences) AS bin
         FROM frequencies
         WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule = caravan_rule({rule:String})
     ),
@@ -15,7 +15,7 @@ WITH
             model, prompt_set, benchmark, unanswered, corpus, corpus_complete, type, lang, culture, bin,
             sum(s.entities) AS entities, count() AS spellings, sum(s.n) AS n, caravan_sample_with_rivals(hits, trials, rival_hits, rival_trials) AS sample
         FROM scored AS s
-        INNER JOIN counts USING (spelling_id)
+        INNER JOIN counts USING (count_key)
         GROUP BY ALL
     )
 SELECT

@@ -2,10 +2,10 @@
 -- One row per model, prompt set, type, language, culture and bin, as in by_frequency, of the sum over the corpora that are listed.
 -- Parameters: score, rule, normalization.
 WITH
-    scored AS (SELECT * FROM spelling_scores WHERE score = caravan_score({score:String})),
+    scored AS (SELECT *, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key FROM spelling_scores WHERE score = caravan_score({score:String})),
     counts AS
     (
-        SELECT spelling_id, corpora AS other_corpora, corpus_complete, caravan_bin(occurrences) AS bin
+        SELECT count_key, corpora AS other_corpora, corpus_complete, caravan_bin(occurrences) AS bin
         FROM overlaps
         WHERE normalization = caravan_normalization({normalization:String}) AND rule = caravan_rule({rule:String})
     ),
@@ -15,7 +15,7 @@ WITH
             model, prompt_set, benchmark, unanswered, corpus_complete, type, lang, culture, bin, any(other_corpora) AS corpora,
             sum(s.entities) AS entities, count() AS spellings, sum(s.n) AS n, caravan_sample_with_rivals(hits, trials, rival_hits, rival_trials) AS sample
         FROM scored AS s
-        INNER JOIN counts USING (spelling_id)
+        INNER JOIN counts USING (count_key)
         GROUP BY ALL
     )
 SELECT

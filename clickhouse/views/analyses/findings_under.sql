@@ -45,7 +45,8 @@ WITH
         FROM
         (
             SELECT '' AS variant, {rule:String} AS counting_rule, {polysemy:String} AS polysemy_rule
-            UNION ALL SELECT concat('rule = ', arrayJoin(['word', 'clitic', 'substring']) AS other), other, {polysemy:String}
+            UNION ALL SELECT concat('rule = ', arrayJoin(if(caravan_is_paired({rule:String}), ['pairs', 'pair_sentences'], ['word', 'clitic', 'substring'])) AS other),
+                other, {polysemy:String}
             UNION ALL SELECT concat('polysemy = ', arrayJoin(['default', 'exact', 'any']) AS other), {rule:String}, other
         )
     ),

@@ -4,7 +4,8 @@
 WITH
     worst AS
     (
-        SELECT *, 100 * hits / trials AS value, if(caravan_lower_is_better(caravan_score({score:String})), -value, value) AS ease
+        SELECT *, 100 * hits / trials AS value, if(caravan_lower_is_better(caravan_score({score:String})), -value, value) AS ease,
+            caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key
         FROM entity_scores
         WHERE score = caravan_score({score:String})
         ORDER BY ease, n DESC, entity_id
@@ -15,10 +16,10 @@ WITH
     wanted AS (SELECT arrayJoin(worst_spellings)),
     counts AS
     (
-        SELECT spelling_id, CAST(arraySort(groupArray((toString(corpus), f.occurrences))) AS Map(String, UInt64)) AS occurrences
+        SELECT count_key, CAST(arraySort(groupArray((toString(corpus), f.occurrences))) AS Map(String, UInt64)) AS occurrences
         FROM frequencies AS f
         WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule = caravan_rule({rule:String}) AND spelling_id IN wanted
-        GROUP BY spelling_id
+        GROUP BY count_key
     ),
     flags AS
     (
@@ -53,7 +54,7 @@ SELECT
             replaceRegexpOne(concat('⟧', after), '^⟧([\\p{Arabic}\\pM]*)', '\\1⟧')),
         befores, matches, afters) AS passages
 FROM worst
-LEFT JOIN counts USING (spelling_id)
+LEFT JOIN counts USING (count_key)
 LEFT JOIN flags USING (spelling_id, type)
 LEFT ANY JOIN tokens USING (model, spelling_id)
 LEFT JOIN replied USING (entity_key)

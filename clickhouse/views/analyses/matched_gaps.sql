@@ -6,7 +6,12 @@
 -- of matched prompts whose entity never occurs in the corpus: matching cannot tell those apart.
 -- Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
 WITH
-    scored AS (SELECT * FROM spelling_scores WHERE score = caravan_score({score:String}) AND NOT caravan_is_cbs(score)),
+    scored AS
+    (
+        SELECT *, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key
+        FROM spelling_scores
+        WHERE score = caravan_score({score:String}) AND NOT caravan_is_cbs(score)
+    ),
     -- A bin is NULL where it is not known.
     binned AS
     (
@@ -19,20 +24,20 @@ WITH
         LEFT JOIN (SELECT benchmark, lang, corpus FROM own_corpora WHERE normalization = caravan_normalization({normalization:String})) AS c USING (benchmark, lang)
         LEFT JOIN
         (
-            SELECT spelling_id, corpus, toNullable(caravan_bin(occurrences)) AS frequency, toNullable(corpus_complete) AS counts_complete
+            SELECT count_key, corpus, toNullable(caravan_bin(occurrences)) AS frequency, toNullable(corpus_complete) AS counts_complete
             FROM frequencies
             WHERE is_own_language = 1 AND normalization = {normalization:String} AND rule = caravan_rule({rule:String})
-        ) AS f USING (spelling_id, corpus)
+        ) AS f USING (count_key, corpus)
         LEFT JOIN
         (
             SELECT spelling_id, type, toNullable(toInt8(polysemous)) AS polysemy FROM spelling_polysemy AS p WHERE p.polysemy = caravan_polysemy({polysemy:String})
         ) AS p USING (spelling_id, type)
         LEFT JOIN
         (
-            SELECT spelling_id, toNullable(caravan_bin(occurrences)) AS overlap, toNullable(corpus_complete) AS others_complete
+            SELECT count_key, toNullable(caravan_bin(occurrences)) AS overlap, toNullable(corpus_complete) AS others_complete
             FROM overlaps
             WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule = {rule:String}
-        ) AS o USING (spelling_id)
+        ) AS o USING (count_key)
         LEFT ANY JOIN
         (
             SELECT model, spelling_id, toNullable(toInt8(caravan_token_bin(n_tokens))) AS tokens

@@ -6,6 +6,7 @@
 --   polysemy   Those that are polysemous.
 --   overlap    Those that occur once per million or more in other languages.
 --   tokens     Those of one token.
+-- Under a rule of pairs, frequency and overlap take the entities whose pair occurs at all, and the variants are the other rules of pairs.
 -- verdict is the sign that the interval supports, or 0. holds says that it is the same as under the parameters.
 -- The other scores are those that the task's file lists as variants. Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
 WITH
@@ -14,7 +15,7 @@ WITH
     scored AS
     (
         SELECT
-            model, prompt_set, type, lang, culture, spelling_id, n, score_variant,
+            model, prompt_set, type, lang, culture, spelling_id, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key, n, score_variant,
             s.hits / if(score_variant = 'spellings merged', entities, 1) AS hits, s.trials / if(score_variant = 'spellings merged', entities, 1) AS trials
         FROM spelling_scores AS s
         ARRAY JOIN if(score = given_score, ['as given', 'spellings merged'], [concat('score = ', substringIndex(score, '.', -1))]) AS score_variant
@@ -36,17 +37,17 @@ WITH
     counted AS
     (
         SELECT
-            spelling_id, finding, corpus AS counted_in, occurrences > 0 AND occurrences * 1e6 >= per_million * corpus_words AS is_picked,
+            count_key, finding, corpus AS counted_in, occurrences > 0 AND (caravan_is_paired(rule) OR occurrences * 1e6 >= per_million * corpus_words) AS is_picked,
             if(rule = caravan_rule_in(lang, {rule:String}), '', concat('rule = ', rule)) AS rule_variant, arrayJoin(if(rule_variant = '', [0, 1], [1])) AS is_given_score
         FROM
         (
-            SELECT spelling_id, 'frequency' AS finding, corpus, lang, rule, occurrences, corpus_words, 10 AS per_million
+            SELECT spelling_id, count_key, 'frequency' AS finding, corpus, lang, rule, occurrences, corpus_words, 10 AS per_million
             FROM frequencies WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule != 'default'
             UNION ALL
-            SELECT spelling_id, 'overlap', '', lang, rule, occurrences, corpus_words, 1
+            SELECT spelling_id, count_key, 'overlap', '', lang, rule, occurrences, corpus_words, 1
             FROM overlaps WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule != 'default'
         )
-        WHERE spelling_id IN scored_spellings
+        WHERE spelling_id IN scored_spellings AND caravan_is_paired(rule) = caravan_is_paired({rule:String})
     ),
     polysemous AS
     (
@@ -65,7 +66,7 @@ WITH
         UNION ALL
         SELECT model, prompt_set, type, lang, culture, finding, counted_in, score_variant, rule_variant, is_picked, n, hits, trials
         FROM studied
-        INNER JOIN counted USING (spelling_id, is_given_score)
+        INNER JOIN counted USING (count_key, is_given_score)
         UNION ALL
         SELECT model, prompt_set, type, lang, culture, 'polysemy', '', score_variant, rule_variant, is_picked, n, hits, trials
         FROM studied

@@ -8,13 +8,19 @@ WITH
         SELECT
             e.benchmark AS benchmark, corpus, is_own_language, type, culture, if(a.country = '', e.country, a.country) AS country, lang, spelling_id,
             occurrences, corpus_complete, groupArray(entity_id) AS entity_ids
-        FROM (SELECT * REPLACE (arrayJoin(caravan_items(country)) AS country), caravan_spelling_id(benchmark, lang, text) AS spelling_id FROM entities) AS e
+        FROM
+        (
+            SELECT
+                * REPLACE (arrayJoin(caravan_items(country)) AS country), caravan_spelling_id(benchmark, lang, text) AS spelling_id,
+                caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key
+            FROM entities
+        ) AS e
         INNER JOIN
         (
-            SELECT spelling_id, corpus, is_own_language, occurrences, corpus_complete
+            SELECT count_key, corpus, is_own_language, occurrences, corpus_complete
             FROM frequencies
             WHERE normalization = caravan_normalization({normalization:String}) AND rule = caravan_rule({rule:String}) AND occurrences > 0
-        ) AS f USING (spelling_id)
+        ) AS f USING (count_key)
         LEFT JOIN (SELECT alias, country FROM country_aliases FINAL) AS a ON a.alias = e.country
         GROUP BY benchmark, corpus, is_own_language, type, culture, country, lang, spelling_id, occurrences, corpus_complete
     ),

@@ -228,8 +228,16 @@ func (r Row) All() iter.Seq2[string, string] {
 	}
 }
 
+// RowAt returns a row with no cells, which stands for a place in a file that is no table, such as "line 7".
+func RowAt(path, place string) Row { return Row{table: &Table{Path: path + ", " + place}} }
+
 // Place names the row's file and number.
-func (r Row) Place() string { return fmt.Sprintf("%s, row %d", r.table.Path, r.number) }
+func (r Row) Place() string {
+	if r.number == 0 {
+		return r.table.Path
+	}
+	return fmt.Sprintf("%s, row %d", r.table.Path, r.number)
+}
 
 // Errorf returns an error that starts with the row's place. It names any error value, which may be the cause.
 func (r Row) Errorf(format string, args ...any) error {

@@ -2,8 +2,6 @@
 package sentence
 
 import (
-	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,41 +13,6 @@ import (
 
 // MaxBytes is the longest sentence worth tagging. Longer ones are lists and tables, and overflow an encoder.
 const MaxBytes = 1000
-
-// Split returns the sentences of a text. One ends at a line's end, after one of the language's stops, or at a
-// full stop, question or exclamation mark before white space, unless the stop follows an initial or a title.
-func Split(rules *language.Rules, text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		start, stopped := 0, false
-		emit := func(end int) bool {
-			sentence := strings.TrimSpace(text[start:end])
-			start, stopped = end, false
-			return sentence == "" || yield(sentence)
-		}
-		for i, r := range text {
-			isStop := rules.Stops != "" && strings.ContainsRune(rules.Stops, r)
-			ends := r == '\n' || r == '\r' || (unicode.Is(unicode.Zs, r) && endsSentence(text[start:i])) || (stopped && !isStop && !unicode.In(r, unicode.Pe, unicode.Pf))
-			if ends && !emit(i) {
-				return
-			}
-			stopped = stopped || isStop
-		}
-		emit(len(text))
-	}
-}
-
-var abbreviation = regexp.MustCompile(`(?:^|[\p{Zs}.(])(?:\pL[\x{300}-\x{36F}]*|Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Prof|No|vs)\.$`)
-
-func endsSentence(text string) bool {
-	last, size := utf8.DecodeLastRuneInString(text)
-	if plain, _ := spelling.TypedFor(last); strings.ContainsAny(plain+string(last), `"')`) {
-		last, _ = utf8.DecodeLastRuneInString(text[:len(text)-size])
-	}
-	if last == '.' {
-		return !abbreviation.MatchString(text[max(0, len(text)-12):])
-	}
-	return strings.ContainsRune("!?؟۔。", last)
-}
 
 // Find returns where a text has a name, in any of its typed forms, under the clitic rule and without overlaps.
 func Find(rules *language.Rules, text, name string) (mentions []language.Span) {

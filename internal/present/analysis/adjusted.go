@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"caravan/internal/config"
 	"caravan/internal/language"
 	"caravan/internal/present/chart"
 )
@@ -51,11 +52,15 @@ ORDER BY type, lang, model, culture, length(factors), matched_on = 'all', matche
 }
 
 func (s *Study) robustness(t measure) *Section {
+	frequent, overlapping := "occur 10 times per million "+s.units(), "occur once per million"
+	if config.IsPaired(s.Rule) {
+		frequent, overlapping = "ever occur with their value", "do so"
+	}
 	return &Section{
 		ID: "robustness-" + t.id, Title: "The findings on " + t.title + " under other rules", measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is %s entities; among them, for frequency those that occur 10 times per million %s, "+
-			"for polysemy the polysemous, for overlap those that occur once per million in other languages, and for tokens those of one token. "+
-			"A finding holds if its interval supports the same sign as under the given rules. %s", the(s.group()), s.units(), s.mainRows()),
+		Note: fmt.Sprintf("How many points worse a group does than the rest. For gap it is %s entities; among them, for frequency those that %s, "+
+			"for polysemy the polysemous, for overlap those that %s in other languages, and for tokens those of one token. "+
+			"A finding holds if its interval supports the same sign as under the given rules. %s", the(s.group()), frequent, overlapping, s.mainRows()),
 		template: `SELECT model, type, lang, ` + s.cultureColumn() + `finding, variant, n, rest_n, difference, low, high, verdict, holds, thin, corpus_complete, unanswered
 FROM robustness` + traitParameters + `
 WHERE $corpora AND $wide

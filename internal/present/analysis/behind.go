@@ -11,7 +11,7 @@ import (
 
 var (
 	rowValue   = regexp.MustCompile(`\{(\w+)\}`)
-	chosenSets = regexp.MustCompile(`\$(sample|wide|frequent)`)
+	chosenSets = regexp.MustCompile(`\$(sample|wide|frequent|whole_set)`)
 	// A row with one of these columns is only of the entities that have its value.
 	groupings = []string{"model", "type", "lang", "culture"}
 )

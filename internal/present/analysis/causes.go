@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"caravan/internal/config"
 	"caravan/internal/language"
 	"caravan/internal/present/chart"
 	"caravan/internal/task"
@@ -51,6 +52,19 @@ func BinName(bin string) string {
 	return bin
 }
 
+// counted says what a counting rule counts.
+func counted(rule string) string {
+	switch {
+	case rule == config.ByDocuments:
+		return "documents"
+	case strings.HasPrefix(rule, config.ByPairs):
+		return "documents with the pair"
+	case config.IsPaired(rule):
+		return "sentences with the pair"
+	}
+	return "occurrences"
+}
+
 func binChart(t measure, x string) chart.Chart {
 	return chart.Chart{X: x, Y: t.title + " (%)", Line: noLine, Percent: true, Bars: "entities in the bin",
 		Bins: frequencyBins}
@@ -68,8 +82,8 @@ func (s *Study) frequency(t measure) *Section {
 FROM ` + view + `($score, $rule, $normalization)
 WHERE $corpora AND ` + sets + `
 ORDER BY type, lang, model, culture, bin`,
-		Chart: binChart(t, "occurrences in the language's corpus"), place: s.byBin,
-		behind: "spelling_id IN (SELECT spelling_id FROM frequencies WHERE $normalization AND corpus = {corpus} AND " + inBin + ")",
+		Chart: binChart(t, counted(s.Rule)+" in the language's corpus"), place: s.byBin,
+		behind: "$count_key IN (SELECT count_key FROM frequencies WHERE $normalization AND corpus = {corpus} AND " + inBin + ")",
 	}
 }
 
@@ -81,8 +95,8 @@ func (s *Study) overlap(t measure) *Section {
 FROM by_overlap($score, $rule, $other_normalization)
 WHERE $wide
 ORDER BY type, lang, model, culture, bin`,
-		Chart: binChart(t, "occurrences in other languages' corpora"), place: s.byBin,
-		behind: "spelling_id IN (SELECT spelling_id FROM overlaps WHERE $other_normalization AND " + inBin + ")",
+		Chart: binChart(t, counted(s.Rule)+" in other languages' corpora"), place: s.byBin,
+		behind: "$count_key IN (SELECT count_key FROM overlaps WHERE $other_normalization AND " + inBin + ")",
 	}
 }
 

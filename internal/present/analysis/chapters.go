@@ -25,6 +25,7 @@ func (s *Study) Chapters() []Chapter {
 		{"Does a model prefer " + cmp.Or(s.Reference, "other cultures’") + " entities?", "Figures 2 and 10", append(each(s.preference, m.rankings), each(s.adaptation, s.controlled(m.rankings))...)},
 		{"How large is the gap?", "Tables 3, 5, 8 and 9", s.gaps(m)},
 		{"Is the gap larger in one language?", "Section 3", each(s.languageGap, m.headlines, m.rankings)},
+		{"Does a model know the facts that its text states often?", "", s.facts(m)},
 		{"Does frequency matter?", "Figures 3, 14 and 15", each(s.frequency, m.headlines, m.rankings)},
 		{"Are polysemous entities harder, and does model size help?", "Figure 4", append(each(s.polysemy, m.headlines), each(s.size, m.headlines)...)},
 		{"How do countries differ?", "Figures 5, 16 and 17", each(s.country, m.headlines)},

@@ -96,9 +96,12 @@ func amongCultures(c *chart.Chart, point chart.Point, culture string) chart.Poin
 
 // scores is for a benchmark that is not of two cultures. With two, the table of the gap has both scores side by side.
 func (s *Study) scores(t measure) *Section {
-	guesses := s.guessColumns(t, "")
+	guesses, by := s.guessColumns(t, ""), "culture"
+	if s.HasOneCulture() {
+		by = "type"
+	}
 	return &Section{
-		ID: "scores-" + t.id, Title: t.title + " by culture", measure: t, needs: []need{answers}, Note: s.guessNote(t),
+		ID: "scores-" + t.id, Title: t.title + " by " + by, measure: t, needs: []need{answers}, Note: s.guessNote(t),
 		template: `SELECT * FROM
 (
     SELECT model, type, lang, culture, spellings, n, value, low, high, ` + guesses + `caravan_thin(spellings) AS thin, unanswered

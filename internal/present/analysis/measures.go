@@ -57,8 +57,12 @@ func (s *Study) measures() (m measures) {
 }
 
 // IsShown is false for a task that no model has done, unless it is one of the paper's: then its headline says how to do it.
+// With one culture, it is also false for the analyses of a gap.
 func (s *Study) IsShown(sec *Section) bool {
 	t := sec.measure
+	if s.HasOneCulture() && slices.Contains([]string{"gap", "languages", "explained", "matched", "model-gaps", "treated-gap"}, sec.Kind()) {
+		return false
+	}
 	return len(s.models[t.task]) > 0 || t.task == "" || (t.id == t.task && slices.Contains(task.Released, t.task))
 }
 

@@ -31,6 +31,7 @@ var headers = map[string]string{
 	"lang": "language", "text": "entity", "cbs": "CBS", "pos": "part of speech", "low": "95% from", "high": "to",
 	"crossed_low": "crossed from", "crossed_high": "to", "corpus_lang": "corpus language", "base_lang": "base language",
 	"n_substring": "as a substring", "n_word": "as a word", "n_clitic": "with clitics", "n_documents": "documents", "n_tokens": "tokens",
+	"n_sentences": "sentences", "paired_column": "column", "other": "together with", "most_by": "ranked by",
 }
 
 // Header is what people call a column.

@@ -22,7 +22,11 @@ func (s *Study) unless(present bool, command string) string {
 }
 
 func (s *Study) countFlags(normalization string) string {
-	return map[string]string{"fold": " --fold"}[normalization] + map[string]string{config.ByDocuments: " --documents"}[s.Rule]
+	flags := map[string]string{"fold": " --fold"}[normalization]
+	if config.IsPaired(s.Rule) {
+		return flags + " --pairs COLUMN"
+	}
+	return flags + map[string]string{config.ByDocuments: " --documents"}[s.Rule]
 }
 
 func answers(s *Study, t measure) string {

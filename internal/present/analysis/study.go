@@ -31,6 +31,7 @@ type Study struct {
 	tasks         task.Catalog
 	rules         language.Catalog
 	corpus        map[string]string   // By language.
+	paired        map[string]string   // By corpus, the column that its pairs are of.
 	others        []string            // Corpora of other languages, under OverlapNormalization.
 	models, peers map[string][]string // By task: those that are shown, and all.
 	languages     map[string]int      // By task, the most that any one model has been asked in.
@@ -44,7 +45,7 @@ type Study struct {
 
 // Open finds out what the store has on a benchmark.
 func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (*Study, error) {
-	s := &Study{store: store, ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, models: map[string][]string{}, peers: map[string][]string{}, languages: map[string]int{}}
+	s := &Study{store: store, ReportSettings: options, BenchmarkInfo: b, corpus: map[string]string{}, paired: map[string]string{}, models: map[string][]string{}, peers: map[string][]string{}, languages: map[string]int{}}
 	var err error
 	if s.tasks, err = store.Tasks.Catalog(ctx); err != nil {
 		return nil, err
@@ -56,13 +57,12 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 	if s.Rule == config.Rules[0] && !slices.ContainsFunc(b.Languages, func(lang string) bool { return s.rules.For(lang).Rule != first }) {
 		s.Rule = first
 	}
-	underRule := map[string]string{config.ByDocuments: " AND has_documents", config.ByAliases: " AND has_aliases"}[s.Rule]
 	var counted, probed, lexicons, types, languages, treated, cultures, columns, aliases *Result
 	var queries errgroup.Group
 	for into, sql := range map[**Result]string{
-		&counted: `SELECT corpus, corpus_lang, lang, normalization FROM counted_corpora
+		&counted: `SELECT corpus, corpus_lang, lang, normalization, paired_column FROM counted_corpora
 		LEFT JOIN (SELECT benchmark, corpus, lang, normalization, place FROM own_corpora) AS own USING (benchmark, corpus, lang, normalization)
-		WHERE benchmark = $benchmark` + underRule + " ORDER BY place, corpus",
+		WHERE benchmark = $benchmark AND has(rules, ` + clickhouse.Literal(s.Rule) + ") ORDER BY place, corpus",
 		&probed:    "SELECT DISTINCT task, model FROM runs WHERE benchmark = $benchmark ORDER BY ALL",
 		&lexicons:  "SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
 		&types:     "SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
@@ -147,6 +147,7 @@ func (s *Study) chooseCorpora(counted *Result) error {
 		if !slices.Contains(s.Counted, r.Text("corpus")) {
 			s.Counted = append(s.Counted, r.Text("corpus"))
 		}
+		s.paired[r.Text("corpus")] = cmp.Or(r.Text("paired_column"), s.paired[r.Text("corpus")])
 		s.corpus[r.Text("lang")] = cmp.Or(s.corpus[r.Text("lang")], r.Text("corpus"))
 	}
 	others := map[string][]string{}
@@ -174,6 +175,7 @@ func (s *Study) baseline(t measure) string {
 var placeholder = regexp.MustCompile(`\$[a-z_]+|'(?s:[^'\\]|\\.)*'`)
 
 // sql fills a query's placeholders. $sample, $wide and $frequent are conditions that choose each model's prompt sets.
+// $whole_set chooses one for all types together: that which $wide has for the most types.
 func (s *Study) sql(template string, t measure) string {
 	literal := clickhouse.Literal
 	models, andModels := "true", ""
@@ -192,9 +194,12 @@ func (s *Study) sql(template string, t measure) string {
 	values := map[string]string{
 		"$models": models, "$task": literal(t.task), "$column": literal(t.column),
 		"$benchmark": literal(s.Name), "$first_corpus": literal(s.corpus[s.Languages[0]]), "$aggregate": literal(s.Aggregate),
-		"$corpora": "(lang, corpus) IN (" + strings.Join(corpora, ", ") + ")",
-		"$means":   fmt.Sprintf("(model, prompt_set, lang) IN (SELECT model, prompt_set, lang FROM shown_sets\n    WHERE is_mean AND benchmark = %s AND task = %s%s)", literal(s.Name), literal(t.task), andModels),
-		"$sample":  sets("sample"), "$wide": sets("wide"), "$frequent": sets("top"),
+		"$corpora":   "(lang, corpus) IN (" + strings.Join(corpora, ", ") + ")",
+		"$means":     fmt.Sprintf("(model, prompt_set, lang) IN (SELECT model, prompt_set, lang FROM shown_sets\n    WHERE is_mean AND benchmark = %s AND task = %s%s)", literal(s.Name), literal(t.task), andModels),
+		"$count_key": "caravan_count_key(" + literal(s.Rule) + ", spelling_id, type, culture)",
+		"$whole_set": fmt.Sprintf("(model, prompt_set, lang) IN (SELECT model, prompt_set, lang FROM main_sets\n"+
+			"    WHERE benchmark = %s AND task = %s AND purpose = 'wide'%s GROUP BY ALL ORDER BY count() DESC, prompt_set LIMIT 1 BY model, lang)", literal(s.Name), literal(t.task), andModels),
+		"$sample": sets("sample"), "$wide": sets("wide"), "$frequent": sets("top"),
 		"$score": "score = " + literal(t.score), "$baseline": "baseline = " + literal(s.baseline(t)), "$top": "top = " + strconv.Itoa(s.Top),
 		"$rule": "rule = " + literal(s.Rule), "$polysemy": "polysemy = " + literal(s.Polysemy),
 		"$normalization":         "normalization = " + literal(s.Normalization),

@@ -9,15 +9,16 @@ import (
 
 // Chart is a figure. Panels, series and categories appear in the order of their first Point, or else by Order.
 type Chart struct {
-	X, Y    string   // The axes' titles.
-	Line    float64  // Where a dashed line marks "no effect"; NaN for none.
-	Percent bool     // The Y axis runs from 0 to 100.
-	Columns bool     // Values are exact counts, drawn as columns.
-	Rows    bool     // The categories are rows, sorted by their values, which run along the X axis. Y is still the values' title.
-	Wide    bool     // One panel a row, for many categories.
-	Bars    string   // What the grey bars behind the points show, if there are any.
-	Bins    []string // In order. Each is on the axis, up to the last that has a point.
-	Points  []Point
+	X, Y      string   // The axes' titles.
+	Line      float64  // Where a dashed line marks "no effect"; NaN for none.
+	Percent   bool     // The Y axis runs from 0 to 100.
+	Columns   bool     // Values are exact counts, drawn as columns.
+	Rows      bool     // The categories are rows, sorted by their values, which run along the X axis. Y is still the values' title.
+	Wide      bool     // One panel a row, for many categories.
+	Bars      string   // What the grey bars behind the points show, if there are any.
+	Baselines string   // What the short dashed line at each point shows, if there are any.
+	Bins      []string // In order. Each is on the axis, up to the last that has a point.
+	Points    []Point
 }
 
 // Point is one estimate.
@@ -26,6 +27,7 @@ type Point struct {
 	Order                   float64 // Of its category.
 	Value, Low, High        float64
 	Bar                     float64 // Its category's bar is the largest of its points'.
+	Baseline                float64 // If the chart has those.
 	Thin                    bool    // Drawn hollow.
 	Flag                    string  // Written under its panel's title.
 	Row                     int     // The caller's, to know it by.

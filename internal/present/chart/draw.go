@@ -214,6 +214,9 @@ func (l *layout) addPoints(p *plot.Plot, panel *panel, names []string) {
 			case l.Rows: // The first series is at the top.
 				p.Add(estimate{point, 2*float64(i) - x, series, true, &l.spots})
 			default:
+				if l.Baselines != "" && !math.IsNaN(point.Baseline) {
+					p.Add(baseline{x, 0.9 / float64(len(points)), point.Baseline})
+				}
 				p.Add(estimate{point, x, series, false, &l.spots})
 			}
 		}
@@ -232,6 +235,9 @@ func (l *layout) placeLegend(hasThin bool) {
 	}
 	if hasThin {
 		l.legend = append(l.legend, legendEntry{name: "hollow: too few spellings", mark: draw.GlyphStyle{Color: textGrey, Radius: 3, Shape: draw.RingGlyph{}}})
+	}
+	if l.Baselines != "" {
+		l.legend = append(l.legend, legendEntry{name: l.Baselines, mark: draw.GlyphStyle{Color: textGrey, Radius: 6, Shape: dashGlyph{}}})
 	}
 	if l.Bars != "" {
 		l.legend = append(l.legend, legendEntry{name: l.Bars, mark: draw.GlyphStyle{Color: barGrey, Radius: 5, Shape: draw.BoxGlyph{}}})

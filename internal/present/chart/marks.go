@@ -42,6 +42,23 @@ func (b column) Plot(c draw.Canvas, p *plot.Plot) {
 	c.FillPolygon(b.fill, []vg.Point{{X: left, Y: c.Min.Y}, {X: right, Y: c.Min.Y}, {X: right, Y: y(b.top)}, {X: left, Y: y(b.top)}})
 }
 
+// baseline is a plot.Plotter of a short level line, in the units of its axes.
+type baseline struct{ x, width, y float64 }
+
+var dashed = draw.LineStyle{Color: textGrey, Width: 1, Dashes: []vg.Length{3, 2}}
+
+func (b baseline) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	c.StrokeLine2(dashed, x(b.x-b.width/2), y(b.y), x(b.x+b.width/2), y(b.y))
+}
+
+// dashGlyph stands for a baseline in the legend.
+type dashGlyph struct{}
+
+func (dashGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	c.StrokeLine2(dashed, at.X-style.Radius, at.Y, at.X+style.Radius, at.Y)
+}
+
 // estimate is a plot.Plotter of a point on its interval. The point hides the line, so that a hollow one looks it.
 type estimate struct {
 	Point

@@ -178,7 +178,7 @@ func describe(key map[string]string) (c page.Cell) {
 		case "lang":
 			text = language.Name(text)
 		case "bin":
-			text = analysis.BinName(text) + " occurrences"
+			text = "a count of " + analysis.BinName(text)
 		case "polysemous":
 			text = map[string]string{"0": "not polysemous", "1": "polysemous"}[text]
 		case "tokens":

@@ -126,24 +126,41 @@ func (v *visit) entity() (view, error) {
 		scores.Table.Link(1, found.scores, v.entityAnswers)
 	}
 	passages := block("passages", "Passages", found.passages, "caravan find --corpus NAME "+shellescape.Quote(strings.TrimLeft(texts[0], "-")), "corpus", "match", "place")
-	if passages.Table != nil {
-		passages.Table.Head[1] = "Passage"
-		for i, r := range found.passages.Rows[:len(passages.Table.Rows)] {
-			passages.Table.Rows[i][1] = page.Cell{
-				Parts: []page.Part{{Text: r.Text("before")}, {Text: r.Text("match"), Class: "mark"}, {Text: r.Text("after")}},
-				Class: "prose", Lang: r.Text("lang"), Dir: page.Direction(r.Text("before") + r.Text("match") + r.Text("after")),
-			}
-			passages.Table.Rows[i][2].Class = "prose note"
-		}
-	}
-	return view{Title: "\u2068" + strings.Join(slices.Compact(texts), "\u2069 · \u2068") + "\u2069", Blocks: []page.Block{
+	markPassages(passages.Table, found.passages, 1)
+	blocks := []page.Block{
 		about, scores,
 		block("counts", "Counts", found.counts, "caravan count --corpus NAME --lang "+shellescape.Quote(b.Languages[0])+" --documents SOURCE"),
 		block("tokens", "Tokens", found.tokens, "caravan probe --model MODEL --task tokens", "model", "text", "n_tokens", "pieces"), passages,
-	}}, nil
+	}
+	if len(found.pairs.Rows)+len(found.pairPassages.Rows) > 0 {
+		column := "COLUMN"
+		if len(found.pairs.Rows) > 0 {
+			column = shellescape.Quote(found.pairs.Rows[0].Text("paired_column"))
+		}
+		together := block("pair-passages", "Sentences with a pair", found.pairPassages,
+			"caravan find --corpus NAME --pairs "+column+" "+shellescape.Quote(strings.TrimLeft(texts[0], "-")), "corpus", "other", "match", "place")
+		markPassages(together.Table, found.pairPassages, 2)
+		blocks = append(blocks, block("pairs", "Pairs", found.pairs, "caravan count --corpus NAME --lang "+shellescape.Quote(b.Languages[0])+" --pairs COLUMN SOURCE"), together)
+	}
+	return view{Title: "\u2068" + strings.Join(slices.Compact(texts), "\u2069 · \u2068") + "\u2069", Blocks: blocks}, nil
 }
 
-type evidence struct{ scores, counts, tokens, passages *analysis.Result }
+// markPassages puts each row's whole passage into one column of its table, if there is one. The next column says where it is from.
+func markPassages(table *page.Table, passages *analysis.Result, column int) {
+	if table == nil {
+		return
+	}
+	table.Head[column] = "Passage"
+	for i, r := range passages.Rows[:len(table.Rows)] {
+		table.Rows[i][column] = page.Cell{
+			Parts: []page.Part{{Text: r.Text("before")}, {Text: r.Text("match"), Class: "mark"}, {Text: r.Text("after")}},
+			Class: "prose", Lang: r.Text("lang"), Dir: page.Direction(r.Text("before") + r.Text("match") + r.Text("after")),
+		}
+		table.Rows[i][column+1].Class = "prose note"
+	}
+}
+
+type evidence struct{ scores, counts, tokens, passages, pairs, pairPassages *analysis.Result }
 
 // evidence takes SQL for the entity, for its pairs of a language and a spelling, and for those spellings' ids.
 func (v *visit) evidence(which, spellings, ids string, texts []string) (evidence, error) {
@@ -160,10 +177,13 @@ func (v *visit) evidence(which, spellings, ids string, texts []string) (evidence
 		ORDER BY score, model, lang, n DESC, prompt_set`,
 		`SELECT corpus, `+spelling+` AS text, lang, normalization, sumIf(occurrences, rule = 'word') AS word, sumIf(occurrences, rule = 'clitic') AS with_clitics,
 			sumIf(occurrences, rule = 'substring') AS substring, sumOrNullIf(occurrences, rule = 'documents') AS documents, min(f.corpus_complete) AS corpus_complete
-		FROM frequencies AS f WHERE spelling_id IN `+ids+` GROUP BY corpus, spelling_id, lang, normalization ORDER BY lang, corpus, normalization`,
+		FROM frequencies AS f WHERE count_key IN `+ids+` GROUP BY corpus, spelling_id, lang, normalization ORDER BY lang, corpus, normalization`,
 		"SELECT DISTINCT model, "+spelling+" AS text, arrayElement("+spellings+", indexOf("+ids+", spelling_id)).1 AS lang, n_tokens, pieces "+
 			"FROM spelling_tokens WHERE spelling_id IN "+ids+" ORDER BY lang, model",
 		`SELECT corpus, lang, before, match, after, if(url = '', concat(source, ', document ', document), url) AS place
-		FROM passages WHERE text IN `+clickhouse.Literals(texts)+` AND (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus`)
-	return evidence{found[0], found[1], found[2], found[3]}, err
+		FROM passages WHERE text IN `+clickhouse.Literals(texts)+` AND (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus`,
+		`SELECT corpus, text, lang, normalization, paired_column, other, n_documents, n_sentences, corpus_complete FROM pair_counts WHERE `+which+` ORDER BY lang, corpus, normalization, other`,
+		`SELECT corpus, lang, other, before, match, after, if(url = '', concat(source, ', document ', document), url) AS place
+		FROM pair_passages WHERE (lang, text) IN `+spellings+` ORDER BY lang, corpus, other, normalization, draw LIMIT 20 BY lang, corpus, other`)
+	return evidence{found[0], found[1], found[2], found[3], found[4], found[5]}, err
 }
