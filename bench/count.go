@@ -11,15 +11,17 @@ import (
 	"time"
 )
 
-// folder is a fresh data folder with CAMeL-2 loaded.
+// folder is a fresh data folder with a benchmark loaded.
 type folder string
 
-func newFolder() folder {
+func folderWith(benchmark string) folder {
 	f := folder(filepath.Join(*workDir, "data"))
 	check(os.RemoveAll(string(f)))
-	f.run("load", filepath.Join(*dataDir, "camel2"))
+	f.run("load", benchmark)
 	return f
 }
+
+func newFolder() folder { return folderWith(filepath.Join(*dataDir, "camel2")) }
 
 func (f folder) command(args ...string) *exec.Cmd {
 	return exec.Command(filepath.Join(*toolsDir, "caravan"), append([]string{"--data", string(f)}, args...)...)

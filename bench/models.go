@@ -70,9 +70,7 @@ func benchHarness([]*workload) {
 		{"infilling", infillRequests, []string{"--task", "infill", "--type", "food", "--sample", "all", "--contexts", "6"}},
 		{"QA", qaRequests, []string{"--task", "qa", "--type", "food", "--sample", "32", "--contexts", "3"}},
 	} {
-		f := folder(filepath.Join(*workDir, "data"))
-		check(os.RemoveAll(string(f)))
-		f.run("load", filepath.Join(*dataDir, "camellia"))
+		f := folderWith(filepath.Join(*dataDir, "camellia"))
 		_, seconds := timedProbe(f.command, append(c.args, "--benchmark", "camellia-korean", "--model", causalModel, "--lang", "en")...)
 		requests := f.run("sql", "--format", "json", c.requests)
 		all := slices.Collect(strings.Lines(requests))

@@ -42,7 +42,7 @@ class Caravan:
 
     def run(self, *args, status=0):
         process = self.start(*args)
-        out, errors = process.communicate(timeout=900)
+        out, errors = process.communicate(timeout=3600)
         assert process.returncode == status, errors
         return out if status == 0 else errors
 

@@ -1,5 +1,5 @@
-.PHONY: interop interop-clickhouse interop-models interop-claims interop-groups interop-segmenters interop-families
-interop: interop-segmenters interop-clickhouse interop-models interop-claims interop-groups interop-families
+.PHONY: interop interop-clickhouse interop-models interop-facts interop-claims interop-groups interop-segmenters interop-families
+interop: interop-segmenters interop-clickhouse interop-models interop-facts interop-claims interop-groups interop-families
 
 interop-clickhouse: $(TOOLS)/chdb
 	go test ./e2e -v -count=1 -timeout 60m -run TestOldestClickHouse -oldest $(abspath $(TOOLS)/chdb/bin/python)
@@ -13,6 +13,10 @@ interop-models: $(TOOLS)/python $(TOOLS)/interop $(TOOLS)/makers $(TOOLS)/llama 
 	LLAMA_SERVER=$(abspath $(TOOLS)/llama/bin/llama-server) OLLAMA=$(abspath $(TOOLS)/ollama/bin/ollama) \
 		PYTHONPATH=$(TOOLS)/python:$(TOOLS)/makers $(TOOLS)/interop/bin/python -m pytest -qs \
 		e2e/oracles/interop.py e2e/oracles/interop_requests.py $(INTEROPFLAGS)
+
+# Against lm-pub-quiz, and the scores that BEAR's authors published.
+interop-facts: $(TOOLS)/caravan $(TOOLS)/python $(TOOLS)/interop
+	PYTHONPATH=$(TOOLS)/python $(TOOLS)/interop/bin/python -m pytest -qs e2e/oracles/interop_facts.py $(INTEROPFLAGS)
 
 # It borrows torch and transformers from the model server's environment.
 $(TOOLS)/interop: e2e/oracles/requirements-interop.txt modelserver/requirements.txt | $(TOOLS)/caravan
