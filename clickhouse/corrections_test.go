@@ -13,7 +13,7 @@ func asReleased(view, call string) string {
 	case "task_results", "treated_results":
 		return "(SELECT * REPLACE (name AS score) FROM " + call + ")"
 	case "tasks", "scores":
-		return call + " WHERE task != 'country_choice'"
+		return call + " WHERE task NOT IN ('country_choice', 'facts')"
 	case "robustness":
 		return call + " WHERE variant NOT IN ('score = f1', 'score = f1_strict')"
 	}

@@ -39,7 +39,7 @@ var (
 
 // upgradeSteps makes the changes to a saved query that CHANGELOG.md tells users to make, and leaves out the built-in tasks that have been added since.
 var upgradeSteps = strings.NewReplacer(
-	"FROM tasks", "FROM tasks WHERE task != 'country_choice'", "FROM scores", "FROM scores WHERE task != 'country_choice'",
+	"FROM tasks", "FROM tasks WHERE task NOT IN ('country_choice', 'facts')", "FROM scores", "FROM scores WHERE task NOT IN ('country_choice', 'facts')",
 	"FROM task_results", "FROM (SELECT * REPLACE (name AS score) FROM task_results)",
 	"FROM treated_results", "FROM (SELECT * REPLACE (name AS score) FROM treated_results)")
 

@@ -82,7 +82,7 @@ func TestListsAsTheyAreSaved(t *testing.T) {
 		{"country", `["Oman", null]`, "is not a list of texts"},
 		{"aliases_en", `["NYC", 7]`, `under "aliases_en" is not a list of texts`},
 		{"aliases_en", `["two\nlines"]`, "is not one line"},
-		{"aliases_en", strings.Repeat("x|", 200), "more than the limit of 200"},
+		{"aliases_en", strings.Repeat("x|", 500), "more than the limit of 500"},
 	} {
 		row := `food,Arab,حمص,Hummus,"` + strings.ReplaceAll(c.cell, `"`, `""`) + `"`
 		b, err := load(t, "type,culture,ar,en,"+c.column+"\n"+row, oneContext, Options{})

@@ -86,11 +86,8 @@ func (t *Tallier) Release() { t.job.talliers.Put(t) }
 
 // Add takes a block. A piece of a document must be the only one in its row.
 func (t *Tallier) Add(b topics.Block) {
-	if !t.job.Documents {
+	if !t.job.Documents || len(b.Ends) == 0 {
 		t.counter.Add(b.Text, b.From, b.To)
-		return
-	}
-	if len(b.Ends) == 0 { // The only block of an empty shard.
 		return
 	}
 	if t.paired != nil {

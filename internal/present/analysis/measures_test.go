@@ -24,7 +24,7 @@ func TestEachScoreHasSectionsOfItsOwn(t *testing.T) {
 	for _, each := range append(m.all, m.rankings...) {
 		got = append(got, each.id+"="+each.score)
 	}
-	const want = "[qa=qa.lenient ner=ner.f1 a=a.short country=country.right country_choice=country_choice.right sentiment=sentiment.right " +
+	const want = "[qa=qa.lenient ner=ner.f1 a=a.short country=country.right country_choice=country_choice.right facts=facts.right sentiment=sentiment.right " +
 		"sentiment.false_negative=sentiment.false_negative sentiment.false_positive=sentiment.false_positive " +
 		"infill=infill.cbs_mean_logprob a.cbs_mean_logprob=a.cbs_mean_logprob]"
 	if fmt.Sprint(got) != want {
