@@ -11,6 +11,7 @@ import (
 
 	"caravan/internal/base/textfile"
 	"caravan/internal/benchmark/table"
+	"caravan/internal/language/spelling"
 )
 
 const (
@@ -129,6 +130,9 @@ func (l *loader) addFact(relation string, fact bearFact, row table.Row) error {
 	e := Entity{
 		Type: relation, Culture: everyone, Source: "Wikidata", Text: []string{fact.Subject}, Article: []string{""},
 		Extra: map[string]string{AnswerColumn: fact.Answer, "subject_id": fact.SubjectID, "answer_id": fact.AnswerID},
+	}
+	if spelling.Clean(fact.Subject) != fact.Subject {
+		l.doubtf("subjects with stray spaces or invisible characters, which a model is given as they are", "%s: %+.60q", row.Place(), fact.Subject)
 	}
 	aliases := slices.DeleteFunc(slices.Clone(fact.Aliases), func(alias string) bool { return !isShortLine(alias) })
 	if len(aliases) < len(fact.Aliases) {
