@@ -40,6 +40,7 @@ func pairsIn(corpus string) string {
 }
 
 func TestPairsAreExactHoweverTheyAreRead(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := openStudy(t, "")
 	s.loadFacts(facts)
@@ -67,6 +68,7 @@ func TestPairsAreExactHoweverTheyAreRead(t *testing.T) {
 }
 
 func TestACorpusHasPairsOnlyIfEveryShardDoes(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := openStudy(t, "")
 	s.loadFacts(facts)
@@ -82,6 +84,7 @@ func TestACorpusHasPairsOnlyIfEveryShardDoes(t *testing.T) {
 }
 
 func TestAValueIsSoughtInTheLanguageOfTheSpellings(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := openStudy(t, "")
 	s.loadFacts(facts)
