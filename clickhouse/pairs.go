@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
@@ -116,19 +117,27 @@ func (r Corpora) TotalsPairing(ctx context.Context, scope Scope) (string, error)
 
 // PairedCell is a cell of the column that an entity is paired by.
 type PairedCell struct {
-	ID      uint64   `ch:"id"`
-	Text    string   `ch:"text"`
-	Type    string   `ch:"type"`
-	Culture string   `ch:"culture"`
-	Items   []string `ch:"items"`
-	Choices string   `ch:"choices"` // The entity's cell in the column of that name.
+	ID      uint64 `ch:"id"`
+	Text    string `ch:"text"`
+	Type    string `ch:"type"`
+	Culture string `ch:"culture"`
+	Joined  string `ch:"items"`   // With a byte between them that UTF-8 never has. The driver is slow at reading a million items as arrays.
+	Choices string `ch:"choices"` // The entity's cell in the column of that name.
+}
+
+// Items returns those of the cell, which is its own only item unless it is a list.
+func (c PairedCell) Items() []string {
+	if c.Joined == "" {
+		return nil
+	}
+	return strings.Split(c.Joined, "\xFF")
 }
 
 // PairedCells returns a column's cells that are not empty, for the entities that have a spelling in a language.
 func (r Benchmarks) PairedCells(ctx context.Context, benchmark, lang, column string) ([]PairedCell, error) {
 	return selectAll[PairedCell](ctx, r.store, `
 		WITH caravan_column_cell(@column, country, source, extra) AS cell
-		SELECT caravan_cell_id(text, cell) AS id, text, type, culture, caravan_items(cell) AS items, extra['choices'] AS choices
+		SELECT caravan_cell_id(text, cell) AS id, text, type, culture, arrayStringConcat(caravan_items(cell), char(0xFF)) AS items, extra['choices'] AS choices
 		FROM (SELECT * FROM entities WHERE benchmark = @benchmark AND lang = @lang) AS e
 		LEFT JOIN (SELECT id AS entity_id, extra FROM extra_columns WHERE benchmark = @benchmark) AS extras USING (entity_id)
 		WHERE cell != ''`, ch.Named("benchmark", benchmark), ch.Named("lang", lang), ch.Named("column", column))

@@ -71,14 +71,34 @@ func (s *Store) KeepFresh(ctx context.Context) {
 	}
 }
 
-// staleStages returns those of some stages whose records have been written since they were last refreshed, and the records' versions.
-func (s *Store) staleStages(ctx context.Context, stages []*stage) ([]*stage, Versions, error) {
-	versions, err := s.Versions(ctx)
-	if err != nil {
-		return nil, nil, err
+// refreshState is how far the store has been written, and how far each stage has followed it.
+type refreshState struct {
+	records   Versions
+	builds    Versions          // By stage. It changes whenever the stage publishes a unit.
+	refreshed map[string]string // By stage: its sources when it was last refreshed.
+}
+
+func (s *Store) refreshState(ctx context.Context) (state refreshState, err error) {
+	if state.records, err = s.Versions(ctx); err != nil {
+		return state, err
 	}
-	refreshed, err := selectValue[map[string]string](ctx, s, "SELECT CAST(groupArray((stage, records)) AS Map(String, String)) FROM refreshes FINAL")
-	return slices.DeleteFunc(slices.Clone(stages), func(st *stage) bool { return refreshed[st.Name] == versions.Of(st.records...) }), versions, err
+	err = s.retry(ctx, func() error {
+		return s.conn.QueryRow(ctx, `
+			SELECT
+				(SELECT CAST(groupArray((stage, toString(units))) AS Map(String, String)) FROM (SELECT stage, sum(sipHash64(unit, build)) AS units FROM builds FINAL GROUP BY stage)),
+				(SELECT CAST(groupArray((stage, records)) AS Map(String, String)) FROM refreshes FINAL)`,
+		).Scan((*map[string]string)(&state.builds), &state.refreshed)
+	})
+	return state, err
+}
+
+// sources returns a text that changes whenever a stage's records do, or the builds of a stage that it reads.
+func (state refreshState) sources(st *stage) string {
+	return state.records.Of(st.records...) + state.builds.Of(column(st.needs, func(needed *stage) string { return needed.Name })...)
+}
+
+func (state refreshState) isStale(st *stage) bool {
+	return state.refreshed[st.Name] != state.sources(st)
 }
 
 func (s *Store) refresh(ctx context.Context, stages []*stage, lock func(context.Context) (func(), error)) error {
@@ -86,7 +106,7 @@ func (s *Store) refresh(ctx context.Context, stages []*stage, lock func(context.
 		return nil
 	}
 	s = s.unnoted()
-	if stale, _, err := s.staleStages(ctx, stages); err != nil || len(stale) == 0 {
+	if state, err := s.refreshState(ctx); err != nil || !slices.ContainsFunc(stages, state.isStale) {
 		return err
 	}
 	// If ClickHouse goes away, the lock and the temporary tables go with it. What has been built stays, and the rest starts again.
@@ -115,8 +135,8 @@ func (s *Store) refreshLocked(ctx context.Context, stages []*stage) error {
 	if err != nil {
 		return err
 	}
-	stale, versions, err := s.staleStages(ctx, stages)
-	if err != nil || len(stale) == 0 {
+	state, err := s.refreshState(ctx)
+	if err != nil || !slices.ContainsFunc(stages, state.isStale) {
 		return err
 	}
 	if err := s.sweepBuilds(ctx); err != nil {
@@ -129,21 +149,25 @@ func (s *Store) refreshLocked(ctx context.Context, stages []*stage) error {
 	defer b.session.close()
 	notice := time.AfterFunc(5*time.Second, func() { slog.Info("bringing the derived tables up to date with what has changed") })
 	defer notice.Stop()
-	var failed []*stage
 	var refreshed [][]any
-	for _, st := range stale {
+	for _, st := range stages {
+		if !state.isStale(st) {
+			continue
+		}
+		sources, lastBuild := state.sources(st), b.lastBuild
 		isWhole, err := b.buildStage(ctx, st)
 		if err != nil {
 			return err
 		}
-		records := versions.Of(st.records...)
 		if !isWhole {
-			failed = append(failed, st)
+			sources = "" // The next refresh tries again.
 		}
-		if !isWhole || slices.ContainsFunc(st.needs, func(needed *stage) bool { return slices.Contains(failed, needed) }) {
-			records = "" // The next refresh tries again.
+		refreshed = append(refreshed, []any{st.Name, sources, began})
+		if b.lastBuild != lastBuild { // The stages that read this one are now stale.
+			if state, err = s.refreshState(ctx); err != nil {
+				return err
+			}
 		}
-		refreshed = append(refreshed, []any{st.Name, records, began})
 	}
 	return insert(ctx, s, "refreshes (stage, records, began_at)", refreshed, asIs)
 }

@@ -23,7 +23,7 @@ type stage struct {
 	fragments string      // Definitions of the templates that the files paste in.
 	byTask    bool        // Its files are templates over one task.
 	needs     []*stage    // Those whose tables it reads, directly or not.
-	records   []string    // The other tables that it reads, itself or through those stages.
+	records   []string    // The tables of records that it reads itself.
 	digest    string      // Of its SQL. When that changes, its tables are made anew.
 }
 
@@ -90,10 +90,10 @@ func readStages(tree *sourceTree) (ordered []*stage) {
 			if needed.name != st.Name {
 				st.needs = append(st.needs, byName[needed.name])
 			}
-			for _, table := range reads[needed.name] {
-				if slices.Contains(tree.records, table) && table != "builds" {
-					st.records = append(st.records, table)
-				}
+		}
+		for _, table := range reads[st.Name] {
+			if slices.Contains(tree.records, table) && table != "builds" {
+				st.records = append(st.records, table)
 			}
 		}
 		ordered = append(ordered, st)

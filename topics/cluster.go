@@ -34,6 +34,7 @@ type Config struct {
 	Prefix         string // Starts the name of every topic and group.
 	Partitions     int    // Of a new topic: the most members that a group can keep busy.
 	Replication    int    // Of a new topic; -1 is the broker's default.
+	SegmentBytes   int    // Of a new topic of blocks, if not 16 MiB. A broker frees finished blocks a segment at a time.
 	Compress       bool   // Worth it over a network, not over loopback.
 
 	// SessionTimeout is how long a killed member keeps its partitions from the others.

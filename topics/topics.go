@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,7 +29,8 @@ func (c *Cluster) newTopic(name string, settings map[string]*string) Topic {
 }
 
 func (c *Cluster) blockTopic(name string) Topic {
-	return c.newTopic(name, map[string]*string{"segment.bytes": new("16777216"), "retention.bytes": new("1073741824"), "retention.ms": new("3600000")})
+	segmentBytes := strconv.Itoa(cmp.Or(c.config.SegmentBytes, 16<<20))
+	return c.newTopic(name, map[string]*string{"segment.bytes": &segmentBytes, "retention.bytes": new("1073741824"), "retention.ms": new("3600000")})
 }
 
 // Blocks is the topic of corpus blocks. Counters delete what they have done;

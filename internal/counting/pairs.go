@@ -55,7 +55,7 @@ func readColumn(ctx context.Context, s *services.Services, name, lang, given str
 	}
 	pairs, inEnglish := 0, language.Base(lang) == benchmark.English
 	for _, cell := range c.cells {
-		values := cell.Items
+		values := cell.Items()
 		if len(values) == 1 && benchmark.IsBadList(values[0]) {
 			return c, fmt.Errorf("the %s of %q, %.60q, starts as a list and is no JSON list of texts", c.name, cell.Text, values[0])
 		}
@@ -124,7 +124,7 @@ func (c pairedColumn) addRivals() {
 	answers, choices := map[string][]string{}, map[string][]string{} // By type.
 	for _, cell := range c.cells {
 		if cell.Culture != benchmark.Foreign {
-			answers[cell.Type] = append(answers[cell.Type], cell.Items...)
+			answers[cell.Type] = append(answers[cell.Type], cell.Items()...)
 		}
 	}
 	for entityType, cells := range answers {

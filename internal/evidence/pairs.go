@@ -120,6 +120,7 @@ type PairCounter struct {
 	// Of the document or the sentence in hand.
 	reaches               []reach // By side.
 	heldTexts, heldOthers []uint32
+	isHeld                []bool // By other. Unlike reaches, it fits the nearest cache.
 	found                 []uint32
 	sentences             []inSentence
 }
@@ -127,7 +128,8 @@ type PairCounter struct {
 // Counter returns an empty one.
 func (p *Pairs) Counter() *PairCounter {
 	return &PairCounter{
-		Pairs: p, rowOf: make([]uint32, len(p.otherOf)), pairedIn: make([]uint64, p.sides), reaches: slices.Repeat([]reach{noReach}, int(p.sides)),
+		Pairs: p, rowOf: make([]uint32, len(p.otherOf)), pairedIn: make([]uint64, p.sides),
+		reaches: slices.Repeat([]reach{noReach}, int(p.sides)), isHeld: make([]bool, p.sides-p.texts),
 	}
 }
 
@@ -215,7 +217,7 @@ func (c *PairCounter) hold(side uint32, mention reach) {
 	case side < c.texts:
 		c.heldTexts = append(c.heldTexts, side)
 	default:
-		c.heldOthers = append(c.heldOthers, side-c.texts)
+		c.heldOthers, c.isHeld[side-c.texts] = append(c.heldOthers, side-c.texts), true
 	}
 	*r = reach{min(r.firstEnd, mention.firstEnd), max(r.lastStart, mention.lastStart)}
 }
@@ -231,7 +233,7 @@ func (c *PairCounter) takeHeld() []uint32 {
 		// It goes through the shorter of the two lists: the text's pairs, or the others that are held.
 		if len(others) <= searchCost*len(c.heldOthers) {
 			for i, other := range others {
-				if ofOther[other] != noReach && own.isApartFrom(ofOther[other]) {
+				if c.isHeld[other] && own.isApartFrom(ofOther[other]) {
 					c.found = append(c.found, first+uint32(i))
 				}
 			}
@@ -245,7 +247,7 @@ func (c *PairCounter) takeHeld() []uint32 {
 		c.reaches[text] = noReach
 	}
 	for _, other := range c.heldOthers {
-		ofOther[other] = noReach
+		ofOther[other], c.isHeld[other] = noReach, false
 	}
 	c.heldTexts, c.heldOthers = c.heldTexts[:0], c.heldOthers[:0]
 	return c.found

@@ -126,6 +126,7 @@ func (s *Services) OpenAll(ctx context.Context) (err error) {
 		s.closers, s.embedded["Kafka"] = append(s.closers, service.Close), service
 		options.Brokers, options.User, options.Password, options.Dial = []string{"embedded:9092"}, embedded.User, service.Password, service.Dial
 		options.SASL, options.Replication = strings.ToLower(embedded.Mechanism), 1
+		options.SegmentBytes = 1 << 20 // The log then goes through the same few pages of memory, and never reaches the disk.
 	}
 	if s.Cluster, err = topics.Connect(ctx, options); err == nil {
 		s.closers = append(s.closers, s.Cluster.Close)

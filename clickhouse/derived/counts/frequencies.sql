@@ -52,6 +52,7 @@ WITH
             corpus, benchmark, lang, normalization, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, culture,
             [max(n_documents), max(n_sentences), ifNull(max(n_documents_aliases), 0), ifNull(max(n_sentences_aliases), 0)] AS counts
         FROM pair_counts
+        WHERE corpus IN (SELECT corpus FROM due)
         GROUP BY corpus, benchmark, lang, normalization, text, type, culture
     ),
     by_spelling AS (SELECT * EXCEPT (spelling_ids, counts), spelling_id, occurrences FROM by_rule ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences),

@@ -15,14 +15,22 @@ import (
 // marks end a sentence in any language, if a space follows them.
 const marks = ".!?؟۔。"
 
-// titles are the words whose full stop ends no sentence. Nor does that of a single letter.
-var titles = []string{"Mr", "Mrs", "Ms", "Dr", "St", "Mt", "Jr", "Sr", "Prof", "No", "vs"}
+// isTitle is true of the words whose full stop ends no sentence. Nor does that of a single letter.
+func isTitle(word []byte) bool {
+	switch string(word) {
+	case "Mr", "Mrs", "Ms", "Dr", "St", "Mt", "Jr", "Sr", "Prof", "No", "vs":
+		return true
+	}
+	return false
+}
+
+func isSpace(r rune) bool { return r == ' ' || (r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r)) }
 
 // Splitter finds where sentences end. One ends at a line's end, after one of the language's own stops, or at a full stop,
 // question or exclamation mark before a space, unless the stop follows an initial or a title. Closing quotes stay with their sentence.
 type Splitter struct {
-	stops  string
-	mayEnd [256]bool // By the last byte of a character. Most text is passed over by this alone.
+	stops     string
+	lastBytes []byte // Of the characters that may end a sentence. Most text is passed over by these alone.
 }
 
 // NewSplitter takes the stops of a language's file.
@@ -30,8 +38,10 @@ func NewSplitter(stops string) *Splitter {
 	s := &Splitter{stops: stops}
 	for _, r := range "\r\n" + marks + stops {
 		encoded := string(r)
-		s.mayEnd[encoded[len(encoded)-1]] = true
+		s.lastBytes = append(s.lastBytes, encoded[len(encoded)-1])
 	}
+	slices.Sort(s.lastBytes)
+	s.lastBytes = slices.Compact(s.lastBytes)
 	return s
 }
 
@@ -50,7 +60,8 @@ func Split(rules *language.Rules, text string) iter.Seq[string] {
 
 // AppendEnds appends the offset at which each of a text's sentences ends, in order. An offset may be repeated.
 func (s *Splitter) AppendEnds(ends []int, text []byte) []int {
-	for at := s.next(text, 0); at < len(text); at = s.next(text, at) {
+	upcoming := append(make([]int, 0, 16), slices.Repeat([]int{-1}, len(s.lastBytes))...)
+	for at := s.next(text, 0, upcoming); at < len(text); at = s.next(text, at, upcoming) {
 		at++
 		switch r, size := utf8.DecodeLastRune(text[:at]); {
 		case r == '\n' || r == '\r':
@@ -61,10 +72,10 @@ func (s *Splitter) AppendEnds(ends []int, text []byte) []int {
 		case strings.ContainsRune(marks, r):
 			next, width := utf8.DecodeRune(text[at:])
 			if isCloser(next) {
-				if after, _ := utf8.DecodeRune(text[at+width:]); unicode.Is(unicode.Zs, after) {
+				if after, _ := utf8.DecodeRune(text[at+width:]); isSpace(after) {
 					ends = append(ends, at+width)
 				}
-			} else if unicode.Is(unicode.Zs, next) && (r != '.' || !endsInAbbreviation(text[:at-size])) {
+			} else if isSpace(next) && (r != '.' || !endsInAbbreviation(text[:at-size])) {
 				ends = append(ends, at)
 			}
 		}
@@ -72,14 +83,21 @@ func (s *Splitter) AppendEnds(ends []int, text []byte) []int {
 	return ends
 }
 
-// next returns the offset of the next byte that may end a sentence, or the text's length.
-func (s *Splitter) next(text []byte, from int) int {
-	for i, b := range text[from:] {
-		if s.mayEnd[b] {
-			return from + i
+// next returns the offset of the next byte that may end a sentence, or the text's length. upcoming remembers where each of lastBytes
+// occurs next. Searching for one byte takes many bytes at a step, so a search for each is quicker than one loop over the text.
+func (s *Splitter) next(text []byte, from int, upcoming []int) int {
+	first := len(text)
+	for i, at := range upcoming {
+		if at < from {
+			at = len(text)
+			if distance := bytes.IndexByte(text[from:], s.lastBytes[i]); distance >= 0 {
+				at = from + distance
+			}
+			upcoming[i] = at
 		}
+		first = min(first, at)
 	}
-	return len(text)
+	return first
 }
 
 func (s *Splitter) staysWithStop(r rune) bool {
@@ -97,11 +115,18 @@ func isCloser(r rune) bool {
 
 // endsInAbbreviation takes the text before a full stop.
 func endsInAbbreviation(text []byte) bool {
+	// Fast path: most sentences end in five plain letters or digits, which is more than any title has.
+	if len(text) >= 5 {
+		b := text[len(text)-5:]
+		if min(b[0], b[1], b[2], b[3], b[4]) >= '0' && max(b[0], b[1], b[2], b[3], b[4]) < utf8.RuneSelf {
+			return false
+		}
+	}
 	const longest = 11 // In bytes: enough for a letter with a few accents.
 	start := len(text)
 	for start > 0 {
 		r, size := utf8.DecodeLastRune(text[:start])
-		if r == ' ' || r == '.' || r == '(' || r == '\n' || r == '\r' || (r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r)) {
+		if isSpace(r) || r == '.' || r == '(' || r == '\n' || r == '\r' {
 			break
 		}
 		if start -= size; len(text)-start > longest {
@@ -110,6 +135,6 @@ func endsInAbbreviation(text []byte) bool {
 	}
 	word := text[start:]
 	first, size := utf8.DecodeRune(word)
-	accents := bytes.TrimLeftFunc(word[size:], func(r rune) bool { return r >= 0x300 && r <= 0x36F })
-	return (unicode.IsLetter(first) && len(accents) == 0) || slices.ContainsFunc(titles, func(title string) bool { return title == string(word) })
+	afterAccents := bytes.TrimLeftFunc(word[size:], func(r rune) bool { return r >= 0x300 && r <= 0x36F })
+	return (len(afterAccents) == 0 && unicode.IsLetter(first)) || isTitle(word)
 }
