@@ -2,7 +2,7 @@ TOOLS := .tools
 GOLANGCI_LINT := v2.15.0
 GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
-PYTHON = PYTHONPATH=$(TOOLS)/python:modelserver "$$($(TOOLS)/caravan setup)"
+PYTHON = PYTHONPATH=$(abspath $(TOOLS)/python):$(abspath python):modelserver "$$($(TOOLS)/caravan setup)"
 
 .PHONY: check test test-long test-go test-python race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
 
@@ -22,7 +22,7 @@ test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
 	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 80m ./...
 
 test-python: $(TOOLS)/python
-	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver e2e/oracles
+	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver python e2e/oracles
 
 check:
 	go test -short -count=1 -vet=off -p 4 -parallel 2 $$(go list ./... | grep -v /e2e)
@@ -53,7 +53,8 @@ dist:
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
-	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+	python3 -m pip wheel --quiet --no-deps --wheel-dir dist .
+	cd dist && shasum -a 256 *.tar.gz *.whl > SHA256SUMS
 
 simulations:
 	go test ./clickhouse -v -count=1 -timeout 1h -run 'TestIntervalsCover|TestFewNull' -studies 1000
@@ -73,7 +74,7 @@ fuzz:
 		done; \
 	done
 
-bench: $(TOOLS)/caravan $(TOOLS)/hyperscan $(TOOLS)/peers-venv $(TOOLS)/interop $(TOOLS)/released
+bench: $(TOOLS)/caravan $(TOOLS)/python $(TOOLS)/hyperscan $(TOOLS)/peers-venv $(TOOLS)/interop $(TOOLS)/released
 	RUSTFLAGS=-Ctarget-cpu=native cargo build --quiet --release --manifest-path bench/peers/Cargo.toml --target-dir $(TOOLS)/cargo
 	go run ./bench $(BENCHFLAGS)
 	$(if $(BENCHFLAGS),,$(MAKE) bench-scaling)

@@ -11,7 +11,8 @@ type Answers struct{ store *Store }
 type Answer struct {
 	Prompt
 	Reply
-	Error string
+	Error    string
+	Rendered string // What the model read.
 
 	Set, Task, Benchmark                       string
 	Type, Culture, Country, TypeWord, Spelling string
@@ -20,7 +21,7 @@ type Answer struct {
 }
 
 const answerColumns = "model, prompt_set, entity_id, lang, context_id, task, benchmark, type, culture, country, type_word, text, " +
-	"request, reply, finish_reason, reply_model, answer, called_for, room"
+	"request, reply, finish_reason, reply_model, answer, called_for, room, prompt"
 
 // Save stores answers.
 func (r Answers) Save(ctx context.Context, model string, answers []Answer) error {
@@ -28,7 +29,7 @@ func (r Answers) Save(ctx context.Context, model string, answers []Answer) error
 		answers, func(a Answer) []any {
 			return []any{
 				model, a.Set, a.EntityID, a.Lang, a.ContextID, a.Task, a.Benchmark, a.Type, a.Culture, a.Country, a.TypeWord, a.Spelling,
-				a.Request, a.Text, a.FinishReason, a.Model, a.Expected, a.CalledFor, a.Room, a.Error, a.Watch.began,
+				a.Request, a.Text, a.FinishReason, a.Model, a.Expected, a.CalledFor, a.Room, a.Rendered, a.Error, a.Watch.began,
 			}
 		})
 }
@@ -87,4 +88,9 @@ func (r Answers) NamedNone(ctx context.Context, model, set string) (uint64, erro
 func (r Answers) Exist(ctx context.Context, model, task string) (bool, error) {
 	n, err := selectValue[uint64](ctx, r.store, "SELECT count() FROM (SELECT 1 FROM answers WHERE model = ? AND task = ? AND error = '' LIMIT 1)", model, task)
 	return n > 0, err
+}
+
+// Methods returns the ways in which a model's answers to a task have been scored.
+func (r Answers) Methods(ctx context.Context, model, task string) ([]string, error) {
+	return selectValue[[]string](ctx, r.store, "SELECT groupUniqArray(toString(method)) FROM answers WHERE model = ? AND task = ? AND error = '' AND method != ''", model, task)
 }

@@ -191,8 +191,11 @@ type CountedSource struct {
 	BadLines    uint64 `ch:"bad_lines"`
 }
 
-// CountedSources returns them by name, for all of a corpus's languages.
+// CountedSources returns them by name, for all of a corpus's languages. Imported counts have none, which is an error.
 func (r Corpora) CountedSources(ctx context.Context, corpus string) ([]CountedSource, error) {
+	if err := r.RefuseImported(ctx, corpus); err != nil {
+		return nil, err
+	}
 	return selectAll[CountedSource](ctx, r.store, `
 		SELECT source, corpus_lang, lang, c.content_hash AS content_hash, options, documents, bad_lines
 		FROM (SELECT * FROM source_states WHERE corpus = $1 AND search = '' ORDER BY counted_at DESC LIMIT 1 BY source, corpus_lang) AS c

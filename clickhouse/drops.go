@@ -58,6 +58,17 @@ func (r Drops) Since(ctx context.Context, w Watch, model string) ([]Drop, error)
 	return selectAll[Drop](ctx, r.store, "SELECT model, benchmark, prompt_set FROM drops WHERE model IN ('', ?) AND dropped_at >= ? SETTINGS max_threads = 1", model, w.began)
 }
 
+// Check returns a drop that a watch has seen, and that takes a model's answers to a set.
+func (r Drops) Check(ctx context.Context, w Watch, model string, set PromptSet) error {
+	drops, err := r.Since(ctx, w, model)
+	for _, d := range drops {
+		if d.Covers(set) {
+			return d
+		}
+	}
+	return err
+}
+
 const (
 	ofModel   = "(@model = '' OR model = @model)"
 	inSets    = "(@set = '' OR prompt_set = @set) AND (@benchmark = '' OR prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE benchmark = @benchmark))"

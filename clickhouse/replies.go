@@ -33,9 +33,9 @@ func (r Replies) Save(ctx context.Context, model string, replies []Reply) error 
 		})
 }
 
-// Get returns the stored replies to those of the requests that have one.
-func (r Replies) Get(ctx context.Context, model string, requests []string) ([]Reply, error) {
-	var all []Reply
+// Get returns the stored replies to those of the requests that have one, by request.
+func (r Replies) Get(ctx context.Context, model string, requests []string) (map[string]Reply, error) {
+	all := map[string]Reply{}
 	for some := range slices.Chunk(requests, 4000) { // They are part of the query, whose size is limited.
 		found, err := selectAll[Reply](ctx, r.store, `
 			SELECT request, reply, finish_reason, reply_model, respelt, room FROM replies WHERE model = ? AND request IN ?
@@ -43,9 +43,32 @@ func (r Replies) Get(ctx context.Context, model string, requests []string) ([]Re
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, found...)
+		for _, reply := range found {
+			all[reply.Request] = reply
+		}
 	}
 	return all, nil
+}
+
+// thinkingTest is the request under which the result of a batch job's test for thinking is kept. A model that is called is tested by each command.
+const thinkingTest = "the test for thinking"
+
+// Thinks reports whether a batch job has shown that a model thinks before it answers, and whether any has tested that.
+func (r Replies) Thinks(ctx context.Context, model string) (thinks, isTested bool, err error) {
+	found, err := r.Get(ctx, model, []string{thinkingTest})
+	return found[thinkingTest].Room > 1, len(found) > 0, err
+}
+
+// SaveThinks keeps the result. A yes is kept as the reply with more room, so it stands over any no.
+func (r Replies) SaveThinks(ctx context.Context, model string, thinks bool, w Watch) error {
+	if known, isTested, err := r.Thinks(ctx, model); err != nil || known || (isTested && !thinks) {
+		return err
+	}
+	reply := Reply{Request: thinkingTest, Text: "it does not think", Room: 1, Watch: w}
+	if thinks {
+		reply.Text, reply.Room = "it thinks", 2
+	}
+	return r.Save(ctx, model, []Reply{reply})
 }
 
 // Exist reports whether a model has ever answered.

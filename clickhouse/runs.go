@@ -36,13 +36,28 @@ func (r Answers) Progress(ctx context.Context, run Run) (Progress, error) {
 	return *p, nil
 }
 
-// Missing returns up to limit of the prompts that a run has not settled, from those after a given one.
-// They are in order of context, so that a server can share the work on each.
-func (r Answers) Missing(ctx context.Context, run Run, after Prompt, limit int) ([]Prompt, error) {
+// PromptsAtOnce bounds the memory of storing or going through a set of any size.
+const PromptsAtOnce = 100_000
+
+// Missing calls each with the prompts that a run has not settled, some at a time. They are in order of context, so that a server can share the work on each.
+func (r Answers) Missing(ctx context.Context, run Run, each func([]Prompt) error) error {
+	for after := (Prompt{}); ; {
+		some, err := r.missingAfter(ctx, run, after)
+		if err == nil {
+			err = each(some)
+		}
+		if err != nil || len(some) < PromptsAtOnce {
+			return err
+		}
+		after = some[len(some)-1]
+	}
+}
+
+func (r Answers) missingAfter(ctx context.Context, run Run, after Prompt) ([]Prompt, error) {
 	return selectAll[Prompt](ctx, r.store, `
 		SELECT entity_id, lang, context_id FROM prompt_rows FINAL
 		WHERE prompt_set = @set AND (context_id, lang, entity_id) > (@context, @lang, @entity)
 			AND sipHash128(entity_id, lang, context_id) NOT IN (SELECT sipHash128(entity_id, lang, context_id) FROM `+settledAnswers+` AND context_id >= @context)
 		ORDER BY context_id, lang, entity_id LIMIT @limit`,
-		run.args(ch.Named("entity", after.EntityID), ch.Named("lang", after.Lang), ch.Named("context", after.ContextID), ch.Named("limit", limit))...)
+		run.args(ch.Named("entity", after.EntityID), ch.Named("lang", after.Lang), ch.Named("context", after.ContextID), ch.Named("limit", PromptsAtOnce))...)
 }

@@ -15,9 +15,11 @@ type session struct {
 	suffix string
 }
 
-func (s *Store) newSession(ctx context.Context, settings ch.Settings) (*session, error) {
+func (s *Store) newSession(ctx context.Context, settings ...ch.Settings) (*session, error) {
 	options := s.config.options(s.config.Database)
-	maps.Copy(options.Settings, settings)
+	for _, more := range settings {
+		maps.Copy(options.Settings, more)
+	}
 	db := ch.OpenDB(options)
 	conn, err := db.Conn(ctx)
 	if err != nil {

@@ -26,18 +26,19 @@ type BenchmarkStatus struct {
 
 // CorpusStatus is a row of the corpora view.
 type CorpusStatus struct {
-	Corpus        string  `ch:"corpus" json:"corpus"`
-	Benchmark     string  `ch:"benchmark" json:"benchmark"`
-	Lang          string  `ch:"corpus_lang" json:"lang"`
-	Spellings     string  `ch:"lang" json:"spellings"`
-	Normalization string  `ch:"normalization" json:"normalization"`
-	Done          uint64  `ch:"shards_done" json:"shards_done"`
-	Failed        uint64  `ch:"shards_failed" json:"shards_failed"`
-	Expected      uint64  `ch:"shards_expected" json:"shards_expected"`
-	Documents     uint64  `ch:"documents" json:"documents"`
-	Words         uint64  `ch:"words" json:"words"`
-	OldRules      bool    `ch:"is_old" json:"old_rules"`
-	SecondsLeft   *uint64 `ch:"seconds_left" json:"seconds_left"` // At the pace of the last ten minutes; nil if it has none, or nothing is pending.
+	Corpus        string   `ch:"corpus" json:"corpus"`
+	Benchmark     string   `ch:"benchmark" json:"benchmark"`
+	Lang          string   `ch:"corpus_lang" json:"lang"`
+	Spellings     string   `ch:"lang" json:"spellings"`
+	Normalization string   `ch:"normalization" json:"normalization"`
+	Done          uint64   `ch:"shards_done" json:"shards_done"`
+	Failed        uint64   `ch:"shards_failed" json:"shards_failed"`
+	Expected      uint64   `ch:"shards_expected" json:"shards_expected"`
+	Documents     uint64   `ch:"documents" json:"documents"`
+	Words         uint64   `ch:"words" json:"words"`
+	OldRules      bool     `ch:"is_old" json:"old_rules"`
+	Imported      []string `ch:"imported" json:"imported,omitempty"` // The rules of counts that another program has made.
+	SecondsLeft   *uint64  `ch:"seconds_left" json:"seconds_left"`   // At the pace of the last ten minutes; nil if it has none, or nothing is pending.
 }
 
 // SearchStatus is a row of the searches view.
@@ -113,7 +114,7 @@ func (s *Store) Status(ctx context.Context) (status Status, err error) {
 	err = cmp.Or(
 		fillRows(ctx, s, &status.Benchmarks, `SELECT benchmark, version, uniqExact(entity_id) AS entities
 			FROM entities INNER JOIN benchmarks USING (benchmark) GROUP BY ALL ORDER BY ALL`),
-		fillRows(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, toBool(old_rules) AS is_old, `+secondsLeft+`
+		fillRows(ctx, s, &status.Corpora, `SELECT `+scope+`, corpus_lang, shards_done, shards_failed, shards_expected, documents, words, toBool(old_rules) AS is_old, imported, `+secondsLeft+`
 			FROM corpora
 			LEFT JOIN (SELECT `+scope+`, count() AS pending FROM manifest WHERE status = 'pending' GROUP BY ALL) AS waiting USING (`+scope+`)
 			LEFT JOIN (SELECT `+scope+`, count() AS recent, min(at) AS first FROM `+currentEvents+`

@@ -13,6 +13,13 @@ func (r Subscriptions) Open(ctx context.Context, model, set string) error {
 	return r.store.exec(ctx, "INSERT INTO subscriptions (model, prompt_set, renewed_at) SELECT ?, ?, now64(3)", model, set)
 }
 
+// Note records that a set has been asked of a model in some other way than through its workers.
+func (r Subscriptions) Note(ctx context.Context, model, set string) error {
+	return r.store.exec(ctx, `
+		INSERT INTO subscriptions (model, prompt_set, renewed_at, state)
+		SELECT $1, $2, now64(3), 'closed' WHERE ($1, $2) NOT IN (SELECT model, prompt_set FROM subscriptions)`, model, set)
+}
+
 // Renew keeps a subscription open, unless it has been dropped.
 func (r Subscriptions) Renew(ctx context.Context, model, set string) error {
 	return r.setState(ctx, model, set, "open")

@@ -1,7 +1,6 @@
 package consumers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -29,14 +28,7 @@ type call struct {
 }
 
 // stored is the reply as it is kept.
-func (c *call) stored() clickhouse.Reply {
-	reply := clickhouse.Reply{Request: c.request.Key, Text: c.reply.Text, FinishReason: c.reply.FinishReason, Respelt: c.reply.Respelt}
-	reply.Room = uint64(c.request.Room.Tokens)
-	for _, origin := range c.origins {
-		reply.Model = cmp.Or(origin.Name, reply.Model)
-	}
-	return reply
-}
+func (c *call) stored() clickhouse.Reply { return c.request.Stored(c.reply, c.origins) }
 
 // callQueue is first in, first out, and lets calls be taken back.
 type callQueue struct {
@@ -69,12 +61,12 @@ func (q *callQueue) take(ctx context.Context, client *model.Client) (next []*cal
 					return nil
 				}
 				next, calls[0] = []*call{calls[0]}, nil // Left in the array, it would hold its record's whole fetch in memory.
-				company, room := next[0].request.Company, client.AtOnce()-next[0].request.Size(client)
+				company, room := next[0].request.Company(), client.AtOnce()-next[0].request.Size(client)
 				if company == (probe.Company{}) || room <= 0 {
 					return calls[1:]
 				}
 				return slices.DeleteFunc(calls[1:], func(c *call) bool {
-					joins := c.request.Company == company && c.request.Size(client) <= room
+					joins := c.request.Company() == company && c.request.Size(client) <= room
 					if joins {
 						next, room = append(next, c), room-c.request.Size(client)
 					}
@@ -93,7 +85,7 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 	var keys []string
 	for _, record := range records {
 		e := w.ledger.add(record)
-		question, err := w.library.question(ctx, record.Value, &e.answer)
+		posed, err := w.library.pose(ctx, record.Value, w.Decoding, w.Client.Kind())
 		if bad, ok := errors.AsType[unusable](err); ok {
 			if err := outdated(w.cluster, record, bad.error); err != nil {
 				return err
@@ -103,8 +95,8 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 		} else if err != nil {
 			return err
 		}
-		e.question, e.request = question, w.Decoding.Render(question, w.Client.Kind())
-		entries, keys = append(entries, e), append(keys, e.request.Key)
+		e.posed = posed
+		entries, keys = append(entries, e), append(keys, e.posed.Key)
 	}
 	if err := w.store.Rejections.Save(ctx, rejections); err != nil {
 		return err
@@ -112,20 +104,16 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 	for _, e := range rejected {
 		e.stored = true
 	}
-	stored, err := w.store.Replies.Get(ctx, w.Name, keys)
+	known, err := w.store.Replies.Get(ctx, w.Name, keys)
 	if err != nil {
 		return err
-	}
-	known := make(map[string]clickhouse.Reply, len(stored))
-	for _, reply := range stored {
-		known[reply.Request] = reply
 	}
 
 	w.open += len(entries)
 	var unanswered []*entry
 	for _, e := range entries {
-		if reply, ok := known[e.request.Key]; ok && e.request.Accepts(reply) {
-			e.answer.Reply, w.ready = reply, append(w.ready, e)
+		if reply, ok := known[e.posed.Key]; ok && e.posed.Accepts(reply) {
+			e.reply, w.ready = reply, append(w.ready, e)
 		} else {
 			unanswered = append(unanswered, e)
 		}
@@ -137,14 +125,14 @@ func (w *modelWorker) admit(ctx context.Context, records []*kgo.Record) error {
 func (w *modelWorker) awaitCalls(ctx context.Context, entries []*entry) error {
 	grown := map[*trial]bool{}
 	for _, e := range entries {
-		c := w.calls[e.request.Key]
+		c := w.calls[e.posed.Key]
 		if c == nil {
 			t, err := w.trialOf(ctx, e)
 			if err != nil {
 				return err
 			}
-			c = &call{request: e.request, trial: t}
-			w.calls[e.request.Key], t.held, grown[t] = c, append(t.held, c), true
+			c = &call{request: e.posed.Request, trial: t}
+			w.calls[e.posed.Key], t.held, grown[t] = c, append(t.held, c), true
 		}
 		c.waiting = append(c.waiting, e)
 	}
@@ -228,10 +216,10 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 	var cramped []*entry // Prompts that share a request can have answers of different lengths.
 	for _, c := range calls {
 		for _, e := range c.waiting {
-			e.answer.Reply = c.stored()
+			e.reply = c.stored()
 			if c.err != nil {
-				e.answer.Error = c.err.Error()
-			} else if !e.request.Accepts(e.answer.Reply) {
+				e.failure = c.err.Error()
+			} else if !e.posed.Accepts(e.reply) {
 				cramped = append(cramped, e)
 				continue
 			}
@@ -245,17 +233,13 @@ func (w *modelWorker) save(ctx context.Context, calls []*call) error {
 
 	answers := make([]clickhouse.Answer, len(w.ready))
 	for i, e := range w.ready {
-		answers[i] = e.answer
-		answers[i].Watch, answers[i].Room = w.watch, uint64(e.request.Room.Tokens)
-		if e.answer.Respelt != "" {
-			answers[i].Spelling, answers[i].Expected = e.answer.Respelt, e.question.Spelt(e.answer.Respelt).Answer()
-		}
+		answers[i] = e.posed.Answer(e.reply, e.failure, w.watch)
 	}
 	if err := w.store.Answers.Save(ctx, w.Name, answers); err != nil {
 		return err
 	}
 	for _, e := range w.ready {
-		if e.stored = true; e.answer.Error == "" {
+		if e.stored = true; e.failure == "" {
 			metrics.Prompts.Inc()
 		} else {
 			metrics.FailedPrompts.Inc()

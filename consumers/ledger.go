@@ -13,9 +13,9 @@ import (
 // entry is a record that a model worker has taken.
 type entry struct {
 	record    *kgo.Record
-	question  probe.Question
-	request   probe.Request
-	answer    clickhouse.Answer
+	posed     probe.Posed
+	reply     clickhouse.Reply
+	failure   string // Why it has no reply, if it has none.
 	stored    bool
 	withdrawn bool // Left to the partition's next owner.
 }

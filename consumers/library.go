@@ -64,25 +64,19 @@ func (l *library) open(ctx context.Context, id string) (set openSet, err error) 
 	return set, err
 }
 
-// question decodes a record, and fills in all of answer but the reply.
-func (l *library) question(ctx context.Context, value []byte, answer *clickhouse.Answer) (probe.Question, error) {
+// pose decodes a record, and renders its prompt for a kind of model.
+func (l *library) pose(ctx context.Context, value []byte, decoding probe.Decoding, kind string) (probe.Posed, error) {
 	record, err := topics.DecodePrompt(value)
 	if err != nil {
-		return probe.Question{}, unusable{err}
+		return probe.Posed{}, unusable{err}
 	}
 	set, err := l.open(ctx, record.Set)
 	if err != nil {
-		return probe.Question{}, err
+		return probe.Posed{}, err
 	}
-	prompt := clickhouse.Prompt{EntityID: record.EntityID, Lang: record.Lang, ContextID: record.ContextID}
-	q, err := set.source.Resolve(prompt)
+	posed, err := decoding.Pose(set.source, set.PromptSet, clickhouse.Prompt{EntityID: record.EntityID, Lang: record.Lang, ContextID: record.ContextID}, kind)
 	if err != nil {
-		return probe.Question{}, unusable{err}
+		return posed, unusable{err}
 	}
-	*answer = clickhouse.Answer{
-		Prompt: prompt, Set: set.ID, Task: set.Task, Benchmark: set.Benchmark,
-		Type: q.Entity.Type, Culture: q.Entity.Culture, Country: q.Entity.Country, TypeWord: q.TypeWord, Spelling: q.Spelling, Expected: q.Answer(),
-		CalledFor: q.Context.Culture,
-	}
-	return q, nil
+	return posed, nil
 }

@@ -55,7 +55,7 @@ func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluste
 		size := max(4*promptsPerPoll, 8*m.Concurrency)
 		w := &modelWorker{
 			Model: m, store: store, cluster: cluster, library: library, watch: watch, size: size, ledger: ledger{}, calls: map[string]*call{},
-			trials: map[string]*trial{}, claimed: map[clickhouse.Origin]bool{},
+			trials: map[string]*trial{}, claims: &probe.Claims{Store: store, Name: m.Name, Decoding: m.Decoding, Watch: watch},
 			polled: make(chan []*kgo.Record), room: make(chan struct{}, 1), revoked: make(chan *revocation),
 			queue: newCallQueue(), results: make(chan *call, size+promptsPerPoll), stopped: make(chan struct{}),
 		}
@@ -107,7 +107,7 @@ type modelWorker struct {
 	open     int               // Records taken and not yet stored. Those that only wait to be committed take no room.
 	calls    map[string]*call  // By request, from its first prompt until its reply is stored.
 	trials   map[string]*trial // By set.
-	claimed  map[clickhouse.Origin]bool
+	claims   *probe.Claims
 	finished []*call
 	ready    []*entry // Prompts with an answer to store.
 }
@@ -151,7 +151,7 @@ func (w *modelWorker) stay(ctx context.Context, subscribe <-chan string) error {
 	for range len(w.results) {
 		_ = w.collect(<-w.results) // A call that was cut off is made again by whoever comes next.
 	}
-	if errors.Is(err, errSwapped) {
+	if errors.Is(err, probe.ErrSwapped) {
 		return err // What was still in flight is no more to be trusted.
 	}
 	return errors.Join(err, pollErr, w.flush(storing))
@@ -244,7 +244,7 @@ func (w *modelWorker) loop(ctx, storing context.Context) error {
 				revoking = nil
 			}
 		}
-		if err != nil && (ctx.Err() == nil || errors.Is(err, errSwapped)) {
+		if err != nil && (ctx.Err() == nil || errors.Is(err, probe.ErrSwapped)) {
 			return err
 		}
 	}

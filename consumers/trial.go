@@ -33,7 +33,7 @@ type trial struct {
 
 // trialOf returns the trial for a prompt. One that was published after a verdict is a new attempt.
 func (w *modelWorker) trialOf(ctx context.Context, e *entry) (*trial, error) {
-	set := e.answer.Set
+	set := e.posed.Set.ID
 	if t := w.trials[set]; t != nil && (t.verdict == nil || !e.record.Timestamp.After(t.verdictAt)) {
 		return t, nil
 	}

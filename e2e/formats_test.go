@@ -71,6 +71,9 @@ func TestSavedFormatsOpenWhole(t *testing.T) {
 			}
 		}
 
+		s.says("Text: I saw <Paris> yesterday", "sql", "SELECT prompt FROM prompts WHERE benchmark = 'cities' AND text = 'Paris'")
+		s.expect("SELECT countIf(prompt IS NULL) FROM prompts WHERE benchmark = 'cities'", "0")
+
 		t.Log("the work that it records is not done again")
 		before := s.writes()
 		s.write("cities/entities.csv", entities)

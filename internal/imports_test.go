@@ -14,7 +14,7 @@ var folders = []string{
 	// What people see.
 	"internal/present",
 	// The commands' work.
-	"internal/study", "internal/status", "internal/training", "internal/probing", "internal/counting", "internal/loading",
+	"internal/study", "internal/bundle", "internal/status", "internal/training", "internal/probing", "internal/counting", "internal/loading",
 	"internal/services", "internal/config",
 	// The two ends.
 	"producers", "consumers",
@@ -23,7 +23,7 @@ var folders = []string{
 	// Where they meet.
 	"topics", "clickhouse",
 	// The parts, which know neither Kafka nor ClickHouse.
-	"internal/regression", "internal/model", "modelserver", "internal/task", "internal/matcher", "internal/corpus", "internal/benchmark", "internal/language",
+	"internal/regression", "internal/batch", "internal/model", "modelserver", "internal/task", "internal/matcher", "internal/corpus", "internal/benchmark", "internal/language",
 	"internal/base",
 }
 

@@ -19,7 +19,6 @@ import (
 )
 
 const (
-	promptsAtOnce = 100_000 // Bounds the memory of storing and publishing a set of any size.
 	probeInterval = 200 * time.Millisecond
 	lookInterval  = 2 * time.Second
 )
@@ -39,10 +38,10 @@ type Probe struct {
 // lets a model that is added meanwhile read what is already there. The set's topic
 // goes when the last model that is being asked the set is done.
 func Ask(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) (clickhouse.Progress, error) {
-	if err := p.checkDrops(ctx, store); err != nil {
+	if err := store.Drops.Check(ctx, p.Watch, p.Run.Model, p.Set.PromptSet); err != nil {
 		return clickhouse.Progress{}, err
 	}
-	if err := saveSet(ctx, store, p.Set); err != nil {
+	if err := p.Set.Save(ctx, store); err != nil {
 		return clickhouse.Progress{}, err
 	}
 	leave, err := subscription.Attend(ctx, store, cluster, p.Run.Model, p.Set.ID)
@@ -52,16 +51,6 @@ func Ask(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, 
 	state, err := awaitAnswers(ctx, store, cluster, p)
 	leave(err == nil)
 	return state, err
-}
-
-func (p Probe) checkDrops(ctx context.Context, store *clickhouse.Store) error {
-	drops, err := store.Drops.Since(ctx, p.Watch, p.Run.Model)
-	for _, d := range drops {
-		if d.Covers(p.Set.PromptSet) {
-			return d
-		}
-	}
-	return err
 }
 
 // asking is a Probe that is waiting for its answers.
@@ -123,7 +112,7 @@ func (a *asking) backlog(ctx context.Context) (int64, error) {
 
 func (a *asking) countAnswers(ctx context.Context) (err error) {
 	started := time.Now()
-	if err := a.checkDrops(ctx, a.store); err != nil {
+	if err := a.store.Drops.Check(ctx, a.Watch, a.Run.Model, a.Set.PromptSet); err != nil {
 		return err
 	}
 	if a.state, err = a.store.Answers.Progress(ctx, a.Run); err != nil {
@@ -142,25 +131,6 @@ func (a *asking) countAnswers(ctx context.Context) (err error) {
 	return nil
 }
 
-func saveSet(ctx context.Context, store *clickhouse.Store, set *probe.Set) error {
-	if stored, err := store.Sets.Get(ctx, set.ID); stored != nil || err != nil {
-		return err
-	}
-	var prompts []clickhouse.Prompt
-	for prompt := range set.All {
-		if prompts = append(prompts, prompt); len(prompts) == promptsAtOnce {
-			if err := store.Sets.SavePrompts(ctx, set.ID, prompts); err != nil {
-				return err
-			}
-			prompts = prompts[:0]
-		}
-	}
-	if err := store.Sets.SavePrompts(ctx, set.ID, prompts); err != nil {
-		return err
-	}
-	return store.Sets.Save(ctx, set.PromptSet)
-}
-
 // publishMissing publishes the prompts that have no answer yet.
 func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, p Probe) error {
 	client, err := cluster.Producer(kgo.DefaultProduceTopic(cluster.Prompts(p.Set.ID).Name))
@@ -169,11 +139,7 @@ func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topic
 	}
 	defer client.Close()
 	var failure atomic.Pointer[error]
-	for after := (clickhouse.Prompt{}); ; {
-		missing, err := store.Answers.Missing(ctx, p.Run, after, promptsAtOnce)
-		if err != nil {
-			return err
-		}
+	return store.Answers.Missing(ctx, p.Run, func(missing []clickhouse.Prompt) error {
 		for _, prompt := range missing {
 			record, err := p.record(prompt)
 			if err != nil {
@@ -191,11 +157,8 @@ func publishMissing(ctx context.Context, store *clickhouse.Store, cluster *topic
 		if failed := failure.Load(); failed != nil {
 			return topics.Outage(fmt.Errorf("publishing prompts to Kafka: %w", *failed))
 		}
-		if len(missing) < promptsAtOnce {
-			return nil
-		}
-		after = missing[len(missing)-1]
-	}
+		return nil
+	})
 }
 
 // record is keyed by spelling and context, so that entities which share a spelling

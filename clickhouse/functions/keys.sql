@@ -17,3 +17,6 @@ CREATE OR REPLACE FUNCTION caravan_word_id AS (lang, word) -> sipHash64(CAST(lan
 
 -- An entity's spelling together with its cell in the column that it is paired by.
 CREATE OR REPLACE FUNCTION caravan_cell_id AS (text, cell) -> sipHash64(text, cell);
+
+-- A count under some rule, or NULL if the corpus's counts were imported under others.
+CREATE OR REPLACE FUNCTION caravan_count_under AS (rule, imported, occurrences) -> if(empty(imported) OR has(imported, rule), occurrences, NULL);

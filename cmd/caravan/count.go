@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -74,6 +75,39 @@ func countWorkerCommand() *cobra.Command {
 	requesterPaysFlag(cmd)
 	cmd.Flags().StringSlice("allow", nil, "folders and starts of URLs, with commas, where it may read shards for count --direct (default nowhere)")
 	bind(cmd.Flags(), "allow", "count.allow")
+	return cmd
+}
+
+func corpusImportCommand() *cobra.Command {
+	var spec counting.ImportSpec
+	cmd := &cobra.Command{
+		Use:   "import --corpus NAME --lang LANG FILE...",
+		Short: "Stores counts that another program has made, such as infini-gram or WIMBD",
+		Long: `Stores counts that another program has made, such as infini-gram or WIMBD.
+
+A FILE is a CSV, TSV or xlsx table with the columns text and count. A row that also has a value in a column named other counts a pair.
+A spelling that is not listed is unknown, not zero. The counts replace any that were imported under this name.`,
+		Example: "  caravan corpus import --corpus dolma --lang en counts.csv\n  caravan corpus import --corpus pile --lang en --rule documents --pairs country counts.csv pairs.csv",
+		Args:    takes(1, -1),
+		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
+			spec.Sources = args
+			imported, err := counting.Import(ctx, s, spec)
+			if err == nil {
+				terminal.Imported(imported)
+			}
+			return err
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&spec.Name, "corpus", "", "the name to store the counts under")
+	flags.StringVar(&spec.Lang, "lang", "", "the language of the text that was counted")
+	flags.StringVar(&spec.Spelling, "spelling", "", "the language of the table's spellings (default --lang's, or else the non-English ones)")
+	flags.StringSliceVar(&spec.Rules, "rule", nil,
+		"what was counted: "+strings.Join(counting.ImportRules, ", ")+" (default word); and for pairs, "+strings.Join(counting.ImportPairRules, " or ")+" (default pairs, which is documents)")
+	flags.StringVar(&spec.Pairs, "pairs", "", "the entities' column that other has the values of (default answer, or else country)")
+	flags.BoolVar(&spec.Fold, "fold", false, "the counts ignore case, so they are stored as folded ones")
+	flags.Uint64Var(&spec.Words, "words", 0, "the size of the corpus, for the analyses that go by occurrences per million")
+	required(cmd, "corpus", "lang")
 	return cmd
 }
 

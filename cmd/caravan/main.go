@@ -68,13 +68,13 @@ func rootCommand() *cobra.Command {
 	workers.PersistentFlags().String("listen", "", "host:port for /healthz, /readyz and /metrics (default a free port on loopback)")
 	bind(workers.PersistentFlags(), "listen", "listen")
 	root.AddCommand(
-		demoCommand(), runCommand(), loadCommand(), countCommand(), findCommand(), sampleCommand(), probeCommand(), tasksCommand(), languagesCommand(), finetuneCommand(),
-		reportCommand(), uiCommand(), sqlCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(), lintCommand(),
+		demoCommand(), runCommand(), loadCommand(), countCommand(), findCommand(), sampleCommand(), probeCommand(), runBatchCommand(), tasksCommand(), languagesCommand(), finetuneCommand(),
+		reportCommand(), exportCommand(), importCommand(), uiCommand(), sqlCommand(), refreshCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(), lintCommand(),
 		group("collect", "Gathers entities for a new benchmark", osmCommand(), wikipediaCommand(), articlesCommand()),
 		group("annotate", "Has people label candidate entities, in workbooks", startCommand(), compareCommand(), mergeCommand()),
 		workers,
 		group("lexicon", "Manages word lists", lexiconCommand()),
-		group("corpus", "Manages counted corpora", askingFirst(dropCommand(), corpusLoss)),
+		group("corpus", "Manages counted corpora", corpusImportCommand(), askingFirst(dropCommand(), corpusLoss)),
 		group("model", "Manages probed models", askingFirst(modelDropCommand(), modelLoss)),
 		group("benchmark", "Manages loaded benchmarks", askingFirst(benchmarkDropCommand(), benchmarkLoss)),
 	)

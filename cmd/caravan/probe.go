@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"caravan/internal/batch"
 	"caravan/internal/config"
+	"caravan/internal/model"
 	"caravan/internal/probing"
 	"caravan/internal/services"
 	"caravan/internal/task"
@@ -65,22 +67,44 @@ func probeCommand() *cobra.Command {
 	var workers uint
 	var options probing.Options
 	var dryRun bool
+	var batchOut, kind string
+	var batchIn []string
 	cmd := &cobra.Command{
 		Use:   "probe --model NAME",
 		Short: "Asks a model the benchmark's prompts, and waits for the answers",
 		Example: "  caravan probe --model Qwen/Qwen2.5-0.5B-Instruct --task qa --sample 10\n" +
-			"  caravan probe --model meta-llama/Llama-3.3-70B-Instruct --url http://host:8000/v1 --task qa",
-		Args: takes(0, 0),
+			"  caravan probe --model meta-llama/Llama-3.3-70B-Instruct --url http://host:8000/v1 --task qa\n" +
+			"  caravan probe --model gpt-4o-mini --task qa --batch-out requests.jsonl\n" +
+			"  caravan probe --model gpt-4o-mini --task qa --batch-in results*.jsonl",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(batchIn) > 0 { // A shell's pattern gives the files after the first as arguments.
+				return nil
+			}
+			return takes(0, 0)(cmd, args)
+		},
 	}
-	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, moreResults []string) error {
 		spec, err := modelSpec(s, name, cmd.Flags())
 		if err != nil {
 			return err
 		}
-		if dryRun {
+		switch {
+		case dryRun:
 			previews, err := probing.DryRun(ctx, s, spec)
 			terminal.Previews(previews)
 			return err
+		case batchOut != "":
+			written, err := probing.BatchOut(ctx, s, spec, kind, &batch.Writer{Path: batchOut, Limits: batch.OpenAI})
+			if err == nil {
+				terminal.BatchWritten(written)
+			}
+			return err
+		case len(batchIn) > 0:
+			return probing.BatchIn(ctx, s, spec, kind, append(batchIn, moreResults...), terminal.BatchStored)
+		case cmd.Flags().Changed("batch-out"):
+			return errors.New("--batch-out needs the name of a file")
+		case kind != "":
+			return errors.New("--kind goes with --batch-out: a server says itself what its model is")
 		}
 		options.Workers = int(workers)
 		return probing.Probe(ctx, s, spec, options, terminal.Probed)
@@ -92,7 +116,40 @@ func probeCommand() *cobra.Command {
 	flags.UintVar(&workers, "workers", 1, "workers here, each with --concurrency calls; 0 leaves the work to 'caravan worker model'")
 	flags.BoolVar(&options.RetryFailed, "retry-failed", false, "ask again the prompts that failed before")
 	flags.BoolVar(&dryRun, "dry-run", false, "print the number of prompts and a few of them, and ask nothing")
+	flags.StringVar(&batchOut, "batch-out", "", "write the unanswered requests to this file, in OpenAI's batch format, and call no server")
+	flags.StringArrayVar(&batchIn, "batch-in", nil, "store the results of such requests from these files; give the same selection")
+	flags.StringVar(&kind, "kind", "", "with --batch-out, write requests for 'caravan run-batch' and a model of this kind: "+strings.Join(model.Kinds, ", "))
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "batch-out", "batch-in")
 	required(cmd, "model")
+	return cmd
+}
+
+func runBatchCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:     "run-batch FILE --out FILE",
+		Short:   "Runs the requests of 'probe --batch-out' on a model here, with neither Kafka nor ClickHouse",
+		Example: "  caravan run-batch requests.jsonl --out results.jsonl",
+		Args:    takes(1, 1),
+	}
+	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, args []string) error {
+		name, err := probing.BatchModel(args[0])
+		if err != nil {
+			return err
+		}
+		spec, err := modelSpec(s, name, cmd.Flags())
+		if err != nil {
+			return err
+		}
+		run, err := probing.RunBatch(ctx, s, spec, args[0], out)
+		if err != nil {
+			return err
+		}
+		return terminal.BatchRun(run, out)
+	})
+	serverFlags(cmd.Flags(), new(config.ModelSpec))
+	cmd.Flags().StringVar(&out, "out", "", "the file of results; a job that was stopped goes on from what is in it")
+	required(cmd, "out")
 	return cmd
 }
 

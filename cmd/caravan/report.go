@@ -11,15 +11,23 @@ import (
 )
 
 func reportCommand() *cobra.Command {
+	var figure string
+	var listFigures bool
 	cmd := &cobra.Command{
 		Use:     "report --out FILE",
 		Short:   "Writes the findings, figures and tables as one HTML file that needs no network",
 		Example: "  caravan report --out report.html\n  caravan report --out report.html --export figures --rule substring",
 		Args:    takes(0, 0),
-		RunE: withServices(func(ctx context.Context, s *services.Services, _ []string) error {
-			return terminal.Report(ctx, s)
-		}),
 	}
+	cmd.RunE = withServices(func(ctx context.Context, s *services.Services, _ []string) error {
+		switch {
+		case listFigures:
+			return terminal.Figures(ctx, s)
+		case cmd.Flags().Changed("figure"):
+			return terminal.Figure(ctx, s, figure)
+		}
+		return terminal.Report(ctx, s)
+	})
 	flags, defaults := cmd.Flags(), config.Defaults().Report
 	for _, flag := range [][3]string{
 		{"out", config.DefaultReport, "the page to write"},
@@ -45,5 +53,7 @@ func reportCommand() *cobra.Command {
 	bind(flags, "top", "report.top")
 	flags.Bool("pool", false, "by frequency, take food with drink and the names of both genders together, as the paper's Figure 3 does")
 	bind(flags, "pool", "report.pool")
+	flags.StringVar(&figure, "figure", "", "print only the figure with this id, as SVG")
+	flags.BoolVar(&listFigures, "figures", false, "print only the id and title of each figure")
 	return cmd
 }

@@ -79,6 +79,28 @@ func sqlCommand() *cobra.Command {
 	return cmd
 }
 
+func refreshCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "refresh [QUERY]",
+		Short:   "Brings the derived tables up to date for another client: all, or those that a query reads",
+		Example: "  caravan refresh",
+		Args:    takes(0, 1),
+		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
+			query := "SELECT * FROM freshness, prompts" // Those two read everything.
+			if len(args) > 0 {
+				var err error
+				if query, err = readQuery(args); err != nil {
+					return err
+				}
+			}
+			if err := s.OpenStore(ctx); err != nil {
+				return err
+			}
+			return s.RefreshFor(ctx, query)
+		}),
+	}
+}
+
 func readQuery(args []string) (string, error) {
 	query := strings.Join(args, "")
 	if query == "-" || (len(args) == 0 && !term.IsTerminal(int(os.Stdin.Fd()))) {

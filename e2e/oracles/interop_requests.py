@@ -6,10 +6,13 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from openai.types import BatchCreateParams
+from openai.types.chat import ChatCompletion
 from openai.types.chat.completion_create_params import CompletionCreateParamsNonStreaming
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from sglang.srt.entrypoints.openai import protocol as sglang
-from vllm.entrypoints.openai.chat_completion.protocol import ChatCompletionRequest
+from vllm.entrypoints.launchers.run_batch import BatchRequestInput, BatchRequestOutput, BatchResponseData
+from vllm.entrypoints.openai.chat_completion.protocol import ChatCompletionRequest, ChatCompletionResponse
 from vllm.entrypoints.openai.completion.protocol import CompletionRequest
 from vllm.entrypoints.serve.tokenize.protocol import TokenizeCompletionRequest
 
@@ -111,3 +114,57 @@ def test_openai(caravan, extra_body, keys):
         assert len(list(request["messages"])) == 1  # They are validated as they are read.
     with pytest.raises(ValidationError):
         adapter.validate_python([bodies[0] | {"repetition_penalty": 1}])
+
+
+def batch_requests(caravan, model):
+    caravan.load()
+    caravan.run("probe", "--model", model, "--task", "qa", "--batch-out", "requests.jsonl")
+    return (caravan.folder / "requests.jsonl").read_text().splitlines()
+
+
+def store_results(caravan, model, lines):
+    """The last result is an error, and the others are right."""
+    (caravan.folder / "results.jsonl").write_text("\n".join(lines))
+    assert "too long" in caravan.run("probe", "--model", model, "--task", "qa", "--batch-in", "results.jsonl", status=1)
+    assert caravan.sql("SELECT pending, failed > 0 AS has_failed FROM probes") == [{"pending": 0, "has_failed": 1}]
+    assert caravan.sql("SELECT DISTINCT reply FROM qa_results") == [{"reply": "Paris"}]
+
+
+PARIS = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "Paris"}}
+
+
+def test_a_batch_for_vllm(caravan):
+    requests = [BatchRequestInput.model_validate_json(line) for line in batch_requests(caravan, "org/m")]
+    for request in requests:
+        assert isinstance(request.body, ChatCompletionRequest) and not request.body.model_extra
+        sampling = request.body.to_sampling_params(30, MODELS_OWN)
+        assert (sampling.temperature, sampling.repetition_penalty) == (0, 1)
+    body = ChatCompletionResponse(model="org/m", choices=[PARIS], usage={})
+    results = [
+        BatchRequestOutput(
+            id="r", custom_id=r.custom_id, response=BatchResponseData(request_id="r", body=body), error=None
+        )
+        for r in requests
+    ]
+    results[-1].response = BatchResponseData(status_code=400, request_id="r")
+    results[-1].error = {"error": {"message": "too long", "type": "BadRequestError", "code": 400}}
+    store_results(caravan, "org/m", [result.to_json_line() for result in results])
+
+
+def test_a_batch_for_openai(caravan):
+    requests = [json.loads(line) for line in batch_requests(caravan, "gpt-4o-mini")]
+    adapter = TypeAdapter(list[CompletionCreateParamsNonStreaming], config=ConfigDict(extra="forbid"))
+    for request in adapter.validate_python([request["body"] for request in requests]):
+        assert len(list(request["messages"])) == 1
+    ((method, url),) = {(request["method"], request["url"]) for request in requests}
+    job = {"completion_window": "24h", "endpoint": url, "input_file_id": "file"}
+    assert method == "POST" and TypeAdapter(BatchCreateParams).validate_python(job)
+    assert len({request["custom_id"] for request in requests}) == len(requests)
+    body = ChatCompletion(id="c", object="chat.completion", created=0, model="gpt-4o-mini-2024-07-18", choices=[PARIS])
+    responses = [{"status_code": 200, "body": body.model_dump()} for _ in requests]
+    responses[-1] = {"status_code": 400, "body": {"error": {"message": "too long"}}}
+    results = [
+        {"custom_id": r["custom_id"], "response": response, "error": None}
+        for r, response in zip(requests, responses, strict=True)
+    ]
+    store_results(caravan, "gpt-4o-mini", map(json.dumps, results))

@@ -82,6 +82,7 @@ def test_causal_model(caravan):
 
 
 @torch.inference_mode()
+@long
 def test_masked_model(caravan):
     network, tokenizer = AutoModelForMaskedLM.from_pretrained(MASKED).eval(), AutoTokenizer.from_pretrained(MASKED)
     caravan.load(contexts=[*CONTEXTS, CAUSAL_CONTEXT])

@@ -1,12 +1,14 @@
 """Task files and revisions, on real models."""
 
 import torch
+from conftest import long
 from huggingface_hub import hf_hub_download
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 EXTRACTOR, MASKED = "distilbert/distilbert-base-cased-distilled-squad", "distilbert/distilbert-base-uncased"
 
 
+@long
 def test_an_extractive_encoder_at_a_revision(caravan):
     caravan.load()
     probe = ["probe", "--model", "squad", "--served-as", EXTRACTOR, "--lang", "en"]

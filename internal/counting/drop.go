@@ -35,6 +35,9 @@ func DropSources(ctx context.Context, s *services.Services, corpus string, names
 	if err != nil {
 		return nil, err
 	}
+	if err := s.Store.Corpora.RefuseImported(ctx, corpus); err != nil {
+		return nil, err
+	}
 	removed := make([][]clickhouse.Source, len(scopes))
 	tallies := make([]*clickhouse.Tally, len(scopes))
 	found := map[string]bool{}

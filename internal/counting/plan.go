@@ -69,23 +69,11 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	if plan, err = ListSources(ctx, s, spec); err != nil {
 		return plan, err
 	}
-	spec.Lang = strings.ToLower(spec.Lang)
-	b, err := loading.Chosen(ctx, s)
-	if err != nil {
+	b, scope, languages, err := scopeOf(ctx, s, spec)
+	if plan.Scope = scope; err != nil {
 		return plan, err
 	}
-	plan.Scope = clickhouse.Scope{Corpus: spec.Name, Benchmark: b.Name, CorpusLang: spec.Lang}
-	languages, err := s.Store.Languages.Catalog(ctx)
-	if err != nil {
-		return plan, err
-	}
-	if plan.Scope.Lang, err = spellingLanguage(languages, b.Languages, spec); err != nil {
-		return plan, err
-	}
-	if language.Base(spec.Lang) == language.Base(plan.Scope.Lang) {
-		plan.Scope.CorpusLang = plan.Scope.Lang // The views take any other for another language.
-	}
-	if err := s.Store.Corpora.CheckLanguage(ctx, plan.Scope); err != nil {
+	if err := s.Store.Corpora.RefuseImported(ctx, spec.Name); err != nil {
 		return plan, err
 	}
 	spellings, err := s.Store.Benchmarks.Spellings(ctx, b, plan.Scope.Lang)
@@ -132,6 +120,25 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	}
 	plan.Version, plan.Scope, plan.Job, plan.Also = b.Version, targets[0].Scope, targets[0].Job, targets[1:]
 	return plan, nil
+}
+
+// scopeOf returns the benchmark that a corpus is counted for, and the scope less its normalization.
+func scopeOf(ctx context.Context, s *services.Services, spec config.CorpusSpec) (b clickhouse.BenchmarkInfo, scope clickhouse.Scope, languages language.Catalog, err error) {
+	spec.Lang = strings.ToLower(spec.Lang)
+	if b, err = loading.Chosen(ctx, s); err != nil {
+		return b, scope, nil, err
+	}
+	if languages, err = s.Store.Languages.Catalog(ctx); err != nil {
+		return b, scope, nil, err
+	}
+	scope = clickhouse.Scope{Corpus: spec.Name, Benchmark: b.Name, CorpusLang: spec.Lang}
+	if scope.Lang, err = spellingLanguage(languages, b.Languages, spec); err != nil {
+		return b, scope, nil, err
+	}
+	if language.Base(spec.Lang) == language.Base(scope.Lang) {
+		scope.CorpusLang = scope.Lang // The views take any other for another language.
+	}
+	return b, scope, languages, s.Store.Corpora.CheckLanguage(ctx, scope)
 }
 
 // addLost adds the sources of earlier commands whose shards are gone from the store, if this one would read them the same way.

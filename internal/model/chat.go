@@ -14,16 +14,17 @@ const maxReplyBytes = 1 << 20
 
 // Reply is a model's raw answer.
 type Reply struct {
-	Text, FinishReason string
-	IsDecoded          bool   // It was generated, and so depends on the settings for that.
-	Respelt            string // What the entity was asked as, if the caller left that to the model's tokenizer.
+	Text         string `json:"text"`
+	FinishReason string `json:"finish_reason,omitempty"`
+	IsDecoded    bool   `json:"is_decoded,omitempty"` // It was generated, and so depends on the settings for that.
+	Respelt      string `json:"respelt,omitempty"`    // What the entity was asked as, if the caller left that to the model's tokenizer.
 }
 
 // Room is how long a reply may be.
 type Room struct {
-	Tokens int
+	Tokens int `json:"tokens"`
 	// IsLimit is set if the user chose Tokens. Otherwise a model that thinks before it answers gets more for its thinking.
-	IsLimit bool
+	IsLimit bool `json:"is_limit,omitempty"`
 }
 
 // Chat returns the greedy reply to one user message. extra is added to the request's body, and a nil in it removes a key.
@@ -47,33 +48,37 @@ type generation struct {
 	input, extra map[string]any
 }
 
-// generate returns a reply that has an answer. Thinking that does not end in one is a failure.
 func (c *Client) generate(ctx context.Context, g generation, room Room) (Reply, error) {
 	said, err := c.completeInRoom(ctx, g, room)
 	if err != nil {
 		return Reply{}, err
 	}
-	answer, isAfterThinking := afterThinking(said.text)
-	isBlank := strings.TrimSpace(controlTokens.ReplaceAllString(answer, "")) == ""
-	hasThought := isAfterThinking || said.thoughtApart
-	// A chat template can open the thinking, and then nothing in the reply marks it until it ends.
-	isStillThinking := said.isCutOff() && !hasThought && c.thinks.Load()
+	return said.reply(room, c.thinks.Load(), c.listed.dialect())
+}
 
-	advice := "; for a reasoning model, " + c.listed.dialect().noThinking
+// reply returns a reply that has an answer. Thinking that does not end in one is a failure. thinks says that the model is known to think.
+func (c completion) reply(room Room, thinks bool, d dialect) (Reply, error) {
+	answer, isAfterThinking := afterThinking(c.text)
+	isBlank := strings.TrimSpace(controlTokens.ReplaceAllString(answer, "")) == ""
+	hasThought := isAfterThinking || c.thoughtApart
+	// A chat template can open the thinking, and then nothing in the reply marks it until it ends.
+	isStillThinking := c.isCutOff() && !hasThought && thinks
+
+	advice := "; for a reasoning model, " + d.noThinking
 	if room.IsLimit {
 		advice += ", or leave out the limit on tokens, under another name"
 	}
 	switch {
-	case said.finishReason == "content_filter" || said.finishReason == "abort":
-		return Reply{}, failuref("the server ended the reply with %q", said.finishReason)
+	case c.finishReason == "content_filter" || c.finishReason == "abort":
+		return Reply{}, failuref("the server ended the reply with %q", c.finishReason)
 	case thinkingStarts.MatchString(answer), isBlank && hasThought, isStillThinking:
 		return Reply{}, failuref("the reply is the model's thinking, with no answer after it%s", advice)
-	case !said.hasContent, isBlank && said.isCutOff():
+	case !c.hasContent, isBlank && c.isCutOff():
 		return Reply{}, failuref("the reply has no content%s", advice)
-	case len(said.text) > maxReplyBytes:
-		return Reply{}, failuref("the reply has %d bytes, more than the limit of %d", len(said.text), maxReplyBytes)
+	case len(c.text) > maxReplyBytes:
+		return Reply{}, failuref("the reply has %d bytes, more than the limit of %d", len(c.text), maxReplyBytes)
 	}
-	return Reply{Text: said.text, FinishReason: said.finishReason, IsDecoded: true}, nil
+	return Reply{Text: c.text, FinishReason: c.finishReason, IsDecoded: true}, nil
 }
 
 // completion is what a server answers to one request for text.
@@ -89,35 +94,49 @@ func (c completion) isCutOff() bool { return c.finishReason == "length" }
 
 var refusedParameter = regexp.MustCompile(`(?i)(unsupported|not support).*(max_tokens|temperature)|(max_tokens|temperature).*(unsupported|not support)`)
 
+// body is the request for up to maxTokens of text, from a model under its name on a server.
+func (g generation) body(name string, server listedModel, maxTokens int) map[string]any {
+	body := map[string]any{"model": name, "temperature": 0, "max_tokens": maxTokens}
+	maps.Copy(body, g.input)
+	maps.Copy(body, server.dialect().greedy)
+	maps.Copy(body, g.extra)
+	maps.Copy(body, server.routing)
+	if g.route != chatRoute {
+		delete(body, "chat_template_kwargs") // The template has been applied already.
+	}
+	maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
+	return body
+}
+
 // complete makes one request for up to maxTokens of text.
 func (c *Client) complete(ctx context.Context, g generation, maxTokens int) (completion, error) {
-	body := func(server listedModel) any {
-		body := map[string]any{"model": c.config.Model, "temperature": 0, "max_tokens": maxTokens}
-		maps.Copy(body, g.input)
-		maps.Copy(body, server.dialect().greedy)
-		maps.Copy(body, g.extra)
-		maps.Copy(body, server.routing)
-		if g.route != chatRoute {
-			delete(body, "chat_template_kwargs") // The template has been applied already.
-		}
-		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
-		return body
-	}
-	var response struct {
-		Choices []choice
-		Usage   usage
-	}
-	err := c.post(ctx, underBase(g.route), body, &response)
-	if failure, ok := errors.AsType[*Failure](err); ok && refusedParameter.MatchString(failure.Cause) {
-		return completion{}, failuref("%s. For a reasoning model, set extra_body to {max_tokens: null, temperature: null, max_completion_tokens: 8000}: a null removes a key", failure.Cause)
-	}
-	if err != nil {
+	var response chatResponse
+	err := c.post(ctx, underBase(g.route), func(server listedModel) any { return g.body(c.config.Model, server, maxTokens) }, &response)
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return completion{}, failure.withAdvice()
+	} else if err != nil {
 		return completion{}, err
 	}
-	if len(response.Choices) == 0 {
+	return response.completion()
+}
+
+func (f *Failure) withAdvice() error {
+	if !refusedParameter.MatchString(f.Cause) {
+		return f
+	}
+	return failuref("%s. For a reasoning model, set extra_body to {max_tokens: null, temperature: null, max_completion_tokens: 8000}: a null removes a key", f.Cause)
+}
+
+type chatResponse struct {
+	Choices []choice
+	Usage   usage
+}
+
+func (r chatResponse) completion() (completion, error) {
+	if len(r.Choices) == 0 {
 		return completion{}, failuref("the server answered with no choices")
 	}
-	return response.Choices[0].completion(response.Usage), nil
+	return r.Choices[0].completion(r.Usage), nil
 }
 
 type choice struct {

@@ -15,7 +15,11 @@ import (
 )
 
 // Identity is what a server says that a model is. A part that it does not state is empty.
-type Identity struct{ Root, Revision, Precision string }
+type Identity struct {
+	Root      string `json:"root,omitempty"`
+	Revision  string `json:"revision,omitempty"`
+	Precision string `json:"precision,omitempty"`
+}
 
 // Contradicts reports whether two identities cannot be the same model.
 func (i Identity) Contradicts(other Identity) bool {
@@ -74,6 +78,9 @@ const (
 	Tagger    = "tagger"
 	Extractor = "extractor"
 )
+
+// Kinds lists them.
+var Kinds = []string{Causal, Masked, Seq2Seq, Tagger, Extractor}
 
 // Kind returns what sort of model this is, once identified. Standard servers have only causal ones.
 func (c *Client) Kind() string { return cmp.Or(c.listed.Kind, Causal) }

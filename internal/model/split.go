@@ -10,7 +10,10 @@ import (
 )
 
 // Part is a range of a text's bytes or, for a tagger, of its words.
-type Part struct{ Start, End int }
+type Part struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
 
 // ErrUnsplit is the error of a part that no more tokens can spell.
 var ErrUnsplit = errors.New("the entity cannot be given as more tokens")

@@ -7,9 +7,9 @@ import (
 
 // Statements is one statement for each choice, which goes between two texts.
 type Statements struct {
-	Before  string
-	Choices []string
-	After   string
+	Before  string   `json:"before"`
+	Choices []string `json:"choices"`
+	After   string   `json:"after"`
 }
 
 // maskedStatementsAtOnce is small because a masked model reads a statement once for each of its tokens.

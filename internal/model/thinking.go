@@ -42,6 +42,11 @@ func (c completion) showsThinking() bool {
 	return c.thoughtApart || thinkingStarts.MatchString(c.text) || thinkingEnds.MatchString(c.text)
 }
 
+// passesThinkingTest takes the reply to testPrompt, and reports whether the model has thought, openly or not.
+func (c completion) passesThinkingTest() bool {
+	return c.showsThinking() || (!c.isCutOff() && c.tokens > len(c.text)+markingTokens)
+}
+
 // completeInRoom gives a model that thinks the room to finish, unless the user has set a limit. A model is taken not to
 // think until it shows that it does, so that one which is merely wordy is cut off early.
 func (c *Client) completeInRoom(ctx context.Context, g generation, room Room) (completion, error) {
@@ -94,7 +99,7 @@ func (c *Client) testForThinking(ctx context.Context, extra map[string]any) erro
 		if _, failed := errors.AsType[*Failure](err); failed {
 			return struct{}{}, nil // Nothing shows that it thinks, and its replies still say that they were cut off.
 		}
-		if err == nil && (said.showsThinking() || (!said.isCutOff() && said.tokens > len(said.text)+markingTokens)) {
+		if err == nil && said.passesThinkingTest() {
 			c.thinks.Store(true)
 		}
 		return struct{}{}, err

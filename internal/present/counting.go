@@ -73,6 +73,23 @@ func (t Terminal) Coverage(c counting.Coverage) {
 	}
 }
 
+// Imported says how much of a benchmark some outside counts cover, and how the analyses can take them.
+func (t Terminal) Imported(im counting.Imported) {
+	if len(im.Texts) > 0 {
+		t.Printf("%s: imported %s counts for %s of the benchmark's %s %s spellings\n", im.Corpus, im.Rules[0], phrase.Comma(len(im.Texts)), phrase.Comma(im.Spellings), im.Lang)
+	}
+	if im.Pairing != nil {
+		t.Printf("%s: imported the pairs of %s of the %s entities that have a value under %s; the analyses take them with --rule %s\n",
+			im.Corpus, phrase.Comma(im.Paired), phrase.Comma(im.Cells), render.Printable(im.Pairing.Column), im.Rules[len(im.Rules)-1])
+	}
+	if len(im.Texts) < im.Spellings || im.Paired < im.Cells {
+		t.Printf("- the others are unknown, not zero, so the analyses by frequency leave them out\n")
+	}
+	if len(im.Texts) > 0 && im.Rules[0] != im.OwnRule {
+		t.Printf("- the analyses take %s counts in this language, so give them --rule %s\n", im.OwnRule, im.Rules[0])
+	}
+}
+
 // Sampled describes a sample of sentences.
 func (t Terminal) Sampled(s counting.Sampled) {
 	t.Printf("%s: %s for %s %s spellings, from %s; sample %s\n", s.Corpus,

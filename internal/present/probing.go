@@ -30,6 +30,37 @@ func (t Terminal) Probed(s probing.Summary) {
 		phrase.Comma(s.After.Answered), phrase.Plural(s.Set.Prompts, "prompt"), phrase.Comma(s.Before.Answered), phrase.Comma(s.After.Failed), notes, s.Set.ID)
 }
 
+// BatchWritten names the files of a batch job, and says how to go on.
+func (t Terminal) BatchWritten(w probing.Written) {
+	if len(w.Files) == 0 {
+		t.Printf("every prompt is answered, so there is no request to write\n")
+		return
+	}
+	runners := "`caravan run-batch`"
+	if w.IsChat {
+		runners = "OpenAI's Batch API, `vllm run-batch` or " + runners
+	}
+	t.Printf("wrote %s for %s to %s\n", phrase.Plural(w.Requests, "request"), phrase.Plural(w.Prompts, "prompt"), phrase.And(w.Files))
+	t.Printf("Run each file with %s. Then repeat this command with --batch-in RESULTS in place of --batch-out.\n", runners)
+}
+
+// BatchStored is Probed for the results of a batch job, which may have come only in part.
+func (t Terminal) BatchStored(s probing.Summary) {
+	t.Probed(s)
+	if left := s.Set.Prompts - s.After.Answered - s.After.Failed; left > 0 {
+		t.Printf("  %s had no result, or needed more room for the reply; --batch-out writes their requests again\n", phrase.Plural(left, "prompt"))
+	}
+}
+
+// BatchRun says what a batch job has done, and returns an error if any request failed.
+func (t Terminal) BatchRun(r probing.BatchRun, out string) error {
+	t.Printf("%s has the results of %s (%s before this run)\n", out, phrase.Plural(r.Requests, "request"), phrase.Comma(r.Before))
+	if r.Failed > 0 {
+		return fmt.Errorf("%s failed; the same command tries them again. One cause: %s", phrase.Plural(r.Failed, "request"), r.Cause)
+	}
+	return nil
+}
+
 // Previews gives the size of each set, its examples, and what it could detect.
 func (t Terminal) Previews(previews []probing.Preview) {
 	for _, p := range previews {

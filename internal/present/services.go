@@ -1,6 +1,8 @@
 package present
 
 import (
+	"encoding/json"
+
 	"al.essio.dev/pkg/shellescape"
 
 	"caravan/internal/services"
@@ -17,6 +19,12 @@ For other caravan commands and native clients, until Ctrl-C:
 // HTTPAccess says how to query the embedded ClickHouse.
 func (t Terminal) HTTPAccess(a services.HTTPAccess) {
 	t.Printf(directions, a.Port, a.User, a.PasswordFile, a.Database)
+}
+
+// HTTPAccessAsJSON says that to a program.
+func (t Terminal) HTTPAccessAsJSON(a services.HTTPAccess) {
+	line, _ := json.Marshal(a) // It has only text and a number.
+	t.Printf("%s\n", line)
 }
 
 // Listener says how to reach an embedded service.

@@ -52,6 +52,10 @@ func (t Terminal) Status(now status.Status) error {
 		}),
 	)
 	for _, c := range now.Corpora {
+		if len(c.Imported) > 0 {
+			fmt.Fprintf(out, "%s (%s, %s spellings, normalization %s) has imported counts, under the rule %s.\n",
+				render.Printable(c.Corpus), render.Printable(c.Benchmark), c.Spellings, c.Normalization, render.Printable(phrase.And(c.Imported)))
+		}
 		if c.OldRules {
 			fmt.Fprintf(out, "%s (%s, %s spellings, normalization %s) was %s.\n", render.Printable(c.Corpus), render.Printable(c.Benchmark), c.Spellings, c.Normalization, oldRules)
 		}

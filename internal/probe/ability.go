@@ -23,12 +23,8 @@ var abilities = map[task.Ask]struct {
 	task.Tag:        {[]string{model.Tagger}, "a token classifier on caravan's own server; `caravan finetune` trains one"},
 }
 
-// Check returns a *model.Unable if an identified server cannot be asked the source's prompts. After the first time it makes no call.
-func (s *Source) Check(ctx context.Context, client *model.Client) error {
-	return check(ctx, client, s.task, s.treater != nil && s.treater.Change == task.Split)
-}
-
-func check(ctx context.Context, client *model.Client, t *task.Task, isSplit bool) error {
+// Check returns a *model.Unable if an identified server cannot be asked a task's prompts. After the first time it makes no call.
+func Check(ctx context.Context, client *model.Client, t *task.Task, isSplit bool) error {
 	if err := checkTask(ctx, client, t); err != nil || !isSplit {
 		return err
 	}

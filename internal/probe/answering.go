@@ -11,6 +11,42 @@ import (
 	"caravan/internal/task"
 )
 
+// chatCall is one user message, which the model replies to in words.
+type chatCall struct {
+	Prompt    string         `json:"prompt"`
+	Room      model.Room     `json:"room"`
+	ExtraBody map[string]any `json:"extra_body,omitempty"`
+}
+
+func (c *chatCall) ask(ctx context.Context, client *model.Client) (model.Reply, error) {
+	return client.Chat(ctx, c.Prompt, c.Room, c.ExtraBody)
+}
+
+// InWords returns the message that makes a call for a server that can only chat. The call must be to generate or to choose.
+func (c Call) InWords() string {
+	switch {
+	case c.Choose != nil:
+		return c.Choose.Prompt
+	case c.Twin != nil: // With no tokenizer, it is the first twin.
+		return c.Twin.Calls[0].InWords()
+	}
+	return c.Chat.Prompt
+}
+
+// FromWords returns the call's raw reply, given the model's reply to InWords.
+func (c Call) FromWords(said model.Reply) (model.Reply, error) {
+	switch {
+	case c.Choose != nil:
+		wrapped, err := asJSON(chosen{Method: ByReply, Choices: c.Choose.Choices, Text: said.Text}, nil)
+		said.Text = wrapped.Text
+		return said, err
+	case c.Twin != nil:
+		said.Respelt = c.Twin.Twins[0]
+		return c.Twin.Calls[0].FromWords(said)
+	}
+	return said, nil
+}
+
 func (d Decoding) renderGenerate(q Question) Request {
 	text := q.prompt.Fill(q.value)
 	if own, ok := d.Templates[q.Lang]; ok && q.source.task.Name == task.QA {
@@ -21,11 +57,14 @@ func (d Decoding) renderGenerate(q Question) Request {
 		text = strings.NewReplacer(pairs...).Replace(own)
 	}
 	room := d.room(q.Spelling, longest(q.RightAnswers())) // A model may well repeat the entity before it answers.
-	request := q.request(text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		return client.Chat(ctx, text, room, d.ExtraBody)
-	}, text)
+	request := q.request(text, Call{Chat: &chatCall{text, room, d.ExtraBody}}, text)
 	request.Room = room
 	return request
+}
+
+type extractCall struct {
+	Question string `json:"question"`
+	Passage  string `json:"passage"`
 }
 
 // renderExtract is generate for an encoder, which takes the context apart from the question. With no question, that is the rest of the prompt.
@@ -39,9 +78,7 @@ func renderExtract(q Question) Request {
 			return q.value(name)
 		}))
 	}
-	request := q.request(question+"\n"+passage, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		return client.Extract(ctx, question, passage)
-	}, question, passage)
+	request := q.request(question+"\n"+passage, Call{Extract: &extractCall{question, passage}}, question, passage)
 	request.read = passage
 	return request
 }
@@ -59,21 +96,36 @@ type chosen struct {
 func (d Decoding) renderChoose(q Question) Request {
 	prompt, choices := q.prompt.Fill(q.value), q.choices()
 	room := d.room(q.Spelling, longest(choices))
-	request := q.request(prompt, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		scores, err := canScore(ctx, client)
-		if err != nil {
-			return model.Reply{}, err
-		}
-		if scores {
-			return asJSON(rank(ctx, client, prompt, choices))
-		}
-		reply, err := client.Chat(ctx, prompt, room, d.ExtraBody)
-		wrapped, err := asJSON(chosen{Method: "reply", Choices: choices, Text: reply.Text}, err)
-		reply.Text = wrapped.Text
-		return reply, err
-	}, prompt, digest.Of(choices...))
+	request := q.request(prompt, Call{Choose: &chooseCall{chatCall{prompt, room, d.ExtraBody}, choices}}, prompt, digest.Of(choices...))
 	request.Room = room
 	return request
+}
+
+// How a choice is made.
+const (
+	byLikelihood = "likelihood"
+	ByReply      = "reply"
+)
+
+// chooseCall ranks the choices by their likelihood if the server can, and otherwise has the model reply in words.
+type chooseCall struct {
+	chatCall
+	Choices []string `json:"choices"`
+}
+
+func (c *chooseCall) ask(ctx context.Context, client *model.Client) (model.Reply, error) {
+	scores, err := canScore(ctx, client)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	if scores {
+		return asJSON(rank(ctx, client, c.Prompt, c.Choices))
+	}
+	said, err := c.chatCall.ask(ctx, client)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	return Call{Choose: c}.FromWords(said)
 }
 
 // rank finds how likely each choice is to follow the prompt and a space.
@@ -84,7 +136,7 @@ func rank(ctx context.Context, client *model.Client, prompt string, choices []st
 	if client.Kind() == model.Seq2Seq {
 		return likeliest(bySentinel, choices, client.ScoreStatements(ctx, []model.Statements{{Before: prompt, Choices: choices}}, false)[0])
 	}
-	return likeliest("likelihood", choices, client.Score(ctx, prompt, choices, ""))
+	return likeliest(byLikelihood, choices, client.Score(ctx, prompt, choices, ""))
 }
 
 // likeliest sums the log-probabilities of each choice's tokens.

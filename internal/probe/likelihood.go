@@ -26,27 +26,29 @@ func renderLikelihood(q Question, kind string) Request {
 	case t.CausalContexts != "" && q.Context.Task == t.CausalContexts, t.Contexts == task.NoContexts && after == "":
 		method, after = byEntity, ""
 	}
-	request := q.request(before+q.Spelling+after, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		return scoredReply(method, client.Score(ctx, before, []string{q.Spelling}, after)[0])
-	}, method, before, q.Spelling, after)
-	request.Company, request.candidate = Company{method, before, after}, q.Spelling
-	return request
+	call := &likelihoodCall{method, before, q.Spelling, after}
+	return q.request(before+q.Spelling+after, Call{Likelihood: call}, method, before, q.Spelling, after)
 }
 
-func scoredReply(method string, scored model.Scored) (model.Reply, error) {
-	return asJSON(struct {
-		Method string `json:"method"`
-		model.Infill
-	}{method, scored.Infill}, scored.Err)
+// likelihoodCall scores a candidate between two texts.
+type likelihoodCall struct {
+	Method    string `json:"method"`
+	Before    string `json:"before"`
+	Candidate string `json:"candidate"`
+	After     string `json:"after"`
 }
 
-func askLikelihoods(ctx context.Context, client *model.Client, requests []Request) []Result {
-	gap, candidates, results := requests[0].Company, make([]string, len(requests)), make([]Result, len(requests))
-	for i, r := range requests {
-		candidates[i] = r.candidate
+// askLikelihoods takes calls that differ only in their candidates.
+func askLikelihoods(ctx context.Context, client *model.Client, calls []Call) []Result {
+	gap, candidates, results := calls[0].Likelihood, make([]string, len(calls)), make([]Result, len(calls))
+	for i, c := range calls {
+		candidates[i] = c.Likelihood.Candidate
 	}
-	for i, scored := range client.Score(ctx, gap.before, candidates, gap.after) {
-		results[i].Reply, results[i].Err = scoredReply(gap.method, scored)
+	for i, scored := range client.Score(ctx, gap.Before, candidates, gap.After) {
+		results[i].Reply, results[i].Err = asJSON(struct {
+			Method string `json:"method"`
+			model.Infill
+		}{gap.Method, scored.Infill}, scored.Err)
 	}
 	return results
 }

@@ -1,10 +1,7 @@
 package probe
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-	"slices"
+	"cmp"
 
 	"caravan/clickhouse"
 	"caravan/internal/base/digest"
@@ -19,24 +16,10 @@ type Request struct {
 	// Room is how long the reply may be, if it is generated. It is no part of Key, since a reply that ends by itself is the same in any room.
 	Room model.Room
 
-	Company    Company
-	candidate  string           // For a likelihood.
-	statements model.Statements // For a choice among statements, with the choices as the reply names them.
-	choices    []string
-	read       string     // The part of Text that holds the entity, and that the model is given as one text.
-	slot       model.Part // For a tagger, the entity's words.
-	isSplit    bool
-	task       *task.Task
-	ask        func(context.Context, *model.Client) (model.Reply, error)
-}
+	Call
 
-// Company is equal for requests that can be made together, unless it is the zero one.
-// For a likelihood it is the gap that the candidate is scored in.
-type Company struct{ method, before, after string }
-
-// Size is how many of the candidates that a server takes at once the request is worth.
-func (r Request) Size(client *model.Client) int {
-	return max(1, len(r.choices)*client.AtOnce()/client.StatementsAtOnce())
+	read string // The part of Text that holds the entity, and that the model is given as one text.
+	task *task.Task
 }
 
 // Accepts reports whether a reply to the request's key will do. One that was cut off in less room than this one has will not.
@@ -44,9 +27,9 @@ func (r Request) Accepts(reply clickhouse.Reply) bool {
 	return r.Room.IsLimit || reply.FinishReason != clickhouse.CutOff || reply.Room >= uint64(r.Room.Tokens)
 }
 
-func (q Question) request(text string, ask func(context.Context, *model.Client) (model.Reply, error), key ...string) Request {
+func (q Question) request(text string, call Call, key ...string) Request {
 	t := q.source.task
-	return Request{Key: digest.Of(append([]string{t.RequestPrefix()}, key...)...), Text: text, read: text, task: t, ask: ask}
+	return Request{Key: digest.Of(append([]string{t.RequestPrefix()}, key...)...), Text: text, read: text, task: t, Call: call}
 }
 
 // Render makes the request for a kind of model. Nothing in an entity or a context is read as a placeholder.
@@ -57,7 +40,7 @@ func (d Decoding) Render(q Question, kind string) Request {
 	case q.isSplit:
 		return d.renderSplit(q, kind)
 	case q.source.task.ScoresStatements():
-		return renderStatements(q, kind)
+		return renderStatements(q)
 	case ask == task.Choose:
 		return d.renderChoose(q)
 	case ask == task.Likelihood:
@@ -72,39 +55,54 @@ func (d Decoding) Render(q Question, kind string) Request {
 	return d.renderGenerate(q)
 }
 
-// Result is a request's reply, or why it has none.
-type Result struct {
-	model.Reply
-	Err error
+// Stored returns a reply to the request as it is kept. origins are the servers that it came from.
+func (r Request) Stored(reply model.Reply, origins []model.Origin) clickhouse.Reply {
+	stored := clickhouse.Reply{Request: r.Key, Text: reply.Text, FinishReason: reply.FinishReason, Respelt: reply.Respelt, Room: uint64(r.Room.Tokens)}
+	for _, origin := range origins {
+		stored.Model = cmp.Or(origin.Name, stored.Model)
+	}
+	return stored
 }
 
-// Ask makes one request, or several with one Company. A long-lived worker may be sent a task that its server
-// cannot do; that is the prompt's failure, so that whoever asked learns why.
-func Ask(ctx context.Context, client *model.Client, requests ...Request) []Result {
-	first, results := requests[0], make([]Result, len(requests))
-	switch err := check(ctx, client, first.task, first.isSplit); {
-	case err != nil:
-		results = slices.Repeat([]Result{{Err: err}}, len(requests))
-	case len(requests) == 1:
-		results[0].Reply, results[0].Err = first.ask(ctx, client)
-	case first.choices != nil:
-		results = askStatements(ctx, client, requests)
-	default:
-		results = askLikelihoods(ctx, client, requests)
-	}
-	for i, result := range results {
-		if unable, ok := errors.AsType[*model.Unable](result.Err); ok {
-			results[i].Err = &model.Failure{Cause: unable.Reason}
-		}
-	}
-	return results
+// Posed is a prompt of a set, as one model is asked it.
+type Posed struct {
+	Request
+	Set *clickhouse.PromptSet
+
+	prompt   clickhouse.Prompt
+	question Question
+	decoding Decoding
+	kind     string
 }
 
-// asJSON is the raw reply of every way to ask but generate. ClickHouse takes it apart.
-func asJSON(value any, err error) (model.Reply, error) {
+// Pose looks up a prompt of a set, and renders it for a kind of model.
+func (d Decoding) Pose(source *Source, set *clickhouse.PromptSet, prompt clickhouse.Prompt, kind string) (Posed, error) {
+	q, err := source.Resolve(prompt)
 	if err != nil {
-		return model.Reply{}, err
+		return Posed{}, err
 	}
-	text, err := json.Marshal(value)
-	return model.Reply{Text: string(text)}, err
+	return Posed{d.Render(q, kind), set, prompt, q, d, kind}, nil
+}
+
+// TextAs returns what the model read, given the entity as its answer has it. A treatment may have left that to the model's tokenizer.
+func (p Posed) TextAs(spelling string) string {
+	if p.Twin == nil {
+		return p.Text
+	}
+	return p.decoding.Render(p.question.Spelt(spelling), p.kind).Text
+}
+
+// Answer returns what is stored for the prompt. failure is "" if it has a reply.
+func (p Posed) Answer(reply clickhouse.Reply, failure string, watch clickhouse.Watch) clickhouse.Answer {
+	q := p.question
+	if reply.Respelt != "" {
+		q = q.Spelt(reply.Respelt)
+	}
+	reply.Watch, reply.Room = watch, uint64(p.Room.Tokens)
+	return clickhouse.Answer{
+		Prompt: p.prompt, Reply: reply, Error: failure, Rendered: p.TextAs(cmp.Or(reply.Respelt, q.Spelling)),
+		Set: p.Set.ID, Task: p.Set.Task, Benchmark: p.Set.Benchmark,
+		Type: q.Entity.Type, Culture: q.Entity.Culture, Country: q.Entity.Country, TypeWord: q.TypeWord, Spelling: q.Spelling, Expected: q.Answer(),
+		CalledFor: q.Context.Culture,
+	}
 }

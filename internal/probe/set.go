@@ -299,3 +299,23 @@ func (s *Set) Title() string {
 	}
 	return s.Task + " under " + s.Treatment
 }
+
+// Save stores the set and its prompts, unless it is stored.
+func (s *Set) Save(ctx context.Context, store *clickhouse.Store) error {
+	if stored, err := store.Sets.Get(ctx, s.ID); stored != nil || err != nil {
+		return err
+	}
+	var prompts []clickhouse.Prompt
+	for prompt := range s.All {
+		if prompts = append(prompts, prompt); len(prompts) == clickhouse.PromptsAtOnce {
+			if err := store.Sets.SavePrompts(ctx, s.ID, prompts); err != nil {
+				return err
+			}
+			prompts = prompts[:0]
+		}
+	}
+	if err := store.Sets.SavePrompts(ctx, s.ID, prompts); err != nil {
+		return err
+	}
+	return store.Sets.Save(ctx, s.PromptSet)
+}

@@ -29,7 +29,7 @@ func withSlot(c benchmark.Context) benchmark.Context {
 // statementMethods is how each kind of model scores a statement.
 var statementMethods = map[string]string{model.Causal: "statement", model.Masked: "pseudo_likelihood", model.Seq2Seq: bySentinel}
 
-func renderStatements(q Question, kind string) Request {
+func renderStatements(q Question) Request {
 	t, choices := q.source.task, q.choices()
 	text := q.prompt.Fill(func(name string) string {
 		if name == task.Choice {
@@ -47,31 +47,37 @@ func renderStatements(q Question, kind string) Request {
 			statements.Choices[i] = capitalized(choice)
 		}
 	}
-	request := q.request(before+benchmark.ChoiceMark+after, nil, "statements", before, after, digest.Of(statements.Choices...), digest.Of(choices...), fmt.Sprint(t.WithoutBOS))
-	if strings.Contains(after, slot) {
-		request.ask = func(context.Context, *model.Client) (model.Reply, error) {
-			return model.Reply{}, &model.Failure{Cause: "the statement has the character U+FFFC, so the place of the choice is not known"}
-		}
-		return request
+	call := &statementsCall{Statements: statements, Names: choices, WithoutBOS: t.WithoutBOS}
+	if !call.hasTwoSlots() {
+		call.Wording = digest.Of(t.Name, fmt.Sprint(t.WithoutBOS), q.Lang, q.Context.ID, fmt.Sprint(q.prompt))
 	}
-	request.statements, request.choices = statements, choices
-	// Statements of one wording start alike, or differ only where the model is to fill them in, and so share much of their work.
-	request.Company = Company{method: statementMethods[kind], before: digest.Of(t.Name, fmt.Sprint(t.WithoutBOS), q.Lang, q.Context.ID, fmt.Sprint(q.prompt))}
-	alone := request
-	request.ask = func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		result := askStatements(ctx, client, []Request{alone})[0]
-		return result.Reply, result.Err
-	}
-	return request
+	return q.request(before+benchmark.ChoiceMark+after, Call{Statements: call},
+		"statements", before, after, digest.Of(statements.Choices...), digest.Of(choices...), fmt.Sprint(t.WithoutBOS))
 }
 
-func askStatements(ctx context.Context, client *model.Client, requests []Request) []Result {
-	all, results := make([]model.Statements, len(requests)), make([]Result, len(requests))
-	for i, r := range requests {
-		all[i] = r.statements
+// statementsCall scores one statement for each choice.
+type statementsCall struct {
+	model.Statements
+	Names      []string `json:"names"` // The choices, as the reply names them.
+	WithoutBOS bool     `json:"without_bos,omitempty"`
+	// Statements of one wording start alike, or differ only where the model is to fill them in, and so share much of their work.
+	Wording string `json:"wording"`
+}
+
+func (c *statementsCall) hasTwoSlots() bool { return strings.Contains(c.After, slot) }
+
+// askStatements takes calls of one wording.
+func askStatements(ctx context.Context, client *model.Client, calls []Call) []Result {
+	if calls[0].Statements.hasTwoSlots() { // All such calls have the wording "".
+		failure := &model.Failure{Cause: "the statement has the character U+FFFC, so the place of the choice is not known"}
+		return slices.Repeat([]Result{{Err: failure}}, len(calls))
 	}
-	for i, scored := range client.ScoreStatements(ctx, all, !requests[0].task.WithoutBOS) {
-		results[i].Reply, results[i].Err = asJSON(likeliest(statementMethods[client.Kind()], requests[i].choices, scored))
+	all, results := make([]model.Statements, len(calls)), make([]Result, len(calls))
+	for i, c := range calls {
+		all[i] = c.Statements.Statements
+	}
+	for i, scored := range client.ScoreStatements(ctx, all, !calls[0].Statements.WithoutBOS) {
+		results[i].Reply, results[i].Err = asJSON(likeliest(statementMethods[client.Kind()], calls[i].Statements.Names, scored))
 	}
 	return results
 }

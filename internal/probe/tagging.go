@@ -24,33 +24,44 @@ func renderTagging(q Question) Request {
 	}
 	text, start, end := before+name+after, len(before), len(before)+len(name)
 	words := sentence.Words(rules, text, start, end)
-	reply := struct {
-		model.Tagged
-		Words  []string `json:"words"`
-		Spaces []string `json:"spaces,omitempty"` // After each word, in a language that needs none.
-		Start  int      `json:"slot_start"`
-		End    int      `json:"slot_end"`
-		Cased  bool     `json:"cased"`
-	}{Words: sentence.Strings(text, words), Cased: q.Context.Task != uncased}
-	reply.Start, reply.End = sentence.Covering(words, start, end)
-	key, running := slices.Concat([]string{fmt.Sprint(reply.Start, reply.End, reply.Cased)}, reply.Words), ""
+	cut := cutSentence{Words: sentence.Strings(text, words), Cased: q.Context.Task != uncased}
+	cut.Start, cut.End = sentence.Covering(words, start, end)
+	key, running := slices.Concat([]string{fmt.Sprint(cut.Start, cut.End, cut.Cased)}, cut.Words), ""
 	if rules.Unspaced() {
-		key, running, reply.Spaces = append(key, "\n"+text), text, make([]string, len(words))
+		key, running, cut.Spaces = append(key, "\n"+text), text, make([]string, len(words))
 		for i := 1; i < len(words); i++ {
-			reply.Spaces[i-1] = text[words[i-1].End:words[i].Start]
+			cut.Spaces[i-1] = text[words[i-1].End:words[i].Start]
 		}
 	}
-	request := q.request(text, func(ctx context.Context, client *model.Client) (_ model.Reply, err error) {
-		if reply.Start == reply.End {
-			return model.Reply{}, &model.Failure{Cause: "the entity has no visible character"}
-		}
-		if reply.Tagged, err = client.Tag(ctx, reply.Words, running); running != "" {
-			reply.Spans = joinPieces(reply.Spans, reply.Spaces, reply.Start, reply.End)
-		}
-		return asJSON(reply, err)
-	}, key...)
-	request.slot = model.Part{Start: reply.Start, End: reply.End}
-	return request
+	return q.request(text, Call{Tag: &tagCall{cut, running}}, key...)
+}
+
+// cutSentence is a sentence's words, of which those from Start up to End hold the entity.
+type cutSentence struct {
+	Words  []string `json:"words"`
+	Spaces []string `json:"spaces,omitempty"` // After each word, in a language that needs none.
+	Start  int      `json:"slot_start"`
+	End    int      `json:"slot_end"`
+	Cased  bool     `json:"cased"`
+}
+
+type tagCall struct {
+	cutSentence
+	Running string `json:"running,omitempty"` // The text as it is written, in a language that needs no spaces.
+}
+
+func (c *tagCall) ask(ctx context.Context, client *model.Client) (model.Reply, error) {
+	if c.Start == c.End {
+		return model.Reply{}, &model.Failure{Cause: "the entity has no visible character"}
+	}
+	tagged, err := client.Tag(ctx, c.Words, c.Running)
+	if c.Running != "" {
+		tagged.Spans = joinPieces(tagged.Spans, c.Spaces, c.Start, c.End)
+	}
+	return asJSON(struct {
+		model.Tagged
+		cutSentence
+	}{tagged, c.cutSentence}, err)
 }
 
 // joinPieces makes one span of those with one label that touch, with no space, inside the entity. Most taggers learn only the first token of

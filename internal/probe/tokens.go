@@ -19,25 +19,33 @@ func renderTokens(q Question) Request {
 	if q.source.task.IsReleased() {
 		key = []string{text}
 	}
-	return q.request(text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		before, err := client.ContextTokens(ctx, carrier, false)
-		if err != nil {
-			return model.Reply{}, err
-		}
-		all, err := client.Tokenize(ctx, text, false)
-		if err != nil {
-			return model.Reply{}, err
-		}
-		shared := model.SharedTokens(before, all.IDs)
-		if shared == len(all.IDs) {
-			return model.Reply{}, &model.Failure{Cause: "the entity has no tokens"}
-		}
-		pieces := []string{}
-		for _, piece := range all.Pieces[min(shared, len(all.Pieces)):] {
-			pieces = append(pieces, readable(piece))
-		}
-		return asJSON(map[string]any{"token_ids": all.IDs[shared:], "pieces": pieces}, nil)
-	}, key...)
+	return q.request(text, Call{Tokens: &tokensCall{carrier, text}}, key...)
+}
+
+// tokensCall asks for the tokens that a text has beyond those of its start.
+type tokensCall struct {
+	Start string `json:"start"`
+	Text  string `json:"text"`
+}
+
+func (c *tokensCall) ask(ctx context.Context, client *model.Client) (model.Reply, error) {
+	before, err := client.ContextTokens(ctx, c.Start, false)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	all, err := client.Tokenize(ctx, c.Text, false)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	shared := model.SharedTokens(before, all.IDs)
+	if shared == len(all.IDs) {
+		return model.Reply{}, &model.Failure{Cause: "the entity has no tokens"}
+	}
+	pieces := []string{}
+	for _, piece := range all.Pieces[min(shared, len(all.Pieces)):] {
+		pieces = append(pieces, readable(piece))
+	}
+	return asJSON(map[string]any{"token_ids": all.IDs[shared:], "pieces": pieces}, nil)
 }
 
 // readable writes a byte that is only part of a character as <0xD8>.

@@ -53,6 +53,9 @@ func newTreater(ctx context.Context, store *clickhouse.Store, s *Source, stored 
 // HasTwins reports whether the source's entities are asked as their twins.
 func (s *Source) HasTwins() bool { return s.treater != nil && s.treater.Change == task.Twin }
 
+// IsSplit reports whether they are given as more tokens.
+func (s *Source) IsSplit() bool { return s.treater != nil && s.treater.Change == task.Split }
+
 var errEntityTwice = errors.New("the prompt has the entity twice, and only one can be split")
 
 // ErrUntreatable is in the error of a treated set that would be empty.
@@ -217,18 +220,13 @@ func (q Question) between(before, after string) Question {
 	return q
 }
 
-// renderTwin leaves it to the model's tokenizer which twin is asked: the first whose tokens are nearest in number to the entity's.
 func (d Decoding) renderTwin(q Question, kind string) Request {
 	first := d.Render(q.Spelt(q.twins[0]), kind)
-	request := q.request(first.Text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		twin, err := client.Likest(ctx, q.Spelling, q.twins)
-		if err != nil {
-			return model.Reply{}, err
-		}
-		reply, err := d.Render(q.Spelt(twin), kind).ask(ctx, client)
-		reply.Respelt = twin
-		return reply, err
-	}, append([]string{task.Twin, first.Key, q.Spelling}, q.twins...)...)
+	call := &twinCall{Entity: q.Spelling, Twins: q.twins, Calls: []Call{first.Call}}
+	for _, twin := range q.twins[1:] {
+		call.Calls = append(call.Calls, d.Render(q.Spelt(twin), kind).Call)
+	}
+	request := q.request(first.Text, Call{Twin: call}, append([]string{task.Twin, first.Key, q.Spelling}, q.twins...)...)
 	request.Room = first.Room
 	return request
 }
@@ -236,19 +234,15 @@ func (d Decoding) renderTwin(q Question, kind string) Request {
 func (d Decoding) renderSplit(q Question, kind string) Request {
 	q.isSplit = false
 	whole := d.Render(q, kind)
-	part := whole.slot
-	if q.source.task.Ask != task.Tag {
+	var part model.Part
+	if whole.Tag != nil {
+		part = model.Part{Start: whole.Tag.Start, End: whole.Tag.End}
+	} else {
 		const mark = "\x00"
 		start := strings.Index(d.Render(q.Spelt(mark), kind).read, mark)
 		part = model.Part{Start: start, End: start + len(q.Spelling)}
 	}
-	request := q.request(whole.Text, func(ctx context.Context, client *model.Client) (model.Reply, error) {
-		reply, err := whole.ask(model.Splitting(ctx, part), client)
-		if errors.Is(err, model.ErrUnsplit) {
-			return model.Reply{Text: "{}", FinishReason: clickhouse.Untreated}, nil
-		}
-		return reply, err
-	}, task.Split, whole.Key, fmt.Sprint(part))
-	request.isSplit, request.Room = true, whole.Room
+	request := q.request(whole.Text, Call{Split: &splitCall{part, whole.Call}}, task.Split, whole.Key, fmt.Sprint(part))
+	request.Room = whole.Room
 	return request
 }

@@ -227,11 +227,15 @@ func (p *probing) askAll(ctx context.Context, sets []*probe.Set) (err error) {
 		}
 		failed.Failed, failed.Cause = failed.Failed+after.Failed, cmp.Or(after.Cause, failed.Cause)
 	}
-	if failed.Failed > 0 {
-		return fmt.Errorf("%s failed and will count neither as right nor as wrong (the failed_prompts view has every cause; --retry-failed asks again). One cause: %s",
-			phrase.Plural(failed.Failed, "prompt"), failed.Cause)
+	return failuresError(failed, "--retry-failed asks again")
+}
+
+func failuresError(failed clickhouse.Progress, remedy string) error {
+	if failed.Failed == 0 {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s failed and will count neither as right nor as wrong (the failed_prompts view has every cause; %s). One cause: %s",
+		phrase.Plural(failed.Failed, "prompt"), remedy, failed.Cause)
 }
 
 func (p *probing) summarize(ctx context.Context, w work, after clickhouse.Progress) error {

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 
 	"caravan/clickhouse"
+	"caravan/internal/probe"
 )
 
 // Finish ends a command. If it has written to the store, the derived tables are brought up to date for whoever reads next.
@@ -25,6 +26,11 @@ func (s *Services) Refresh(ctx context.Context) error {
 
 // RefreshFor is Refresh for only the tables that a query may read.
 func (s *Services) RefreshFor(ctx context.Context, query string) error {
+	if clickhouse.ReadsPrompts(query) {
+		if err := probe.RenderEarlier(ctx, s.writer); err != nil {
+			return err
+		}
+	}
 	if err := s.writer.RefreshFor(ctx, query); err != nil || !clickhouse.ReadsDerivedTables(query) {
 		return err
 	}
@@ -48,6 +54,9 @@ func (s *Services) KeepFresh(ctx context.Context) (stop func()) {
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
+		if err := probe.RenderEarlier(ctx, s.writer); err != nil && ctx.Err() == nil {
+			slog.Warn("could not render the prompts of earlier answers", "cause", err)
+		}
 		s.writer.KeepFresh(ctx)
 	}()
 	return func() {

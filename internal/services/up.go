@@ -10,17 +10,21 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"caravan/internal/base/filelock"
 	"caravan/internal/base/wait"
 	"caravan/internal/services/embedded"
 )
 
 // HTTPAccess is how to query the embedded ClickHouse over HTTP, read-only.
 type HTTPAccess struct {
-	Port                         int
-	User, PasswordFile, Database string
+	Port         int    `json:"port"`
+	User         string `json:"user"`
+	PasswordFile string `json:"password_file"`
+	Database     string `json:"database"`
 }
 
 // Listener is where an embedded service takes native clients.
@@ -38,7 +42,7 @@ func (s *Services) Up(ctx context.Context, port int, orAny bool, serving func(HT
 		return errors.New("both Kafka and ClickHouse have addresses, so nothing is embedded")
 	}
 	if engine := s.embedded["ClickHouse"]; engine != nil {
-		address, stop, err := s.serveHTTP(port, orAny)
+		address, stop, err := s.serveHTTP(ctx, port, orAny)
 		if err != nil {
 			return err
 		}
@@ -70,7 +74,13 @@ func (s *Services) Up(ctx context.Context, port int, orAny bool, serving func(HT
 }
 
 // serveHTTP gives the engine's HTTP interface a port that stays the same, and our database as its default.
-func (s *Services) serveHTTP(port int, orAny bool) (address *net.TCPAddr, stop func(), err error) {
+func (s *Services) serveHTTP(ctx context.Context, port int, orAny bool) (address *net.TCPAddr, stop func(), err error) {
+	// Several commands may serve one store, as two notebooks do. The last to go closes the engine's port.
+	lockFile := filepath.Join(s.Data, "http.lock")
+	serving, err := filelock.Wait(ctx, lockFile, filelock.Shared)
+	if err != nil {
+		return nil, nil, err
+	}
 	listen := func(port int) (*net.TCPListener, error) {
 		return net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
 	}
@@ -79,6 +89,7 @@ func (s *Services) serveHTTP(port int, orAny bool) (address *net.TCPAddr, stop f
 		listener, err = listen(0)
 	}
 	if err != nil {
+		serving.Close()
 		return nil, nil, fmt.Errorf("--port: %w", err)
 	}
 	proxy := &httputil.ReverseProxy{
@@ -103,6 +114,12 @@ func (s *Services) serveHTTP(port int, orAny bool) (address *net.TCPAddr, stop f
 	go server.Serve(listener) //nolint:errcheck // It ends only with Close.
 	return listener.Addr().(*net.TCPAddr), func() {
 		server.Close()
+		serving.Close()
+		alone, _ := filelock.Try(lockFile, filelock.Exclusive)
+		if alone == nil {
+			return
+		}
+		defer alone.Close()
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
 		if err := s.Store.StopHTTP(ctx); err != nil {

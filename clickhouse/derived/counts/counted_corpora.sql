@@ -11,7 +11,7 @@ CREATE TABLE counted_corpora
     paired_column String,        -- The column that its pairs are of, if it has any.
     dictionary    String,
     checksum      UInt64,        -- Of the aliases.
-    words         UInt64,
+    words         UInt64,        -- 0 if it is not known.
     bytes         UInt64,
     shard_digest  String
 )
@@ -27,7 +27,8 @@ SELECT
         if(has_documents, ['documents'], []),
         if(has_aliases, ['aliases'], []),
         if(paired_column != '', ['pairs', 'pair_sentences'], []),
-        if(pairs_have_aliases AND alias_checksum = checksum, ['pairs_aliases', 'pair_sentences_aliases'], [])) AS rules
+        if(pairs_have_aliases AND alias_checksum = checksum, ['pairs_aliases', 'pair_sentences_aliases'], [])) AS counted_rules,
+    if(empty(imported), counted_rules, arrayConcat(imported, if(has(imported, caravan_default_rule(lang)), ['default'], []))) AS rules
 FROM (SELECT * FROM corpora WHERE corpus IN (SELECT corpus FROM due)) AS coverage
 INNER JOIN due USING (corpus, benchmark, lang, normalization)
 INNER JOIN

@@ -12,7 +12,7 @@ CREATE TABLE frequencies
     spelling_id     UInt64,
     count_key       UInt64,                 -- What to join on: see caravan_count_key.
     occurrences     UInt64 CODEC(T64, LZ4),
-    corpus_words    UInt64,
+    corpus_words    UInt64,                 -- 0 if it is not known.
     corpus_complete UInt8
 )
 ORDER BY (normalization, rule, is_own_language, corpus);
@@ -50,7 +50,7 @@ WITH
     (
         SELECT
             corpus, benchmark, lang, normalization, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, culture,
-            [max(n_documents), max(n_sentences), ifNull(max(n_documents_aliases), 0), ifNull(max(n_sentences_aliases), 0)] AS counts
+            arrayMap(n -> ifNull(n, 0), [max(n_documents), max(n_sentences), max(n_documents_aliases), max(n_sentences_aliases)]) AS counts
         FROM pair_counts
         WHERE corpus IN (SELECT corpus FROM due)
         GROUP BY corpus, benchmark, lang, normalization, text, type, culture

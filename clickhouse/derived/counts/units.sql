@@ -8,7 +8,7 @@ FROM
 (
     SELECT corpus, benchmark, lang, normalization, dictionary, published_at, length(n_word) AS spellings
     FROM current_totals
-    WHERE documents > 0 AND search = ''
+    WHERE (documents > 0 OR notEmpty(imported)) AND search = ''
 ) AS totals
 LEFT JOIN
 (

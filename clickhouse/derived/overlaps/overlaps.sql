@@ -10,7 +10,7 @@ CREATE TABLE overlaps
     count_key       UInt64,
     corpora         Array(LowCardinality(String)),
     occurrences     UInt64 CODEC(T64, LZ4),
-    corpus_words    UInt64,
+    corpus_words    UInt64, -- 0 if that of any corpus is not known.
     corpus_complete UInt8
 )
 ORDER BY (normalization, rule);

@@ -6,6 +6,7 @@
 --   polysemy   Those that are polysemous.
 --   overlap    Those that occur once per million or more in other languages.
 --   tokens     Those of one token.
+-- Imported counts have those two findings only if the corpus's size was given.
 -- Under a rule of pairs, frequency and overlap take the entities whose pair occurs at all, and the variants are the other rules of pairs.
 -- verdict is the sign that the interval supports, or 0. holds says that it is the same as under the parameters.
 -- The other scores are those that the task's file lists as variants. Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
@@ -47,7 +48,7 @@ WITH
             SELECT spelling_id, count_key, 'overlap', '', lang, rule, occurrences, corpus_words, 1
             FROM overlaps WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule != 'default'
         )
-        WHERE spelling_id IN scored_spellings AND caravan_is_paired(rule) = caravan_is_paired({rule:String})
+        WHERE spelling_id IN scored_spellings AND caravan_is_paired(rule) = caravan_is_paired({rule:String}) AND (caravan_is_paired(rule) OR corpus_words > 0)
     ),
     polysemous AS
     (

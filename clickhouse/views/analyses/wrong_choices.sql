@@ -8,7 +8,7 @@
 WITH
     paired AS
     (
-        SELECT benchmark, lang, corpus, normalization, pairing
+        SELECT benchmark, lang, corpus, normalization, pairing, imported
         FROM current_totals
         WHERE pairing != '' AND (benchmark, lang, corpus, normalization) IN
             (SELECT benchmark, lang, corpus, normalization FROM own_corpora WHERE normalization = caravan_normalization({normalization:String}))
@@ -17,7 +17,7 @@ WITH
     -- Each pair that was looked for, whether or not it occurs.
     counts AS
     (
-        SELECT benchmark, lang, corpus, text, other AS choice, n_documents, n_sentences
+        SELECT benchmark, lang, corpus, text, other AS choice, n_documents, n_sentences, imported
         FROM (SELECT pairing, pair_text + 1 AS text_place, pair_other + 1 AS other_place FROM sought ARRAY JOIN pair_text, pair_other) AS places
         INNER JOIN (SELECT pairing, text, text_place FROM sought ARRAY JOIN texts AS text, arrayEnumerate(texts) AS text_place) AS spelt USING (pairing, text_place)
         INNER JOIN (SELECT pairing, other, other_place FROM sought ARRAY JOIN others AS other, arrayEnumerate(others) AS other_place) AS valued USING (pairing, other_place)
@@ -40,8 +40,9 @@ WITH
             (most > 0) * countEqual(groupArrayIf(occurrences, NOT is_right), most) / countIf(NOT is_right) AS by_chance
         FROM choices
         INNER JOIN counts USING (benchmark, lang, text, choice)
-        INNER JOIN (SELECT benchmark, lang, corpus, choice, n_documents AS anywhere FROM counts WHERE text = '') AS alone USING (benchmark, lang, corpus, choice)
+        LEFT JOIN (SELECT benchmark, lang, corpus, choice, n_documents AS anywhere, true AS is_counted_alone FROM counts WHERE text = '') AS alone USING (benchmark, lang, corpus, choice)
         ARRAY JOIN ['pairs', 'pair_sentences', 'overall'] AS most_by, [n_documents, n_sentences, anywhere] AS occurrences
+        WHERE (empty(imported) OR has(imported, if(most_by = 'overall', 'pairs', most_by))) AND (most_by != 'overall' OR is_counted_alone)
         GROUP BY model, prompt_set, benchmark, corpus, lang, culture, text, prompt, most_by
         HAVING count() = any(offered) AND max(is_chosen AND NOT is_right)
     ),

@@ -2,6 +2,7 @@
 -- The sizes and shards_done describe the published totals, so that counts can be divided by them. unit says what "words" counts.
 -- Sources with the same content are one shard. A name such as c4-ar-00000-of-01024 says that 1,024 shards are expected, even if fewer were given.
 -- Totals that lag behind the manifest, as they may after a kill, are not complete.
+-- imported lists the rules of counts that another program has made. Their sizes are 0, unless the words were given.
 -- old_rules says that the totals are of exact bytes, from before the typed forms of a name were alike.
 WITH
     shards AS
@@ -37,10 +38,10 @@ SELECT
     t.shards AS shards_done, shards_failed, shards_expected,
     toUInt8(shards_done = shards_expected AND shards_failed = 0 AND length(languages) = 1 AND shard_digest = caravan_digest(manifest_shards)) AS complete,
     documents, lines, words, bytes, bad_lines, invalid_bytes, unit, lost_records,
-    toUInt8(dictionary IN (SELECT dictionary FROM jobs WHERE rule_version < 3)) AS old_rules
+    toUInt8(dictionary IN (SELECT dictionary FROM jobs WHERE rule_version < 3)) AS old_rules, imported
 FROM expected
 LEFT JOIN
 (
-    SELECT corpus, benchmark, lang, normalization, dictionary, shard_digest, shards, documents, lines, words, bytes, bad_lines, invalid_bytes, unit
+    SELECT corpus, benchmark, lang, normalization, dictionary, shard_digest, shards, documents, lines, words, bytes, bad_lines, invalid_bytes, unit, imported
     FROM current_totals
 ) AS t USING (corpus, benchmark, lang, normalization)

@@ -1,15 +1,16 @@
 -- One row per entity, language, corpus, normalization and value (other) that the entity has in the column that --pairs named:
 -- how many documents and sentences mention both, in two mentions that do not overlap. Zero counts are here. An entity whose spelling or cell is new since the count is not.
 -- The last two counts take an alias for a mention too. They are NULL if there are no aliases, or if those have changed since.
+-- Imported pairs have one of the counts, and are here only if all those of their spelling were listed.
 WITH
     paired_corpora AS
     (
         SELECT
-            corpus, benchmark, lang, normalization, pairing, paired_column, documents AS corpus_documents,
+            corpus, benchmark, lang, normalization, pairing, paired_column, imported, nullIf(documents, 0) AS corpus_documents,
             toUInt8((corpus, benchmark, lang, normalization, shard_digest) IN
                 (SELECT corpus, benchmark, lang, normalization, shard_digest FROM counted_corpora WHERE complete)) AS corpus_complete,
             has_aliases AND alias_checksum = checksum AS aliases_hold
-        FROM (SELECT * FROM current_totals WHERE search = '' AND documents > 0) AS totals
+        FROM (SELECT * FROM current_totals WHERE search = '' AND (documents > 0 OR notEmpty(imported))) AS totals
         INNER JOIN
         (
             SELECT DISTINCT pairing, paired_column, notEmpty(text_aliases) OR notEmpty(other_aliases) AS has_aliases, alias_checksum FROM pairings
@@ -19,7 +20,7 @@ WITH
     paired_entities AS
     (
         SELECT
-            benchmark, entity_id, type, culture, country, lang, text, corpus, normalization, paired_column, corpus_documents, corpus_complete, aliases_hold,
+            benchmark, entity_id, type, culture, country, lang, text, corpus, normalization, paired_column, imported, corpus_documents, corpus_complete, aliases_hold,
             caravan_column_cell(paired_column, country, source, extra) AS cell, sipHash64(corpus, normalization, caravan_spelling_id(benchmark, lang, text)) AS counted_id
         FROM entities
         INNER JOIN paired_corpora USING (benchmark, lang)
@@ -29,12 +30,14 @@ WITH
     found AS
     (
         SELECT
-            sipHash64(corpus, normalization, caravan_spelling_id(benchmark, lang, text)) AS counted_id, other, n_documents, n_sentences,
+            sipHash64(corpus, normalization, caravan_spelling_id(benchmark, lang, text)) AS counted_id, other, n_documents AS in_documents, n_sentences AS in_sentences,
             n_documents_aliases AS aliased_documents, n_sentences_aliases AS aliased_sentences
         FROM pair_totals
     )
 SELECT
-    benchmark, entity_id, type, culture, country, lang, text, corpus, normalization, paired_column, other, n_documents, n_sentences, corpus_documents, corpus_complete,
+    benchmark, entity_id, type, culture, country, lang, text, corpus, normalization, paired_column, other,
+    caravan_count_under('pairs', imported, in_documents) AS n_documents, caravan_count_under('pair_sentences', imported, in_sentences) AS n_sentences,
+    corpus_documents, corpus_complete,
     if(aliases_hold, aliased_documents, NULL) AS n_documents_aliases, if(aliases_hold, aliased_sentences, NULL) AS n_sentences_aliases
 FROM (SELECT * EXCEPT cell, arrayJoin(caravan_items(cell)) AS other FROM paired_entities) AS wanted
 LEFT JOIN found USING (counted_id, other)

@@ -36,7 +36,8 @@ func (s *Study) Provenance() []*Section {
 	}
 	return []*Section{
 		{ID: "rules", Title: "Versions and rules", template: "SELECT rule.1 AS setting, rule.2 AS value FROM system.one ARRAY JOIN [('ClickHouse', version()), " + strings.Join(rules, ", ") + "] AS rule"},
-		{ID: "corpora", Title: "Corpora", template: `SELECT corpus, corpus_lang, lang, normalization, shards_done, shards_expected, documents, words, unit, bytes, shard_digest AS content_hash
+		{ID: "corpora", Title: "Corpora", template: `SELECT corpus, corpus_lang, lang, normalization, shards_done, shards_expected, documents, words, unit, bytes, shard_digest AS content_hash,
+    if(empty(imported), 'counted by caravan', concat('imported, as ', arrayStringConcat(imported, ' and '), ' counts')) AS counts
 FROM corpora
 LEFT JOIN (SELECT corpus, benchmark, lang, normalization, shard_digest FROM current_totals) AS totals USING (corpus, benchmark, lang, normalization)
 WHERE benchmark = $benchmark ORDER BY ALL`},

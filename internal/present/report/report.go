@@ -38,9 +38,6 @@ func (r *report) sections() []*analysis.Section {
 // ErrChanged is the error of a report that would have mixed two states of the store.
 var ErrChanged = errors.New("a benchmark was loaded, a task was changed or something was dropped while the report was being made, so it was not written")
 
-// replacing is the tables whose writes replace results. Counts and answers that are only added are flagged where they show.
-var replacing = []string{"benchmark_loads", "drops", "corpus_generations", "task_rows", "task_wordings", "language_rows"}
-
 // Write writes the page, and the exports if they are asked for.
 func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkInfo, options config.ReportSettings) (none Findings, err error) {
 	for _, dir := range []string{filepath.Dir(options.Out), options.Export} {
@@ -56,7 +53,7 @@ func Write(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkI
 		return none, err
 	}
 	p, err := compose(ctx, store, b, options)
-	if after, _ := store.Versions(ctx); after != nil && after.Of(replacing...) != before.Of(replacing...) {
+	if after, _ := store.Versions(ctx); after != nil && after.Of(clickhouse.Replacing...) != before.Of(clickhouse.Replacing...) {
 		return none, ErrChanged
 	}
 	if err != nil {

@@ -91,13 +91,10 @@ func (v *visit) answers() (view, error) {
 		shown.Notice = "No answer matches."
 		return shown, err
 	}
-	list := page.Block{ID: "answers", Note: l.legend()}
-	list.Table, err = v.answerTable(l, found)
-	if err == nil {
-		v.paginate(&list, found.Rows[0].Text("total"))
-	}
+	list := page.Block{ID: "answers", Note: l.legend(), Table: v.answerTable(l, found)}
+	v.paginate(&list, found.Rows[0].Text("total"))
 	shown.Blocks = []page.Block{list}
-	return shown, err
+	return shown, nil
 }
 
 func (v *visit) listing(b clickhouse.BenchmarkInfo, all []analysis.Row) (l listing, fields []field, err error) {
@@ -155,7 +152,7 @@ func (v *visit) side(l listing, n int) string {
 	case l.task.Ask == task.Likelihood:
 		value = fmt.Sprintf("if(empty(token_logprobs), NULL, caravan_likelihood(%s, token_logprobs, a.method))", clickhouse.Literal(v.Report.Aggregate))
 	}
-	return fmt.Sprintf(`(SELECT entity_id, lang, context_id, culture AS culture%d, text AS text%[1]d, a.reply AS raw%[1]d, a.answer AS expected%[1]d, error AS error%[1]d, finish_reason AS end%[1]d, %s AS read%[1]d, %[3]s AS value%[1]d
+	return fmt.Sprintf(`(SELECT entity_id, lang, context_id, culture AS culture%d, text AS text%[1]d, prompt AS prompt%[1]d, a.reply AS raw%[1]d, a.answer AS expected%[1]d, error AS error%[1]d, finish_reason AS end%[1]d, %s AS read%[1]d, %[3]s AS value%[1]d
 		FROM (SELECT *, method, token_logprobs FROM answers FINAL WHERE %[4]s) AS a %[5]s) AS side%[1]d`, n, read, value, which, graded)
 }
 

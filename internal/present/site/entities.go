@@ -175,8 +175,8 @@ func (v *visit) evidence(which, spellings, ids string, texts []string) (evidence
 		INNER JOIN shown USING (task)
 		LEFT JOIN scored USING (entity_key, score)
 		ORDER BY score, model, lang, n DESC, prompt_set`,
-		`SELECT corpus, `+spelling+` AS text, lang, normalization, sumIf(occurrences, rule = 'word') AS word, sumIf(occurrences, rule = 'clitic') AS with_clitics,
-			sumIf(occurrences, rule = 'substring') AS substring, sumOrNullIf(occurrences, rule = 'documents') AS documents, min(f.corpus_complete) AS corpus_complete
+		`SELECT corpus, `+spelling+` AS text, lang, normalization, sumOrNullIf(occurrences, rule = 'word') AS word, sumOrNullIf(occurrences, rule = 'clitic') AS with_clitics,
+			sumOrNullIf(occurrences, rule = 'substring') AS substring, sumOrNullIf(occurrences, rule = 'documents') AS documents, min(f.corpus_complete) AS corpus_complete
 		FROM frequencies AS f WHERE count_key IN `+ids+` GROUP BY corpus, spelling_id, lang, normalization ORDER BY lang, corpus, normalization`,
 		"SELECT DISTINCT model, "+spelling+" AS text, arrayElement("+spellings+", indexOf("+ids+", spelling_id)).1 AS lang, n_tokens, pieces "+
 			"FROM spelling_tokens WHERE spelling_id IN "+ids+" ORDER BY lang, model",

@@ -3,18 +3,15 @@ package site
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"caravan/clickhouse"
-	"caravan/internal/benchmark"
 	"caravan/internal/model"
 	"caravan/internal/present/analysis"
 	"caravan/internal/present/page"
-	"caravan/internal/probing"
 	"caravan/internal/task"
 )
 
@@ -28,28 +25,7 @@ func (l listing) legend() string {
 	return ""
 }
 
-// recall returns how to render a run's prompts.
-func (v *visit) recall(run analysis.Row) (probing.Asked, error) {
-	set, err := v.Store.Sets.Get(v.ctx, run.Text("prompt_set"))
-	if set == nil {
-		return nil, cmp.Or[error](err, missing("the store has no such prompt set"))
-	}
-	fixed := *v
-	fixed.version = "" // A version of a benchmark never changes.
-	b, err := keep(&fixed, fmt.Sprintf("benchmark %q %q %q", set.Benchmark, set.Version, set.Extras), func(v *visit) (*benchmark.Benchmark, error) {
-		return v.Store.Benchmarks.GetWithExtras(v.ctx, set.Benchmark, set.Version, set.Extras)
-	})
-	if err != nil {
-		return nil, err
-	}
-	asked, err := probing.Recall(v.ctx, v.Store, run.Text("model"), *set, b)
-	if err != nil { // The replies can be shown all the same.
-		asked = func(clickhouse.Prompt, string) (string, error) { return "", err }
-	}
-	return asked, nil
-}
-
-func (v *visit) answerTable(l listing, found *analysis.Result) (*page.Table, error) {
+func (v *visit) answerTable(l listing, found *analysis.Result) *page.Table {
 	t := &page.Table{Head: []string{"Entity", "Culture"}, Stacks: true}
 	for _, r := range found.Rows {
 		entity := page.Cell{Parts: []page.Part{{Text: r.Text("text" + strconv.Itoa(len(l.runs))), Href: v.entityLink(r.Text("entity_id"))}}, Lang: r.Text("lang"), Class: "name"}
@@ -59,17 +35,9 @@ func (v *visit) answerTable(l listing, found *analysis.Result) (*page.Table, err
 	for i, run := range l.runs {
 		n := strconv.Itoa(i + 1)
 		if l.task.Ask != task.Tag && l.task.Ask != task.Tokenize {
-			asked, err := v.recall(run)
-			if err != nil {
-				return nil, err
-			}
 			var prompts []string
 			for _, r := range found.Rows {
-				text, err := asked(clickhouse.Prompt{EntityID: r.Text("entity_id"), Lang: r.Text("lang"), ContextID: r.Text("context_id")}, r.Text("text"+n))
-				if err != nil {
-					text = "(not known: " + err.Error() + ")"
-				}
-				prompts = append(prompts, text)
+				prompts = append(prompts, cmp.Or(r.Text("prompt"+n), "(not known)"))
 			}
 			if !slices.Equal(prompts, last) {
 				t.Head, last = append(t.Head, "Prompt"), prompts
@@ -83,7 +51,7 @@ func (v *visit) answerTable(l listing, found *analysis.Result) (*page.Table, err
 			t.Rows[at] = append(t.Rows[at], l.replyCell(r, n), l.scoreCell(r.Number("value"+n)))
 		}
 	}
-	return t, nil
+	return t
 }
 
 func promptCell(prompt, entity, lang string) page.Cell {

@@ -38,14 +38,26 @@ var releases = map[string]release{
 
 const ownCopyHint = "set clickhouse.engine (CARAVAN_CLICKHOUSE_ENGINE) to a copy of libchdb, or clickhouse.address to a server"
 
-// FetchEngine returns the path of the pinned libchdb in the cache folder, downloading it the first time.
+// FetchEngine returns the path of the pinned libchdb. A wheel has it beside the program. Otherwise it is in the cache folder, and is downloaded the first time.
 func FetchEngine(ctx context.Context, cache string) (string, error) {
+	if program, err := os.Executable(); err == nil {
+		beside := filepath.Join(filepath.Dir(program), libraryName)
+		if _, err := os.Stat(beside); err == nil && isInWheel(program) {
+			return beside, nil
+		}
+	}
 	platform := runtime.GOOS + "/" + runtime.GOARCH
 	pinned, ok := releases[platform]
 	if !ok {
 		return "", fmt.Errorf("chDB has no ClickHouse engine for %s: %s", platform, ownCopyHint)
 	}
 	return pinned.fetch(ctx, filepath.Join(cache, "chdb-"+engineVersion))
+}
+
+// isInWheel keeps a program that lies in a shared folder, such as /tmp, from loading whatever library someone has put there.
+func isInWheel(program string) bool {
+	_, err := os.Stat(filepath.Join(filepath.Dir(program), "..", "py.typed"))
+	return err == nil
 }
 
 func (r release) fetch(ctx context.Context, dir string) (string, error) {
