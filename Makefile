@@ -4,7 +4,7 @@ GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(abspath $(TOOLS)/python):$(abspath python):modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: check test test-long test-go test-python race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
+.PHONY: check test test-long test-go test-python test-wheel race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
 
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
@@ -55,6 +55,9 @@ dist:
 	done
 	python3 -m pip wheel --quiet --no-deps --wheel-dir dist .
 	cd dist && shasum -a 256 *.tar.gz *.whl > SHA256SUMS
+
+test-wheel: dist
+	e2e/wheel.sh dist/*.whl
 
 simulations:
 	go test ./clickhouse -v -count=1 -timeout 1h -run 'TestIntervalsCover|TestFewNull' -studies 1000
