@@ -15,4 +15,4 @@ import caravan
 with caravan.open("caravan-data") as study:
     assert len(study.sql("SELECT * FROM findings")) > 0
 '
-test -s report.html
+test -s caravan-data/demo-report.html

@@ -24,6 +24,7 @@ type listedCounts struct {
 	byForm map[[2]string][]listedCount
 
 	texts, pairs int // How many rows there are of each.
+	sought       map[[2]string]bool
 }
 
 // read adds a table. A row with no count says nothing.
@@ -61,7 +62,9 @@ func (l *listedCounts) key(text, other string) [2]string {
 var (
 	// pandas writes 12.0 in a column that has gaps.
 	plainCount   = regexp.MustCompile(`^(\d+)(?:\.0{1,2})?$`)
-	groupedCount = regexp.MustCompile(`^[1-9]\d{0,2}(?:[,'\p{Zs}]\d{3})+$`)
+	groupedCount = regexp.MustCompile(`^[1-9]\d{0,2}(?:(?:[,'\p{Zs}]\d{3})+|(?:\.\d{3}){2,})$`)
+	// R writes 100000 as 1e+05, with every digit that it has. A spreadsheet's 1.2E+06 has been rounded.
+	exactPower = regexp.MustCompile(`^\d(?:\.\d+)?e\+?\d\d?$`)
 )
 
 func parseCount(cell string) (uint64, error) {
@@ -70,6 +73,8 @@ func parseCount(cell string) (uint64, error) {
 		digits = plain[1]
 	} else if groupedCount.MatchString(cell) {
 		digits = strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return r < '0' || r > '9' }), "")
+	} else if number, err := strconv.ParseFloat(cell, 64); err == nil && exactPower.MatchString(cell) {
+		digits = strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	count, err := strconv.ParseUint(digits, 10, 63)
 	if err != nil {
@@ -81,7 +86,11 @@ func parseCount(cell string) (uint64, error) {
 // find returns the count of a text, or of a pair. A row that spells it just so comes before those that are typed another way.
 // Rows that disagree are an error: their program may have counted the same occurrences twice, or each its own.
 func (l *listedCounts) find(text, other string) (count uint64, isListed bool, err error) {
-	alike := l.byForm[l.key(text, other)]
+	key := l.key(text, other)
+	alike := l.byForm[key]
+	if len(alike) > 0 {
+		l.sought[key] = true
+	}
 	if exact := slices.DeleteFunc(slices.Clone(alike), func(c listedCount) bool { return c.text != text || c.other != other }); len(exact) > 0 {
 		alike = exact
 	}
@@ -94,4 +103,15 @@ func (l *listedCounts) find(text, other string) (count uint64, isListed bool, er
 		}
 	}
 	return alike[0].count, true, nil
+}
+
+// unused returns the rows that find has not come upon, in order.
+func (l *listedCounts) unused() (rows []string) {
+	for key, alike := range l.byForm {
+		if c := alike[0]; !l.sought[key] {
+			rows = append(rows, strings.TrimSuffix(c.text+" with "+c.other, " with "))
+		}
+	}
+	slices.Sort(rows)
+	return rows
 }

@@ -34,9 +34,10 @@ type ImportSpec struct {
 type Imported struct {
 	clickhouse.Scope
 	clickhouse.Imported
-	Spellings     int    // All that the benchmark has.
-	Cells, Paired int    // The entities that have a value in the paired column, and those whose pairs are known.
-	OwnRule       string // The language's, which the analyses take unless they are told otherwise.
+	Spellings     int      // All that the benchmark has.
+	Cells, Paired int      // The entities that have a value in the paired column, and those whose pairs are known.
+	Unused        []string // What the tables count and the benchmark does not have.
+	OwnRule       string   // The language's, which the analyses take unless they are told otherwise.
 }
 
 // Import stores outside counts as a corpus's, in place of any that were imported before. What they do not list stays unknown.
@@ -57,7 +58,7 @@ func Import(ctx context.Context, s *services.Services, spec ImportSpec) (im Impo
 	}
 	rules := languages.ForCorpus(scope.CorpusLang, scope.Lang)
 	im.Scope, im.Words, im.Unit, im.OwnRule = scope, spec.Words, cmp.Or(rules.Unit, "words"), languages.For(scope.Lang).Rule
-	listed := &listedCounts{form: rules.Form(spec.Fold), byForm: map[[2]string][]listedCount{}}
+	listed := &listedCounts{form: rules.Form(spec.Fold), byForm: map[[2]string][]listedCount{}, sought: map[[2]string]bool{}}
 	for _, file := range spec.Sources {
 		if err := listed.read(file); err != nil {
 			return im, err
@@ -81,6 +82,7 @@ func Import(ctx context.Context, s *services.Services, spec ImportSpec) (im Impo
 	if err = cmp.Or(err, im.checkEarlier(ctx, s)); err != nil {
 		return im, err
 	}
+	im.Unused = listed.unused()
 	return im, s.Store.Corpora.Import(ctx, scope, im.Imported)
 }
 

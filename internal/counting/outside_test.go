@@ -12,12 +12,12 @@ import (
 )
 
 func TestWhatIsACount(t *testing.T) {
-	for cell, want := range map[string]uint64{"0": 0, "1200": 1200, "12.0": 12, "1,200,000": 1200000, "1 200": 1200, "1'200": 1200} {
+	for cell, want := range map[string]uint64{"0": 0, "1200": 1200, "12.0": 12, "1,200,000": 1200000, "1 200": 1200, "1'200": 1200, "1.200.000": 1200000, "1.5e+05": 150000} {
 		if got, err := parseCount(cell); got != want || err != nil {
 			t.Errorf("%q gives %d and %v", cell, got, err)
 		}
 	}
-	for _, cell := range []string{"1.200", "1.000", "12.5", "12,5", "0,123", "1.2E+06", "-1", "NA", "99999999999999999999"} {
+	for _, cell := range []string{"1.200", "1.000", "12.5", "12,5", "0,123", "1.2E+06", "1.25e+01", "-1", "NA", "99999999999999999999"} {
 		if got, err := parseCount(cell); err == nil {
 			t.Errorf("%q gives %d", cell, got)
 		}

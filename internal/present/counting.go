@@ -85,6 +85,9 @@ func (t Terminal) Imported(im counting.Imported) {
 	if len(im.Texts) < im.Spellings || im.Paired < im.Cells {
 		t.Printf("- the others are unknown, not zero, so the analyses by frequency leave them out\n")
 	}
+	if len(im.Unused) > 0 {
+		t.Printf("- left out, since the benchmark does not spell them so: %s, such as %.80q\n", phrase.Plural(len(im.Unused), "row"), im.Unused[0])
+	}
 	if len(im.Texts) > 0 && im.Rules[0] != im.OwnRule {
 		t.Printf("- the analyses take %s counts in this language, so give them --rule %s\n", im.OwnRule, im.Rules[0])
 	}

@@ -43,7 +43,7 @@ LEFT JOIN (SELECT corpus, benchmark, lang, normalization, shard_digest FROM curr
 WHERE benchmark = $benchmark ORDER BY ALL`},
 		{ID: "lexicons", Title: "Lexicons", template: `SELECT lang, source, entries, version AS content_hash
 FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark) ORDER BY ALL`},
-		{ID: "models", Title: "Models", template: "SELECT model, served_as, root, revision, kind, decoding, precision, libraries FROM model_bindings FINAL WHERE model IN " + models + " ORDER BY ALL"},
+		{ID: "models", Title: "Models", template: "SELECT model, served_as, root, revision, kind, caravan_without_secrets(decoding) AS decoding, precision, libraries FROM model_bindings FINAL WHERE model IN " + models + " ORDER BY ALL"},
 		{ID: "finetunes", Title: "Fine-tuning", template: `SELECT folder, base, task, data, train_sentences, validation_f1, test_f1, recipe
 FROM finetunes WHERE folder IN (SELECT arrayJoin([root, served_as]) FROM model_bindings FINAL WHERE model IN ` + models + ") ORDER BY ALL"},
 		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, treatment, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, prompts - answered - failed AS pending, shown_as
