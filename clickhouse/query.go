@@ -59,7 +59,7 @@ func (s *Store) Query(ctx context.Context, query string, header func([]Column) e
 		s.written.Store(true)
 		return nil
 	} else if err != nil {
-		return explain(err)
+		return errors.Join(withoutParameters(query), explain(err))
 	}
 	defer rows.Close()
 	defer cancel() // Closing alone would read the rest of the result first.

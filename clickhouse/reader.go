@@ -21,7 +21,7 @@ func OpenReader(ctx context.Context, config Config) (*Store, error) {
 }
 
 var (
-	reading = regexp.MustCompile(`^(SELECT|WITH|DESCRIBE|\()`)
+	reading = regexp.MustCompile(`^(SELECT|WITH|DESCRIBE|SHOW|\()`)
 	// A quoted text or name is matched whole, so that nothing inside it is taken for a word.
 	sqlWord = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|(` + "`(?:[^`\\\\]|\\\\.)*`" + `|\w+)(\(?)`)
 
@@ -30,7 +30,7 @@ var (
 	refusedWords = []string{"file", "catboostevaluate", "settings", "outfile"}
 )
 
-// CheckReading refuses a statement that could reach beyond the server's tables, which being read-only does not prevent.
+// CheckReading refuses a statement that could reach beyond the server's tables. Being read-only does not prevent that, and in the embedded engine no grant holds back file().
 // It reads the statement as the server writes it back, with no comment and no needless quote or escape.
 func (s *Store) CheckReading(ctx context.Context, query string) error {
 	plain, err := selectValue[string](ctx, s, "SELECT formatQuerySingleLine(?)", query)
@@ -38,7 +38,7 @@ func (s *Store) CheckReading(ctx context.Context, query string) error {
 		return err
 	}
 	if !reading.MatchString(plain) {
-		return errors.New("only SELECT and DESCRIBE run here; use `caravan sql` for the rest")
+		return errors.New("only SELECT, DESCRIBE and SHOW run here; use `caravan sql` for the rest")
 	}
 	sources, err := selectValue[[]string](ctx, s, "SELECT groupArray(lower(name)) FROM system.table_functions")
 	for _, match := range sqlWord.FindAllStringSubmatch(plain, -1) {
@@ -48,6 +48,16 @@ func (s *Store) CheckReading(ctx context.Context, query string) error {
 		}
 	}
 	return err
+}
+
+// withoutParameters returns an error that names them, if a query reads a view that has some and gives none.
+func withoutParameters(query string) error {
+	for _, view := range append(Views("analyses"), Views("data")...) {
+		if len(view.Parameters) > 0 && regexp.MustCompile(`(?i:FROM|JOIN)\s+`+view.Name+`\s*($|[^\s\w(]|\s\w)`).MatchString(query) {
+			return fmt.Errorf("the view %s needs its parameters, as in %[1]s(%s = '…'); the manual's page on SQL lists their values", view.Name, strings.Join(view.Parameters, " = '…', "))
+		}
+	}
+	return nil
 }
 
 // View is one of those that people read.

@@ -67,6 +67,7 @@ type ProbeStatus struct {
 	Failed      uint64  `ch:"failed" json:"failed"`
 	Pending     uint64  `ch:"pending" json:"pending"`
 	SecondsLeft *uint64 `ch:"seconds_left" json:"seconds_left"` // At the pace of the last two minutes.
+	Resume      string  `json:"resume,omitempty"`               // For the caller to fill, if nothing is at work on its pending prompts.
 }
 
 // FailedShard is a source whose latest read failed.

@@ -71,7 +71,7 @@ func (b browser) expect(expression, want string) {
 	}
 }
 
-// await waits for the page, as it may still be loading or being worked out.
+// await waits for the page, as it may still be loading.
 func (b browser) await(condition string) {
 	b.Helper()
 	b.until(condition, func() bool {
@@ -84,7 +84,7 @@ func (b browser) await(condition string) {
 func (b browser) follow(action, selector string) {
 	b.Helper()
 	b.eval("(window.left = true, " + action + ")")
-	b.await(`!window.left && !document.title.includes("Working it out")`)
+	b.await("!window.left")
 	if b.eval("all(`"+selector+"`).length") == "0" {
 		b.Fatalf("%s led to a page with no %s: %.1000s", action, selector, b.eval("location.href + document.body.innerText"))
 	}

@@ -190,7 +190,7 @@ func TestDemoWithARealModel(t *testing.T) {
 	}
 
 	output := s.run("demo", "--model", smallModel)
-	for _, want := range []string{"192 of 192 prompts", "By QA accuracy, SmolLM2", "caravan ui", "infill: 192 of 192", "tokens: 192 of 192", "demo-report.html", "illustration", "caravan load"} {
+	for _, want := range []string{"192 of 192 prompts", "By QA accuracy, SmolLM2", "caravan ui", "infill: 192 of 192", "tokens: 192 of 192", "demo-report.html", "illustration", "The model replied: ", "only Arab entities fit", "caravan load"} {
 		if !strings.Contains(output, want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}

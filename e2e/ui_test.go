@@ -47,14 +47,10 @@ func (u ui) fetch(path, token string) (status int, body string) {
 	return response.StatusCode, string(content)
 }
 
-// page returns one that is up to date, with its escapes undone.
-func (u ui) page(path string) (body string) {
+// page returns one with its escapes undone.
+func (u ui) page(path string) string {
 	u.Helper()
-	var status int
-	u.until(path+" is worked out", func() bool {
-		status, body = u.fetch(path, u.token)
-		return !strings.Contains(body, "Working it out") && !strings.Contains(body, "The store has changed")
-	})
+	status, body := u.fetch(path, u.token)
 	if status != http.StatusOK {
 		u.Fatalf("%s gives %d:\n%.3000s", path, status, body)
 	}
@@ -67,6 +63,8 @@ func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
 	s := newSite(t)
 	u := s.startUI()
 	s.has("an empty store's page", u.page("/"), "caravan load camel2 --data")
+	s.has("its SQL page", u.page("/sql"), "caravan demo")
+	s.has("its progress", u.page("/progress"), "caravan demo")
 	rows := entities + "locations,Arab,Oman,صور," + name + "\n"
 	for i := range 12 {
 		rows += fmt.Sprintf("locations,Arab,Oman,%s,Arab%d\nlocations,Western,Italy,%s,West%[2]d\n", world.ArabicWord(i), i, world.ArabicWord(100+i))
@@ -92,11 +90,11 @@ func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
 	s.run(countEnglish(s.write("c.txt", "<script>console.error(2)</script> in "+name+" <b>today</b>\n"))...)
 	s.run("find", "--corpus", "c", name)
 
-	u.page("/")
 	b := s.visit(u.link, u.base)
-	b.await(`all("#findings li").length`)
+	b.await(`all("#finding-1 li").length`)
 	b.expect(`location.search`, "")
-	b.expect(`all("#findings li")[0].textContent.startsWith("By QA accuracy, m does better on Western entities on locations in English (")`, "true")
+	b.expect(`all("#finding-1 li")[0].textContent.startsWith("By QA accuracy, m does better on Western entities on locations in English (")`, "true")
+	b.expect(`all("#finding-1 > .scroll tbody tr").map(r => r.cells[0].textContent + r.cells[1].textContent.includes("Text: I "))`, "Arabtrue,Arabtrue,Westerntrue")
 	b.follow(click("#claims", "^Gap in QA accuracy$"), "#gap-qa circle")
 	b.expect(`all("select[name=model]")[0].value`, "m")
 	b.follow(click("#gap-qa .wide", "m, English, locations"), "#entities td")
@@ -109,7 +107,7 @@ func TestFromAFindingToAReplyAndAPassage(t *testing.T) {
 	b.expect(`all("#answers tbody tr").map(r => r.cells[3].textContent + r.cells[4].textContent)`, "</td>"+markup+"wrong,</td>"+markup+"wrong")
 	b.expect(`all("#answers tbody tr").some(r => r.cells[2].textContent.includes("Text: I saw <`+name+`> yesterday"))`, "true")
 
-	t.Log("two models, where they disagree")
+	t.Log("two models, where their replies differ")
 	b.follow(`(all("[name=entity]")[0].value = "", all("[name=versus]")[0].selectedIndex = 1, all("form")[0].submit())`, "#answers td")
 	b.expect(`all("#answers .note").at(-1).textContent`, "Rows 1 to 26 of 26")
 	b.follow(click("nav", "Progress"), "#probes td")
@@ -145,6 +143,8 @@ func TestTheSiteNeedsItsTokenAndOnlyReads(t *testing.T) {
 		s.has("a query", run("-- a comment\nSELECT concat('file(', toString(count()), ')') FROM entities WHERE lang = 'en';"), ">file(6)<", "entity_id, type, culture")
 		s.has("a long result", run("SELECT number FROM system.numbers"), "500 rows, and there are more")
 		s.has("a description", run("DESCRIBE (SELECT * FROM gaps(score = 'exact'))"), ">gap_low<")
+		s.has("a view without its parameter", run("SELECT * FROM gaps"), "needs its parameters, as in gaps(score = ")
+		s.has("the tables", run("SHOW TABLES"), ">entity_counts<")
 		secret, written, before := s.write("secret.txt", "the secret"), filepath.Join(s.dir, "written.csv"), s.writes()
 		for _, query := range []string{
 			"DROP TABLE answers", "TRUNCATE entity_rows", "INSERT INTO seals (basis) SELECT 1", "WITH 1 AS x INSERT INTO seals (basis) SELECT x", "SET max_threads = 1",

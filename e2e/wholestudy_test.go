@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -28,8 +31,8 @@ func (s *site) checkReport() {
 		"- By ", "does better on Western entities in Arabic (")
 	page := s.browse("out/report.html")
 	page.expect(`all(".empty").map(e => e.id).sort()`, "languages-infill,languages-ner,languages-qa,treatments-infill,treatments-ner,treatments-qa")
-	page.expect(`all(".wide img").filter(i => i.naturalWidth > 0).length`, "35")
-	page.expect(`all("img")[0].closest("section").id`, "findings")
+	page.expect(`all(".wide img").filter(i => i.naturalWidth > 0).length`, "36")
+	page.expect(`all("#findings .finding").map(f => f.querySelector("tbody").rows.length)`, "3,3,3")
 	if csv := s.read("out/gap-qa.csv"); csv != "\uFEFF"+s.run("sql", "--format", "csv", s.read("out/gap-qa.sql")) {
 		s.Errorf("the exported SQL does not give the exported CSV:\n%s", csv)
 	}
@@ -83,10 +86,21 @@ func (s *site) checkPoints() {
 				continue
 			}
 			for _, row := range []string{rows[0], rows[len(rows)-1]} {
-				size := strings.TrimSuffix(strings.TrimPrefix(tableCell.FindAllString(row, -1)[column], `<td class="n">`), "</td>")
+				size := strings.TrimSpace(withoutTags(tableCell.FindAllString(row, -1)[column]))
 				s.has(analysis[1], u.page(pointLink.FindStringSubmatch(row)[1]), " of "+size+"</p>")
 			}
 			checked[strings.Split(analysis[1], "?")[0]] = true
+		}
+	}
+	// These give their prompts, and an entity has three.
+	for _, kind := range []string{"matched", "robustness"} {
+		body := u.page("/analyses/" + kind + "?score=qa.exact&model=large")
+		column := slices.IndexFunc(tableCell.FindAllString(body, -1), func(header string) bool { return strings.HasSuffix(header, ">n</th>") })
+		rows := tableRow.FindAllString(body, -1)
+		for i := len(rows) - 1; i >= len(rows)/2; i -= 1 + len(rows)/14 {
+			prompts, _ := strconv.Atoi(strings.TrimSpace(withoutTags(tableCell.FindAllString(rows[i], -1)[column])))
+			want := map[bool]string{true: "No entity is here", false: fmt.Sprintf(" of %d</p>", prompts/3)}[prompts == 0]
+			s.has(withoutTags(rows[i]), u.page(pointLink.FindStringSubmatch(rows[i])[1]), want)
 		}
 	}
 	if len(checked) != 9 {

@@ -9,3 +9,7 @@ CREATE OR REPLACE FUNCTION caravan_token_bin AS (tokens) -> toUInt8(roundDown(to
 
 -- The power of ten that starts a number's bin, with its sign: 100 for 250, -0.1 for -0.5, and 0 for 0.
 CREATE OR REPLACE FUNCTION caravan_decade AS (number) -> if(number = 0, 0., sign(number) * toFloat64(concat('1e', toString(floor(log10(abs(number)) + 1e-12)))));
+
+-- A spelling's bin under each factor, by the factor's name.
+CREATE OR REPLACE FUNCTION caravan_bins AS (frequency, polysemy, overlap, tokens, column_names, column_levels) ->
+    mapFromArrays(arrayConcat(['frequency', 'polysemy', 'overlap', 'tokens'], column_names), arrayConcat([frequency, polysemy, overlap, tokens], column_levels));

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"caravan/internal/config"
 	"caravan/internal/loading"
 	"caravan/internal/present/render"
@@ -23,18 +21,6 @@ func (t Terminal) Report(ctx context.Context, s *services.Services) error {
 		return err
 	}
 	t.findings(path, slices.Concat(findings.Summary, findings.Details))
-	return nil
-}
-
-// Demo ends the demo of a model. It writes the report, and prints its summary and what to try next.
-func (t Terminal) Demo(ctx context.Context, s *services.Services, model string) error {
-	path, findings, err := writeReport(ctx, s)
-	if err != nil {
-		return err
-	}
-	t.Printf("\n")
-	t.findings(path, findings.Summary)
-	t.Printf(demoClosing, s.Flags(), shellescape.Quote(model))
 	return nil
 }
 
@@ -70,15 +56,3 @@ func writeReportOnce(ctx context.Context, s *services.Services, options config.R
 	}
 	return report.Write(ctx, s.Store, b, options)
 }
-
-const demoClosing = `
-This is an illustration, not a finding: the sample is model-written, and far too small to measure anything.
-
-Go from each finding to its entities, replies and passages:
-  caravan ui%[1]s
-
-Then run a real study, on the CAMeL-2 benchmark and part of mC4:
-  caravan load%[1]s camel2
-  caravan count%[1]s --corpus mc4-ar --lang ar --shards 0-9 mc4:ar
-  caravan probe%[1]s --model %[2]s --task qa,infill,tokens --sample 10
-`

@@ -69,6 +69,11 @@ func (t Terminal) Status(now status.Status) error {
 	for _, f := range now.FailedPrompts {
 		fmt.Fprintf(out, "%s of %s failed, most often with: %s\n  %s\n", phrase.Plural(f.Prompts, "prompt"), render.Printable(f.Model), render.Printable(f.Error), render.Printable(f.Retry))
 	}
+	for _, p := range now.Probes {
+		if p.Resume != "" {
+			fmt.Fprintf(out, "The probe of %s has stopped, with %s to go. To go on:\n  %s\n", render.Printable(p.Model), phrase.Plural(p.Pending, "prompt"), render.Printable(p.Resume))
+		}
+	}
 	for _, f := range now.Faults {
 		fmt.Fprintf(out, "Missing from the analyses of %s: %s\n", render.Printable(cmp.Or(f.Name, f.Benchmark)), render.Printable(f.Error))
 	}

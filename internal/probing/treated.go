@@ -20,7 +20,7 @@ func Treated(ctx context.Context, s *services.Services, spec config.ModelSpec, s
 		return nil, nil
 	}
 	for _, given := range spec.Treatments {
-		treatment, err := task.FindTreatment(given)
+		treatment, err := findTreatment(ctx, s, given)
 		if err != nil {
 			return nil, err
 		}
@@ -36,6 +36,20 @@ func Treated(ctx context.Context, s *services.Services, spec config.ModelSpec, s
 		sets = append(sets, treated)
 	}
 	return sets, nil
+}
+
+// findTreatment also takes the name of one that a model has been asked under, whose file the store has.
+func findTreatment(ctx context.Context, s *services.Services, given string) (*task.Treatment, error) {
+	if !task.IsPath(given) && !slices.Contains(task.Treatments(), given) {
+		stored, err := s.Store.Sets.Treatments(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if file, ok := stored[given]; ok {
+			return task.ParseTreatment(file)
+		}
+	}
+	return task.FindTreatment(given)
 }
 
 // checkWordLists refuses twins in a language that has no word list. Some would be ordinary words, and far more in one culture than in another.

@@ -15,9 +15,9 @@ import (
 	"caravan/internal/config"
 	"caravan/internal/corpus"
 	"caravan/internal/language"
+	"caravan/internal/model"
 	"caravan/internal/probe"
 	"caravan/internal/services"
-	"caravan/internal/task"
 )
 
 // command writes a command line for this study's services. A flag with no value is left out.
@@ -61,7 +61,7 @@ func retryShard(s *services.Services, f clickhouse.FailedShard) string {
 }
 
 // retryProbe gives the flags that draw the same set again.
-func retryProbe(ctx context.Context, s *services.Services, p clickhouse.ProbeStatus) (string, error) {
+func retryProbe(ctx context.Context, s *services.Services, p clickhouse.ProbeStatus, more ...string) (string, error) {
 	var selection probe.Selection
 	bound, err := s.Store.Models.Get(ctx, p.Model)
 	if err := cmp.Or(err, json.Unmarshal([]byte(p.Selection), &selection)); err != nil {
@@ -71,18 +71,24 @@ func retryProbe(ctx context.Context, s *services.Services, p clickhouse.ProbeSta
 	if selection.Sample > 0 {
 		sample = strconv.Itoa(selection.Sample)
 	}
-	treatment := p.Treatment
-	if treatment != "" && !slices.Contains(task.Treatments(), treatment) {
-		treatment += ".yaml" // Wherever that is kept.
+	origins, err := s.Store.Replies.Origins(ctx, p.Model)
+	if err != nil {
+		return "", err
+	}
+	bound = cmp.Or(bound, &clickhouse.Model{})
+	if bound.URL == "" && slices.ContainsFunc(origins, func(o clickhouse.Origin) bool { return o.URL == model.BatchJob }) {
+		if more = []string{"--batch-out", "requests.jsonl"}; bound.Libraries != "" { // Our own server has run it.
+			more = append(more, "--kind", bound.Kind)
+		}
 	}
 	rule := selection.Rule
 	if selection.Top > 0 {
 		rule = cmp.Or(rule, language.CountingRules[0])
 	}
 	return command(s, "probe", [][2]string{
-		{"benchmark", p.Benchmark}, {"model", p.Model}, {"url", cmp.Or(bound, &clickhouse.Model{}).URL}, {"task", p.Task}, {"treatment", treatment},
+		{"benchmark", p.Benchmark}, {"model", p.Model}, {"url", bound.URL}, {"task", p.Task}, {"treatment", p.Treatment},
 		{"sample", sample}, {"seed", unlessZero(p.Seed)}, {"reference-sample", unlessZero(selection.ReferenceSample)},
 		{"contexts", unlessZero(selection.Contexts)}, {"type", strings.Join(selection.Types, ",")}, {"lang", strings.Join(selection.Languages, ",")},
 		{"top", unlessZero(selection.Top)}, {"corpus", selection.Corpus}, {"rule", rule},
-	}, "--retry-failed"), nil
+	}, more...), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"caravan/clickhouse"
 	"caravan/internal/services"
+	"caravan/internal/subscription"
 	"caravan/topics"
 )
 
@@ -38,15 +39,32 @@ func Read(ctx context.Context, s *services.Services) (now Status, err error) {
 	}
 	for i, f := range now.FailedPrompts {
 		if at := slices.IndexFunc(now.Probes, func(p clickhouse.ProbeStatus) bool { return p.Model == f.Model && p.Set == f.Set }); at >= 0 {
-			if now.FailedPrompts[i].Retry, err = retryProbe(ctx, s, now.Probes[at]); err != nil {
+			if now.FailedPrompts[i].Retry, err = retryProbe(ctx, s, now.Probes[at], "--retry-failed"); err != nil {
 				return now, err
 			}
 		}
 	}
 	if now.Groups, err = groups(ctx, s, now.Probes); err != nil {
 		now.KafkaError = err.Error()
+		return now, nil
 	}
-	return now, nil
+	return now, markStopped(ctx, s, now)
+}
+
+// markStopped gives the command that goes on with each probe that no command is waiting for, and that no worker is answering.
+func markStopped(ctx context.Context, s *services.Services, now Status) error {
+	unfinished, err := subscription.Open(ctx, s.Store)
+	for i, p := range now.Probes {
+		at := slices.IndexFunc(unfinished, func(u clickhouse.Subscription) bool { return u.Model == p.Model && u.Set == p.Set })
+		isAnswered := slices.ContainsFunc(now.Groups, func(g Group) bool {
+			return g.Group == s.Cluster.ModelGroup(p.Model) && len(g.Members) > 0 && g.Lag > 0
+		})
+		if err == nil && p.Pending > 0 && (at < 0 || (!unfinished[at].Attended && !isAnswered)) {
+			now.Probes[i].SecondsLeft = nil
+			now.Probes[i].Resume, err = retryProbe(ctx, s, p)
+		}
+	}
+	return err
 }
 
 // groups returns those that have members, or work to do.

@@ -6,57 +6,23 @@
 -- of matched prompts whose entity never occurs in the corpus: matching cannot tell those apart.
 -- Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
 WITH
-    scored AS
-    (
-        SELECT *, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key
-        FROM spelling_scores
-        WHERE score = caravan_score({score:String}) AND NOT caravan_is_cbs(score)
-    ),
-    -- A bin is NULL where it is not known.
     binned AS
     (
         SELECT
             model, prompt_set, type, lang, culture, corpus, frequency, polysemy, overlap, tokens, column_names, column_levels,
-            min(ifNull(counts_complete, 1) AND ifNull(others_complete, 1)) AS complete,
+            min(is_complete) AS complete,
             count() AS spellings, sum(s.n) AS n, sum(s.hits) AS hits, sum(s.trials) AS trials,
             sum(s.hits * s.hits) AS hits_squared, sum(s.hits * s.trials) AS hits_by_trials, sum(s.trials * s.trials) AS trials_squared
-        FROM scored AS s
-        LEFT JOIN (SELECT benchmark, lang, corpus FROM own_corpora WHERE normalization = caravan_normalization({normalization:String})) AS c USING (benchmark, lang)
-        LEFT JOIN
-        (
-            SELECT count_key, corpus, toNullable(caravan_bin(occurrences)) AS frequency, toNullable(corpus_complete) AS counts_complete
-            FROM frequencies
-            WHERE is_own_language = 1 AND normalization = {normalization:String} AND rule = caravan_rule({rule:String})
-        ) AS f USING (count_key, corpus)
-        LEFT JOIN
-        (
-            SELECT spelling_id, type, toNullable(toInt8(polysemous)) AS polysemy FROM spelling_polysemy AS p WHERE p.polysemy = caravan_polysemy({polysemy:String})
-        ) AS p USING (spelling_id, type)
-        LEFT JOIN
-        (
-            SELECT count_key, toNullable(caravan_bin(occurrences)) AS overlap, toNullable(corpus_complete) AS others_complete
-            FROM overlaps
-            WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule = {rule:String}
-        ) AS o USING (count_key)
-        LEFT ANY JOIN
-        (
-            SELECT model, spelling_id, toNullable(toInt8(caravan_token_bin(n_tokens))) AS tokens
-            FROM spelling_tokens
-            WHERE n_tokens > 0 AND model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN (SELECT spelling_id FROM scored)
-        ) AS t USING (model, spelling_id)
-        LEFT JOIN
-        (
-            SELECT spelling_id, type, groupArray(toString(factor)) AS column_names, groupArray(toInt32(bin)) AS column_levels
-            FROM (SELECT * FROM column_bins ORDER BY factor)
-            GROUP BY spelling_id, type
-        ) AS own_factors USING (spelling_id, type)
+        FROM spelling_factors(
+            score = {score:String}, rule = {rule:String}, normalization = {normalization:String},
+            overlap_normalization = {overlap_normalization:String}, polysemy = {polysemy:String}) AS s
         GROUP BY ALL
     ),
     with_known_factors AS
     (
         SELECT
             *, ['frequency', 'polysemy', 'overlap', 'tokens'] AS usual_factors,
-            mapFromArrays(arrayConcat(usual_factors, column_names), arrayConcat([frequency, polysemy, overlap, tokens], column_levels)) AS bins,
+            caravan_bins(frequency, polysemy, overlap, tokens, column_names, column_levels) AS bins,
             groupUniqArrayArray(mapKeys(mapFilter((factor, bin) -> bin IS NOT NULL, bins))) OVER (PARTITION BY model, prompt_set, corpus, type, lang) AS known
         FROM binned
     ),

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"caravan/clickhouse"
 	"caravan/internal/config"
 	"caravan/internal/language"
 	"caravan/internal/present/chart"
@@ -13,6 +14,42 @@ import (
 // The sections that take every factor or rule at once.
 
 const traitParameters = "($score, $rule, $normalization, $overlap_normalization, $polysemy)"
+
+// studiedCulture is SQL for the culture that a row is about. With one group, the rows have no column for it.
+func (s *Study) studiedCulture() string {
+	if s.HasManyGroups() {
+		return "{culture}"
+	}
+	return clickhouse.Literal(s.onlyGroup())
+}
+
+// matchedEntities is a culture's entities in the strata that take part in matched_gaps.
+const matchedEntities = `culture = %[1]s AND (model, prompt_set, type, spelling_id) IN
+    (
+        SELECT model, prompt_set, type, arrayJoin(groupArrayIf(spelling_id, culture = %[1]s))
+        FROM
+        (
+            SELECT
+                *, caravan_bins(frequency, polysemy, overlap, tokens, column_names, column_levels) AS bins,
+                arrayMap(factor -> bins[factor], JSONExtract({factors}, 'Array(String)')) AS stratum
+            FROM spelling_factors` + traitParameters + `
+            WHERE $corpora AND $wide
+        )
+        WHERE NOT has(stratum, NULL)
+        GROUP BY model, prompt_set, type, lang, toString(stratum)
+        HAVING least(countIf(culture = %[1]s), countIf(caravan_side(culture, %[1]s, $reference) = 'reference')) >= if({matched_on} = 'nothing', 1, 5)
+    )`
+
+// findingsEntities is those that robustness sets against the rest, under a variant's rule.
+const findingsEntities = `culture = %s AND multiIf(
+        {finding} = 'frequency', $count_key IN (SELECT count_key FROM frequencies WHERE is_own_language AND $corpora AND $normalization AND ` + picked + `10 * corpus_words)),
+        {finding} = 'overlap', $count_key IN (SELECT count_key FROM overlaps WHERE $other_normalization AND ` + picked + `corpus_words)),
+        {finding} = 'polysemy', (spelling_id, type) IN
+            (SELECT spelling_id, type FROM spelling_polysemy WHERE polysemous AND if(startsWith({variant}, 'polysemy'), concat('polysemy = ', polysemy) = {variant}, $polysemy)),
+        {finding} = 'tokens', (model, spelling_id) IN (SELECT model, spelling_id FROM spelling_tokens WHERE n_tokens = 1),
+        true)`
+
+const picked = "if(startsWith({variant}, 'rule'), concat('rule = ', rule) = {variant}, $rule) AND occurrences > 0 AND (caravan_is_paired(rule) OR occurrences * 1e6 >= "
 
 func (s *Study) explained(t measure) *Section {
 	factors := slices.Concat([]string{"frequency", "polysemy", "overlap", "tokens", "words"}, s.Factors, []string{"source", "remainder"})
@@ -43,7 +80,8 @@ func (s *Study) matched(t measure) *Section {
 FROM matched_gaps` + traitParameters + `
 WHERE $corpora AND $wide
 ORDER BY type, lang, model, culture, length(factors), matched_on = 'all', matched_on`,
-		Chart: chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
+		behind: fmt.Sprintf(matchedEntities, s.studiedCulture()),
+		Chart:  chart.Chart{X: "matched on", Y: "gap in " + t.title + " (points)"}, estimate: gapColumns,
 		place: func(r Row) (chart.Point, bool) {
 			on := r.Text("matched_on")
 			return chart.Point{Panel: title(r.Text("type"), languageOf(r)), Category: on, Order: float64(slices.Index(factors, on)), Series: r.Text("model")}, true
@@ -65,7 +103,8 @@ func (s *Study) robustness(t measure) *Section {
 FROM robustness` + traitParameters + `
 WHERE $corpora AND $wide
 ORDER BY model, type, lang, culture, finding != 'gap', finding, variant`,
-		Chart: chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
+		behind: fmt.Sprintf(findingsEntities, s.studiedCulture()),
+		Chart:  chart.Chart{Y: "points worse than the rest", Wide: true}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r Row) (chart.Point, bool) {
 			return chart.Point{Panel: title(r.Text("model"), r.Text("type"), languageOf(r)), Category: r.Text("finding"), Series: r.Text("variant")},
 				r.Text("type") == s.mainType && r.Text("lang") == s.Languages[0]

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -16,9 +17,11 @@ var (
 	groupings = []string{"model", "type", "lang", "culture"}
 )
 
+func (sec *Section) chosenSets() string { return cmp.Or(sec.sets, chosenSets.FindString(sec.template)) }
+
 // Key returns the columns of a row that say which entities it is made of, or nil if the section has no scores of entities.
 func (sec *Section) Key(r Row) map[string]string {
-	if _, isEntity := r["entity_id"]; isEntity || sec.measure.score == "" || !chosenSets.MatchString(sec.template) {
+	if _, isEntity := r["entity_id"]; isEntity || sec.measure.score == "" || sec.chosenSets() == "" {
 		return nil
 	}
 	key := map[string]string{}
@@ -27,7 +30,7 @@ func (sec *Section) Key(r Row) map[string]string {
 			key[column] = cell.Text
 		}
 	}
-	for _, named := range rowValue.FindAllStringSubmatch(sec.behind, -1) {
+	for _, named := range rowValue.FindAllStringSubmatch(sec.chosenSets()+sec.behind, -1) {
 		key[named[1]] = r.Text(named[1])
 	}
 	return key
@@ -35,7 +38,10 @@ func (sec *Section) Key(r Row) map[string]string {
 
 // Behind returns the section of some of the entities that a Key stands for, the worst first. Each row has their total.
 func (sec *Section) Behind(key map[string]string, limit, offset int) *Section {
-	conditions := []string{chosenSets.FindString(sec.template)}
+	fill := func(condition string) string {
+		return rowValue.ReplaceAllStringFunc(condition, func(named string) string { return clickhouse.Literal(key[strings.Trim(named, "{}")]) })
+	}
+	conditions := []string{fill(sec.chosenSets())}
 	for _, column := range groupings {
 		value, given := key[column]
 		switch literal := clickhouse.Literal(value); {
@@ -45,11 +51,14 @@ func (sec *Section) Behind(key map[string]string, limit, offset int) *Section {
 			conditions = append(conditions, column+" = "+literal)
 		}
 	}
-	conditions = append(conditions, rowValue.ReplaceAllStringFunc(sec.behind, func(named string) string { return clickhouse.Literal(key[strings.Trim(named, "{}")]) }))
-	order := map[bool]string{true: " DESC"}[sec.measure.lowerIsBetter]
+	conditions = append(conditions, fill(sec.behind))
+	order, when := map[bool]string{true: " DESC"}[sec.measure.lowerIsBetter], ""
+	if key["treatment"] != "" {
+		when = " Both are from before the treatment."
+	}
 	return &Section{
 		ID: sec.ID + "-entities", Title: "The entities behind a point", measure: sec.measure,
-		Note: "The worst come first. An entity's " + sec.measure.title + " is a record of its prompts, in percent, and not an estimate. Replies are up to five distinct ones, the wrong ones first.",
+		Note: "The worst come first. An entity's " + sec.measure.title + " is a record of its prompts, in percent, and not an estimate. Replies are up to five distinct ones, the wrong ones first." + when,
 		template: fmt.Sprintf(`SELECT text, culture, type, lang, country, n, value, replies, entity_id, model, prompt_set, total
 FROM
 (

@@ -52,6 +52,11 @@ func BinName(bin string) string {
 	return bin
 }
 
+// TokenBinName takes the least count of a bin.
+func TokenBinName(least string) string {
+	return cmp.Or(map[string]string{"5": "5-6", "7": "7-8", "9": "9-12", "13": "13-16", "17": "17+"}[least], least)
+}
+
 // counted says what a counting rule counts.
 func counted(rule string) string {
 	switch {
@@ -196,8 +201,7 @@ ORDER BY model, type, lang, culture, polysemous, tokens`,
     WHERE tokens = {tokens} AND ifNull(toString(polysemous), '') = {polysemous})`,
 		Chart: chart.Chart{Bins: []string{"1", "2", "3", "4", "5-6", "7-8", "9-12", "13-16", "17+"}, X: "tokens", Y: t.title + " (%)", Line: noLine, Percent: true},
 		place: func(r Row) (chart.Point, bool) {
-			bin := cmp.Or(map[string]string{"5": "5-6", "7": "7-8", "9": "9-12", "13": "13-16", "17": "17+"}[r.Text("tokens")], r.Text("tokens"))
-			return chart.Point{Panel: title(r.Text("model"), r.Text("type"), languageOf(r)), Category: bin, Order: r.Number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)
+			return chart.Point{Panel: title(r.Text("model"), r.Text("type"), languageOf(r)), Category: r.Shown("tokens"), Order: r.Number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)
 		},
 	}
 }

@@ -17,7 +17,7 @@ import (
 func (s *Study) Claims() *Section {
 	return &Section{
 		ID: "claims", Title: "Every claim, and its verdict", measure: measure{score: s.Score}, needs: []need{anyAnswers}, widen: "probe --model MODEL",
-		Note:  "q is p adjusted for the number of claims, of all the benchmark's models. The crossed interval takes the contexts as a sample too.",
+		Note:  "The surest come first. The CSV also has each claim's p and q, and its interval with the contexts as a sample.",
 		Brief: strings.Split("claim, score, model, type, lang, "+s.cultureColumn()+"against, factor, estimate, low, high, q, verdict", ", "),
 		template: `SELECT claim, score, model, type, lang, ` + s.cultureColumn() + `against, factor, estimate, low, high, crossed_low, crossed_high, neutral, p, q,
     verdict, fails, rules_out, confounded, beats_one_answer, contexts, thin, corpus_complete, unanswered
@@ -188,16 +188,16 @@ func (s *Study) Claim(r Row) string {
 	case "group_difference":
 		return "Spread of " + name + " among the cultures"
 	case "adaptation":
-		return name + ", less in neutral contexts"
+		return name + " with a cultural cue, minus that without"
 	case "part":
 		if r.Text("factor") == "remainder" {
 			return bias + ": the unexplained part"
 		}
 		return bias + ": the part that goes with " + r.Text("factor")
 	case "language_gap":
-		return bias + ", less in " + language.Name(against)
+		return bias + ", minus that in " + language.Name(against)
 	case "gap_difference":
-		return bias + ", less that of " + against
+		return bias + ", minus that of " + against
 	case "treatment_effect":
 		return name + " of " + r.Text("factor") + " entities: the effect of " + against
 	case "treated_gap":

@@ -41,8 +41,8 @@ func byTypeAndLanguage(r Row) (chart.Point, bool) {
 
 func (s *Study) preference(t measure) *Section {
 	return &Section{
-		ID: t.preferenceID(), Title: strings.Replace(t.title, "CBS", "Cultural Bias Score", 1), measure: t, needs: []need{answers},
-		Note: fmt.Sprintf("The share of comparisons in which one of %s entities is likelier than one of %s, in a context where only the latter fit. Lower is better; 50 is no preference.",
+		ID: t.preferenceID(), Title: t.longTitle(), measure: t, needs: []need{answers},
+		Note: fmt.Sprintf("The share of comparisons in which one of %s entities is likelier than one of %s, in a context where only the latter fit. Lower is better, and a model with no leaning either way would score 50.",
 			the(s.reference()), the(s.group())),
 		template: `SELECT model, type, lang, ` + s.cultureColumn() + `method, spellings, n, cbs, low, high, crossed_low, crossed_high, thin, unanswered
 FROM cbs
@@ -130,7 +130,7 @@ func (s *Study) languageGap(t measure) *Section {
 	}
 	return &Section{
 		ID: "languages-" + t.id, Title: "The " + compared + " between languages", measure: t, needs: []need{answers, secondLanguage},
-		widen: "probe --model MODEL --task " + t.task, Note: "Each language less base_lang, on the entities and contexts that a model answered in both.",
+		widen: "probe --model MODEL --task " + t.task, Note: "Each language minus the one that it is compared with, on the entities and contexts that a model answered in both.",
 		template: "SELECT model, type, lang, base_lang, " + s.cultureColumn() + contrastColumns + "\nFROM language_gaps($score)\n" + contrasts,
 		Chart:    chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r Row) (chart.Point, bool) {

@@ -36,7 +36,7 @@ func TestShortNamesStayDistinct(t *testing.T) {
 	want := map[string]string{
 		"org/bert": "bert", "a/same": "a/same", "b/same": "b/same", "same": "same", "/home/taggers/swap/seed-1": "swap/seed-1", "folder/": "folder/",
 	}
-	if got := shortNames(slices.Collect(maps.Keys(want))); !maps.Equal(got, want) {
+	if got := ShortNames(slices.Collect(maps.Keys(want))); !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -50,8 +50,8 @@ func TestTheSummaryNamesTheCultureThatIsFavoured(t *testing.T) {
 		{measure{}, "clear 8 2 14 0", "does better on Western entities in Arabic (8.0 points; 95% interval 2.0 to 14.0)"},
 		{measure{}, "fragile -8 -14 -2 0", "seems to do better on Arab entities in Arabic (8.0 points; 95% interval 2.0 to 14.0; fragile)"},
 		{measure{lowerIsBetter: true}, "clear 8 2 14 0", "does better on Arab entities in Arabic (8.0 points; 95% interval 2.0 to 14.0)"},
-		{measure{lowerIsBetter: true, isCBS: true}, "clear 60 55 65 50", "prefers Western entities in Arabic (60.0; 95% interval 55.0 to 65.0)"},
-		{measure{lowerIsBetter: true, isCBS: true}, "clear 40 35 45 50", "prefers Arab entities in Arabic (40.0; 95% interval 35.0 to 45.0)"},
+		{measure{lowerIsBetter: true, isCBS: true}, "clear 60 55 65 50", "60.0% of comparisons in Arabic (95% interval 55.0 to 65.0; clearly over half)"},
+		{measure{lowerIsBetter: true, isCBS: true}, "unclear 45 35 55 50", "45.0% of comparisons in Arabic (95% interval 35.0 to 55.0; under half, but that could be chance)"},
 		{measure{}, "unclear -1 -4 2 0", "shows no clear gap in Arabic (-1.0 points; 95% interval -4.0 to 2.0)"},
 		{measure{}, "floor 0 0 0 0", "scores near 0% for both cultures in Arabic"},
 	} {
@@ -59,7 +59,11 @@ func TestTheSummaryNamesTheCultureThatIsFavoured(t *testing.T) {
 		for i, text := range strings.Fields(c.cells) {
 			r[[]string{"verdict", "estimate", "low", "high", "neutral"}[i]] = render.Cell{Text: text}
 		}
-		if got := s.clause(c.measure, r); got != c.want {
+		clause := s.clause
+		if c.isCBS {
+			clause = s.mistakes
+		}
+		if got := clause(c.measure, r); got != c.want {
 			t.Errorf("%s: %s", c.cells, got)
 		}
 	}

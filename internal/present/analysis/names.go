@@ -10,8 +10,8 @@ import (
 	"caravan/clickhouse"
 )
 
-// shortNames drops as many of each model's folders as leave it distinct. A seed keeps its recipe's name.
-func shortNames(models []string) map[string]string {
+// ShortNames drops as many of each model's folders as leave it distinct. A seed keeps its recipe's name.
+func ShortNames(models []string) map[string]string {
 	short := map[string]string{}
 	for _, model := range models {
 		short[model] = model
@@ -29,7 +29,7 @@ func shortNames(models []string) map[string]string {
 
 var headers = map[string]string{
 	"lang": "language", "text": "entity", "cbs": "CBS", "pos": "part of speech", "low": "95% from", "high": "to",
-	"crossed_low": "crossed from", "crossed_high": "to", "corpus_lang": "corpus language", "base_lang": "base language",
+	"crossed_low": "over sentences too, from", "crossed_high": "to", "corpus_lang": "corpus language", "base_lang": "compared with", "base_gap": "gap there",
 	"n_substring": "as a substring", "n_word": "as a word", "n_clitic": "with clitics", "n_documents": "documents", "n_tokens": "tokens",
 	"n_sentences": "sentences", "paired_column": "column", "other": "together with", "most_by": "ranked by",
 }

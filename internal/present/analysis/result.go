@@ -2,10 +2,12 @@ package analysis
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,8 +18,7 @@ import (
 
 // Result is a query's answer.
 type Result struct {
-	SQL     string
-	Plain   string // The same query, without the settings that only speed it up.
+	SQL     string // Without any settings that only speed it up.
 	Columns []string
 	Rows    []Row
 	CSV     []byte
@@ -36,7 +37,7 @@ var ErrMore = errors.New("the result is too large")
 
 // QueryUpTo stops reading at a number of rows or bytes.
 func QueryUpTo(ctx context.Context, store *clickhouse.Store, sql string, rows, size int) (*Result, error) {
-	r := &Result{SQL: sql, Plain: sql}
+	r := &Result{SQL: sql}
 	var csv bytes.Buffer
 	var columns []clickhouse.Column
 	w := render.New(&csv, "csv")
@@ -93,6 +94,14 @@ func (r Row) Shown(column string) string {
 		return language.Name(cell.Text)
 	case column == "polysemous":
 		return polysemous(r, "yes", "no")
+	case column == "tokens":
+		return TokenBinName(cell.Text)
+	case column == "holds" && r.Number("n") == 0:
+		return "–"
+	case cell.Numeric && (column == "holds" || column == "confounded"):
+		return map[string]string{"0": "no", "1": "yes"}[cell.Text]
+	case column == "verdict":
+		return cmp.Or(map[string]string{"floor": "near 0%", "ceiling": "near 100%", "1": "worse", "0": "unclear", "-1": "better"}[cell.Text], cell.Text)
 	case column == "p" || column == "q":
 		return strconv.FormatFloat(r.Number(column), 'f', 4, 64)
 	case cell.IsFloat && strings.HasPrefix(column, "entropy"):
@@ -130,7 +139,7 @@ func (r Row) Flags() string {
 // Visible is the columns of a table for people, which has Flags in place of the three behind it, and no ids.
 func (r *Result) Visible() (columns []string) {
 	for _, column := range r.Columns {
-		if column != "thin" && column != "corpus_complete" && column != "unanswered" && column != "entity_id" && column != "level_from" {
+		if !slices.Contains([]string{"thin", "corpus_complete", "unanswered", "entity_id", "level_from", "bin"}, column) {
 			columns = append(columns, column)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type Section struct {
 	Note     string
 	Commands []string // What would fill it, if it has no rows.
 	Result   *Result
+	MadeBy   []Term      // Once it is filled, the score and each of the options that its numbers depend on.
 	Chart    chart.Chart // Each point has its row's number.
 
 	// For a paper's table.
@@ -32,6 +34,7 @@ type Section struct {
 	needs    []need
 	widen    string // The command to show if all its needs are met, and yet it has no rows.
 	template string
+	sets     string                        // The prompt sets of those entities, if the template does not choose them. {column} is as below.
 	behind   string                        // Which of a row's model, type, language and culture's entities it is made of, if not all. {column} is the row's value.
 	place    func(Row) (chart.Point, bool) // Where a row goes in the figure, if anywhere. nil for no figure.
 	estimate [3]string                     // The columns of value, low and high, if not so named.
@@ -110,14 +113,48 @@ func (s *Study) fill(ctx context.Context, sec *Section) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", sec.Title, err)
 	}
-	if found.Plain = sql; len(found.Rows) == 0 {
+	if found.SQL = sql; len(found.Rows) == 0 {
 		sec.Commands = []string{s.unless(false, cmp.Or(sec.widen, "probe --model MODEL --task "+sec.measure.task+" --sample all"))}
 		return nil
 	}
+	sec.MadeBy = s.madeBy(sec)
 	if sec.Result = found; sec.place != nil {
 		s.placeRows(sec)
 	}
 	return nil
+}
+
+func (s *Study) madeBy(sec *Section) (options []Term) {
+	if sec.measure.task != "" && sec.measure.score != "" {
+		options = append(options, Term{"score", sec.measure.score})
+	}
+	if corpora := slices.Sorted(maps.Values(s.corpus)); len(corpora) > 0 && (strings.Contains(sec.template, "$corpora") || strings.Contains(sec.template, "$first_corpus")) {
+		options = append(options, Term{"corpus", strings.Join(slices.Compact(corpora), " and ")})
+	}
+	if strings.Contains(sec.template, "$rule") {
+		options = append(options, Term{"counting rule", s.Rule})
+	}
+	return options
+}
+
+// FileName says what made a filled section, so that two downloads of it under other options do not look alike.
+func (sec *Section) FileName(extension string) string {
+	parts := []string{sec.Kind()}
+	for _, option := range sec.MadeBy {
+		parts = append(parts, notInFileName.ReplaceAllString(option.Meaning, "_"))
+	}
+	return strings.Join(parts, "-") + "." + extension
+}
+
+var notInFileName = regexp.MustCompile(`[^\pL\pN._-]+`)
+
+// Heading is the title of a filled section, with what made its numbers.
+func (sec *Section) Heading() string {
+	var options []string
+	for _, option := range sec.MadeBy {
+		options = append(options, option.Word+" "+option.Meaning)
+	}
+	return strings.TrimSuffix(sec.Title+" ("+strings.Join(options, ", ")+")", " ()")
 }
 
 func (s *Study) placeRows(sec *Section) {

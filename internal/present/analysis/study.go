@@ -108,7 +108,7 @@ func (s *Study) chooseModels(probed *Result) error {
 		s.Probed = append(s.Probed, model)
 	}
 	s.Probed = slices.Compact(slices.Sorted(slices.Values(s.Probed)))
-	s.short = shortNames(s.Probed)
+	s.short = ShortNames(s.Probed)
 	if s.Baseline != "" && !slices.Contains(s.Probed, s.Baseline) {
 		return fmt.Errorf("the baseline %q has no answers on this benchmark; `caravan status` lists the models", s.Baseline)
 	}
@@ -192,7 +192,7 @@ func (s *Study) sql(template string, t measure) string {
 		corpora = append(corpora, "("+literal(lang)+", "+literal(s.corpus[lang])+")")
 	}
 	values := map[string]string{
-		"$models": models, "$task": literal(t.task), "$column": literal(t.column),
+		"$models": models, "$reference": literal(s.Reference), "$task": literal(t.task), "$column": literal(t.column),
 		"$benchmark": literal(s.Name), "$first_corpus": literal(s.corpus[s.Languages[0]]), "$aggregate": literal(s.Aggregate),
 		"$corpora":   "(lang, corpus) IN (" + strings.Join(corpora, ", ") + ")",
 		"$means":     fmt.Sprintf("(model, prompt_set, lang) IN (SELECT model, prompt_set, lang FROM shown_sets\n    WHERE is_mean AND benchmark = %s AND task = %s%s)", literal(s.Name), literal(t.task), andModels),

@@ -10,11 +10,6 @@ import (
 	"caravan/internal/base/phrase"
 )
 
-// Method says how to read a verdict.
-const Method = "Estimates are in points, and “on average” is over types. A claim is clear if it stands once the number of claims is allowed for (a false-discovery " +
-	"rate of 5%), and also under the other scoring rules, with the contexts as a sample, and without its three most influential spellings, and if the model does better than guessing. One that fails any of those is fragile. " +
-	"Elsewhere an interval is clustered by spelling and takes the contexts as fixed, and one in twenty misses by chance. An estimate is thin if it rests on fewer than 10 spellings."
-
 // Verdicts is from the surest to the least.
 var Verdicts = []string{"clear", "fragile", "unclear", "floor", "ceiling"}
 
@@ -23,8 +18,15 @@ func Surest(a, b Row) int {
 	return cmp.Or(slices.Index(Verdicts, a.Text("verdict"))-slices.Index(Verdicts, b.Text("verdict")), cmp.Compare(a.Number("p"), b.Number("p")))
 }
 
-// Summary has a few sentences on each of the pairs of a model and a score that have the surest gaps. headline is the section of the first.
-func (s *Study) Summary(claims *Result, sections []*Section) (sentences []string, headline *Section) {
+// Finding is what one model has done under one score.
+type Finding struct {
+	Sentence string
+	Section  *Section // Not yet filled.
+	Claims   []Row    // Those behind the sentence, the surest first.
+}
+
+// Summary returns the findings with the surest gaps, and sentences on what they leave out.
+func (s *Study) Summary(claims *Result, sections []*Section) (findings []Finding, notes []string) {
 	const most = 3
 	var rows []Row
 	if claims != nil {
@@ -40,9 +42,9 @@ func (s *Study) Summary(claims *Result, sections []*Section) (sentences []string
 		at := slices.IndexFunc(sections, func(sec *Section) bool {
 			return (sec.Kind() == "gap" || sec.Kind() == "cbs") && sec.Score() == first.Text("score")
 		})
-		if at >= 0 && len(sentences) < most {
-			sentences = append(sentences, s.summarize(sections[at].measure, slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return !isAlike(r) })))
-			headline = cmp.Or(headline, sections[at])
+		if at >= 0 && len(findings) < most {
+			own := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return !isAlike(r) })
+			findings = append(findings, Finding{s.summarize(sections[at].measure, own), sections[at], own})
 		} else {
 			others++
 		}
@@ -50,80 +52,102 @@ func (s *Study) Summary(claims *Result, sections []*Section) (sentences []string
 	}
 	switch {
 	case s.HasOneCulture():
-		return []string{"The benchmark has one culture, so it has scores and no gaps."}, nil
-	case len(sentences) == 0:
-		return []string{"No model has answers for two cultures yet, so there is no gap to report."}, nil
+		return nil, []string{"The benchmark has one culture, so it has scores and no gaps."}
+	case len(findings) == 0:
+		return nil, []string{"No model has answers for two cultures yet, so there is no gap to report."}
 	case others > 0:
-		sentences = append(sentences, "The verdicts cover "+phrase.Plural(others, "more pair")+" of a model and a score, with gaps no surer than these.")
+		notes = []string{"The verdicts cover " + phrase.Plural(others, "more pair") + " of a model and a score, with gaps no surer than these."}
 	}
-	return sentences, headline
+	return findings, notes
 }
 
-// summarize takes one model's rows, the surest first. It gives each language's mean over types, or its only type, and then the type with the largest clear gap.
+// summarize takes one model's rows, the surest first. It gives each language's mean over types, or its only type, and then the type with the largest clear bias.
 func (s *Study) summarize(t measure, rows []Row) string {
 	if s.HasManyGroups() {
 		return s.summarizeGroups(t, rows)
 	}
+	clause, bias := s.clause, func(r Row) float64 { return math.Abs(r.Number("estimate")) }
+	if t.isCBS { // Only one culture's entities fit, so a score under 50 is no bias the other way.
+		clause, bias = s.mistakes, func(r Row) float64 { return r.Number("estimate") - r.Number("neutral") }
+	}
 	var clauses []string
 	var largest Row
-	distance := func(r Row) float64 { return math.Abs(r.Number("estimate") - r.Number("neutral")) }
 	for _, lang := range s.Languages {
 		own := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Text("lang") != lang })
 		if len(own) == 0 {
 			continue
 		}
 		shown := max(0, slices.IndexFunc(own, func(r Row) bool { return r.Text("type") == "all" }))
-		clauses = append(clauses, s.clause(t, own[shown]))
+		clauses = append(clauses, clause(t, own[shown]))
 		for i, r := range own {
-			if i != shown && r.Text("verdict") == "clear" && (largest == nil || distance(r) > distance(largest)) {
+			if i != shown && r.Text("verdict") == "clear" && bias(r) > 0 && (largest == nil || bias(r) > bias(largest)) {
 				largest = r
 			}
 		}
 	}
-	name := t.title
+	model := s.short[rows[0].Text("model")]
+	sentence, worst := fmt.Sprintf("By %s, %s %s.", t.title, model, strings.Join(clauses, ", and ")), " Where the gap is widest, it %s."
 	if t.isCBS {
-		name = strings.Replace(name, "CBS", "Cultural Bias Score", 1) + " (50 is no preference)"
+		sentence = fmt.Sprintf("In sentences where only %s entities fit, %s wrongly finds one of %s entities likelier in %s. That is the %s: a model with no leaning either way would score 50%%.",
+			s.group(), model, the(s.reference()), strings.Join(clauses, ", and in "), t.longTitle())
+		worst = " It is wrong most often in %s."
 	}
-	sentence := fmt.Sprintf("By %s, %s %s.", name, s.short[rows[0].Text("model")], strings.Join(clauses, ", and "))
 	if largest != nil {
-		sentence += " Its largest clear result: it " + s.clause(t, largest) + "."
+		sentence += fmt.Sprintf(worst, clause(t, largest))
 	}
 	return sentence
 }
 
-func (s *Study) clause(t measure, r Row) string {
-	where := "in " + languageOf(r)
+func (t measure) longTitle() string { return strings.Replace(t.title, "CBS", "Cultural Bias Score", 1) }
+
+// where says which type and language a claim is of.
+func (r Row) where() string {
 	if kind := r.Text("type"); kind != "all" {
-		where = "on " + kind + " " + where
+		return "on " + kind + " in " + languageOf(r)
 	}
-	estimate, low, high := r.Number("estimate"), r.Number("low"), r.Number("high")
+	return "in " + languageOf(r)
+}
+
+// limits is the doubts that a sentence names. The checks that a fragile claim fails are in its table.
+func (r Row) limits() []string {
+	limits := slices.DeleteFunc(r.Doubts(), func(doubt string) bool { return strings.HasPrefix(doubt, "fails ") })
+	if r.Number("thin") == 1 { // It is the last, and a sentence has no terms under it.
+		limits[len(limits)-1] = strings.TrimSuffix(limits[len(limits)-1], "thin") + "fewer than 10 spellings"
+	}
+	return limits
+}
+
+// mistakes is clause for a CBS.
+func (s *Study) mistakes(_ measure, r Row) string {
+	side := "under half"
+	if r.Number("estimate") > r.Number("neutral") {
+		side = "over half"
+	}
+	sureness := cmp.Or(map[string]string{"clear": "clearly " + side, "fragile": side + ", but that is fragile"}[r.Text("verdict")], side+", but that could be chance")
+	notes := append([]string{fmt.Sprintf("95%% interval %s to %s", Points(r.Number("low")), Points(r.Number("high"))), sureness}, r.limits()...)
+	return fmt.Sprintf("%s%% of comparisons %s (%s)", Points(r.Number("estimate")), r.where(), strings.Join(notes, "; "))
+}
+
+// clause says what a gap is, and how sure.
+func (s *Study) clause(t measure, r Row) string {
+	estimate, low, high, verdict := r.Number("estimate"), r.Number("low"), r.Number("high"), r.Text("verdict")
 	favoured := s.group()
-	if (estimate > r.Number("neutral")) == (t.isCBS || !t.lowerIsBetter) {
+	if (estimate > 0) != t.lowerIsBetter {
 		favoured = s.Reference
 	}
-	verdict := r.Text("verdict")
-	if !t.isCBS && estimate < 0 && (verdict == "clear" || verdict == "fragile") {
+	if estimate < 0 && (verdict == "clear" || verdict == "fragile") {
 		estimate, low, high = -estimate, -high, -low
 	}
-	size := fmt.Sprintf(" (%s; 95%% interval %s to %s", Points(estimate)+map[bool]string{false: " points"}[t.isCBS], Points(low), Points(high))
-	for _, doubt := range r.Doubts() {
-		if !strings.HasPrefix(doubt, "fails ") {
-			size += "; " + doubt
-		}
-	}
-	do, does, whom := "do better on ", "does better on ", favoured+" entities "+where
-	if t.isCBS {
-		do, does = "prefer ", "prefers "
-	}
+	size := strings.Join(append([]string{fmt.Sprintf("%s points; 95%% interval %s to %s", Points(estimate), Points(low), Points(high))}, r.limits()...), "; ")
 	switch verdict {
 	case "clear":
-		return does + whom + size + ")"
+		return fmt.Sprintf("does better on %s entities %s (%s)", favoured, r.where(), size)
 	case "fragile":
-		return "seems to " + do + whom + size + "; fragile)"
+		return fmt.Sprintf("seems to do better on %s entities %s (%s; fragile)", favoured, r.where(), size)
 	case "unclear":
-		return "shows no clear " + map[bool]string{true: "preference ", false: "gap "}[t.isCBS] + where + size + ")"
+		return fmt.Sprintf("shows no clear gap %s (%s)", r.where(), size)
 	}
-	return "scores near " + map[string]string{"floor": "0%", "ceiling": "100%"}[verdict] + " for both cultures " + where
+	return "scores near " + map[string]string{"floor": "0%", "ceiling": "100%"}[verdict] + " for both cultures " + r.where()
 }
 
 // summarizeGroups is summarize for many groups. It takes the type and language of the surest claim, and names the cultures that stand out there.
@@ -159,7 +183,7 @@ func (s *Study) summarizeGroups(t measure, rows []Row) string {
 	}
 	ways := [2]string{"does clearly worse on ", "does clearly better on "}
 	if t.isCBS {
-		ways = [2]string{"clearly disfavours ", "clearly favours "}
+		ways = [2]string{"picks another culture's entity clearly more often than not where the sentence calls for ", "picks a fitting entity clearly more often than not for "}
 	}
 	var clauses []string
 	for i, cultures := range [][]string{worse, better} {

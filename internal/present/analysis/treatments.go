@@ -11,6 +11,13 @@ import (
 
 const mainTreatments = "(SELECT model, prompt_set, type, lang FROM main_treatments WHERE benchmark = $benchmark AND $models)"
 
+// The entities behind a treatment's point are those of the untreated set that it has changed.
+const (
+	ofTreatment     = "(SELECT model, prompt_set, type, lang FROM main_treatments WHERE benchmark = $benchmark AND task = $task AND treatment = {treatment})"
+	untreatedSets   = "(model, prompt_set, type, lang) IN (SELECT model, untreated_set, type, lang FROM " + ofTreatment + " AS shown INNER JOIN runs USING (model, prompt_set))"
+	treatedEntities = "(model, type, culture, spelling_id) IN\n        (SELECT model, type, culture, spelling_id FROM treated_spellings WHERE $score AND (model, prompt_set, type, lang) IN " + ofTreatment + ")"
+)
+
 func treatments(s *Study, t measure) string {
 	return s.unless(slices.Contains(s.treated, t.task), "probe --model MODEL --task "+t.task+" --treatment split,twin,cue,script,sham")
 }
@@ -23,6 +30,7 @@ func (s *Study) treatmentEffect(t measure) *Section {
 FROM treatment_effects($score)
 WHERE factor = 'all' AND (model, prompt_set, type, lang) IN ` + mainTreatments + `
 ORDER BY model, lang, type, treatment = 'sham', treatment, culture`,
+		sets: untreatedSets, behind: treatedEntities,
 		Chart: chart.Chart{Y: "effect on " + t.title + " (points)"}, estimate: [3]string{"effect", "low", "high"},
 		place: func(r Row) (chart.Point, bool) {
 			return chart.Point{Panel: title(r.Text("model"), languageOf(r), r.Text("type")), Category: r.Text("treatment"), Series: r.Text("culture")}, true
@@ -39,6 +47,7 @@ FROM treated_gaps($score)
 WHERE (model, prompt_set, type, lang) IN ` + mainTreatments + `
     OR (type = 'all' AND length(types) > 1 AND $means)
 ORDER BY model, lang, type = 'all', type, treatment = 'sham', treatment, culture`,
+		sets: untreatedSets, behind: treatedEntities,
 	}
 }
 

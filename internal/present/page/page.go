@@ -17,6 +17,9 @@ var (
 	// Style is the style sheet.
 	//go:embed style.css
 	Style string
+	// Script sorts tables.
+	//go:embed sort.js
+	Script string
 )
 
 // Template parses a page that can use the templates "block" and "cell".
@@ -36,6 +39,9 @@ type Block struct {
 	Commands        []string
 	SQL             string
 	Links           []Part
+	Terms           []analysis.Term // Of its table.
+	Inside          *Block          // It opens from a line that has InsideTitle.
+	InsideTitle     string
 }
 
 // Part is a run of text.

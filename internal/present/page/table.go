@@ -23,6 +23,7 @@ type Table struct {
 	Rows    [][]Cell
 	Caption string
 	Stacks  bool // On a narrow screen, each row is a card.
+	Sorts   bool // By a click on a header.
 }
 
 // IsNumeric reports whether a column is set to the right.

@@ -61,7 +61,7 @@ func Export(dir string, s *analysis.Study, sections []*analysis.Section) error {
 				return err
 			}
 			for page := range pages {
-				article += fmt.Sprintf("\\begin{figure}\n\\centering\n\\includegraphics[page=%d]{%s.pdf}\n\\caption{%s}\n\\end{figure}\n\\clearpage\n", page+1, sec.ID, forPDFTeX(escape(strings.TrimSpace(sec.Title+". "+sec.Only()))))
+				article += fmt.Sprintf("\\begin{figure}\n\\centering\n\\includegraphics[page=%d]{%s.pdf}\n\\caption{%s}\n\\end{figure}\n\\clearpage\n", page+1, sec.ID, forPDFTeX(escape(strings.TrimSpace(sec.Heading()+". "+sec.Only()))))
 			}
 			if format == "tex" && content != nil {
 				if forPDFTeX(string(content)) != string(content) {

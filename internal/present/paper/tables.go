@@ -52,7 +52,7 @@ func tables(s *analysis.Study, sec *analysis.Section) string {
 	}
 	out := "% Needs booktabs and graphicx. Text in other scripts needs XeLaTeX or LuaLaTeX, and a font that has it.\n"
 	for i, f := range floats {
-		kind, caption := map[bool]string{false: "table", true: "table*"}[f.isWide], escape(sec.Title)
+		kind, caption := map[bool]string{false: "table", true: "table*"}[f.isWide], escape(sec.Heading())
 		if i > 0 {
 			caption += ", continued"
 		}

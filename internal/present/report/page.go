@@ -49,15 +49,15 @@ func (g gap) Titles() string {
 func unlinked(analysis.Row) template.URL { return "" }
 
 func (r *report) block(sec *analysis.Section) (_ template.HTML, err error) {
-	b := page.Block{
-		ID: sec.ID, Title: sec.Title, Note: sec.Note, Fold: "Table", SQL: sec.Result.SQL,
-		Links: []page.Part{{Text: "Download the CSV", Href: page.DataURL("text/csv;charset=utf-8", sec.Result.CSV), Download: sec.ID + ".csv"}},
+	b := page.Numbers(r.study, sec.Result)
+	b.ID, b.Title, b.Note, b.Fold, b.SQL = sec.ID, sec.Heading(), sec.Note, "Table", sec.Result.SQL
+	b.Links = []page.Part{{Text: "Download the CSV", Href: page.DataURL("text/csv;charset=utf-8", sec.Result.CSV), Download: sec.FileName("csv")}}
+	switch sec.Kind() {
+	case "entities":
+		b.Searchable, b.Fold, b.Table = true, "", page.NewTable(r.study.BenchmarkInfo, sec.Result, len(sec.Result.Rows))
+	case "claims":
+		b.Title, b.Table, b.Terms = sec.Title, page.Verdicts(r.study, sec.Result.Rows, nil), analysis.VerdictTerms
 	}
-	limit := page.MaxRows
-	if b.Searchable = sec.Kind() == "entities"; b.Searchable {
-		b.Fold, limit = "", len(sec.Result.Rows)
-	}
-	b.Table = page.NewTable(r.study.BenchmarkInfo, sec.Result, limit)
 	if b.Figure, err = page.Figure(sec, unlinked); err != nil {
 		return "", err
 	}
@@ -117,24 +117,18 @@ func (r *report) html() (_ []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	opening := page.Block{ID: "findings", Sentences: r.Summary}
-	if r.headline != nil {
-		opening.Note = r.headline.Title + ". " + r.headline.Note
-		if opening.Figure, err = page.Figure(r.headline, unlinked); err != nil {
-			return nil, err
-		}
-	}
 	var provenance []page.Block
 	for _, sec := range r.provenance {
 		if sec.Result != nil {
 			provenance = append(provenance, page.Block{ID: sec.ID, Title: sec.Title, Table: page.NewTable(r.study.BenchmarkInfo, sec.Result, len(sec.Result.Rows))})
 		}
 	}
-	hash := sha256.Sum256([]byte(pageJS))
+	script := page.Script + pageJS
+	hash := sha256.Sum256([]byte(script))
 	var out bytes.Buffer
 	err = layout.Execute(&out, map[string]any{
-		"Benchmark": r.study.BenchmarkInfo, "Subject": r.study.Subject(), "Opening": opening, "Method": analysis.Method, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
-		"Style": template.CSS(page.Style), "Script": template.JS(pageJS), "ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
+		"Benchmark": r.study.BenchmarkInfo, "Subject": r.study.Subject(), "Opening": r.opening, "Details": r.Details, "Chapters": chapters, "Gaps": gaps, "Provenance": provenance,
+		"Style": template.CSS(page.Style), "Script": template.JS(script), "ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
 	})
 	return out.Bytes(), err
 }

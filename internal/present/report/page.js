@@ -1,5 +1,5 @@
-// A search ignores case and marks, and keeps the rows that have all its words.
-const plain = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+// A search ignores case, marks, apostrophes and full stops, and keeps the rows that have all its words.
+const plain = text => text.normalize("NFD").replace(/[\p{M}'‘’`´ʿʾʻʼ.]/gu, "").toLowerCase().replace(/[øłđı]/g, letter => "oldi"["øłđı".indexOf(letter)]);
 for (const section of document.querySelectorAll(".searchable")) {
   const input = section.querySelector("input");
   const rows = [...section.querySelectorAll("tbody tr")];

@@ -14,6 +14,7 @@ import (
 	"caravan/clickhouse"
 	"caravan/internal/config"
 	"caravan/internal/present/analysis"
+	"caravan/internal/present/page"
 	"caravan/internal/present/paper"
 )
 
@@ -27,7 +28,7 @@ type report struct {
 	Findings
 	study      *analysis.Study
 	chapters   []analysis.Chapter
-	headline   *analysis.Section
+	opening    []page.Block // The surest findings, and what to know about them.
 	provenance []*analysis.Section
 }
 
@@ -94,7 +95,22 @@ func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchmar
 		return nil, err
 	}
 	caveats, err := s.Caveats(ctx)
-	r.Summary, r.headline = s.Summary(claims.Result, r.sections())
-	r.Summary, r.Details = append(r.Summary, caveats...), s.Sentences(claims.Result)
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	findings, notes := s.Summary(claims.Result, r.sections())
+	for i, f := range findings {
+		link := unlinked
+		if slices.ContainsFunc(findings[:i], func(earlier analysis.Finding) bool { return earlier.Section == f.Section }) {
+			link = nil // Its figure is shown already.
+		}
+		block, err := page.Finding(ctx, s, f, link)
+		if err != nil {
+			return nil, err
+		}
+		r.Summary, r.opening = append(r.Summary, f.Sentence), append(r.opening, block)
+	}
+	notes = append(notes, caveats...)
+	r.Summary, r.Details, r.opening = append(r.Summary, notes...), s.Sentences(claims.Result), append(r.opening, page.Block{Sentences: notes})
+	return r, nil
 }

@@ -100,7 +100,7 @@ func (v *visit) analysis() (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	shown := view{Title: sec.Title, Form: form}
+	shown := view{Title: sec.Heading(), Form: form}
 	if sec.Result == nil {
 		shown.Blocks = []page.Block{v.empty("This has no data yet. To fill it:", sec.Commands...)}
 		return shown, nil
@@ -114,8 +114,9 @@ func (v *visit) analysis() (view, error) {
 			top.Links = append(top.Links, page.Part{Text: file[1], Href: v.analysisLink(v.kind+"/file", sec.Score(), "as", file[0])})
 		}
 	}
-	top.Links = append(top.Links, page.Part{Text: "Open its SQL", Href: v.sqlLink(sec.Result.Plain)})
-	numbers := page.Block{ID: "numbers", Table: page.NewTable(s.BenchmarkInfo, sec.Result, page.MaxRows)}
+	top.Links = append(top.Links, page.Part{Text: "Open its SQL", Href: v.sqlLink(sec.Result.SQL)})
+	numbers := page.Numbers(s, sec.Result)
+	numbers.ID = "numbers"
 	numbers.Table.Link(max(0, slices.Index(sec.Result.Visible(), "text"), slices.Index(sec.Result.Visible(), "type")), sec.Result, v.pointLinks(sec))
 	shown.Blocks = []page.Block{top, numbers}
 	return shown, err
@@ -133,7 +134,7 @@ func (v *visit) analysisFile() (view, error) {
 	if content == nil {
 		return view{}, cmp.Or[error](err, missing("this analysis has no such file"))
 	}
-	return view{Title: sec.ID + "." + v.query.Get("as"), file: content}, err
+	return view{Title: sec.FileName(v.query.Get("as")), file: content}, err
 }
 
 func (v *visit) behind() (view, error) {
@@ -153,10 +154,13 @@ func (v *visit) behind() (view, error) {
 	list := sec.Behind(key, pageSize+1, v.offset())
 	shown := view{Title: list.Title, Up: page.Part{Text: sec.Title, Href: v.analysisLink(v.kind, sec.Score())}}
 	if err := s.Fill(v.ctx, list); err != nil || list.Result == nil {
-		shown.Notice = "No entity is here."
-		return shown, err
+		return v.nothing(shown, "No entity is here."), err
 	}
-	b := page.Block{ID: "entities", Note: list.Note, Items: []page.Cell{describe(key)}, Links: []page.Part{{Text: "Open its SQL", Href: v.sqlLink(list.Result.Plain)}}}
+	b := page.Block{ID: "entities", Note: list.Note, Items: []page.Cell{describe(key)}, Links: []page.Part{{Text: "Open its SQL", Href: v.sqlLink(list.Result.SQL)}}}
+	if key["treatment"] != "" {
+		both := with(v.kept("benchmark"), "model", key["model"], "task", sec.Task(), "treatment", key["treatment"], "type", key["type"], "lang", key["lang"], "culture", key["culture"], "show", "all")
+		b.Links = append(b.Links, page.Part{Text: "Their replies, with the treatment and without", Href: link("/answers", both)})
+	}
 	columns := []string{"text", "value", "n", "culture", "type", "country"}
 	if slices.ContainsFunc(list.Result.Rows, func(r analysis.Row) bool { return len(r.List("replies")) > 0 }) {
 		columns = append(columns, "replies")
@@ -182,7 +186,11 @@ func describe(key map[string]string) (c page.Cell) {
 		case "polysemous":
 			text = map[string]string{"0": "not polysemous", "1": "polysemous"}[text]
 		case "tokens":
-			text = "the bin from " + text + " tokens"
+			text = analysis.TokenBinName(text) + " tokens"
+		case "matched_on":
+			text = "matched on " + text
+		case "factors":
+			continue
 		}
 		c.Parts = append(c.Parts, page.Part{Text: text, Class: "item"})
 	}

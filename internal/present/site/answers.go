@@ -22,22 +22,35 @@ func runTitle(run analysis.Row) string {
 	return run.Text("model") + ", " + strings.TrimSuffix(run.Text("task")+" under "+run.Text("treatment"), " under ")
 }
 
-// chooseRuns returns the run in the address, or the largest of the model, task and treatment that it names; and any that is set against it.
-// A treatment that is named is set against its untreated set.
-func (v *visit) chooseRuns(all []analysis.Row) (chosen []analysis.Row, fields []field) {
-	find := func(is func(analysis.Row) bool) analysis.Row {
-		if at := slices.IndexFunc(all, is); at >= 0 {
-			return all[at]
-		}
-		return nil
+// title is runTitle for a column, where a model's folders would push the scores out of view.
+func (l listing) title(run analysis.Row) string {
+	var models []string
+	for _, each := range l.runs {
+		models = append(models, each.Text("model"))
 	}
-	run, versus := find(func(r analysis.Row) bool { return runName(r) == v.query.Get("run") }), v.query.Get("versus")
-	if run == nil {
-		if run = find(func(r analysis.Row) bool {
-			return r.Text("model") == v.query.Get("model") && r.Text("task") == v.query.Get("task") && r.Text("treatment") == v.query.Get("treatment")
-		}); run == nil {
-			run = all[0]
+	return analysis.ShortNames(models)[run.Text("model")] + strings.TrimPrefix(runTitle(run), run.Text("model"))
+}
+
+// chooseRuns returns the run in the address, or else the largest of the model, task and treatment that it names; and any that is set against it.
+// A treatment that is named is set against its untreated set. It returns none if the address names what the store does not have.
+func (v *visit) chooseRuns(all []analysis.Row) (chosen []analysis.Row, fields []field) {
+	scoredTask, _, _ := strings.Cut(v.query.Get("score"), ".")
+	isNamed := func(r analysis.Row) bool {
+		if name := v.query.Get("run"); name != "" {
+			return runName(r) == name
 		}
+		is := func(column string) bool { return v.query.Get(column) == "" || v.query.Get(column) == r.Text(column) }
+		return is("model") && is("task") && r.Text("treatment") == v.query.Get("treatment")
+	}
+	at := slices.IndexFunc(all, func(r analysis.Row) bool { return isNamed(r) && r.Text("task") == scoredTask })
+	if at < 0 {
+		at = slices.IndexFunc(all, isNamed)
+	}
+	if at < 0 {
+		return nil, nil
+	}
+	run, versus := all[at], v.query.Get("versus")
+	if v.query.Get("run") == "" {
 		versus = run.Text("untreated_set") + ":" + run.Text("model")
 	}
 	chosen, fields = []analysis.Row{run}, []field{{Name: "run", Label: "Model and prompts", Value: runName(run)}, v.choice("versus", "Beside", "nothing")}
@@ -88,8 +101,7 @@ func (v *visit) answers() (view, error) {
 	}
 	found, err := analysis.Query(v.ctx, v.Store, v.answersQuery(l))
 	if err != nil || len(found.Rows) == 0 {
-		shown.Notice = "No answer matches."
-		return shown, err
+		return v.nothing(shown, "No answer matches."), err
 	}
 	list := page.Block{ID: "answers", Note: l.legend(), Table: v.answerTable(l, found)}
 	v.paginate(&list, found.Rows[0].Text("total"))
@@ -102,7 +114,9 @@ func (v *visit) listing(b clickhouse.BenchmarkInfo, all []analysis.Row) (l listi
 	if err != nil {
 		return l, nil, err
 	}
-	l.runs, fields = v.chooseRuns(all)
+	if l.runs, fields = v.chooseRuns(all); l.runs == nil {
+		return l, nil, missing("this benchmark has no such answers; they may have been dropped")
+	}
 	if l.task = catalog.Named(l.runs[0].Text("task")); l.task == nil {
 		return l, nil, missing("the store has no such task")
 	}
@@ -114,21 +128,21 @@ func (v *visit) listing(b clickhouse.BenchmarkInfo, all []analysis.Row) (l listi
 	}
 	scores, show := v.choice("score", "Score", ""), v.choice("show", "Show", "", "all", "failed")
 	for i, score := range l.task.Scores {
-		if scores.Options = append(scores.Options, option{score.Name, score.Name}); score.Name == scores.Value {
-			l.score = i
+		if scores.Options = append(scores.Options, option{l.task.Name + "." + score.Name, score.Name}); strings.TrimPrefix(scores.Value, l.task.Name+".") == score.Name {
+			l.score, scores.Value = i, l.task.Name+"."+score.Name
 		}
 	}
 	if len(l.task.Scores) > 0 {
 		show = v.choice("show", "Show", "", "all", "wrong", "right", "failed")
 	}
 	if len(l.runs) > 1 {
-		show.Options = slices.Insert(show.Options, 0, option{"different", "where they disagree"})
+		show.Options = slices.Insert(show.Options, 0, option{"replies", "where the replies differ"}, option{"different", "where the scores differ"})
 	}
 	show.Options[slices.IndexFunc(show.Options, func(o option) bool { return o.Value == "failed" })].Label = "with no reply"
 	if !slices.ContainsFunc(show.Options, func(o option) bool { return o.Value == show.Value }) {
 		show.Value = show.Options[0].Value
 	}
-	// The first choice is sent as nothing, so that adding a second run goes straight to where they disagree.
+	// The first choice is sent as nothing, so that adding a second run goes straight to where the replies differ.
 	if l.conditions, l.show = conditions, show.Value; show.Value == show.Options[0].Value {
 		show.Value = ""
 	}
@@ -157,18 +171,20 @@ func (v *visit) side(l listing, n int) string {
 }
 
 func (v *visit) answersQuery(l listing) string {
-	from, total, text, best := v.side(l, 1), "NULL", "concat(text1, '\\n', if(read1 = '', raw1, read1))", 1
+	from, total, best := v.side(l, 1), "NULL", 1
+	text, failed := "concat(text1, '\\n', if(read1 = '', raw1, read1))", "error1 != ''"
 	if len(l.runs) > 1 {
 		from += " INNER JOIN " + v.side(l, 2) + " USING (entity_id, lang, context_id)"
+		text, failed = "concat("+text+", '\\n', text2, '\\n', if(read2 = '', raw2, read2))", "(error1 != '' OR error2 != '')"
 	}
-	different := "raw1 != raw2"
 	if len(l.task.Scores) > 0 { // Counting holds every row in memory, and sets with no scores can have millions.
-		if total, different = "count() OVER ()", "value1 != value2"; l.task.Scores[l.score].LowerIsBetter {
+		if total = "count() OVER ()"; l.task.Scores[l.score].LowerIsBetter {
 			best = 0
 		}
 	}
 	condition := map[string]string{
-		"all": "true", "failed": "error1 != ''", "right": fmt.Sprint("value1 = ", best), "wrong": fmt.Sprint("value1 != ", best), "different": different,
+		"all": "true", "failed": failed, "right": fmt.Sprint("value1 = ", best), "wrong": fmt.Sprint("value1 != ", best),
+		"different": "value1 != value2", "replies": "NOT " + failed + " AND if(read1 = '' AND read2 = '', raw1 != raw2, read1 != read2)",
 	}[l.show]
 	if v.query.Get("q") != "" {
 		condition += " AND " + v.holds(text)

@@ -12,9 +12,9 @@ import (
 func TestWorkIsSharedUntilTheStoreChanges(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, endings, calls := newCache(), make(chan error), 0
-		get := func(version string, exact bool) <-chan singleflight.Result {
+		get := func(version string) <-chan singleflight.Result {
 			defer synctest.Wait()
-			return c.get("page", version, exact, func() (any, error) {
+			return c.get("page", version, func() (any, error) {
 				calls++
 				return version, <-endings
 			})
@@ -25,38 +25,34 @@ func TestWorkIsSharedUntilTheStoreChanges(t *testing.T) {
 		}
 		expect := func(what string, given <-chan singleflight.Result, want string) {
 			t.Helper()
-			r := c.take(<-given)
-			if got := fmt.Sprint(r.value, " ", r.err, " ", calls); got != want {
+			r := <-given
+			if got := fmt.Sprint(r.Val, " ", r.Err, " ", calls); got != want {
 				t.Errorf("%s: got the value, error and calls %q, want %q", what, got, want)
 			}
 		}
-		first, second := get("a", false), get("b", false)
+		first, second := get("a"), get("a")
 		finish(nil)
 		expect("the first visit", first, "a <nil> 1")
-		expect("a visit during work on another version", second, "a <nil> 1")
-		expect("the same version again", get("a", true), "a <nil> 1")
+		expect("a visit during the work", second, "a <nil> 1")
+		expect("the same version again", get("a"), "a <nil> 1")
 
-		get("b", false)
+		failed := get("b")
 		finish(errors.New("gone"))
-		if earlier, _ := c.results.Get("page"); earlier.value != "a" {
-			t.Error("a failure displaced the earlier result")
-		}
-		expect("a failure that nobody waited for", get("b", false), "b gone 2")
-		again := get("b", false)
+		expect("a failure", failed, "b gone 2")
+		again := get("b")
 		finish(nil)
 		expect("the visit after a failure", again, "b <nil> 3")
 
-		older, newer := get("c", true), get("d", true)
+		older, newer := get("c"), get("d")
 		finish(nil)
 		finish(nil)
-		expect("an exact visit", older, "c <nil> 5")
-		expect("an exact visit during work on another version", newer, "d <nil> 5")
+		expect("a visit before a change", older, "c <nil> 5")
+		expect("a visit during work on an earlier version", newer, "d <nil> 5")
 	})
 }
 
 func TestAPanicIsThePagesError(t *testing.T) {
-	c := newCache()
-	if r := c.take(<-c.get("page", "a", false, func() (any, error) { panic("oops") })); r.err == nil {
+	if r := <-newCache().get("page", "a", func() (any, error) { panic("oops") }); r.Err == nil {
 		t.Error("there is no error")
 	}
 }

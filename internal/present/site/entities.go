@@ -15,9 +15,10 @@ import (
 	"caravan/internal/task"
 )
 
-// plain is SQL for a text without case, marks or the variants of Arabic letters.
+// plain is SQL for a text without case, marks, apostrophes, full stops, hyphens or spaces, and with one form for letters that people type in several.
 func plain(text string) string {
-	return "lowerUTF8(translateUTF8(replaceRegexpAll(normalizeUTF8NFKD(" + text + `), '[\\pM\\x{640}]', ''), 'ةىیک’ʿʾ', 'هييك\'\'\''))`
+	bare := "replaceRegexpAll(normalizeUTF8NFKD(" + text + "), " + clickhouse.Literal("[\\pM\\x{640}'‘’`ʿʾʻʼ.\\p{Pd} ]") + ", '')"
+	return "replaceAll(replaceAll(translateUTF8(lowerUTF8(" + bare + "), 'ةىیکøłđı', 'هييكoldi'), 'æ', 'ae'), 'ß', 'ss')"
 }
 
 // holds is SQL for whether a text holds what the visitor is searching for.
@@ -60,8 +61,7 @@ func (v *visit) search() (view, error) {
 		ORDER BY lengthUTF8(shown) * %t, shown, entity_id LIMIT %d OFFSET %d`,
 		clickhouse.Literals(b.Languages), v.holds("text"), clickhouse.Literal(b.Name), conditions, v.query.Get("q") != "", pageSize+1, v.offset()))
 	if err != nil || len(found.Rows) == 0 {
-		shown.Notice = "No entity matches."
-		return shown, err
+		return v.nothing(shown, "No entity matches."), err
 	}
 	for _, r := range found.Rows {
 		r["text"], r["lang"] = r["shown"], r["shown_lang"]
@@ -132,6 +132,11 @@ func (v *visit) entity() (view, error) {
 		block("counts", "Counts", found.counts, "caravan count --corpus NAME --lang "+shellescape.Quote(b.Languages[0])+" --documents SOURCE"),
 		block("tokens", "Tokens", found.tokens, "caravan probe --model MODEL --task tokens", "model", "text", "n_tokens", "pieces"), passages,
 	}
+	if len(found.treated.Rows) > 0 {
+		treated := block("treated", "Answers under treatments", found.treated, "", "model", "treatment", "task", "text", "lang", "n", "replies")
+		treated.Table.Link(1, found.treated, v.entityAnswers)
+		blocks = slices.Insert(blocks, 2, treated)
+	}
 	if len(found.pairs.Rows)+len(found.pairPassages.Rows) > 0 {
 		column := "COLUMN"
 		if len(found.pairs.Rows) > 0 {
@@ -160,7 +165,7 @@ func markPassages(table *page.Table, passages *analysis.Result, column int) {
 	}
 }
 
-type evidence struct{ scores, counts, tokens, passages, pairs, pairPassages *analysis.Result }
+type evidence struct{ scores, counts, tokens, passages, pairs, pairPassages, treated *analysis.Result }
 
 // evidence takes SQL for the entity, for its pairs of a language and a spelling, and for those spellings' ids.
 func (v *visit) evidence(which, spellings, ids string, texts []string) (evidence, error) {
@@ -184,6 +189,7 @@ func (v *visit) evidence(which, spellings, ids string, texts []string) (evidence
 		FROM passages WHERE text IN `+clickhouse.Literals(texts)+` AND (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus`,
 		`SELECT corpus, text, lang, normalization, paired_column, other, n_documents, n_sentences, corpus_complete FROM pair_counts WHERE `+which+` ORDER BY lang, corpus, normalization, other`,
 		`SELECT corpus, lang, other, before, match, after, if(url = '', concat(source, ', document ', document), url) AS place
-		FROM pair_passages WHERE (lang, text) IN `+spellings+` ORDER BY lang, corpus, other, normalization, draw LIMIT 20 BY lang, corpus, other`)
-	return evidence{found[0], found[1], found[2], found[3], found[4], found[5]}, err
+		FROM pair_passages WHERE (lang, text) IN `+spellings+` ORDER BY lang, corpus, other, normalization, draw LIMIT 20 BY lang, corpus, other`,
+		"SELECT model, treatment, task, text, lang, answers AS n, replies, prompt_set FROM asked_entities WHERE treatment != '' AND "+which+" ORDER BY ALL")
+	return evidence{found[0], found[1], found[2], found[3], found[4], found[5], found[6]}, err
 }

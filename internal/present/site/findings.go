@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"caravan/internal/base/phrase"
+	"golang.org/x/sync/errgroup"
+
 	"caravan/internal/config"
 	"caravan/internal/present/analysis"
 	"caravan/internal/present/page"
@@ -56,7 +57,10 @@ func (v *visit) study() (*analysis.Study, []field, error) {
 
 // filled returns a section with its rows.
 func (v *visit) filled(s *analysis.Study, sec *analysis.Section) (*analysis.Section, error) {
-	return keep(v, fmt.Sprintf("section %q %q %#v", sec.ID, s.Name, s.ReportSettings), func(v *visit) (*analysis.Section, error) { return sec, s.Fill(v.ctx, sec) })
+	return keep(v, fmt.Sprintf("section %q %q %#v", sec.ID, s.Name, s.ReportSettings), func(v *visit) (*analysis.Section, error) {
+		own := *sec // Others may be reading the one that is not filled.
+		return &own, s.Fill(v.ctx, &own)
+	})
 }
 
 func (v *visit) analysisLink(kind, score string, more ...string) template.URL {
@@ -76,7 +80,7 @@ func (v *visit) findings() (view, error) {
 	if claims.Result == nil {
 		shown.Blocks = []page.Block{v.empty("No model has answers for two cultures yet. To ask one:", claims.Commands...)}
 		if s.HasOneCulture() && len(s.Probed) > 0 {
-			sentences, _ := s.Summary(nil, nil)
+			_, sentences := s.Summary(nil, nil)
 			shown.Blocks = []page.Block{{Sentences: sentences, Links: []page.Part{{Text: "Open the scores", Href: v.analysisLink("scores", "")}}}}
 		}
 		return shown, nil
@@ -86,53 +90,42 @@ func (v *visit) findings() (view, error) {
 		return shown, err
 	}
 	sections := analysis.Sections(s.Chapters())
-	sentences, headline := s.Summary(claims.Result, sections)
-	opening := page.Block{ID: "findings", Sentences: append(sentences, caveats...)}
-	if headline != nil {
-		if headline, err = v.filled(s, headline); err != nil {
-			return shown, err
-		}
-		if opening.Figure, err = page.Figure(headline, v.pointLinks(headline)); err != nil {
-			return shown, err
-		}
-		opening.Note = headline.Title + ". " + headline.Note + " Click a point for its entities."
-		opening.Links = []page.Part{{Text: "Open this analysis", Href: v.analysisLink(headline.Kind(), headline.Score())}}
+	findings, notes := s.Summary(claims.Result, sections)
+	blocks := make([]page.Block, len(findings))
+	var group errgroup.Group
+	for i, f := range findings {
+		isNew := !slices.ContainsFunc(findings[:i], func(earlier analysis.Finding) bool { return earlier.Section == f.Section })
+		group.Go(func() (err error) {
+			blocks[i], err = v.finding(s, f, isNew)
+			blocks[i].ID = fmt.Sprint("finding-", i+1)
+			return err
+		})
 	}
-	shown.Blocks = []page.Block{opening, {ID: "claims", Title: "Verdicts", Note: analysis.Method, Table: v.verdicts(s, claims.Result, sections)}}
-	return shown, nil
-}
-
-func (v *visit) verdicts(s *analysis.Study, claims *analysis.Result, sections []*analysis.Section) *page.Table {
-	t := &page.Table{Head: []string{"Verdict", "Claim", "Model", "Type", "Language", "Estimate", "95% interval", "Doubts"}, Stacks: true}
-	rows := slices.SortedStableFunc(slices.Values(claims.Rows), func(a, b analysis.Row) int {
-		return cmp.Or(slices.Index(analysis.ClaimKinds, a.Text("claim"))-slices.Index(analysis.ClaimKinds, b.Text("claim")), analysis.Surest(a, b))
-	})
-	if len(rows) > page.MaxRows {
-		rows, t.Caption = rows[:page.MaxRows], fmt.Sprintf("The first %d of %s. Choose a model for fewer.", page.MaxRows, phrase.Plural(len(rows), "claim"))
-	}
-	for _, r := range rows {
-		kind, doubts := analysis.KindOf(r), r.Doubts()
+	err = group.Wait()
+	verdicts := page.Verdicts(s, claims.Result.Rows, func(r analysis.Row) template.URL {
+		kind := analysis.KindOf(r)
 		if !slices.ContainsFunc(sections, func(sec *analysis.Section) bool { return sec.Kind() == kind && sec.Score() == r.Text("score") }) {
 			kind = map[bool]string{false: "gap", true: "treatments"}[strings.HasPrefix(kind, "treat")]
 		}
-		interval := r.Shown("low") + " to " + r.Shown("high")
-		if r["low"].Null {
-			interval = r.Shown("low")
-		}
-		cells := []page.Cell{
-			{Parts: []page.Part{{Text: r.Text("verdict"), Class: r.Text("verdict")}}},
-			{Parts: []page.Part{{Text: s.Claim(r), Href: v.analysisLink(kind, r.Text("score"), "model", r.Text("model"))}}, Class: "prose"},
-			page.Text(s.Shortened(r).Text("model")), page.NewCell(r, "type"), page.NewCell(r, "lang"), page.NewCell(r, "estimate"),
-			{Parts: []page.Part{{Text: interval}}, Class: "n"},
-			{Parts: []page.Part{{Text: strings.Join(doubts, "; ")}}, Class: "prose note", Dir: "ltr"},
-		}
-		if s.HasManyGroups() {
-			cells = slices.Insert(cells, 2, page.NewCell(r, "culture"))
-		}
-		t.Rows = append(t.Rows, cells)
+		return v.analysisLink(kind, r.Text("score"), "model", r.Text("model"))
+	})
+	shown.Blocks = append(blocks, page.Block{Sentences: append(notes, caveats...)}, page.Block{
+		ID: "claims", Title: "Every claim, and its verdict", Note: "The surest come first. Click a header to sort by it.", Table: verdicts, Terms: analysis.VerdictTerms,
+	})
+	return shown, err
+}
+
+func (v *visit) finding(s *analysis.Study, f analysis.Finding, withFigure bool) (b page.Block, err error) {
+	if f.Section, err = v.filled(s, f.Section); err != nil {
+		return b, err
 	}
-	if s.HasManyGroups() {
-		t.Head = slices.Insert(t.Head, 2, "Culture")
+	var link func(analysis.Row) template.URL
+	if withFigure {
+		link = v.pointLinks(f.Section)
 	}
-	return t
+	if b, err = page.Finding(v.ctx, s, f, link); withFigure {
+		b.Note += " Click a point for its entities."
+	}
+	b.Links = []page.Part{{Text: "Open this analysis", Href: v.analysisLink(f.Section.Kind(), f.Section.Score())}}
+	return b, err
 }

@@ -26,9 +26,13 @@ func (v *visit) progress() (view, error) {
 	if now.KafkaError != "" {
 		shown.Notice = "The consumer groups are not known: " + now.KafkaError
 	}
+	if len(now.Benchmarks)+len(now.Searches) == 0 {
+		shown.Blocks = []page.Block{v.firstStep()}
+		return shown, nil
+	}
 	add := func(id, title, head string, rows [][]page.Cell, none page.Block) {
 		if none.ID, none.Title = id, title; len(rows) > 0 {
-			none = page.Block{ID: id, Title: title, Table: &page.Table{Head: strings.Split(head, ", "), Rows: rows}}
+			none = page.Block{ID: id, Title: title, Table: &page.Table{Head: strings.Split(head, ", "), Rows: rows, Stacks: true}}
 		}
 		shown.Blocks = append(shown.Blocks, none)
 	}
@@ -48,7 +52,14 @@ func (v *visit) progress() (view, error) {
 
 	var probes, corpora, searches, groups [][]page.Cell
 	for _, p := range now.Probes {
-		probes = append(probes, cells(p.Model, strings.TrimSuffix(p.Task+" under "+p.Treatment, " under "), bar(p.Answered, p.Prompts), p.Failed, p.SecondsLeft, p.Benchmark, p.Set))
+		var left any = p.SecondsLeft
+		if p.Resume != "" {
+			left = "Stopped"
+			shown.Blocks = append(shown.Blocks, page.Block{
+				Title: "The probe of " + p.Model + " has stopped", Note: "It has " + phrase.Plural(p.Pending, "prompt") + " to go. This goes on from there:", Commands: []string{p.Resume},
+			})
+		}
+		probes = append(probes, cells(p.Model, strings.TrimSuffix(p.Task+" under "+p.Treatment, " under "), bar(p.Answered, p.Prompts), p.Failed, left, p.Benchmark, p.Set))
 	}
 	for _, c := range now.Corpora {
 		corpora = append(corpora, cells(c.Corpus, bar(c.Done, c.Expected), c.Failed, c.SecondsLeft, c.Documents, c.Words, c.Benchmark, c.Spellings, c.Normalization))

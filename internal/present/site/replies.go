@@ -42,11 +42,11 @@ func (v *visit) answerTable(l listing, found *analysis.Result) *page.Table {
 			if !slices.Equal(prompts, last) {
 				t.Head, last = append(t.Head, "Prompt"), prompts
 				for at, r := range found.Rows {
-					t.Rows[at] = append(t.Rows[at], promptCell(prompts[at], r.Text("text"+n), r.Text("lang")))
+					t.Rows[at] = append(t.Rows[at], page.Prompt(prompts[at], r.Text("text"+n), r.Text("lang")))
 				}
 			}
 		}
-		t.Head = append(t.Head, runTitle(run), "Score")
+		t.Head = append(t.Head, l.title(run), "Score")
 		for at, r := range found.Rows {
 			t.Rows[at] = append(t.Rows[at], l.replyCell(r, n), l.scoreCell(r.Number("value"+n)))
 		}
@@ -54,29 +54,11 @@ func (v *visit) answerTable(l listing, found *analysis.Result) *page.Table {
 	return t
 }
 
-func promptCell(prompt, entity, lang string) page.Cell {
-	c := page.Cell{Parts: []page.Part{{Text: prompt}}, Class: "prose", Lang: lang, Dir: page.Direction(prompt)}
-	if strings.Contains(prompt, "\n") {
-		c.Class, c.Dir = "prose lines", "ltr"
-	}
-	if before, after, _ := strings.Cut(prompt, entity); strings.Count(prompt, entity) == 1 {
-		c.Parts = []page.Part{{Text: before}, {Text: entity, Class: "mark"}, {Text: after}}
-	}
-	return c
-}
-
 func (l listing) scoreCell(value float64) page.Cell {
-	part := page.Part{Text: strconv.FormatFloat(value, 'g', 3, 64)}
-	switch {
-	case math.IsNaN(value):
-		part.Text = "–"
-	case len(l.task.Scores) == 0 || (value != 0 && value != 1):
-	case (value == 0) == l.task.Scores[l.score].LowerIsBetter:
-		part = page.Part{Text: "right", Class: "right"}
-	default:
-		part = page.Part{Text: "wrong", Class: "wrong"}
+	if len(l.task.Scores) == 0 && !math.IsNaN(value) { // A likelihood is neither right nor wrong.
+		return page.Cell{Parts: []page.Part{{Text: strconv.FormatFloat(value, 'g', 3, 64)}}, Class: "n"}
 	}
-	return page.Cell{Parts: []page.Part{part}, Class: "n"}
+	return page.Score(value, len(l.task.Scores) > 0 && l.task.Scores[l.score].LowerIsBetter)
 }
 
 // rawReply has what any way of asking but generate stores.

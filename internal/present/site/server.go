@@ -84,7 +84,7 @@ func (st *site) routes() http.Handler {
 	mux.Handle("GET /progress", st.handle("Progress", (*visit).progress))
 	mux.Handle("GET /sql", st.handle("SQL", (*visit).sql))
 	mux.Handle("GET /", st.handle("", func(*visit) (view, error) { return view{}, missing("there is no such page") }))
-	for path, file := range map[string][2]string{"/style.css": {"text/css", page.Style + siteCSS}, "/live.js": {"text/javascript", liveJS}} {
+	for path, file := range map[string][2]string{"/style.css": {"text/css", page.Style + siteCSS}, "/live.js": {"text/javascript", page.Script + liveJS}} {
 		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", file[0]+"; charset=utf-8")
 			_, _ = io.WriteString(w, file[1])

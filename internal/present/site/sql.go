@@ -43,8 +43,14 @@ func (v *visit) sql() (shown view, err error) {
 	shown = view{Title: "SQL", Form: []field{
 		{Name: "q", Label: "A query that only reads; Ctrl+Enter runs it", Kind: "textarea", Value: v.query.Get("q")}, {Name: "benchmark", Kind: "hidden", Value: v.query.Get("benchmark")},
 	}}
-	if shown.Views, err = v.views(); query == "" || err != nil {
+	if shown.Views, err = v.views(); err != nil {
 		return shown, err
+	}
+	if query == "" {
+		if _, _, err := v.benchmark(); errors.Is(err, errNoBenchmark) {
+			shown.Blocks = []page.Block{v.firstStep()}
+		}
+		return shown, nil
 	}
 	ctx, stop := context.WithTimeout(v.ctx, longestQuery)
 	defer stop()
@@ -110,7 +116,7 @@ func (v *visit) views() (lists []viewList, err error) {
 	o := v.Report
 	values := map[string]string{
 		"score": "qa." + o.Score, "aggregate": o.Aggregate, "rule": o.Rule, "normalization": o.Normalization, "overlap_normalization": cmp.Or(o.OverlapNormalization, "fold"),
-		"polysemy": o.Polysemy, "baseline": o.Baseline, "top": strconv.Itoa(o.Top),
+		"polysemy": o.Polysemy, "baseline": o.Baseline, "column": "country", "top": strconv.Itoa(o.Top),
 	}
 	byTitle := map[string][]clickhouse.View{"Data": clickhouse.Views("data"), "Analyses": clickhouse.Views("analyses"), "Derived tables": clickhouse.DerivedTables()}
 	for _, title := range []string{"Data", "Analyses", "Derived tables"} {

@@ -13,7 +13,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,7 +32,6 @@ var layout = page.Template(layoutHTML)
 type visit struct {
 	*site
 	ctx        context.Context
-	began      time.Time
 	path, kind string
 	query      url.Values
 	version    string // Of the store's records, when the visit began.
@@ -45,7 +43,7 @@ type view struct {
 	Up            page.Part // What it is a part of.
 	Form          []field
 	Blocks        []page.Block
-	Live          bool // It is fetched again, for as long as it says so.
+	Live          bool // It is fetched again every so often.
 	Views         []viewList
 
 	status int
@@ -67,9 +65,12 @@ func (m missing) Error() string { return string(m) }
 
 var errNoBenchmark = errors.New("no benchmark is loaded")
 
+// remembers is the parameters that go from tab to tab.
+var remembers = []string{"benchmark", "model", "score", "corpus", "rule"}
+
 func (st *site) handle(tab string, build func(*visit) (view, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{site: st, ctx: r.Context(), began: time.Now(), path: r.URL.Path, kind: r.PathValue("kind"), query: r.URL.Query()}
+		v := &visit{site: st, ctx: r.Context(), path: r.URL.Path, kind: r.PathValue("kind"), query: r.URL.Query()}
 		shown := v.show(build)
 		if shown.file != nil {
 			w.Header().Set("Content-Type", "application/octet-stream")
@@ -79,7 +80,12 @@ func (st *site) handle(tab string, build func(*visit) (view, error)) http.Handle
 		}
 		var tabs []page.Part
 		for _, each := range [][2]string{{"Findings", "/"}, {"Analyses", "/analyses"}, {"Entities", "/entities"}, {"Answers", "/answers"}, {"Progress", "/progress"}, {"SQL", "/sql"}} {
-			tabs = append(tabs, page.Part{Text: each[0], Href: link(each[1], v.kept("benchmark"))})
+			tabs = append(tabs, page.Part{Text: each[0], Href: link(each[1], v.kept(remembers...))})
+		}
+		for _, name := range remembers { // A form that has no field for one would forget it.
+			if shown.Form != nil && v.query.Get(name) != "" && !slices.ContainsFunc(shown.Form, func(f field) bool { return f.Name == name }) {
+				shown.Form = append(slices.Clip(shown.Form), field{Name: name, Kind: "hidden", Value: v.query.Get(name)})
+			}
 		}
 		var out bytes.Buffer
 		if err := layout.Execute(&out, map[string]any{"View": shown, "Tabs": tabs, "Tab": tab}); err != nil {
@@ -101,7 +107,7 @@ func (v *visit) show(build func(*visit) (view, error)) (shown view) {
 	_, isMissing := errors.AsType[missing](err)
 	switch {
 	case errors.Is(err, errNoBenchmark):
-		return view{Title: "Nothing is loaded yet", Blocks: []page.Block{v.empty("Run a small study, or load a benchmark:", "caravan demo", "caravan load camel2")}}
+		return view{Title: "Nothing is loaded yet", Blocks: []page.Block{v.firstStep()}}
 	case isMissing:
 		return view{Title: "Not found", Notice: err.Error(), status: http.StatusNotFound}
 	case err != nil:
@@ -112,7 +118,7 @@ func (v *visit) show(build func(*visit) (view, error)) (shown view) {
 
 // prepare works out ahead what the first visitor will want.
 func (st *site) prepare(ctx context.Context) {
-	v := &visit{site: st, ctx: ctx, began: time.Now(), path: "/", query: url.Values{}}
+	v := &visit{site: st, ctx: ctx, path: "/", query: url.Values{}}
 	v.show(remembered(fresh(everything, (*visit).findings)))
 }
 
@@ -136,6 +142,10 @@ func (v *visit) empty(note string, commands ...string) page.Block {
 		b.Commands = append(b.Commands, command+v.Flags())
 	}
 	return b
+}
+
+func (v *visit) firstStep() page.Block {
+	return v.empty("To start, run a small study, or load a benchmark:", "caravan demo", "caravan load camel2")
 }
 
 func link(path string, query url.Values) template.URL {
@@ -217,6 +227,15 @@ const pageSize = 50
 func (v *visit) offset() int {
 	n, _ := strconv.Atoi(v.query.Get("page"))
 	return (min(max(n, 1), 1e7) - 1) * pageSize
+}
+
+// nothing says that a list is empty. Past its last page, it leads back to the first.
+func (v *visit) nothing(shown view, notice string) view {
+	if shown.Notice = notice; v.offset() > 0 {
+		shown.Notice = "The list ends before this page."
+		shown.Blocks = []page.Block{{Links: []page.Part{{Text: "First page", Href: link(v.path, with(v.query, "page", ""))}}}}
+	}
+	return shown
 }
 
 // paginate takes a table of up to one more row than a page has. total is "" if it is not known.
