@@ -87,6 +87,7 @@ def test_vllm(caravan):
     assert requests[SCORE].to_sampling_params(1, MODELS_OWN).prompt_logprobs == 1
 
 
+@pytest.mark.filterwarnings("ignore:max_tokens is deprecated")  # SGLang says so whenever it reads that field itself.
 def test_sglang(caravan):
     sent = requests_to(caravan, sglang.ModelCard(id="m").owned_by, "qa,infill,tokens", NO_THINKING)
     models = {CHAT: sglang.ChatCompletionRequest, SCORE: sglang.CompletionRequest, TOKENIZE: sglang.TokenizeRequest}
