@@ -24,6 +24,8 @@ def answer(path, body):
         return {"choices": [{"message": {"content": "Paris"}, "finish_reason": "stop"}]}
     if path == SCORE:
         return {"choices": [{"logprobs": {"token_logprobs": [None] + [-1] * len(body["prompt"])}}]}
+    if isinstance(body["prompt"], list):
+        return {"tokens": [list(text.encode()) for text in body["prompt"]]}
     return {"tokens": list(body["prompt"].encode())}
 
 

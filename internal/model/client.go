@@ -52,6 +52,7 @@ type Client struct {
 	thinkingTest lazy[struct{}]
 
 	tokenizer   lazy[tokenizer]
+	readsMany   lazy[bool]
 	scoring     lazy[struct{}]
 	opening     lazy[opening]
 	splitting   [2]lazy[struct{}] // Of a text, and of a message.

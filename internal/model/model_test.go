@@ -114,8 +114,9 @@ func TestABatchKeepsItsOrderAndItsFailuresApart(t *testing.T) {
 		var body struct{ Prompt json.RawMessage }
 		_ = json.NewDecoder(r.Body).Decode(&body)
 		prompts := make([][]int, 1)
-		if json.Unmarshal(body.Prompt, &prompts[0]) != nil {
-			_ = json.Unmarshal(body.Prompt, &prompts)
+		if json.Unmarshal(body.Prompt, &prompts[0]) != nil && json.Unmarshal(body.Prompt, &prompts) != nil {
+			http.Error(w, "it takes only token ids", http.StatusBadRequest)
+			return
 		}
 		var choices []any
 		for i, prompt := range slices.Backward(prompts) {

@@ -99,35 +99,28 @@ func (c *Client) continuations(ctx context.Context, start string, texts []string
 	if err != nil {
 		return nil, err
 	}
-	prompts, err := c.tokenizeEach(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
 	part, splits := partToSplit(ctx)
 	if splits && part.End <= len(start) { // It is in the context, which must still be the start of each text.
 		if before, err = c.splitTokens(ctx, start, before, true, part); err != nil {
 			return nil, err
 		}
 	}
-	all, firsts := make([]Scored, len(texts)), make([]int, len(texts))
-	for i := range prompts {
+	all := make([]Scored, len(texts))
+	logprobs, err := c.scoreTexts(ctx, texts, func(i int, prompt []int) (_ []int, first int, err error) {
 		if splits {
-			if prompts[i], err = c.splitTokens(ctx, texts[i], prompts[i], true, part); err != nil {
-				return nil, err
+			if prompt, err = c.splitTokens(ctx, texts[i], prompt, true, part); err != nil {
+				return nil, 0, err
 			}
 		}
-		if firsts[i] = SharedTokens(before, prompts[i]); firsts[i] == len(prompts[i]) {
-			return nil, failuref("the entity has no tokens")
+		if first = SharedTokens(before, prompt); first == len(prompt) {
+			return nil, 0, failuref("the entity has no tokens")
 		}
-		if all[i].Infill = (Infill{SpansContext: firsts[i] < len(before), AfterNewline: firsts[i] == 0}); all[i].AfterNewline { // A prompt's first token has no probability.
-			newline, err := c.ContextTokens(ctx, "\n", false)
-			if err != nil {
-				return nil, err
-			}
-			prompts[i], firsts[i] = slices.Concat(newline, prompts[i]), len(newline)
+		if all[i].Infill = (Infill{SpansContext: first < len(before), AfterNewline: first == 0}); first > 0 {
+			return prompt, first, nil
 		}
-	}
-	logprobs, err := c.logprobsFrom(ctx, prompts, firsts)
+		newline, err := c.ContextTokens(ctx, "\n", false) // A prompt's first token has no probability.
+		return slices.Concat(newline, prompt), len(newline), err
+	})
 	for i := range logprobs {
 		all[i].Logprobs, all[i].Err = usable(logprobs[i])
 	}
@@ -189,29 +182,20 @@ func (c *Client) logprobsFrom(ctx context.Context, prompts [][]int, firsts []int
 		}
 		return response.Logprobs, err
 	}
-	var response struct {
-		Choices []struct {
-			Index    int
-			Logprobs struct {
-				Tokens []*float64 `json:"token_logprobs"`
-			}
-		}
-	}
-	body := map[string]any{"model": c.config.Model, "prompt": prompts, "echo": true, "logprobs": 1, "max_tokens": 1, "temperature": 0}
+	body := map[string]any{"prompt": prompts}
 	if len(prompts) == 1 { // Not every server takes a list of prompts.
 		body["prompt"] = prompts[0]
 	}
-	if err := c.post(ctx, underBase("/completions"), body, &response); err != nil {
+	echoes, err := c.echo(ctx, len(prompts), body)
+	if err != nil {
 		return nil, err
 	}
 	all := make([][]*float64, len(prompts))
-	for _, choice := range response.Choices {
-		if i, tokens := choice.Index, choice.Logprobs.Tokens; i >= 0 && i < len(prompts) && len(tokens) == len(prompts[i])+1 {
-			all[i] = tokens[firsts[i]:len(prompts[i])]
+	for i, e := range echoes {
+		if len(e.Logprobs) != len(prompts[i])+1 {
+			return nil, errNoEcho
 		}
-	}
-	if len(response.Choices) != len(prompts) || slices.ContainsFunc(all, func(each []*float64) bool { return each == nil }) {
-		return nil, failuref("it did not echo a log-probability for each token of the prompt")
+		all[i] = e.Logprobs[firsts[i]:len(prompts[i])]
 	}
 	return all, nil
 }

@@ -78,21 +78,24 @@ func (c *Client) likelihoods(ctx context.Context, texts []string, afterBOS bool)
 	if err != nil {
 		return nil, err
 	}
-	prompts, err := c.tokenizeEach(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
 	var before []int
 	if afterBOS {
 		before = start.bos
 	}
-	first := max(1, len(before))
-	for i, prompt := range prompts {
-		if prompts[i] = slices.Concat(before, prompt[min(start.added, len(prompt)):]); len(prompts[i]) <= first {
-			return nil, failuref("the statement has no token that can be scored")
+	added, first := start.added, max(1, len(before))
+	if afterBOS && start.isWritten { // The server then tokenizes each text into the very prompt that is to be scored.
+		texts, added = slices.Clone(texts), len(before)
+		for i := range texts {
+			texts[i] = endOfText + texts[i]
 		}
 	}
-	logprobs, err := c.logprobsFrom(ctx, prompts, slices.Repeat([]int{first}, len(prompts)))
+	logprobs, err := c.scoreTexts(ctx, texts, func(_ int, ids []int) ([]int, int, error) {
+		prompt := slices.Concat(before, ids[min(added, len(ids)):])
+		if len(prompt) <= first {
+			return nil, 0, failuref("the statement has no token that can be scored")
+		}
+		return prompt, first, nil
+	})
 	return asScored(logprobs), err
 }
 
@@ -108,6 +111,8 @@ func asScored(logprobs [][]*float64) []Scored {
 type opening struct {
 	added int   // How many tokens its tokenizer puts before a text.
 	bos   []int // Those, or else the token that stands between documents. It is empty if none is known.
+
+	isWritten bool // That token is endOfText.
 }
 
 // endOfText stands between documents for most models whose tokenizer adds nothing, such as GPT-2, Pythia, OLMo and Qwen.
@@ -125,7 +130,7 @@ func (c *Client) openingOf(ctx context.Context) (opening, error) {
 			return opening{}, err
 		}
 		if added := len(with.IDs) - len(without.IDs); added > 0 && slices.Equal(with.IDs[added:], without.IDs) {
-			return opening{added, with.IDs[:added]}, nil
+			return opening{added: added, bos: with.IDs[:added]}, nil
 		}
 		if c.listed.BOS != nil {
 			return opening{bos: []int{*c.listed.BOS}}, nil
@@ -134,7 +139,7 @@ func (c *Client) openingOf(ctx context.Context) (opening, error) {
 		if len(separator.IDs) != 1 {
 			return opening{}, err
 		}
-		return opening{bos: separator.IDs}, nil
+		return opening{bos: separator.IDs, isWritten: true}, nil
 	})
 }
 

@@ -96,25 +96,6 @@ func (c *Client) Tokenize(ctx context.Context, text string, special bool) (Token
 	return tokens, err
 }
 
-// tokenizeEach is Tokenize, with special tokens, for the ids of several texts.
-func (c *Client) tokenizeEach(ctx context.Context, texts []string) (ids [][]int, err error) {
-	if c.IsOurs() {
-		var response struct{ Tokens [][]int }
-		if err = c.post(ctx, underBase("/tokenize-each"), map[string]any{"model": c.config.Model, "prompts": texts}, &response); err == nil && len(response.Tokens) != len(texts) {
-			err = failuref("it tokenized %d texts of %d", len(response.Tokens), len(texts))
-		}
-		return response.Tokens, err
-	}
-	for _, text := range texts {
-		tokens, err := c.Tokenize(ctx, text, true)
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, tokens.IDs)
-	}
-	return ids, nil
-}
-
 func (c *Client) tokenizeWith(ctx context.Context, t tokenizer, text string, special bool) (tokens Tokens, raw []string, err error) {
 	body := map[string]any{"model": c.config.Model, "prompt": text, "add_special_tokens": special, "return_token_strs": true}
 	if c.listed.OwnedBy == llamaServer { // Given "prompt", it answers 200 with no tokens.
