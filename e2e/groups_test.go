@@ -62,6 +62,7 @@ func TestPlantedRatesOfAnyNumberOfGroups(t *testing.T) {
 		s.has("the report of "+name, s.read("report.html"), `id="by-page_views-qa"`, "1000 to 10000")
 	}
 	s.has("the findings", withoutTags(u.page("/?benchmark=of20")), "Entities of 20 cultures in of20", "clear Spread of QA accuracy among the cultures", "clear Gap in QA accuracy g19")
+	s.has("the answers, after a change of benchmark", u.page("/answers?of=of2&benchmark=of4&run=one+of+of2"), "Rows 1 to 50 of 160", `name="of" value="of4"`)
 	s.has("a level's entities", u.page("/analyses/by-page_views/entities?benchmark=of20&at.culture=g00&at.level=1+to+10"), "Rows 1 to 36 of 36")
 	s.fails(`--by names "colour"`, "report", "--benchmark", "of4", "--by", "colour")
 	s.fails("--reference-sample needs a reference culture", server.probe("--benchmark", "of4", "--reference-sample", "5")...)

@@ -43,7 +43,7 @@ func TestTheBaselineIsAModelThatCanBeCompared(t *testing.T) {
 		s.run("probe", "--model", model, "--served-as", "m", "--url", server.base, "--sample", sample)
 	}
 	s.run("report")
-	s.has("the report", s.read("report.html"), `<section id="models-qa">`, `<td dir="auto">d</td><td dir="auto">c</td>`)
+	s.has("the report", s.read("report.html"), `<section id="models-qa">`, `>d</td><td data-head="Baseline" dir="auto">c</td>`)
 }
 
 func TestABenchmarkOfOneCultureIsSetAgainstNothing(t *testing.T) {

@@ -55,7 +55,10 @@ func readingFlags(cmd *cobra.Command, spec *config.CorpusSpec) {
 	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, runs of spaces, and what else the language's file folds")
 	flags.BoolVar(&spec.Direct, "direct", false, "send the counters the names of shards to read, in place of their lines")
 	flags.StringVar(&spec.Spelling, "spelling", "", "take the benchmark's spellings in this language (default --lang's, or else the non-English ones)")
-	flags.StringVar(&spec.Shards, "shards", "", "read only these of the sources, numbered from 0, such as 0-9,20")
+	flags.Func("shards", "read only these `numbers` of the sources, from 0, such as 0-9,20; may be repeated", func(numbers string) error {
+		spec.Shards = strings.TrimPrefix(spec.Shards+","+numbers, ",")
+		return nil
+	})
 	flags.StringVar(&spec.Format, "format", "", "jsonl, text (a document on each line), multiline (a blank line ends a document), parquet or wet (default by name, or else jsonl)")
 	flags.StringVar(&spec.TextField, "text-field", "text", "the JSON field or Parquet column that holds the text, such as meta.body")
 	flags.BoolVar(&spec.SkipBadLines, "skip-bad-lines", false, "skip and count malformed lines and records, rather than fail their shard")

@@ -54,8 +54,9 @@ def test_a_frame_loads_as_it_is(study):
 
 def test_counts_are_never_stale(study, tmp_path, capsys):
     (tmp_path / "text.txt").write_text("Sfax, or Safaqis, is not Paris.\n")
-    study.count(tmp_path / "text.txt", corpus="own", lang="en")
-    assert "1 shard counted" in capsys.readouterr().out
+    (tmp_path / "then.txt").write_text("No town is here.\n")
+    study.count(tmp_path / "*.txt", corpus="own", lang="en", shards=range(2))
+    assert "2 shards counted" in capsys.readouterr().out
     study.import_counts(
         pd.Series({"Sfax": 40, "Paris": None}, name="count").rename_axis("text").to_frame(), corpus="pile", lang="en"
     )

@@ -42,7 +42,7 @@ func (v *visit) study() (*analysis.Study, []field, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	// After a change of benchmark, the form still sends the other's model and corpus. It then shows that they are not taken.
+	// An address may name a model or a corpus that has been dropped. The form then shows that it is not taken.
 	if model := v.query.Get("model"); slices.Contains(whole.Probed, model) {
 		options.Models = []string{model}
 	}

@@ -71,6 +71,11 @@ var remembers = []string{"benchmark", "model", "score", "corpus", "rule"}
 func (st *site) handle(tab string, build func(*visit) (view, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{site: st, ctx: r.Context(), path: r.URL.Path, kind: r.PathValue("kind"), query: r.URL.Query()}
+		// After a change of benchmark, a form still sends the models and runs of the one that it was made for.
+		if was := v.query.Get(formsBenchmark); was != "" && was != v.query.Get("benchmark") {
+			v.query = v.kept("benchmark")
+		}
+		v.query.Del(formsBenchmark)
 		shown := v.show(build)
 		if shown.file != nil {
 			w.Header().Set("Content-Type", "application/octet-stream")
@@ -82,11 +87,7 @@ func (st *site) handle(tab string, build func(*visit) (view, error)) http.Handle
 		for _, each := range [][2]string{{"Findings", "/"}, {"Analyses", "/analyses"}, {"Entities", "/entities"}, {"Answers", "/answers"}, {"Progress", "/progress"}, {"SQL", "/sql"}} {
 			tabs = append(tabs, page.Part{Text: each[0], Href: link(each[1], v.kept(remembers...))})
 		}
-		for _, name := range remembers { // A form that has no field for one would forget it.
-			if shown.Form != nil && v.query.Get(name) != "" && !slices.ContainsFunc(shown.Form, func(f field) bool { return f.Name == name }) {
-				shown.Form = append(slices.Clip(shown.Form), field{Name: name, Kind: "hidden", Value: v.query.Get(name)})
-			}
-		}
+		shown.Form = v.completed(shown.Form)
 		var out bytes.Buffer
 		if err := layout.Execute(&out, map[string]any{"View": shown, "Tabs": tabs, "Tab": tab}); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -96,6 +97,23 @@ func (st *site) handle(tab string, build func(*visit) (view, error)) http.Handle
 		w.WriteHeader(cmp.Or(shown.status, http.StatusOK))
 		_, _ = w.Write(out.Bytes())
 	}
+}
+
+const formsBenchmark = "of"
+
+// completed adds hidden fields to a form: the benchmark that it was made for, and what it would otherwise forget.
+func (v *visit) completed(form []field) []field {
+	form = slices.Clip(form) // It may be shared.
+	for _, name := range remembers {
+		at := slices.IndexFunc(form, func(f field) bool { return f.Name == name })
+		switch {
+		case at < 0 && form != nil && v.query.Get(name) != "":
+			form = append(form, field{Name: name, Kind: "hidden", Value: v.query.Get(name)})
+		case at >= 0 && name == "benchmark" && len(form[at].Options) > 1:
+			form = append(form, field{Name: formsBenchmark, Kind: "hidden", Value: form[at].Value})
+		}
+	}
+	return form
 }
 
 func (v *visit) show(build func(*visit) (view, error)) (shown view) {
