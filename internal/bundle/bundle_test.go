@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"caravan/clickhouse"
 	"caravan/internal/config"
 	"caravan/internal/services"
@@ -70,7 +72,15 @@ func (s study) refuses(dir, want string) {
 // saved unpacks the first bundle of format 1, which is of the saved store of storage format 2. It is never written again.
 func saved(t *testing.T) string {
 	dir := t.TempDir()
-	testenv.Must(t, exec.Command("tar", "-xzf", "testdata/format-1.tar.gz", "-C", dir).Run())
+	file, err := os.Open("testdata/format-1.tar.zst")
+	testenv.Must(t, err)
+	defer file.Close()
+	archive, err := zstd.NewReader(file)
+	testenv.Must(t, err)
+	defer archive.Close()
+	untar := exec.Command("tar", "-xf", "-", "-C", dir)
+	untar.Stdin = archive
+	testenv.Must(t, untar.Run())
 	return dir
 }
 
