@@ -101,10 +101,6 @@ func (im importing) count(ctx context.Context, query string) (n uint64, err erro
 	return n, err
 }
 
-func (im importing) texts(ctx context.Context, query string) ([]string, error) {
-	return scanAll(ctx, im.session, query, func(text *string) []any { return []any{text} })
-}
-
 // checkFiles holds the bundle's tasks and languages to the same rules as a user's own files. A score is SQL, and may read nothing but its row.
 func (im importing) checkFiles(ctx context.Context) error {
 	type named struct{ name, file string }
@@ -140,23 +136,28 @@ func (im importing) checkFiles(ctx context.Context) error {
 			return fmt.Errorf("the bundle's task %.60q is refused: %w", row.name, err)
 		}
 	}
-	// The other way round from the conflict in task_rows: the bundle's answers are to the built-in task, and the store has its own of that name.
-	replaced, err := im.texts(ctx, `
-		SELECT task FROM task_rows FINAL
-		WHERE file != '' AND task IN (SELECT task FROM bundled_prompt_set_rows) AND task NOT IN (SELECT task FROM bundled_task_rows)`)
-	if len(replaced) > 0 {
-		return disagreement("the file of the task %q", replaced[:1])
+	return im.checkBuiltIns(ctx)
+}
+
+// checkBuiltIns refuses a bundle that was made with a built-in task or language, where the store has its own of that name.
+func (im importing) checkBuiltIns(ctx context.Context) error {
+	for _, check := range []struct{ words, query string }{
+		{"the file of the task %q", `
+			SELECT task FROM task_rows FINAL
+			WHERE file != '' AND task IN (SELECT task FROM bundled_prompt_set_rows) AND task NOT IN (SELECT task FROM bundled_task_rows)`},
+		{"the rules of the language %q", `
+			SELECT code FROM language_rows FINAL
+			WHERE file != '' AND code IN (SELECT arrayJoin(languages) FROM bundled_benchmark_loads) AND code NOT IN (SELECT code FROM bundled_language_rows)`},
+	} {
+		replaced, err := scanAll(ctx, im.session, check.query, func(name *string) []any { return []any{name} })
+		if len(replaced) > 0 {
+			return disagreement(check.words, replaced[:1])
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	replaced, err = im.texts(ctx, `
-		SELECT code FROM language_rows FINAL
-		WHERE file != '' AND code IN (SELECT arrayJoin(languages) FROM bundled_benchmark_loads) AND code NOT IN (SELECT code FROM bundled_language_rows)`)
-	if len(replaced) > 0 {
-		return disagreement("the rules of the language %q", replaced[:1])
-	}
-	return err
+	return nil
 }
 
 func disagreement(words string, key []string) error {
