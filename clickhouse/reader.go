@@ -27,10 +27,11 @@ var (
 
 	harmlessTables = []string{"numbers", "values", "view", "merge", "zeros", "generate_series", "generateseries"}
 	// The first two read a path, and can be passed by name. A setting can hold SQL as text.
-	refusedWords = []string{"file", "catboostevaluate", "settings", "outfile"}
+	reachingWords = []string{"file", "catboostevaluate", "settings"}
 )
 
-// CheckReading refuses a statement that could reach beyond the server's tables. Being read-only does not prevent that, and in the embedded engine no grant holds back file().
+// CheckReading refuses a statement that would change the connection, such as SET or USE.
+// Unless the user is confined, it also refuses one that could reach beyond the server's tables, which being read-only does not prevent.
 // It reads the statement as the server writes it back, with no comment and no needless quote or escape.
 func (s *Store) CheckReading(ctx context.Context, query string) error {
 	plain, err := selectValue[string](ctx, s, "SELECT formatQuerySingleLine(?)", query)
@@ -40,10 +41,14 @@ func (s *Store) CheckReading(ctx context.Context, query string) error {
 	if !reading.MatchString(plain) {
 		return errors.New("only SELECT, DESCRIBE and SHOW run here; use `caravan sql` for the rest")
 	}
-	sources, err := selectValue[[]string](ctx, s, "SELECT groupArray(lower(name)) FROM system.table_functions")
+	refused, sources := []string{"outfile"}, []string{} // The server would pass over INTO OUTFILE in silence.
+	if !s.config.IsConfined {
+		refused = append(refused, reachingWords...)
+		sources, err = selectValue[[]string](ctx, s, "SELECT groupArray(lower(name)) FROM system.table_functions")
+	}
 	for _, match := range sqlWord.FindAllStringSubmatch(plain, -1) {
 		word := strings.ToLower(strings.Trim(match[1], "`"))
-		if slices.Contains(refusedWords, word) || (match[2] != "" && slices.Contains(sources, word) && !slices.Contains(harmlessTables, word)) {
+		if slices.Contains(refused, word) || (match[2] != "" && slices.Contains(sources, word) && !slices.Contains(harmlessTables, word)) {
 			return fmt.Errorf("%s cannot be used here, as it could reach files or other servers; use `caravan sql`", match[1])
 		}
 	}

@@ -34,6 +34,8 @@ type Config struct {
 	TLS      *tls.Config   // nil for plain text.
 	Patience time.Duration // How long one operation keeps trying through an outage.
 
+	IsConfined bool // The user can reach no other server, and none of the owner's files.
+
 	Dial func(context.Context) (net.Conn, error) // Optional: replaces dialling Address.
 }
 

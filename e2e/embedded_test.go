@@ -88,7 +88,7 @@ func TestAnUnusableDiskIsNamed(t *testing.T) {
 func TestFilesLeftByAPowerCutDoNoHarm(t *testing.T) {
 	s := embeddedSite(t)
 	for _, damage := range []string{"", "AB", strings.Repeat("\x00", 26), "1\n"} {
-		for _, file := range []string{"broker/password", "broker/port", "broker/pid", "clickhouse/password", "clickhouse/port", "clickhouse/engine-port", "clickhouse/users.xml"} {
+		for _, file := range []string{"broker/password", "broker/port", "broker/pid", "clickhouse/password", "clickhouse/port", "clickhouse/files/engine-port", "clickhouse/users.xml"} {
 			testenv.Write(t, s.data, file, damage)
 		}
 		s.says("Nothing is loaded", "status")

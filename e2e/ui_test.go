@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"caravan/internal/services/embedded"
 	"caravan/internal/testenv"
 	"caravan/internal/testenv/world"
 )
@@ -145,6 +146,9 @@ func TestTheSiteNeedsItsTokenAndOnlyReads(t *testing.T) {
 		s.has("a description", run("DESCRIBE (SELECT * FROM gaps(score = 'exact'))"), ">gap_low<")
 		s.has("a view without its parameter", run("SELECT * FROM gaps"), "needs its parameters, as in gaps(score = ")
 		s.has("the tables", run("SHOW TABLES"), ">entity_counts<")
+		if s.database.Address == "embedded:0" && embedded.IsConfined() {
+			s.has("a query with settings", run("SELECT 41 + 1 AS file SETTINGS max_threads = 1"), ">file<", ">42<")
+		}
 		secret, written, before := s.write("secret.txt", "the secret"), filepath.Join(s.dir, "written.csv"), s.writes()
 		for _, query := range []string{
 			"DROP TABLE answers", "TRUNCATE entity_rows", "INSERT INTO seals (basis) SELECT 1", "WITH 1 AS x INSERT INTO seals (basis) SELECT x", "SET max_threads = 1",

@@ -29,6 +29,10 @@ def test_the_directions_work_and_allow_only_reading(caravan):
             ):
                 with pytest.raises(DatabaseError, match="READONLY|ACCESS_DENIED"):
                     client.command(statement)
+            for private in (caravan.folder / "b" / "entities.csv", Path(password_file).with_name("password")):
+                with pytest.raises(DatabaseError, match="Permission denied"):
+                    client.command(f"SELECT file('{private}')")
+            assert "CARAVAN_DATA" not in str(client.command("SELECT file('/proc/self/environ')"))
             assert client.query("SELECT count() FROM entities").first_row == (12,)
             assert client.query("SELECT * FROM gaps(score = 'exact')").result_rows == []
         finally:

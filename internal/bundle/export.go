@@ -139,7 +139,7 @@ func writeReadable(ctx context.Context, s *services.Services, dir string, conten
 	if err := writeReports(ctx, copied.Store, dir, benchmarks, s.Report, report); err != nil {
 		return err
 	}
-	if err := writeData(ctx, copied.Store, dir, settings.Data, contents.Passages); err != nil {
+	if err := writeData(ctx, copied.Store, dir, copied.EngineFiles(), contents.Passages); err != nil {
 		return err
 	}
 	return writeRules(ctx, copied.Store, dir, benchmarks)
@@ -183,7 +183,7 @@ func dataViews(withPassages bool) []string {
 	return slices.DeleteFunc(views, func(view string) bool { return slices.Contains(leftOut, view) })
 }
 
-// writeData has the engine write each file in a folder of its own, since it reads some characters of a path as a pattern.
+// writeData has the engine write each file in scratch, the only folder where it can, and moves it from there.
 func writeData(ctx context.Context, store *clickhouse.Store, dir, scratch string, withPassages bool) error {
 	if err := os.Mkdir(filepath.Join(dir, "data"), 0o755); err != nil {
 		return err

@@ -79,7 +79,7 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 		options.Address, options.User, options.Password, options.Dial = "embedded:9000", embedded.User, service.Password, service.Dial
 	}
 	if s.reading = options; c.Address == "" {
-		s.reading.User, s.reading.Password = embedded.Reader, embedded.ReaderPassword(options.Password)
+		s.reading.User, s.reading.Password, s.reading.IsConfined = embedded.Reader, embedded.ReaderPassword(options.Password), embedded.IsConfined()
 	}
 	if s.Store, err = clickhouse.Open(ctx, options); err != nil {
 		return err
@@ -90,6 +90,9 @@ func (s *Services) OpenStore(ctx context.Context) (err error) {
 	}
 	return s.Store.Languages.Save(ctx, own)
 }
+
+// EngineFiles returns the folder in which the embedded ClickHouse, once it is open, can read and write files.
+func (s *Services) EngineFiles() string { return s.embedded["ClickHouse"].FilesFolder() }
 
 // OnlyRead brings the store up to date, and then puts one that cannot write in its place.
 func (s *Services) OnlyRead(ctx context.Context) error {

@@ -1,9 +1,11 @@
 package services
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"maps"
 	"net"
@@ -47,6 +49,9 @@ func (s *Services) Up(ctx context.Context, port int, orAny bool, serving func(HT
 			return err
 		}
 		defer stop()
+		if !embedded.IsConfined() {
+			slog.Warn("this system cannot keep ClickHouse from your files, which needs Linux 5.19 with Landlock: give the read-only user's password to nobody")
+		}
 		serving(HTTPAccess{address.Port, embedded.Reader, engine.ReaderPasswordFile(), s.ClickHouse.Database})
 	}
 	defer s.KeepFresh(ctx)()
@@ -110,7 +115,7 @@ func (s *Services) serveHTTP(ctx context.Context, port int, orAny bool) (address
 			return new(net.Dialer).DialContext(ctx, "tcp", fmt.Sprint("127.0.0.1:", inner))
 		}},
 	}
-	server := &http.Server{Handler: proxy, ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: withWholeBody(proxy), ReadHeaderTimeout: 10 * time.Second}
 	go server.Serve(listener) //nolint:errcheck // It ends only with Close.
 	return listener.Addr().(*net.TCPAddr), func() {
 		server.Close()
@@ -126,4 +131,21 @@ func (s *Services) serveHTTP(ctx context.Context, port int, orAny bool) (address
 			slog.Warn("could not close ClickHouse's HTTP port", "cause", err)
 		}
 	}, nil
+}
+
+// largestRequest leaves room for the tables that a client may send with a query.
+const largestRequest = 256 << 20
+
+// withWholeBody reads a request to its end before it is passed on. Go's server closes the body once the response begins,
+// and a proxy that had not yet seen the body's end would then cut that response short.
+func withWholeBody(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, largestRequest))
+		if err != nil {
+			http.Error(w, fmt.Sprintf("a request may have %d MiB: %v", largestRequest>>20, err), http.StatusRequestEntityTooLarge)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		next.ServeHTTP(w, r)
+	})
 }

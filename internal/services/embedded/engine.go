@@ -26,8 +26,16 @@ var (
 
 const (
 	engineFolder   = "db"
-	enginePortFile = "engine-port"
+	filesFolder    = "files" // The one place where SQL's file() can read and write.
+	enginePortFile = filesFolder + "/engine-port"
 )
+
+// engineReads is all that the engine may read beyond its two folders: its settings, and what it takes to know the machine, the time and other hosts.
+var engineReads = []string{
+	"engine.xml", "users.xml", "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/sys", "/sys", "/dev/urandom",
+	"/etc/localtime", "/usr/share/zoneinfo",
+	"/etc/hosts", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/ssl/certs", "/usr/share/ca-certificates",
+}
 
 // The last statement blocks for good, which keeps the listener open.
 const engineScript = `SYSTEM START LISTEN TCP;
@@ -90,7 +98,7 @@ func serveEngine(library, password string) error {
 		argv = append(argv, &append([]byte(arg), 0)[0])
 	}
 	argv = append(argv, nil)
-	if err := os.RemoveAll(enginePortFile); err != nil {
+	if err := errors.Join(os.MkdirAll(engineFolder, 0o700), os.MkdirAll(filesFolder, 0o700), os.RemoveAll(enginePortFile)); err != nil {
 		return err
 	}
 	listener, err := listen()
@@ -106,6 +114,9 @@ func serveEngine(library, password string) error {
 		}
 		gate{readAddress(enginePortFile), password, &rate.Sometimes{Interval: complaintInterval}}.serve(listener)
 	}()
+	if err := confine([]string{engineFolder, filesFolder, os.DevNull}, engineReads); err != nil {
+		return fmt.Errorf("keeping the engine to its folder: %w", err)
+	}
 	setSignalHandlers(0) // Otherwise ClickHouse replaces the Go runtime's.
 	commandLine(int32(len(argv)-1), &argv[0])
 	runtime.KeepAlive(argv)

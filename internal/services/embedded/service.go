@@ -21,6 +21,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 	"syscall"
@@ -43,6 +44,9 @@ const (
 	stopTimeout  = 10 * time.Second
 	pollInterval = 5 * time.Millisecond
 )
+
+// inherited matches the part of the environment that a service gets. The rest may hold keys, and SQL can read the engine's own.
+var inherited = regexp.MustCompile(`^(TZ|TZDIR|TMPDIR|(DY)?LD_LIBRARY_PATH|GO(MAXPROCS|DEBUG|RACE|COVERDIR))=`)
 
 // Service is one command's hold on a running service.
 type Service struct {
@@ -178,7 +182,7 @@ func (s *Service) start(lock *os.File) (failure <-chan error, err error) {
 	}
 	logged := s.logSize()
 	child := exec.Command(self, childMarker, s.name, s.dir, s.argument)
-	child.Dir = s.dir
+	child.Dir, child.Env = s.dir, slices.DeleteFunc(os.Environ(), func(setting string) bool { return !inherited.MatchString(setting) })
 	child.Stdout, child.Stderr = log, log
 	child.ExtraFiles = []*os.File{lock}
 	// In a session of its own, Ctrl-C on one command leaves it running for the others.
@@ -241,6 +245,9 @@ func (s *Service) PasswordFile() string { return s.path(passwordFile) }
 
 // ReaderPasswordFile returns where ClickHouse keeps the password of Reader.
 func (s *Service) ReaderPasswordFile() string { return s.path(readerPasswordFile) }
+
+// FilesFolder returns the folder in which ClickHouse can read and write files for SQL.
+func (s *Service) FilesFolder() string { return s.path(filesFolder) }
 
 // KcatFile returns where the broker keeps its login as librdkafka's settings, so that no command line need show the password.
 func (s *Service) KcatFile() string { return s.path(kcatFile) }
