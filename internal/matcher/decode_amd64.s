@@ -48,6 +48,7 @@ TEXT ·decodeAVX2(SB), NOSPLIT, $0-48
 loop:
 	CMPQ      SI, CX
 	JA        done
+	PREFETCHT1 const_pieceSize(SI) // The next piece then arrives while this one is walked.
 	VMOVDQU   (SI), Y0   // The bytes.
 	VMOVDQU   -1(SI), Y4 // The byte before each.
 	VMOVDQU   Y0, Y2

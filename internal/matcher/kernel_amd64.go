@@ -6,10 +6,19 @@ func nativeKernels() []kernel {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
 		return nil
 	}
-	return []kernel{
-		{"avx2", fewLanes * laneSize, decodeAVX2, decodeWideAVX2, copySettledAVX2, walkFewAMD64, findHitsAVX2, countWordsAMD64, repeatedSpaceAMD64},
-		{"avx2, many lanes", chunkSize, decodeAVX2, decodeWideAVX2, copySettledAVX2, walkManyAMD64, findHitsAVX2, countWordsAMD64, repeatedSpaceAMD64},
+	few := kernel{"avx2", fewLanes * laneSize, decodeAVX2, decodeWideAVX2, copySettledAVX2, walkFewAMD64, findHitsAVX2, countWordsAMD64, repeatedSpaceAMD64}
+	all := []kernel{few, withManyLanes(few)}
+	// Of the loops, only finding hits gains by AVX-512. Its gathers walk no faster than plain loads do.
+	if cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 {
+		few.name, few.findHits = "avx512", findHitsAVX512
+		all = append(all, few, withManyLanes(few))
 	}
+	return all
+}
+
+func withManyLanes(k kernel) kernel {
+	k.name, k.size, k.walkLanes = k.name+", many lanes", chunkSize, walkManyAMD64
+	return k
 }
 
 // wholeVectors returns how many of the symbols make whole vectors that have one more symbol after them.
@@ -39,6 +48,14 @@ var setBits = func() (positions [256][8]uint16) {
 				list = append(list, bit)
 			}
 		}
+	}
+	return positions
+}()
+
+//nolint:unused // The assembly reads it.
+var ascending = func() (positions [32]uint16) {
+	for i := range positions {
+		positions[i] = uint16(i)
 	}
 	return positions
 }()
@@ -90,6 +107,9 @@ func walkManyAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]u
 
 //go:noescape
 func findHitsAVX2(states *[chunkSize]uint32, size int, hits *[chunkSize + 64]uint16) int
+
+//go:noescape
+func findHitsAVX512(states *[chunkSize]uint32, size int, hits *[chunkSize + 64]uint16) int
 
 //go:noescape
 func countWordsAVX2(symbols *byte, length int) int

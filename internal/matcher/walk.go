@@ -6,7 +6,7 @@ import "unsafe"
 // overlap. For a table far larger than the caches, a step of all the lanes must outlast a load from memory. For any other, a small chunk stays nearer.
 const (
 	fewLanes   = 32
-	manyLanes  = 256
+	manyLanes  = 128
 	largeTable = 32 << 20 / 4 // In entries.
 
 	laneSize  = 208                  // Not a power of two, or all lanes would compete for the same cache sets.

@@ -27,7 +27,7 @@
 #define X16(OP, lane) X4(OP, lane); X4(OP, lane+4); X4(OP, lane+8); X4(OP, lane+12)
 #define X64(OP, lane) X16(OP, lane); X16(OP, lane+16); X16(OP, lane+32); X16(OP, lane+48)
 #define FEW(OP) X16(OP, 0); X16(OP, 16)
-#define MANY(OP) X64(OP, 0); X64(OP, 64); X64(OP, 128); X64(OP, 192)
+#define MANY(OP) X64(OP, 0); X64(OP, 64)
 
 #define WALK(ALL) \
 	MOVQ $(const_laneSize-1), CX; \
@@ -49,7 +49,7 @@ TEXT ·walkFewAMD64(SB), NOSPLIT, $128-24
 	RET
 
 // func walkManyAMD64(table *uint32, symbols *[chunkSize]byte, states *[chunkSize]uint32)
-TEXT ·walkManyAMD64(SB), 0, $1024-24
+TEXT ·walkManyAMD64(SB), 0, $512-24
 	MOVQ table+0(FP), DX
 	MOVQ symbols+8(FP), SI
 	MOVQ states+16(FP), DI
@@ -91,4 +91,33 @@ loop:
 	JNZ  loop
 	VZEROUPPER
 	MOVQ AX, ret+24(FP)
+	RET
+
+// func findHitsAVX512(states *[chunkSize]uint32, size int, hits *[chunkSize + 64]uint16) int
+TEXT ·findHitsAVX512(SB), NOSPLIT, $0-32
+	MOVQ         states+0(FP), SI
+	MOVQ         size+8(FP), CX
+	MOVQ         hits+16(FP), DI
+	MOVL         $1, AX
+	VPBROADCASTD AX, Z3
+	MOVL         $32, AX
+	VPBROADCASTW AX, Z2
+	VMOVDQU16    ·ascending(SB), Z1 // The positions of 32 states.
+	XORL         AX, AX
+
+loop:
+	VPTESTMD      (SI), Z3, K1
+	VPTESTMD      64(SI), Z3, K2
+	KUNPCKWD      K1, K2, K1
+	VPCOMPRESSW.Z Z1, K1, Z0
+	VMOVDQU16     Z0, (DI)(AX*2)
+	KMOVD         K1, BX
+	POPCNTL       BX, BX
+	ADDQ          BX, AX
+	VPADDW        Z2, Z1, Z1
+	SUBQ          $-128, SI
+	SUBQ          $32, CX
+	JNZ           loop
+	VZEROUPPER
+	MOVQ          AX, ret+24(FP)
 	RET

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
+	"caravan/internal/base/gunzip"
 )
 
 // maxWindow is the most history that a decoder keeps. It admits zstd --long=31, which large dumps are packed with.
@@ -33,7 +33,7 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{"gzip", []string{".gz", ".gzip", ".tgz"}, startsWith("\x1f\x8b"), func(in *bufio.Reader) (io.ReadCloser, error) { return gzip.NewReader(in) }},
+	{"gzip", []string{".gz", ".gzip", ".tgz"}, startsWith("\x1f\x8b"), gunzip.NewReader},
 	{"zstd", []string{".zst", ".zstd"}, isZstd, openZstd},
 	{"xz", []string{".xz"}, startsWith("\xfd7zXZ\x00"), openXZ},
 	{"bzip2", []string{".bz2", ".bzip2"}, isBzip2, func(in *bufio.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(in)), nil }},
