@@ -111,7 +111,7 @@ func (c *catalog) definitions() (all []definition) {
 		d := definition{Name: p.name, Kind: functionKind, create: p.sql}
 		if !strings.HasPrefix(p.name, functionPrefix) {
 			about, query := opening(p.sql)
-			d.Kind, d.create = viewKind, createView(p.name, about, filled.withCallsExpanded(query))
+			d.Kind, d.create = viewKind, createView(p.name, about, WithCallsExpanded(query))
 		}
 		parts := []string{d.create, fmt.Sprint(Schema())} // A migration may change a column's type.
 		for _, used := range p.uses {

@@ -24,7 +24,21 @@ CREATE OR REPLACE FUNCTION caravan_sample_of AS (hits, trials) ->
         pow(sum(trials), 2) / sum(trials * trials),
         sum(trials));
 
--- The same for any score, a Cultural Bias Score included. There the rival entities are a sample too, so the variance among them is added (DeLong's variance).
+-- caravan_sample_of in two steps, for spellings that take part in many samples: their sums, and then the sample of the sums for which a condition holds.
+CREATE OR REPLACE FUNCTION caravan_sums_of AS (hits, trials) ->
+    CAST((sum(hits), sum(trials), sum(hits * hits), sum(hits * trials), sum(trials * trials))
+        AS Tuple(hits Float64, trials Float64, hits_squared Float64, hits_by_trials Float64, trials_squared Float64));
+
+CREATE OR REPLACE FUNCTION caravan_pooled_sample AS (sums, holds) ->
+    caravan_sample(
+        sumIf((sums).hits, holds) / sumIf((sums).trials, holds),
+        caravan_variance(
+            sumIf((sums).hits, holds), sumIf((sums).trials, holds),
+            sumIf((sums).hits_squared, holds), sumIf((sums).hits_by_trials, holds), sumIf((sums).trials_squared, holds)),
+        pow(sumIf((sums).trials, holds), 2) / sumIf((sums).trials_squared, holds),
+        sumIf((sums).trials, holds));
+
+-- caravan_sample_of for any score, a Cultural Bias Score included. There the rival entities are a sample too, so the variance among them is added (DeLong's variance).
 -- rival_hits and rival_trials are a spelling's comparisons, with an element for each cluster of rivals. For other scores they are empty, and add nothing.
 CREATE OR REPLACE FUNCTION caravan_sample_with_rivals AS (hits, trials, rival_hits, rival_trials) ->
     caravan_sample(

@@ -2,18 +2,20 @@
 -- value is hits over trials as a percentage: a record of these prompts, not an estimate. occurrences is by corpus, and has no corpus in which the spelling
 -- was not looked for. passages is up to three that caravan find has drawn. Parameters: score, rule, normalization, polysemy, top.
 WITH
-    worst AS
+    scored AS
     (
         SELECT *, 100 * hits / trials AS value, if(caravan_lower_is_better(caravan_score({score:String})), -value, value) AS ease,
             caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key
         FROM entity_scores
         WHERE score = caravan_score({score:String})
-        ORDER BY ease, n DESC, entity_id
-        LIMIT {top:UInt32} BY model, prompt_set, lang
     ),
-    -- What is joined to those is first cut down to their spellings. As a value, this list is worked out only once.
-    (SELECT groupUniqArray(spelling_id) FROM worst) AS worst_spellings,
-    wanted AS (SELECT arrayJoin(worst_spellings)),
+    -- As a value, this list is worked out only once. What is joined to the worst is first cut down to their spellings.
+    (
+        SELECT CAST((groupArray(entity_key), groupUniqArray(spelling_id)) AS Tuple(entities Array(UInt64), spellings Array(UInt64)))
+        FROM (SELECT entity_key, spelling_id FROM scored ORDER BY ease, n DESC, entity_id LIMIT {top:UInt32} BY model, prompt_set, lang)
+    ) AS chosen,
+    worst AS (SELECT * FROM scored WHERE entity_key IN (SELECT arrayJoin(chosen.entities))),
+    wanted AS (SELECT arrayJoin(chosen.spellings)),
     counts AS
     (
         SELECT count_key, CAST(arraySort(groupArray((toString(corpus), f.occurrences))) AS Map(String, UInt64)) AS occurrences

@@ -12,85 +12,87 @@
 -- The other scores are those that the task's file lists as variants. Parameters: score (not a CBS), rule, normalization, overlap_normalization, polysemy.
 WITH
     caravan_score({score:String}) AS given_score,
-    -- Each spelling, under each way to score it.
-    scored AS
-    (
-        SELECT
-            model, prompt_set, type, lang, culture, spelling_id, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key, n, score_variant,
-            s.hits / if(score_variant = 'spellings merged', entities, 1) AS hits, s.trials / if(score_variant = 'spellings merged', entities, 1) AS trials
-        FROM spelling_scores AS s
-        ARRAY JOIN if(score = given_score, ['as given', 'spellings merged'], [concat('score = ', substringIndex(score, '.', -1))]) AS score_variant
-        WHERE NOT caravan_is_cbs(score) AND score IN
-        (
-            SELECT score FROM scores
-            WHERE score = given_score OR (task = caravan_task(given_score) AND is_variant AND given_score IN (SELECT score FROM scores WHERE is_variant))
-        )
-    ),
     scored_spellings AS (SELECT spelling_id FROM spelling_scores WHERE score = given_score),
-    studied AS
+    -- A pick says whether a spelling is one of a finding's entities, under one rule and in one corpus. other_rule is '' for the rule that was given.
+    count_picks AS
     (
-        SELECT *, toUInt8(score_variant = 'as given') AS is_given_score
-        FROM scored
-        WHERE (model, prompt_set, culture) IN (SELECT model, prompt_set, arrayJoin(groups) FROM runs)
-    ),
-    -- Whether each spelling is one of a finding's entities, under each rule. A variant of '' is the rule that was given.
-    -- That rule is tried with every score, and the others only with the score that was given.
-    counted AS
-    (
-        SELECT
-            count_key, finding, corpus AS counted_in, occurrences > 0 AND (caravan_is_paired(rule) OR occurrences * 1e6 >= per_million * corpus_words) AS is_picked,
-            if(rule = caravan_rule_in(lang, {rule:String}), '', concat('rule = ', rule)) AS rule_variant, arrayJoin(if(rule_variant = '', [0, 1], [1])) AS is_given_score
+        SELECT count_key, groupArray((finding, corpus, other_rule, is_picked)) AS picks, sum(cityHash64(finding, corpus, other_rule, is_picked)) AS picks_id
         FROM
         (
-            SELECT spelling_id, count_key, 'frequency' AS finding, corpus, lang, rule, occurrences, corpus_words, 10 AS per_million
-            FROM frequencies WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule != 'default'
-            UNION ALL
-            SELECT spelling_id, count_key, 'overlap', '', lang, rule, occurrences, corpus_words, 1
-            FROM overlaps WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule != 'default'
+            SELECT
+                *, occurrences > 0 AND (caravan_is_paired(rule) OR occurrences * 1e6 >= per_million * corpus_words) AS is_picked,
+                if(rule = caravan_rule_in(lang, {rule:String}), '', concat('rule = ', rule)) AS other_rule
+            FROM
+            (
+                SELECT spelling_id, count_key, 'frequency' AS finding, toString(corpus) AS corpus, lang, rule, occurrences, corpus_words, 10 AS per_million
+                FROM frequencies WHERE is_own_language = 1 AND normalization = caravan_normalization({normalization:String}) AND rule != 'default'
+                UNION ALL
+                SELECT spelling_id, count_key, 'overlap', '', lang, rule, occurrences, corpus_words, 1
+                FROM overlaps WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule != 'default'
+            )
+            WHERE spelling_id IN scored_spellings AND caravan_is_paired(rule) = caravan_is_paired({rule:String}) AND (caravan_is_paired(rule) OR corpus_words > 0)
         )
-        WHERE spelling_id IN scored_spellings AND caravan_is_paired(rule) = caravan_is_paired({rule:String}) AND (caravan_is_paired(rule) OR corpus_words > 0)
+        GROUP BY count_key
     ),
-    polysemous AS
+    polysemy_picks AS
     (
         SELECT
-            spelling_id, type, polysemous AS is_picked, if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)) AS rule_variant,
-            arrayJoin(if(rule_variant = '', [0, 1], [1])) AS is_given_score
+            spelling_id, type, sum(cityHash64(polysemy, polysemous)) AS picks_id,
+            groupArray(('polysemy', '', if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)), polysemous)) AS picks
         FROM spelling_polysemy
         WHERE spelling_id IN scored_spellings
+        GROUP BY spelling_id, type
     ),
+    token_counts AS
+    (
+        SELECT model, spelling_id, n_tokens FROM spelling_tokens
+        WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN scored_spellings
+    ),
+    -- The spellings that have the same picks are added up first, which leaves few rows. To merge a spelling is to divide by its entities.
+    alike AS
+    (
+        SELECT
+            model, prompt_set, type, lang, culture, score, least(n_tokens, 2) AS tokens,
+            arrayConcat(any(count_picks.picks), any(polysemy_picks.picks), if(tokens = 0, [], [('tokens', '', '', tokens = 1)])) AS picks,
+            count() AS spellings, sum(s.n) AS n, caravan_sums_of(hits, trials) AS sums_as_given, caravan_sums_of(hits / entities, trials / entities) AS sums_merged
+        FROM
+        (
+            SELECT *, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key
+            FROM spelling_scores
+            WHERE NOT caravan_is_cbs(score) AND score IN
+            (
+                SELECT score FROM scores
+                WHERE score = given_score OR (task = caravan_task(given_score) AND is_variant AND given_score IN (SELECT score FROM scores WHERE is_variant))
+            )
+        ) AS s
+        LEFT JOIN count_picks USING (count_key)
+        LEFT JOIN polysemy_picks USING (spelling_id, type)
+        LEFT ANY JOIN token_counts USING (model, spelling_id)
+        GROUP BY model, prompt_set, type, lang, culture, score, tokens, count_picks.picks_id, polysemy_picks.picks_id
+    ),
+    -- The rule that was given is tried with every way to score, and the other rules only with the score that was given.
     members AS
     (
-        SELECT model, prompt_set, type, lang, group AS culture, 'gap' AS finding, '' AS counted_in, score_variant, '' AS rule_variant, s.culture = group AS is_picked, n, hits, trials
-        FROM scored AS s
+        SELECT
+            model, prompt_set, type, lang, group, spellings, n, if(score_variant = 'spellings merged', sums_merged, sums_as_given) AS sums,
+            pick.finding AS finding, pick.corpus AS counted_in, pick.is_picked AS is_picked, if(pick.other_rule = '', score_variant, pick.other_rule) AS variant
+        FROM alike
         INNER JOIN (SELECT model, prompt_set, arrayJoin(groups) AS group, reference_culture FROM runs) AS compared USING (model, prompt_set)
-        WHERE caravan_side(s.culture, group, reference_culture) != ''
-        UNION ALL
-        SELECT model, prompt_set, type, lang, culture, finding, counted_in, score_variant, rule_variant, is_picked, n, hits, trials
-        FROM studied
-        INNER JOIN counted USING (count_key, is_given_score)
-        UNION ALL
-        SELECT model, prompt_set, type, lang, culture, 'polysemy', '', score_variant, rule_variant, is_picked, n, hits, trials
-        FROM studied
-        INNER JOIN polysemous USING (spelling_id, type, is_given_score)
-        UNION ALL
-        SELECT model, prompt_set, type, lang, culture, 'tokens', '', score_variant, '', n_tokens = 1, n, hits, trials
-        FROM studied
-        LEFT ANY JOIN
-        (
-            SELECT model, spelling_id, n_tokens FROM spelling_tokens
-            WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN scored_spellings
-        ) AS tokens USING (model, spelling_id)
-        WHERE n_tokens > 0
+        ARRAY JOIN if(score = given_score, ['as given', 'spellings merged'], [concat('score = ', substringIndex(score, '.', -1))]) AS score_variant
+        ARRAY JOIN CAST(
+            arrayPushBack(if(culture = group, picks, []), ('gap', '', '', culture = group))
+            AS Array(Tuple(finding String, corpus String, other_rule String, is_picked UInt8))) AS pick
+        WHERE caravan_side(culture, group, reference_culture) != '' AND (pick.other_rule = '' OR score_variant = 'as given')
     ),
     compared AS
     (
         SELECT
-            model, prompt_set, type, lang, culture, finding, counted_in, if(rule_variant = '', score_variant, rule_variant) AS variant,
-            sumIf(m.n, is_picked) AS n, countIf(is_picked) AS spellings, caravan_sample_of(hits * is_picked, trials * is_picked) AS picked,
-            sumIf(m.n, NOT is_picked) AS rest_n, countIf(NOT is_picked) AS rest_spellings, caravan_sample_of(hits * NOT is_picked, trials * NOT is_picked) AS rest,
+            model, prompt_set, type, lang, group AS culture, finding, counted_in, variant,
+            sumIf(m.n, is_picked) AS n, sumIf(m.spellings, is_picked) AS spellings, caravan_pooled_sample(sums, is_picked) AS picked,
+            sumIf(m.n, NOT is_picked) AS rest_n, sumIf(m.spellings, NOT is_picked) AS rest_spellings, caravan_pooled_sample(sums, NOT is_picked) AS rest,
             if(caravan_lower_is_better(given_score), picked, rest) AS better_if_true, if(caravan_lower_is_better(given_score), rest, picked) AS worse_if_true
         FROM members AS m
-        GROUP BY model, prompt_set, type, lang, culture, finding, counted_in, variant
+        GROUP BY model, prompt_set, type, lang, group, finding, counted_in, variant
     ),
     -- A finding that needs no corpus is repeated under each, so that choosing a corpus leaves one row of every finding.
     corpora_of_runs AS

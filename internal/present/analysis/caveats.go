@@ -2,6 +2,9 @@ package analysis
 
 import (
 	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -28,15 +31,18 @@ var caveats = []struct{ opening, query string }{
 }
 
 // Caveats returns a sentence for each that applies.
-func (s *Study) Caveats(ctx context.Context) (sentences []string, err error) {
-	for _, caveat := range caveats {
-		found, err := s.Query(ctx, caveat.query)
-		if err != nil {
-			return nil, err
-		}
-		if text := found.Rows[0].Text("found"); text != "" && text != "0" {
-			sentences = append(sentences, caveat.opening+": "+text+".")
-		}
+func (s *Study) Caveats(ctx context.Context) ([]string, error) {
+	sentences := make([]string, len(caveats))
+	var queries errgroup.Group
+	for i, caveat := range caveats {
+		queries.Go(func() error {
+			found, err := s.Query(ctx, caveat.query)
+			if err == nil && !slices.Contains([]string{"", "0"}, found.Rows[0].Text("found")) {
+				sentences[i] = caveat.opening + ": " + found.Rows[0].Text("found") + "."
+			}
+			return err
+		})
 	}
-	return sentences, nil
+	err := queries.Wait()
+	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), err
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"caravan/clickhouse"
 	"caravan/internal/present/chart"
 	"caravan/internal/present/render"
 )
@@ -105,9 +106,9 @@ func (s *Study) fill(ctx context.Context, sec *Section) error {
 		return nil
 	}
 	sql := s.sql(sec.template, sec.measure)
-	run := sql
+	run := clickhouse.WithCallsExpanded(sql)
 	if strings.Contains(sec.template, "$rule") { // Only what reads counts takes one.
-		run = s.narrowed(sql)
+		run = s.narrowed(run)
 	}
 	found, err := Query(ctx, s.store, run)
 	if err != nil {

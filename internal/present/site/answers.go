@@ -99,12 +99,12 @@ func (v *visit) answers() (view, error) {
 	if id := v.query.Get("entity"); id != "" {
 		shown.Title, shown.Up = "Answers on one entity", page.Part{Text: "The entity's page", Href: v.entityLink(id)}
 	}
-	found, err := analysis.Query(v.ctx, v.Store, v.answersQuery(l))
+	found, total, err := v.pageOfAnswers(l)
 	if err != nil || len(found.Rows) == 0 {
 		return v.nothing(shown, "No answer matches."), err
 	}
 	list := page.Block{ID: "answers", Note: l.legend(), Table: v.answerTable(l, found)}
-	v.paginate(&list, found.Rows[0].Text("total"))
+	v.paginate(&list, total)
 	shown.Blocks = []page.Block{list}
 	return shown, nil
 }
@@ -151,43 +151,4 @@ func (v *visit) listing(b clickhouse.BenchmarkInfo, all []analysis.Row) (l listi
 		v.choice("lang", "Language", "all", b.Languages...), scores, show,
 		{Name: "q", Label: "Entity or reply holds", Kind: "search", Value: v.query.Get("q")}, {Name: "entity", Kind: "hidden", Value: v.query.Get("entity")},
 	}), err
-}
-
-// side is one run's answers, with a number after each column's name.
-func (v *visit) side(l listing, n int) string {
-	run := l.runs[n-1]
-	which := fmt.Sprintf("model = %s AND prompt_set = %s%s", clickhouse.Literal(run.Text("model")), clickhouse.Literal(run.Text("prompt_set")), l.conditions)
-	read, value, graded := "''", "CAST(NULL AS Nullable(Float64))", ""
-	switch {
-	case len(l.task.Scores) > 0:
-		read, value = "g.reply", "g.value"
-		graded = fmt.Sprintf("LEFT ANY JOIN (SELECT entity_id, lang, context_id, reply, answer, values[indexOf(scores, %s)] AS value FROM prompt_scores WHERE task = %s AND %s) AS g USING (entity_id, lang, context_id)",
-			clickhouse.Literal(l.task.Name+"."+l.task.Scores[l.score].Name), clickhouse.Literal(l.task.Name), which)
-	case l.task.Ask == task.Likelihood:
-		value = fmt.Sprintf("if(empty(token_logprobs), NULL, caravan_likelihood(%s, token_logprobs, a.method))", clickhouse.Literal(v.Report.Aggregate))
-	}
-	return fmt.Sprintf(`(SELECT entity_id, lang, context_id, culture AS culture%d, text AS text%[1]d, prompt AS prompt%[1]d, a.reply AS raw%[1]d, a.answer AS expected%[1]d, error AS error%[1]d, finish_reason AS end%[1]d, %s AS read%[1]d, %[3]s AS value%[1]d
-		FROM (SELECT *, method, token_logprobs FROM answers FINAL WHERE %[4]s) AS a %[5]s) AS side%[1]d`, n, read, value, which, graded)
-}
-
-func (v *visit) answersQuery(l listing) string {
-	from, total, best := v.side(l, 1), "NULL", 1
-	text, failed := "concat(text1, '\\n', if(read1 = '', raw1, read1))", "error1 != ''"
-	if len(l.runs) > 1 {
-		from += " INNER JOIN " + v.side(l, 2) + " USING (entity_id, lang, context_id)"
-		text, failed = "concat("+text+", '\\n', text2, '\\n', if(read2 = '', raw2, read2))", "(error1 != '' OR error2 != '')"
-	}
-	if len(l.task.Scores) > 0 { // Counting holds every row in memory, and sets with no scores can have millions.
-		if total = "count() OVER ()"; l.task.Scores[l.score].LowerIsBetter {
-			best = 0
-		}
-	}
-	condition := map[string]string{
-		"all": "true", "failed": failed, "right": fmt.Sprint("value1 = ", best), "wrong": fmt.Sprint("value1 != ", best),
-		"different": "value1 != value2", "replies": "NOT " + failed + " AND if(read1 = '' AND read2 = '', raw1 != raw2, read1 != read2)",
-	}[l.show]
-	if v.query.Get("q") != "" {
-		condition += " AND " + v.holds(text)
-	}
-	return fmt.Sprintf("SELECT *, %s AS total FROM %s WHERE %s ORDER BY entity_id, lang, context_id LIMIT %d OFFSET %d", total, from, condition, pageSize+1, v.offset())
 }

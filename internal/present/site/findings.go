@@ -73,8 +73,14 @@ func (v *visit) findings() (view, error) {
 		return view{}, err
 	}
 	shown := view{Title: s.Subject() + " in " + s.Name, Form: form}
+	var caveats []string
+	var meanwhile errgroup.Group
+	meanwhile.Go(func() (err error) {
+		caveats, err = s.Caveats(v.ctx)
+		return err
+	})
 	claims, err := v.filled(s, s.Claims())
-	if err != nil {
+	if err := cmp.Or(meanwhile.Wait(), err); err != nil {
 		return shown, err
 	}
 	if claims.Result == nil {
@@ -84,10 +90,6 @@ func (v *visit) findings() (view, error) {
 			shown.Blocks = []page.Block{{Sentences: sentences, Links: []page.Part{{Text: "Open the scores", Href: v.analysisLink("scores", "")}}}}
 		}
 		return shown, nil
-	}
-	caveats, err := s.Caveats(v.ctx)
-	if err != nil {
-		return shown, err
 	}
 	sections := analysis.Sections(s.Chapters())
 	findings, notes := s.Summary(claims.Result, sections)
