@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -36,6 +37,7 @@ type shardReader struct {
 	*jobs
 	reports *reports
 	idle    chan struct{} // Has an element for each thread that is.
+	shards  atomic.Int32  // How many are being read.
 }
 
 // CountShards reads and counts the shards that are in its places, for any producer, until ctx ends.
@@ -230,21 +232,36 @@ func (r *shardReader) count(ctx context.Context, shard topics.Shard, jobs []*job
 		report.Blocks, inRow = report.Blocks+1, 0
 		return r.reports.add(ctx, rows)
 	}
+	add := func(b topics.Block) {
+		for _, tallier := range talliers {
+			tallier.Add(b)
+		}
+	}
+	r.shards.Add(1)
+	defer r.shards.Add(-1)
+	// While there are two threads for each shard, a block is matched on the second as the next is read.
+	var matching sync.WaitGroup
+	var spare topics.Block
 	err = cutter.Cut(reader.Append, origin, func(b topics.Block) error {
+		matching.Wait()
 		if inRow > 0 && (inRow >= rowBytes || isPiece || b.Piece > 0 || talliers[0].IsFull()) {
 			if err := endRow(); err != nil {
 				return err
 			}
 		}
 		b.Attempt, inRow, isPiece = report.Attempt, inRow+len(b.Text), b.Piece > 0
-		for _, tallier := range talliers {
-			tallier.Add(b)
+		if 2*int(r.shards.Load()) <= cap(r.idle) {
+			spare = b.Clone(spare.Text)
+			matching.Go(func() { add(spare) })
+		} else {
+			add(b)
 		}
 		metrics.Bytes.Add(float64(b.To - b.From))
 		report.Position = reader.Position()
 		r.reports.put(*report)
 		return ctx.Err()
 	})
+	matching.Wait()
 	if err == nil {
 		err = endRow()
 	}

@@ -35,6 +35,15 @@ func (b Block) Append(dst []byte) ([]byte, error) {
 	})
 }
 
+// Clone returns a block that shares nothing with this one. Its text goes into memory, if that is large enough.
+func (b Block) Clone(memory []byte) Block {
+	b.Text, b.Ends, b.Numbers, b.URLs = append(memory[:0], b.Text...), slices.Clone(b.Ends), slices.Clone(b.Numbers), slices.Clone(b.URLs)
+	for i, url := range b.URLs {
+		b.URLs[i] = slices.Clone(url)
+	}
+	return b
+}
+
 // DecodeBlock returns a block whose Text points into value.
 func DecodeBlock(value []byte) (Block, error) {
 	fields, err := blockKind.decode(value)
