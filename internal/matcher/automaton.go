@@ -118,7 +118,9 @@ func New(spellings []string, rules *language.Rules, fold bool) (*Automaton, erro
 	if size := int64(states) * rowSize * 4; size > maxTableBytes {
 		return nil, fmt.Errorf("the automaton would take %d MiB, more than the limit of %d MiB", size>>20, maxTableBytes>>20)
 	}
-	a.table = allocateTable(states * rowSize)
+	if err := a.allocateTable(states * rowSize); err != nil {
+		return nil, fmt.Errorf("no memory for the automaton: %w", err)
+	}
 	a.fill(sorted, states)
 	if a.judge != nil {
 		a.judge.index(spellings, a.owners, a.patterns)

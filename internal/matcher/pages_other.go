@@ -2,4 +2,7 @@
 
 package matcher
 
-func allocateTable(entries int) []uint32 { return make([]uint32, entries) }
+func (a *Automaton) allocateTable(entries int) error {
+	a.table = make([]uint32, entries)
+	return nil
+}
