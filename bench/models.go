@@ -63,6 +63,8 @@ func benchMasked([]*workload) {
 func benchHarness([]*workload) {
 	w := table("Against lm-evaluation-harness, with "+causalModel+" on Camellia's Korean foods in English, over the whole command", rateHeader)
 	newFolder().run("probe", "--model", causalModel, "--task", "tokens", "--sample", "1") // Downloads the model.
+	settings := filepath.Join(*workDir, "harness.yaml")
+	check(os.WriteFile(settings, []byte("models: [{name: "+causalModel+", max_tokens: 30}]"), 0o644)) // As the harness has.
 	for _, c := range []struct {
 		title, requests string
 		args            []string
@@ -71,7 +73,7 @@ func benchHarness([]*workload) {
 		{"QA", qaRequests, []string{"--task", "qa", "--type", "food", "--sample", "32", "--contexts", "3"}},
 	} {
 		f := folderWith(filepath.Join(*dataDir, "camellia"))
-		_, seconds := timedProbe(f.command, append(c.args, "--benchmark", "camellia-korean", "--model", causalModel, "--lang", "en")...)
+		_, seconds := timedProbe(f.command, append(c.args, "--config", settings, "--benchmark", "camellia-korean", "--model", causalModel, "--lang", "en")...)
 		requests := f.run("sql", "--format", "json", c.requests)
 		all := slices.Collect(strings.Lines(requests))
 		some, best, least := all[:min(len(all), 1000)], "", math.Inf(1)

@@ -1,6 +1,6 @@
 """A faster greedy loop than transformers' own, for plain causal transformers.
 
-It runs the prompts' shared start once, and drops each row as it ends.
+It reads what the prompts share once, and drops each row as it ends.
 """
 
 import inspect
@@ -12,7 +12,10 @@ import torch
 from transformers import DynamicCache, GenerationMixin
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
+from .caches import read_as_trees
 from .padding import padded
+
+LONGEST_IN_A_TREE = 2048  # Tokens. A tree's mask has the square of its size.
 
 
 @dataclass(frozen=True)
@@ -35,36 +38,13 @@ def is_plain_transformer(network: Any) -> bool:
     return all(type(layer) in (DynamicLayer, DynamicSlidingWindowLayer) for layer in layers)
 
 
-def shared_prefix(prompts: Sequence[Prompt]) -> tuple[int, ...]:
-    """Returns the tokens that all start with, leaving each at least one."""
-    first, last = min(p.tokens for p in prompts), max(p.tokens for p in prompts)
-    limit = min(len(p.tokens) for p in prompts) - 1
-    return first[: next((i for i in range(limit) if first[i] != last[i]), limit)]
-
-
-def start_cache(network: Any, prompts: Sequence[Prompt]) -> tuple[DynamicCache, int]:
-    """Returns a cache for the first columns of the prompts when they are padded on the left, and how many those are."""
-    cache = DynamicCache(config=network.config)
-    prefix = shared_prefix(prompts)
-    layers: list[Any] = cache.layers
-    if not prefix or any(type(layer) is not DynamicLayer for layer in layers):
-        return cache, 0
-    network(torch.tensor([prefix], device=network.device), cache=cache, use_cache=True, logits_to_keep=1)
-    # A row's padding pushes its copy of the prefix to the right. What wraps around lands under that padding.
-    longest = max(len(p.tokens) for p in prompts)
-    paddings = [longest - len(p.tokens) for p in prompts]
-    for layer in layers:
-        if layer.is_initialized:
-            layer.keys = torch.cat([layer.keys.roll(padding, dims=-2) for padding in paddings])
-            layer.values = torch.cat([layer.values.roll(padding, dims=-2) for padding in paddings])
-    return cache, len(prefix)
-
-
-def decode(network: Any, prompts: Sequence[Prompt], stops: set[int]) -> list[list[int]]:
+def decode(network: Any, prompts: Sequence[Prompt], stops: set[int], *, as_trees: bool) -> list[list[int]]:
     """Returns each prompt's new tokens, with the one that stopped it."""
-    tokens, mask = padded([p.tokens for p in prompts], network, left=True)
-    cache, cached = start_cache(network, prompts)
-    tokens = tokens[:, cached:]
+    starts = [p.tokens for p in prompts]
+    tokens, mask = padded(starts, network, left=True)
+    cache = DynamicCache(config=network.config)
+    if as_trees and all(1 < len(start) <= LONGEST_IN_A_TREE for start in starts):
+        cache, tokens = read_as_trees(network, starts, max(p.max_tokens for p in prompts)), tokens[:, -1:]
 
     outputs: list[list[int]] = [[] for _ in prompts]
     running = list(range(len(prompts)))
@@ -76,9 +56,7 @@ def decode(network: Any, prompts: Sequence[Prompt], stops: set[int]) -> list[lis
         tokens = logits[:, -1:].argmax(-1)
         for i, token in zip(running, tokens[:, 0].tolist(), strict=True):
             outputs[i].append(token)
-        rows = [
-            r for r, i in enumerate(running) if outputs[i][-1] not in stops and len(outputs[i]) < prompts[i].max_tokens
-        ]
+        rows = without_holes([outputs[i][-1] not in stops and len(outputs[i]) < prompts[i].max_tokens for i in running])
         if not rows:
             return outputs
         if len(rows) < len(running):
@@ -86,3 +64,10 @@ def decode(network: Any, prompts: Sequence[Prompt], stops: set[int]) -> list[lis
             cache.reorder_cache(kept)  # type: ignore[arg-type]
             tokens, mask, running = tokens[kept], mask[kept], [running[r] for r in rows]
         mask = torch.nn.functional.pad(mask, (0, 1), value=1)
+
+
+def without_holes(goes_on: list[bool]) -> list[int]:
+    """Returns the rows that go on. The last of them take the places of those that do not, so that few must move."""
+    left = sum(goes_on)
+    last = (row for row in range(left, len(goes_on)) if goes_on[row])
+    return [row if goes_on[row] else next(last) for row in range(left)]

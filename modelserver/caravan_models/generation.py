@@ -14,6 +14,7 @@ from .decoding import Prompt, decode, is_plain_transformer
 from .kinds import Kind
 from .loading import Model, positions_of
 from .padding import padded
+from .trees import window_of
 from .trials import continues_rightly, ignores_padding
 
 FIRST_STRETCH = 128  # Tokens.
@@ -29,7 +30,10 @@ class Generator:
     def __init__(self, model: Model, limits: Limits) -> None:
         self.model = model
         self.stops = set(model.network.generation_config.eos_token_id or [])
-        self.has_own_loop = model.kind is Kind.CAUSAL and self.suits_own_loop()
+        is_plain = model.kind is Kind.CAUSAL and is_plain_transformer(model.network)
+        # A model that goes by a token's place in the input, as those with ALiBi do, fails the trial of trees.
+        self.takes_trees = is_plain and window_of(model.network) is None and self.decodes_rightly(as_trees=True)
+        self.has_own_loop = self.takes_trees or (is_plain and self.decodes_rightly(as_trees=False))
         if self.has_own_loop:
             self.batcher = Batcher(self.run, limits)
         elif model.kind is Kind.SEQ2SEQ:
@@ -42,10 +46,9 @@ class Generator:
             self.batcher = Batcher(self.run, Limits(1, limits.tokens))
         self.under_way: dict[Prompt, asyncio.Task[Completion]] = {}
 
-    def suits_own_loop(self) -> bool:
-        network = self.model.network
-        without_stops = partial(decode, network, stops=set())
-        return is_plain_transformer(network) and continues_rightly(self.model, without_stops, pads=True)
+    def decodes_rightly(self, *, as_trees: bool) -> bool:
+        without_stops = partial(decode, self.model.network, stops=set(), as_trees=as_trees)
+        return continues_rightly(self.model, without_stops, pads=True)
 
     def room_after(self, tokens: Sequence[int]) -> int:
         """Returns how long a reply can be before the model's window ends."""
@@ -80,7 +83,10 @@ class Generator:
 
     @torch.inference_mode()
     def run(self, prompts: Sequence[Prompt]) -> list[Completion]:
-        outputs = decode(self.model.network, prompts, self.stops) if self.has_own_loop else self.generate(prompts)
+        if self.has_own_loop:
+            outputs = decode(self.model.network, prompts, self.stops, as_trees=self.takes_trees)
+        else:
+            outputs = self.generate(prompts)
         completions = []
         for prompt, output in zip(prompts, outputs, strict=True):
             tokens = output[: prompt.max_tokens]

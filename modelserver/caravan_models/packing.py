@@ -1,16 +1,14 @@
-"""Scores prompts that start alike as one tree of tokens, in which each sees only those above it."""
+"""Scores prompts that start alike together, as trees of tokens."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import torch
 
-from .loading import Model
+from .loading import NO_LIMIT, Model
 from .scoring import score_prompts
+from .trees import TREE_TOKENS, Tree, trees, window_of
 from .trials import MISFITS, TOLERANCE
-
-TREE_TOKENS = 512  # Beyond its first prompt's. Attention costs the square of this.
 
 
 @dataclass(frozen=True)
@@ -19,40 +17,10 @@ class Continuations:
     firsts: list[int]  # The position of each one's first token that is scored: at least 1.
 
 
-@dataclass
-class Tree:
-    nodes: dict[tuple[int, int], int] = field(default_factory=dict)  # By parent and token.
-    paths: dict[int, list[int]] = field(default_factory=dict)  # By prompt. No last token is there, as none is read.
-
-    def add(self, number: int, prompt: list[int]) -> None:
-        node, self.paths[number] = -1, []
-        for token in prompt[:-1]:
-            node = self.nodes.setdefault((node, token), len(self.nodes))
-            self.paths[number].append(node)
-
-
-def trees(prompts: list[list[int]], numbers: Sequence[int]) -> Iterator[Tree]:
-    tree, limit = Tree(), 0
-    for number in sorted(numbers, key=prompts.__getitem__):
-        limit = limit or len(prompts[number]) + TREE_TOKENS
-        tree.add(number, prompts[number])
-        if len(tree.nodes) >= limit:
-            yield tree
-            tree, limit = Tree(), 0
-    if tree.paths:
-        yield tree
-
-
 class Packer:
     def __init__(self, model: Model) -> None:
         self.model = model
-        config = model.network.config.get_text_config()
-        # A tree's mask takes the place of a window, so only prompts that lie within it can go into one.
-        self.longest = min(
-            getattr(layer, name, None) or 1 << 30
-            for layer in config.per_layer_config
-            for name in ("sliding_window", "attention_chunk_size", "window_size")
-        )
+        self.longest = window_of(model.network) or NO_LIMIT  # Only prompts that lie within a window can go into a tree.
 
     @torch.inference_mode()
     def score(self, asked: Continuations) -> dict[int, list[float]]:
@@ -84,21 +52,10 @@ class Packer:
         )
 
     def run(self, tree: Tree, asked: Continuations) -> dict[int, list[float]]:
-        network, size = self.model.network, len(tree.nodes)
-        sees = torch.eye(size, dtype=torch.bool)
-        for (parent, _), node in tree.nodes.items():
-            if parent >= 0:
-                sees[node] |= sees[parent]
-        mask = torch.zeros(size, size, dtype=network.dtype).masked_fill(~sees, torch.finfo(network.dtype).min)
+        network = self.model.network
         read = {number: path[asked.firsts[number] - 1 :] for number, path in tree.paths.items()}
         kept, rows = torch.tensor([node for path in read.values() for node in path]).unique(return_inverse=True)
-        logits = network(
-            torch.tensor([[token for _, token in tree.nodes]], device=network.device),
-            attention_mask=mask[None, None].to(network.device),
-            position_ids=(sees.sum(-1) - 1)[None].to(network.device),
-            logits_to_keep=kept.to(network.device),
-            use_cache=False,
-        ).logits[0]
+        logits = network(**tree.inputs(network), logits_to_keep=kept.to(network.device), use_cache=False).logits[0]
         if len(logits) != len(kept):
             raise ValueError("the model gives logits for every position")
         targets = [token for number in read for token in asked.prompts[number][asked.firsts[number] :]]

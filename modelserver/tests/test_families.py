@@ -42,7 +42,9 @@ def test_causal(tmp_path, family):
     server = tiny.Server(model)
     plain.check_replies(server, network)
     plain.check_likelihoods(server, network)
-    assert (Generator(model, Limits(8, 1000)).has_own_loop, Packer(model).takes_trees) == CAUSAL[family]
+    generator = Generator(model, Limits(8, 1000))
+    assert (generator.has_own_loop, Packer(model).takes_trees) == CAUSAL[family]
+    assert generator.takes_trees == (family in ("llama", "gpt2"))
 
 
 @pytest.mark.parametrize("family", ["mistral3", "llava"])

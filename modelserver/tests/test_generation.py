@@ -29,7 +29,7 @@ def test_a_batch_gives_what_transformers_gives_for_each_prompt_alone(chat_model)
         )
         prompts.append(Prompt(tuple(chat_model.tokenizer.encode(text, add_special_tokens=False)), limit))
     generator = Generator(chat_model, Limits(8, 1000))
-    assert generator.has_own_loop
+    assert generator.takes_trees
     completions = generator.run(prompts)
     assert {c.finish_reason for c in completions} == {"stop", "length"}
     for prompt, completion in zip(prompts, completions, strict=True):
@@ -158,7 +158,7 @@ def test_a_reply_ends_with_the_window_and_says_so(tmp_path, kind, family, room):
 def test_a_request_that_is_sent_again_is_worked_out_once(tmp_path):
     never_ending(tmp_path, Kind.CAUSAL, "llama")
     server, rows = tiny.Server(load(str(tmp_path))), []
-    server.model.network.register_forward_pre_hook(lambda _, given: rows.append(len(given[0])))
+    server.model.network.get_input_embeddings().register_forward_pre_hook(lambda _, given: rows.append(len(given[0])))
     first, second = server.chat_all([("Hello", 5)] * 2)
     assert first == second
     assert set(rows) == {1}

@@ -44,6 +44,8 @@ func (e Environment) start(ctx context.Context, key string, args ...string) (*pr
 	// -P keeps a stray module in the working folder from shadowing ours.
 	p := &process{command: exec.CommandContext(ctx, e.Python, append([]string{"-P", "-m"}, args...)...)}
 	p.command.Env = append(os.Environ(), "PYTHONPATH="+e.source, "CARAVAN_API_KEY="+key, "HF_HUB_DISABLE_PROGRESS_BARS=1")
+	// The environment is our own. Without its bytecode, importing torch and transformers takes nearly three times as long.
+	p.command.Env = append(p.command.Env, "PYTHONDONTWRITEBYTECODE=")
 	p.command.Stderr = &p.log
 	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C is ours to handle.
 	if _, err := p.command.StdinPipe(); err != nil {
