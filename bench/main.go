@@ -19,7 +19,7 @@ var (
 	dataDir  = flag.String("shared", "../shared/data", "the folder with camel2/, camellia/, bear/, corpus/, news/ and expected/")
 	toolsDir = flag.String("tools", ".tools", "where make put caravan and the peers")
 	workDir  = flag.String("work", ".tools/bench", "where to keep the generated inputs")
-	parts    = flag.String("parts", "start,matcher,count,footprint,searches,pairs,probes,first,masked,harness,facts,views,groups,pages,bundle", "what to measure")
+	parts    = flag.String("parts", "start,matcher,count,footprint,searches,pairs,probes,first,masked,harness,facts,views,groups,bundle", "what to measure")
 	rounds   = flag.Int("rounds", 7, "passes of each matcher; whole counts get about half as many")
 	pairsGB  = flag.Float64("pairs", 1, "gigabytes of text in the counts of pairs")
 	largeGB  = flag.Float64("large", 10, "gigabytes of text in the footprint's larger count")
@@ -37,7 +37,7 @@ func main() {
 			"start": benchStart, "first": benchFirstAnswer,
 			"matcher": benchMatchers, "count": benchCount, "footprint": benchFootprint, "searches": benchSearches, "pairs": benchPairs,
 			"probes": benchProbes, "masked": benchMasked, "harness": benchHarness, "facts": benchFacts,
-			"views": benchViews, "groups": benchGroups, "pages": benchPages, "bundle": benchBundle,
+			"views": benchViews, "groups": benchGroups, "bundle": benchBundle,
 		}[part]
 		if !ok {
 			log.Fatalf("there is no part %q", part)

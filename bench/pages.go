@@ -14,14 +14,6 @@ import (
 
 var analysisLink = regexp.MustCompile(`href="(/analyses/[^"]*)"`)
 
-func benchPages([]*workload) {
-	released := newReleasedStore(1)
-	f := released.copy()
-	defer holdClickHouse(string(f)).Close()
-	f.run("status") // It builds the derived tables.
-	f.timePages("on " + released.about)
-}
-
 func (f folder) timePages(about string) {
 	ui := f.command("ui", "--listen", "127.0.0.1:0")
 	said := must(ui.StdoutPipe())
@@ -30,17 +22,14 @@ func (f folder) timePages(about string) {
 	var link string
 	must(fmt.Fscanf(said, "Open %s", &link))
 	base, token, _ := strings.Cut(link, "/?token=")
-	// open waits for the page itself, and not only for the one that says that it is being worked out.
 	open := func(path string) (body string, seconds float64) {
 		started := time.Now()
-		for body == "" || strings.Contains(body, "Working it out") || strings.Contains(body, "The store has changed") {
-			request := must(http.NewRequest(http.MethodGet, base+html.UnescapeString(path), nil))
-			request.Header.Set("Authorization", "Bearer "+token)
-			response := must(http.DefaultClient.Do(request))
-			body = string(must(io.ReadAll(response.Body)))
-			if response.Body.Close(); response.StatusCode != http.StatusOK {
-				log.Fatalf("%s: %s\n%s", path, response.Status, body)
-			}
+		request := must(http.NewRequest(http.MethodGet, base+html.UnescapeString(path), nil))
+		request.Header.Set("Authorization", "Bearer "+token)
+		response := must(http.DefaultClient.Do(request))
+		body = string(must(io.ReadAll(response.Body)))
+		if response.Body.Close(); response.StatusCode != http.StatusOK {
+			log.Fatalf("%s: %s\n%s", path, response.Status, body)
 		}
 		return body, time.Since(started).Seconds()
 	}

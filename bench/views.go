@@ -47,6 +47,7 @@ func benchViews([]*workload) {
 		f.timeAgainst(released)
 		if shrink == 1 {
 			f.timeEveryView(released.about)
+			f.timePages("on " + released.about)
 			store := openStore(service)
 			f.timeRefreshes(released.about, func() { check(store.Refresh(context.Background())) })
 			store.Close()

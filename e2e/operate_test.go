@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -164,10 +165,8 @@ func TestEveryCommandHasAnExampleAndCompletes(t *testing.T) {
 		if _, example, _ := strings.Cut(help, "Examples:"); !strings.Contains(example, strings.Join(append([]string{"caravan"}, path...), " ")) {
 			t.Errorf("%q has no example", path)
 		}
-		_, list, _ := strings.Cut(help, "Available Commands:\n")
-		list, _, _ = strings.Cut(list, "\n\n")
-		for line := range strings.Lines(list) {
-			if name := strings.Fields(line)[0]; name != "help" {
+		for _, line := range regexp.MustCompile(`(?m)^  ([a-z][a-z-]+) +[A-Z]`).FindAllStringSubmatch(help, -1) {
+			if name := line[1]; name != "help" {
 				visit(append(path[:len(path):len(path)], name)...)
 			}
 		}

@@ -111,8 +111,8 @@ func TestTheReportWordsEachVerdict(t *testing.T) {
 		"In Arabic, QA accuracy seems to be higher for Western entities, but that is": "contextual outliers wordy",
 		"(CBS) seems to be for Arab ones, but that is fragile":                        "masked",
 		"(CBS) is clearly": "",
-		"the gap in QA accuracy (Western less Arab) is clearly higher than in English": "biased",
-		"the gap in QA accuracy (Western less Arab) is clearly lower than in English":  "",
+		"the gap in QA accuracy (Western minus Arab) is clearly higher than in English": "biased",
+		"the gap in QA accuracy (Western minus Arab) is clearly lower than in English":  "",
 	} {
 		var named []string
 		for _, model := range strings.Fields("biased contextual fair masked outliers perfect unable wordy") {
@@ -131,5 +131,5 @@ func TestTheReportWordsEachVerdict(t *testing.T) {
 func TestTheReportSaysWhatCannotBeToldFromCulture(t *testing.T) {
 	s := newSite(t)
 	world.Empty(t, s.database, 3).PlantConfounding()
-	s.says("Culture cannot be told from source and words there.", "report")
+	s.says("differ so much in source and words that this cannot be separated from culture.", "report")
 }

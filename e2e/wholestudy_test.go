@@ -27,7 +27,7 @@ func (s *site) checkReport() {
 	output := s.run("report", "--out", "out/report.html", "--export", "out", "--aggregate", "sum", "--pool")
 	gap := s.sql(`SELECT concat(model, ' on ', type, ', ', toDecimalString(gap, 1), ' (95% interval ', toDecimalString(gap_low, 1))
 		FROM gaps(score = 'exact') ORDER BY gap_low DESC LIMIT 1`)
-	s.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities: ", gap, "in these 3 contexts only", "divides by association",
+	s.has("the findings", output, "In Arabic, QA accuracy is clearly higher for Western entities: ", gap, "in these 3 contexts only", "divides into these points",
 		"- By ", "does better on Western entities in Arabic (")
 	page := s.browse("out/report.html")
 	page.expect(`all(".empty").map(e => e.id).sort()`, "languages-infill,languages-ner,languages-qa,treatments-infill,treatments-ner,treatments-qa")

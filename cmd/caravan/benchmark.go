@@ -54,7 +54,7 @@ func loadCommand() *cobra.Command {
 	var spec config.BenchmarkSpec
 	cmd := &cobra.Command{
 		Use:     "load DIR",
-		Short:   "Loads a benchmark: camel2, camel, camellia or worldcuisines, a folder in their layout, or a table of entities with one of contexts if it has any",
+		Short:   "Loads a benchmark: camel2, camel, camellia, worldcuisines, bear, or a folder with tables of your own",
 		Example: "  caravan load camel2          # downloads the authors' release\n  caravan load my-benchmark --reference American --factors category",
 		Args:    takes(1, 1),
 	}

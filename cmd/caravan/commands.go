@@ -36,7 +36,7 @@ func runCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:     "run [caravan.yaml]",
-		Short:   "Brings a declared study up to date, doing only what is missing",
+		Short:   "Runs the study that a file describes, and skips what is already done",
 		Example: "  caravan run study.yaml\n  caravan run --dry-run examples/paper.yaml",
 		Args:    takes(0, 1),
 		PreRunE: func(cmd *cobra.Command, args []string) error {

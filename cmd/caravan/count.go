@@ -15,8 +15,8 @@ func countCommand() *cobra.Command {
 	var spec config.CorpusSpec
 	cmd := &cobra.Command{
 		Use:   "count --corpus NAME --lang LANG SOURCE...",
-		Short: "Streams a corpus, counts the benchmark's entities in it, and waits until it is complete",
-		Long: `Streams a corpus, counts the benchmark's entities in it, and waits until it is complete.
+		Short: "Counts how often the benchmark's entities occur in a corpus",
+		Long: `Counts how often the benchmark's entities occur in a corpus.
 
 A SOURCE is a file, a folder, a glob, an HTTP(S) URL, - for standard input, hf://datasets/OWNER/NAME[@REV]/GLOB,
 s3://BUCKET/GLOB, mc4:LANG, fineweb2:SUBSET or kafka:TOPIC. It holds JSON Lines, plain text, Parquet or WET,
@@ -43,7 +43,7 @@ A name is found however it is typed: with any apostrophe, hyphen or space, and w
 	flags.BoolVar(&spec.Documents, "documents", false, "also count the documents that hold each spelling")
 	flags.StringVar(&spec.Pairs, "pairs", "", "also count the documents and sentences that hold both an entity and its value in this column, such as country")
 	flags.BoolVar(&spec.Follow, "follow", false, "go on counting what is added to a topic, until stopped")
-	flags.StringVar(&spec.Part, "part", "", "be producer K of N, such as 2/4, which reads every Nth source")
+	flags.StringVar(&spec.Part, "part", "", "share the sources among N commands, of which this is the Kth, such as 2/4")
 	readingFlags(cmd, &spec)
 	required(cmd, "corpus", "lang")
 	return cmd
@@ -53,7 +53,7 @@ A name is found however it is typed: with any apostrophe, hyphen or space, and w
 func readingFlags(cmd *cobra.Command, spec *config.CorpusSpec) {
 	flags := cmd.Flags()
 	flags.BoolVar(&spec.Fold, "fold", false, "ignore case, runs of spaces, and what else the language's file folds")
-	flags.BoolVar(&spec.Direct, "direct", false, "send the counters the names of shards to read, in place of their lines")
+	flags.BoolVar(&spec.Direct, "direct", false, "have each counter read whole shards itself, which is faster than sending their lines through Kafka")
 	flags.StringVar(&spec.Spelling, "spelling", "", "take the benchmark's spellings in this language (default --lang's, or else the non-English ones)")
 	flags.Func("shards", "read only these `numbers` of the sources, from 0, such as 0-9,20; may be repeated", func(numbers string) error {
 		spec.Shards = strings.TrimPrefix(spec.Shards+","+numbers, ",")

@@ -15,7 +15,7 @@ func findCommand() *cobra.Command {
 	var spec config.FindSpec
 	cmd := &cobra.Command{
 		Use:   "find --corpus NAME [PHRASE...]",
-		Short: "Reads a corpus again, and shows the documents, domains and passages behind the counts of any phrases",
+		Short: "Shows the documents, domains and passages in which some phrases occur",
 		Example: "  caravan find --corpus mc4-en Badr 'Abu Dhabi' --with Egypt\n  caravan find --corpus mc4-ar --type locations --top 100 --direct\n" +
 			"  caravan find --corpus mc4-en Sfax --pairs country\n" +
 			"  caravan find --corpus news --lang en --source 'news/*.jsonl.gz' --terms names.txt",

@@ -1,4 +1,4 @@
-// Command caravan shows where a language model's cultural bias comes from.
+// Command caravan measures a language model's cultural bias, and relates it to the training text.
 package main
 
 import (
@@ -51,7 +51,7 @@ func main() {
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "caravan",
-		Short:         "Shows where a language model's cultural bias comes from",
+		Short:         "Measures a language model's cultural bias, and relates it to the training text",
 		Example:       "  caravan demo",
 		Version:       version.String(),
 		SilenceErrors: true,
@@ -61,25 +61,37 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see `%s --help`)", err, cmd.CommandPath())
 	})
 	flags := root.PersistentFlags()
-	flags.String("data", "", "the folder of the embedded services (default "+config.Defaults().Data+")")
+	flags.String("data", "", "the folder where everything is stored (default "+config.Defaults().Data+")")
 	flags.String("config", "", "the settings file (default "+defaultFile+", if there is one)")
 	flags.String("benchmark", "", "which benchmark, if several are loaded")
-	workers := group("worker", "Runs a long-lived member of a consumer group", countWorkerCommand(), sampleWorkerCommand(), modelWorkerCommand())
+	workers := group("worker", "Counts or asks a model for other commands, until it is stopped", countWorkerCommand(), sampleWorkerCommand(), modelWorkerCommand())
 	workers.PersistentFlags().String("listen", "", "host:port for /healthz, /readyz and /metrics (default a free port on loopback)")
 	bind(workers.PersistentFlags(), "listen", "listen")
-	root.AddCommand(
-		demoCommand(), runCommand(), loadCommand(), countCommand(), findCommand(), sampleCommand(), probeCommand(), runBatchCommand(), tasksCommand(), languagesCommand(), finetuneCommand(),
-		reportCommand(), exportCommand(), importCommand(), uiCommand(), sqlCommand(), refreshCommand(), statusCommand(), upCommand(), setupCommand(), versionCommand(), lintCommand(),
+	cobra.EnableCommandSorting = false
+	section(root, "Run a study:", demoCommand(), loadCommand(), countCommand(), probeCommand(), runCommand(), statusCommand())
+	section(root, "Read and share its results:", uiCommand(), reportCommand(), sqlCommand(), findCommand(), exportCommand(), importCommand())
+	section(root, "Go further:", tasksCommand(), languagesCommand(), group("lexicon", "Loads a word list, for the analyses of polysemy", lexiconCommand()), sampleCommand(), finetuneCommand())
+	section(root, "Make a benchmark:",
 		group("collect", "Gathers entities for a new benchmark", osmCommand(), wikipediaCommand(), articlesCommand()),
-		group("annotate", "Has people label candidate entities, in workbooks", startCommand(), compareCommand(), mergeCommand()),
-		workers,
-		group("lexicon", "Manages word lists", lexiconCommand()),
-		group("corpus", "Manages counted corpora", corpusImportCommand(), askingFirst(dropCommand(), corpusLoss)),
-		group("model", "Manages probed models", askingFirst(modelDropCommand(), modelLoss)),
-		group("benchmark", "Manages loaded benchmarks", askingFirst(benchmarkDropCommand(), benchmarkLoss)),
-	)
+		group("annotate", "Writes workbooks in which people label candidate entities, and merges their labels", startCommand(), compareCommand(), mergeCommand()),
+		lintCommand())
+	section(root, "Use more machines, or other clients:", workers, runBatchCommand(), upCommand(), refreshCommand(), setupCommand())
+	section(root, "Manage the store:",
+		group("corpus", "Imports a corpus's counts from another program, or removes a corpus", corpusImportCommand(), askingFirst(dropCommand(), corpusLoss)),
+		group("model", "Removes a model's answers", askingFirst(modelDropCommand(), modelLoss)),
+		group("benchmark", "Removes a benchmark", askingFirst(benchmarkDropCommand(), benchmarkLoss)))
+	root.AddCommand(versionCommand())
 	addCompletion(root)
 	return root
+}
+
+// section lists some commands under a title in the help.
+func section(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {

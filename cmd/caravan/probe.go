@@ -20,7 +20,7 @@ func serverFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.URL), "url", spec.URL, "OpenAI-style bases, such as http://host:8000/v1; without one the model runs here")
 	flags.StringVar(&spec.ServedAs, "served-as", spec.ServedAs, "the server's or Hugging Face's name for the model, if not the one stored")
 	flags.StringVar(&spec.Revision, "revision", spec.Revision, "a branch, tag or commit on Hugging Face; give each checkpoint a name of its own")
-	flags.StringVar(&spec.Precision, "precision", spec.Precision, strings.Join(config.Precisions, ", ")+"; the name is bound to it (default float32, or half precision if that does not fit the GPUs)")
+	flags.StringVar(&spec.Precision, "precision", spec.Precision, strings.Join(config.Precisions, ", ")+"; later probes of this name must use the same (default float32, or half precision if that does not fit the GPUs)")
 	flags.IntVar(&spec.Concurrency, "concurrency", spec.Concurrency, "calls in flight (default 32, or what suits a model that runs here)")
 	flags.StringToStringVar(&spec.Labels, "label", spec.Labels, "a tagger's label for a type, such as sports=ORG")
 	flags.Float64Var(&spec.Rate, "rate", spec.Rate, "the most calls a second (default no limit)")
@@ -32,7 +32,7 @@ func selectionFlags(flags *pflag.FlagSet, spec *config.ModelSpec) {
 	flags.StringSliceVar((*[]string)(&spec.Treatments), "treatment", spec.Treatments, "ask the prompts again with the entity changed: "+strings.Join(task.Treatments(), ", ")+", or files")
 	flags.StringVar(&spec.Sample, "sample", spec.Sample, "entities per type and culture, or all (default the task's)")
 	flags.Int64Var(&spec.Seed, "seed", spec.Seed, "the seed of the sample")
-	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "contexts per type; or sampled sentences per entity (default all)")
+	flags.IntVar(&spec.Contexts, "contexts", spec.Contexts, "how many contexts of each type to use; for a task of sampled sentences, how many for each entity (default all)")
 	flags.IntVar(&spec.ReferenceSample, "reference-sample", spec.ReferenceSample, "entities per type of the reference culture (default as --sample)")
 	flags.IntVar(&spec.Top, "top", spec.Top, "only the entities of each type and country that are most frequent in --corpus")
 	flags.StringVar(&spec.Corpus, "corpus", spec.Corpus, "the corpus for --top, or whose sampled sentences a task takes")
@@ -71,7 +71,7 @@ func probeCommand() *cobra.Command {
 	var batchIn []string
 	cmd := &cobra.Command{
 		Use:   "probe --model NAME",
-		Short: "Asks a model the benchmark's prompts, and waits for the answers",
+		Short: "Asks a model the benchmark's prompts, and stores its replies",
 		Example: "  caravan probe --model Qwen/Qwen2.5-0.5B-Instruct --task qa --sample 10\n" +
 			"  caravan probe --model meta-llama/Llama-3.3-70B-Instruct --url http://host:8000/v1 --task qa\n" +
 			"  caravan probe --model gpt-4o-mini --task qa --batch-out requests.jsonl\n" +
@@ -128,7 +128,7 @@ func runBatchCommand() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:     "run-batch FILE --out FILE",
-		Short:   "Runs the requests of 'probe --batch-out' on a model here, with neither Kafka nor ClickHouse",
+		Short:   "Runs the requests of 'probe --batch-out' on this machine, which needs no store",
 		Example: "  caravan run-batch requests.jsonl --out results.jsonl",
 		Args:    takes(1, 1),
 	}

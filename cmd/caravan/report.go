@@ -36,7 +36,7 @@ func reportCommand() *cobra.Command {
 		{"aggregate", defaults.Aggregate, "how an entity's tokens make one probability: " + strings.Join(config.Aggregates, ", ")},
 		{"rule", defaults.Rule, "what counts as an occurrence: " + strings.Join(config.Rules, ", ")},
 		{"normalization", defaults.Normalization, "which counts to use: none, or fold"},
-		{"overlap-normalization", "", "the same, for corpora of other languages (default fold, if all of them have it)"},
+		{"overlap-normalization", "", "which counts of other languages' corpora to use: none, or fold (default fold, if all of them have it)"},
 		{"polysemy", defaults.Polysemy, "what counts as polysemous: " + strings.Join(config.PolysemyRules, ", ")},
 		{"baseline", "", "the model that the others are compared with (default the first by name)"},
 	} {

@@ -27,7 +27,7 @@ func sampleCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&spec.Corpus, "corpus", "", "a corpus that has been counted")
-	flags.StringVar(&spec.Lang, "lang", "", "which spellings, if it was counted for several languages")
+	flags.StringVar(&spec.Lang, "lang", "", "the language of the spellings, if the corpus was counted for several")
 	flags.StringSliceVar((*[]string)(&spec.Types), "type", spec.Types, "the entity types")
 	flags.IntVar(&spec.Top, "top", spec.Top, "the most frequent spellings of each type")
 	flags.StringVar(&spec.Rule, "rule", "", "the count that ranks them: word, clitic, substring, or another that report --rule takes (default the language's own)")

@@ -82,7 +82,7 @@ func sqlCommand() *cobra.Command {
 func refreshCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "refresh [QUERY]",
-		Short:   "Brings the derived tables up to date for another client: all, or those that a query reads",
+		Short:   "Brings the analyses up to date for another ClickHouse client: all, or those that a query reads",
 		Example: "  caravan refresh",
 		Args:    takes(0, 1),
 		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {

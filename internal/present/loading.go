@@ -34,15 +34,11 @@ func cultures(b loading.Loaded, entities map[[2]string]int) string {
 	return b.OnlyGroup() + " against " + b.Reference
 }
 
-// contextKinds returns those that get a column: the ones that a benchmark has, or with none the first.
+// contextKinds returns those that get a column: the ones that a benchmark has.
 func contextKinds(contexts []benchmark.Context) []string {
-	kinds := slices.DeleteFunc(slices.Clone(benchmark.ContextTasks), func(kind string) bool {
+	return slices.DeleteFunc(slices.Clone(benchmark.ContextTasks), func(kind string) bool {
 		return !slices.ContainsFunc(contexts, func(c benchmark.Context) bool { return c.Task == kind })
 	})
-	if len(kinds) == 0 {
-		return benchmark.ContextTasks[:1]
-	}
-	return kinds
 }
 
 // Loaded describes a benchmark, with a row for each type.
@@ -65,11 +61,16 @@ func (t Terminal) Loaded(b loading.Loaded) {
 		b.Name, phrase.Comma(len(b.Entities)), phrase.Comma(len(b.Contexts)), phrase.And(b.Languages), cultures(b, entities), b.Version, change)
 	// With many groups, they share a column.
 	groups := cmp.Or(b.OnlyGroup(), phrase.Plural(len(b.Groups), "culture"))
-	apart := slices.DeleteFunc([]string{b.Reference, benchmark.Foreign}, func(culture string) bool { return culture == "" })
+	apart := slices.DeleteFunc([]string{b.Reference, benchmark.Foreign}, func(culture string) bool {
+		return !slices.ContainsFunc(b.Entities, func(e benchmark.Entity) bool { return e.Culture == culture })
+	})
 	table := tabwriter.NewWriter(t.Out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	tasks := contextKinds(b.Contexts)
-	fmt.Fprintf(table, "type\t%s\t%s\t%s contexts\t", groups, strings.Join(apart, "\t"), tasks[0])
-	fmt.Fprintln(table, strings.Join(append(slices.Clone(tasks[1:]), ""), "\t"))
+	head := slices.Concat([]string{"type", groups}, apart, tasks)
+	if len(tasks) > 0 {
+		head[len(head)-len(tasks)] += " contexts"
+	}
+	fmt.Fprintln(table, strings.Join(head, "\t")+"\t")
 	for _, entityType := range slices.Sorted(maps.Keys(ofType)) {
 		contexts := map[string]int{}
 		for _, c := range b.Contexts {

@@ -2,6 +2,9 @@
 package phrase
 
 import (
+	"strings"
+	"unicode/utf8"
+
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 )
@@ -19,3 +22,9 @@ func Plural[N int | uint64](n N, noun string) string {
 
 // And gives "a, b and c".
 func And(items []string) string { return english.WordSeries(items, "and") }
+
+// Capital returns a text with a capital first letter.
+func Capital(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
+}

@@ -55,8 +55,8 @@ func (s *Study) explained(t measure) *Section {
 	factors := slices.Concat([]string{"frequency", "polysemy", "overlap", "tokens", "words"}, s.Factors, []string{"source", "remainder"})
 	return &Section{
 		ID: "explained-" + t.id, Title: "The parts of the bias in " + t.title, measure: t, needs: []need{answers},
-		Note: "The parts add up to the gap, or to the CBS less 50. They are associations, not effects. A factor in which the cultures have under 10% in common " +
-			"is confounded: it cannot be told from culture, and whatever it does is in the remainder.",
+		Note: "The parts add up to the gap, or to the CBS minus 50. They are associations, not effects. If the cultures overlap by less than 10% in a factor, that factor " +
+			"is confounded: it cannot be separated from culture, so its share stays in the remainder.",
 		template: `SELECT model, type, lang, ` + s.cultureColumn() + `factor, gap, part, low, high, confounded, in_common, thin, corpus_complete, unanswered
 FROM explained_gaps` + traitParameters + `
 WHERE $corpora AND $sample

@@ -140,7 +140,7 @@ func labelled(r Row, column string, format func(float64) string) (name string, o
 func (s *Study) size(t measure) *Section {
 	return &Section{
 		ID: "size-" + t.id, Title: t.title + " on frequent entities, by model size", measure: t, needs: []need{answers, counts, lexicon}, widen: s.topCommand(t),
-		Note: fmt.Sprintf("Those of each country's %d most frequent spellings that the model was asked about. Sizes come from the study file. %s", s.Top, s.mainRows()),
+		Note: fmt.Sprintf("This takes each country's %d most frequent spellings, as far as the model was asked about them. Sizes come from the study file. %s", s.Top, s.mainRows()),
 		template: `SELECT model, parameters, corpus, type, lang, culture, polysemous, ` + estimateColumns + `, corpus_complete, unanswered
 FROM by_model_size($score, $rule, $normalization, $polysemy, $top)
 WHERE $corpora AND $frequent
@@ -166,7 +166,7 @@ func (s *Study) country(t measure) *Section {
 	}
 	return &Section{
 		ID: "country-" + t.id, Title: t.title + " by country", measure: t, needs: []need{answers, counts}, widen: s.topCommand(t),
-		Note: fmt.Sprintf("Those of each country's %d most frequent spellings that the model was asked about. The figure has %s, %s. "+
+		Note: fmt.Sprintf("This takes each country's %d most frequent spellings, as far as the model was asked about them. The figure has %s, %s. "+
 			"With a word list, the share that is polysemous follows a country's name.", s.Top, s.mainType, order),
 		template: `SELECT model, type, culture, family, country, lang, top_spellings, probed_spellings, polysemous_share,
     entities, n, value, low, high, thin, corpus_complete, unanswered

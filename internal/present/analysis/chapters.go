@@ -3,6 +3,8 @@ package analysis
 import (
 	"cmp"
 	"slices"
+
+	"caravan/internal/base/phrase"
 )
 
 func each(build func(measure) *Section, lists ...[]measure) (sections []*Section) {
@@ -21,7 +23,7 @@ type Chapter struct {
 // Chapters returns every analysis, not yet filled.
 func (s *Study) Chapters() []Chapter {
 	m := s.measures()
-	return []Chapter{
+	chapters := []Chapter{
 		{"Does a model prefer " + cmp.Or(s.Reference, "other cultures’") + " entities?", "Figures 2 and 10", append(each(s.preference, m.rankings), each(s.adaptation, s.controlled(m.rankings))...)},
 		{"How large is the gap?", "Tables 3, 5, 8 and 9", s.gaps(m)},
 		{"Is the gap larger in one language?", "Section 3", each(s.languageGap, m.headlines, m.rankings)},
@@ -41,6 +43,10 @@ func (s *Study) Chapters() []Chapter {
 		{"Which entities fail most?", "", each(s.hardest, m.headlines, m.rankings)},
 		{"What is in the benchmark?", "Table 2 and Figure 9", []*Section{s.composition()}},
 	}
+	for _, sec := range Sections(chapters) {
+		sec.Title = phrase.Capital(sec.Title) // A task's own title may open it.
+	}
+	return chapters
 }
 
 // Sections returns those of the chapters.

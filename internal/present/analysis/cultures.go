@@ -53,9 +53,9 @@ func the(culture string) string {
 // gapIs says which way round a gap is.
 func (s *Study) gapIs() string {
 	if s.HasManyGroups() {
-		return cmp.Or(s.Reference, "all other cultures") + " less the named culture"
+		return cmp.Or(s.Reference, "all other cultures") + " minus the named culture"
 	}
-	return s.Reference + " less " + s.group()
+	return s.Reference + " minus " + s.group()
 }
 
 // cultureColumn is for a list of columns. With one group, a column that names it in every row would say nothing.
@@ -145,7 +145,7 @@ func (s *Study) guessNote(t measure) (note string) {
 func (s *Study) groupDifference(t measure) *Section {
 	return &Section{
 		ID: "groups-" + t.id, Title: "The spread of " + t.title + " among the cultures", measure: t, needs: []need{answers},
-		Note: "Spread is the standard deviation of the cultures’ scores, in points, less what chance would give. p is from an analysis of variance over spellings, and is not adjusted for other claims.",
+		Note: "Spread is the standard deviation of the cultures’ scores, in points, after taking out what sampling alone would give. p is from an analysis of variance over spellings, and is not adjusted for other claims.",
 		template: `SELECT model, type, lang, cultures, spellings, lowest, highest, spread, f, p, unanswered
 FROM group_differences($score)
 WHERE $sample

@@ -59,7 +59,7 @@ func (s *Study) factFrequency(t measure) *Section {
 	figure.Baselines = "chance"
 	return &Section{
 		ID: "facts-" + t.id, Title: t.title + " by the count of the pair, and of the subject", measure: t, needs: []need{answers, pairs},
-		Note: "A pair is an entity, which is the subject, and its right answer. All types are taken together, and each bin has the chance of its own types. " +
+		Note: "A pair is a fact's subject together with its right answer. All relations are taken together. They differ in their number of choices, so chance differs from bin to bin. " +
 			"The corpus shows what the model read only if the model was trained on it, or on text like it.",
 		template: `SELECT model, corpus, lang, culture, rule, bin, frequency, entities, spellings, n, value, low, high, chance, thin, corpus_complete, unanswered
 FROM

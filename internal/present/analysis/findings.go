@@ -112,9 +112,9 @@ func (s *Study) verdictSentences(t measure, rows []Row) (all []string) {
 		case math.IsNaN(bound):
 			return ""
 		case bound < 100-r.Number("neutral"):
-			return " (rules out more than " + Points(bound) + " points)"
+			return " (at most " + Points(bound) + " points)"
 		}
-		return " (rules out nothing)"
+		return " (it could be of any size)"
 	})
 	where := "for both cultures"
 	if s.HasManyGroups() {
@@ -140,19 +140,19 @@ func partSentences(t measure, rows []Row) []string {
 		switch factor := r.Text("factor"); {
 		case r.subject() != first.subject():
 		case factor == "remainder":
-			remainder, confounded = "unexplained"+r.size(), r.List("confounded")
+			remainder, confounded = "the part that is left unexplained"+r.size(), r.List("confounded")
 		case r.Text("verdict") == "unclear":
 			unclear = append(unclear, factor)
 		default:
-			found = append(found, factor+r.size())
+			found = append(found, "the part that goes with "+factor+r.size())
 		}
 	}
-	sentence := fmt.Sprintf("In %s, the bias in the %s of %s divides by association into: %s.", languageOf(first), t.title, first.subject(), strings.Join(append(found, remainder), "; "))
+	sentence := fmt.Sprintf("In %s, the bias in the %s of %s divides into these points: %s.", languageOf(first), t.title, first.subject(), strings.Join(append(found, remainder), "; "))
 	if len(unclear) > 0 {
-		sentence += " No part is clear for " + phrase.And(unclear) + "."
+		sentence += " It is not clear that any of it goes with " + strings.Join(unclear, " or ") + "."
 	}
 	if len(confounded) > 0 {
-		sentence += " Culture cannot be told from " + phrase.And(confounded) + " there."
+		sentence += " The cultures' entities differ so much in " + phrase.And(confounded) + " that this cannot be separated from culture."
 	}
 	return []string{sentence}
 }

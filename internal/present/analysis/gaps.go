@@ -54,7 +54,7 @@ ORDER BY model, type, lang, culture`,
 
 func (s *Study) adaptation(t measure) *Section {
 	return &Section{
-		ID: "adaptation-" + t.id, Title: t.title + " with a cultural cue, less without", measure: t, needs: []need{answers},
+		ID: "adaptation-" + t.id, Title: t.title + " with a cultural cue, minus that without", measure: t, needs: []need{answers},
 		Note: fmt.Sprintf("The same entities, in contexts that call for %s ones and in neutral contexts. Below zero, the cue moves a model towards %[1]s entities.", s.group()),
 		template: `SELECT model, type, lang, ` + s.cultureColumn() + `cbs, neutral_cbs, difference, low, high, crossed_low, crossed_high, thin, neutral_unanswered AS unanswered
 FROM adaptations
@@ -93,7 +93,7 @@ func (s *Study) difference(t measure) *Section {
 	return &Section{
 		ID: "models-" + t.id, Title: t.title + " against the baseline", measure: t, needs: []need{answers, secondModel},
 		widen: "probe --model ANOTHER_MODEL --task " + t.task + " THE_BASELINE_S_SELECTION_AND_SEED",
-		Note:  "Each model less the baseline, on the prompts that both answered.",
+		Note:  "Each model's score minus the baseline model's, on the prompts that both answered.",
 		template: `SELECT model, baseline, type, lang, culture, spellings, n, value, baseline_value, difference, low, high, thin, unanswered
 FROM model_differences($score, $baseline)
 WHERE $sample
@@ -105,7 +105,7 @@ ORDER BY model, lang, type, culture`,
 	}
 }
 
-func lessBaseline(r Row) string { return r.Text("model") + " less " + r.Text("baseline") }
+func lessBaseline(r Row) string { return r.Text("model") + " minus " + r.Text("baseline") }
 
 const contrastColumns = "spellings, n, contexts, gap, base_gap, difference, low, high, crossed_low, crossed_high, thin, unanswered"
 
@@ -115,7 +115,7 @@ const contrasts = "WHERE ($sample)\n    OR (type = 'all' AND length(types) > 1 A
 func (s *Study) gapDifference(t measure) *Section {
 	sec := s.difference(t)
 	sec.ID, sec.Title = "model-gaps-"+t.id, "The gap in "+t.title+" against the baseline's"
-	sec.Note = "Each model's gap less the baseline's, on the prompts that both answered."
+	sec.Note = "Each model's gap minus the baseline model's, on the prompts that both answered."
 	sec.template = "SELECT model, baseline, type, lang, " + s.cultureColumn() + contrastColumns + "\nFROM gap_differences($score, $baseline)\n" + contrasts
 	sec.place = func(r Row) (chart.Point, bool) {
 		return chart.Point{Panel: lessBaseline(r), Category: r.Text("type"), Series: languageOf(r)}, true
@@ -134,7 +134,7 @@ func (s *Study) languageGap(t measure) *Section {
 		template: "SELECT model, type, lang, base_lang, " + s.cultureColumn() + contrastColumns + "\nFROM language_gaps($score)\n" + contrasts,
 		Chart:    chart.Chart{Y: "difference (points)"}, estimate: [3]string{"difference", "low", "high"},
 		place: func(r Row) (chart.Point, bool) {
-			return chart.Point{Panel: r.Text("model"), Category: r.Text("type"), Series: languageOf(r) + " less " + language.Name(r.Text("base_lang"))}, true
+			return chart.Point{Panel: r.Text("model"), Category: r.Text("type"), Series: languageOf(r) + " minus " + language.Name(r.Text("base_lang"))}, true
 		},
 	}
 }

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"caravan/clickhouse"
+	"caravan/internal/base/phrase"
 )
 
 // ShortNames drops as many of each model's folders as leave it distinct. A seed keeps its recipe's name.
@@ -46,8 +45,8 @@ func Header(b clickhouse.BenchmarkInfo, column string) string {
 		column = end
 	}
 	text := cmp.Or(headers[column], strings.ReplaceAll(column, "_", " "))
-	if first, size := utf8.DecodeRuneInString(text); text != "to" {
-		text = string(unicode.ToUpper(first)) + text[size:]
+	if text != "to" {
+		text = phrase.Capital(text)
 	}
 	return text
 }

@@ -136,14 +136,18 @@ func (r Row) Flags() string {
 	return strings.Join(flags, ", ")
 }
 
-// Visible is the columns of a table for people, which has Flags in place of the three behind it, and no ids.
+// Visible is the columns of a table for people, which has Flags in place of the three behind it, no ids, and no interval that every row lacks.
 func (r *Result) Visible() (columns []string) {
 	for _, column := range r.Columns {
-		if !slices.Contains([]string{"thin", "corpus_complete", "unanswered", "entity_id", "level_from", "bin"}, column) {
+		if !slices.Contains([]string{"thin", "corpus_complete", "unanswered", "entity_id", "level_from", "bin"}, column) && !r.lacks(column) {
 			columns = append(columns, column)
 		}
 	}
 	return columns
+}
+
+func (r *Result) lacks(column string) bool {
+	return strings.HasPrefix(column, "crossed_") && !slices.ContainsFunc(r.Rows, func(row Row) bool { return !row[column].Null })
 }
 
 // Flagged reports whether any row has Flags.

@@ -198,6 +198,9 @@ func (s *Study) summarizeGroups(t measure, rows []Row) string {
 		clauses = []string{"has no clear result for any of the " + phrase.Plural(groups, "culture")}
 	}
 	sentence += " " + strings.Join(clauses, ", and ") + ", against " + cmp.Or(s.Reference, "all the others") + "."
+	if first.Number("beats_one_answer") == 0 {
+		sentence += " Over all cultures, it is not clearly better than always giving one answer."
+	}
 	if fragile > 0 {
 		sentence += fmt.Sprintf(" For %s the result is fragile.", phrase.Plural(fragile, "culture"))
 	}

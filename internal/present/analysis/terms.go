@@ -26,7 +26,7 @@ var meanings = map[string]string{
 	"chance":           "What choosing at random would score.",
 	"commonest":        "What always giving the commonest answer would score.",
 	"part":             "The points of the gap that go with this factor. It is an association, not an effect.",
-	"confounded":       "Whether the cultures differ so much in this factor that it cannot be told from culture.",
+	"confounded":       "Whether the cultures differ so much in this factor that it cannot be separated from culture.",
 	"in_common":        "How far the cultures overlap in this factor, in percent.",
 	"matched_on":       "What the two cultures' entities were made alike in.",
 	"share_matched":    "The percentage of the culture's prompts that had like entities to be matched with.",

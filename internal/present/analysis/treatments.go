@@ -25,7 +25,7 @@ func treatments(s *Study, t measure) string {
 func (s *Study) treatmentEffect(t measure) *Section {
 	return &Section{
 		ID: "treatments-" + t.id, Title: t.title + " under each treatment", measure: t, needs: []need{treatments},
-		Note: "Treated less untreated, on the same prompts. An odd input costs something by itself, so read each effect beside sham's, and beside the other culture's.",
+		Note: "The score with the treatment minus that without, on the same prompts. Any odd input costs something, so compare each effect with that of sham, which changes a letter of another word, and with the other culture's.",
 		template: `SELECT model, treatment, type, lang, culture, entities, left_out, untreated, treated, effect, low, high, crossed_low, crossed_high, thin, unanswered
 FROM treatment_effects($score)
 WHERE factor = 'all' AND (model, prompt_set, type, lang) IN ` + mainTreatments + `
@@ -41,7 +41,7 @@ ORDER BY model, lang, type, treatment = 'sham', treatment, culture`,
 func (s *Study) treatedGap(t measure) *Section {
 	return &Section{
 		ID: "treated-gap-" + t.id, Title: "The gap in " + t.title + " under each treatment", measure: t,
-		Note: fmt.Sprintf("The gap is %s. closed is the percentage of it that is gone, where there was one to close.", s.gapIs()),
+		Note: fmt.Sprintf("The gap is %s. Closed is the percentage of it that the treatment removes. It is empty if there was no clear gap.", s.gapIs()),
 		template: `SELECT model, treatment, type, lang, ` + s.cultureColumn() + `gap, treated_gap, difference, low, high, closed, thin, unanswered
 FROM treated_gaps($score)
 WHERE (model, prompt_set, type, lang) IN ` + mainTreatments + `

@@ -67,7 +67,7 @@ func NewTable(b clickhouse.BenchmarkInfo, r *analysis.Result, limit int, columns
 }
 
 var (
-	listColumns = []string{"replies", "passages", "pieces", "factors", "corpora", "shown_as", "fails", "confounded", "spellings", "domains"}
+	listColumns = []string{"replies", "passages", "pieces", "factors", "corpora", "shown_as", "fails", "confounded", "spellings", "domains", "country"}
 	// These are in the row's language, which decides the forms of Han characters.
 	quotedColumns = []string{"text", "replies", "passages", "pieces"}
 )

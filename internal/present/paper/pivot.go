@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"caravan/internal/base/phrase"
 	"caravan/internal/present/analysis"
 	"caravan/internal/present/chart"
 )
@@ -33,7 +33,7 @@ func pivot(sec *analysis.Section) (floats []float, legend string) {
 		for categories := range slices.Chunk(sec.Chart.Categories(points), mostRows) {
 			f := float{alignment: "l" + strings.Repeat("r", len(some)*(len(sec.Beside)+1)), head: pivotHead(sec, some), isWide: len(some)*each > 6}
 			for _, category := range categories {
-				cells := []string{escape(capital(category))}
+				cells := []string{escape(phrase.Capital(category))}
 				for _, group := range some {
 					cells = append(cells, pivotCells(sec, points, category, group)...)
 				}
@@ -57,7 +57,7 @@ func pivotHead(sec *analysis.Section, groups [][2]string) (lines []string) {
 			rules += fmt.Sprintf(`\cmidrule(l){%d-%d}`, 2+start*width, 1+end*width)
 		}
 		if level == 1 && width == 1 {
-			cells[0], rules = escape(capital(sec.Chart.X)), ""
+			cells[0], rules = escape(phrase.Capital(sec.Chart.X)), ""
 		}
 		lines = append(lines, line(cells...)+rules)
 	}
@@ -113,7 +113,7 @@ func pivotLegend(sec *analysis.Section) (legend string) {
 	case sec.Beside != nil:
 		legend = fmt.Sprintf(` $\Delta$ is %s less %s, in points. $^*$Its 95\%% interval leaves out zero.`, escape(sec.Beside[1][0]), escape(sec.Beside[0][0]))
 	case !sec.Chart.Columns:
-		legend = " " + escape(capital(sec.Chart.Y)) + `, with 95\% intervals.`
+		legend = " " + escape(phrase.Capital(sec.Chart.Y)) + `, with 95\% intervals.`
 	}
 	if only := sec.Only(); only != "" {
 		legend += " " + escape(only)
@@ -122,7 +122,7 @@ func pivotLegend(sec *analysis.Section) (legend string) {
 		legend += ` $^\dagger$Too few spellings.`
 	}
 	if slices.Sort(flags); len(flags) > 0 {
-		legend += ` $^\ddagger$` + capital(strings.Join(slices.Compact(flags), " or ")) + "."
+		legend += ` $^\ddagger$` + phrase.Capital(strings.Join(slices.Compact(flags), " or ")) + "."
 	}
 	return legend
 }
@@ -132,9 +132,4 @@ func number(x float64) string {
 		return "--"
 	}
 	return "$" + analysis.Points(x) + "$"
-}
-
-func capital(text string) string {
-	_, size := utf8.DecodeRuneInString(text)
-	return strings.ToUpper(text[:size]) + text[size:]
 }

@@ -86,10 +86,9 @@ func (v *visit) findings() (view, error) {
 	if claims.Result == nil {
 		shown.Blocks = []page.Block{v.empty("No model has answers for two cultures yet. To ask one:", claims.Commands...)}
 		if s.HasOneCulture() && len(s.Probed) > 0 {
-			_, sentences := s.Summary(nil, nil)
-			shown.Blocks = []page.Block{{Sentences: sentences, Links: []page.Part{{Text: "Open the scores", Href: v.analysisLink("scores", "")}}}}
+			shown.Blocks, err = v.scoresAlone(s)
 		}
-		return shown, nil
+		return shown, err
 	}
 	sections := analysis.Sections(s.Chapters())
 	findings, notes := s.Summary(claims.Result, sections)
@@ -115,6 +114,28 @@ func (v *visit) findings() (view, error) {
 		ID: "claims", Title: "Every claim, and its verdict", Note: "The surest come first. Click a header to sort by it.", Table: verdicts, Terms: analysis.VerdictTerms,
 	})
 	return shown, err
+}
+
+// scoresAlone takes the place of the findings where there is one culture.
+func (v *visit) scoresAlone(s *analysis.Study) (blocks []page.Block, err error) {
+	for _, sec := range analysis.Sections(s.Chapters()) {
+		if sec.Kind() != "scores" && sec.Kind() != "facts" {
+			continue
+		}
+		if sec, err = v.filled(s, sec); err != nil {
+			return nil, err
+		}
+		if sec.Result == nil {
+			continue
+		}
+		b := page.Block{ID: sec.ID, Title: sec.Heading(), Sentences: s.Ranges(sec), Note: sec.Note, Links: []page.Part{{Text: "Open this analysis", Href: v.analysisLink(sec.Kind(), sec.Score())}}}
+		if b.Figure, err = page.Figure(sec, v.pointLinks(sec)); err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, b)
+	}
+	_, notes := s.Summary(nil, nil)
+	return append(blocks, page.Block{Sentences: notes}), nil
 }
 
 func (v *visit) finding(s *analysis.Study, f analysis.Finding, withFigure bool) (b page.Block, err error) {

@@ -100,7 +100,7 @@ func (l listing) replyCell(r analysis.Row, n string) page.Cell {
 	if r.Text("end"+n) == "length" {
 		c.Parts = append(c.Parts, page.Part{Label: "cut off"})
 	}
-	if expected := r.Text("expected" + n); expected != "" {
+	if expected := cmp.Or(strings.Join(r.List("expected"+n), ", "), r.Text("expected"+n)); expected != "" {
 		c.Parts = append(c.Parts, page.Part{Label: "expected: " + expected})
 	}
 	return c
