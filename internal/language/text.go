@@ -53,6 +53,8 @@ func (f *Form) Name(written string) string { return f.String(spelling.Clean(writ
 func (f *Form) Rewrite(written []byte) (t Text) {
 	rewritten := make([]byte, 0, len(written))
 	for start := 0; start < len(written); {
+		kept := f.keptRun(written[start:])
+		rewritten, start = append(rewritten, written[start:start+kept]...), start+kept
 		before := len(rewritten)
 		var size int
 		rewritten, size = f.appendFirstCluster(rewritten, written[start:])
@@ -63,6 +65,23 @@ func (f *Form) Rewrite(written []byte) (t Text) {
 	}
 	t.String, t.form = string(rewritten), f
 	return t
+}
+
+// keptRun returns how much of a text's start can be copied as it is, which saves rewriting most clusters. It leaves at least one character.
+func (f *Form) keptRun(text []byte) (size int) {
+	for next := 0; next < len(text); {
+		c, width := utf8.DecodeRune(text[next:])
+		character := f.Of(c)
+		if !character.Starts { // It may change the character before it.
+			break
+		}
+		size, next = next, next+width
+		mayRepeatSpace := f.Folded && c == ' '
+		if isInvalid(c, width) || !character.Simple || character.Becomes != c || mayRepeatSpace {
+			break
+		}
+	}
+	return size
 }
 
 // appendFirstCluster rewrites the cluster that a text starts with, and returns its size as written.
