@@ -22,7 +22,7 @@ test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
 	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 80m ./...
 
 test-python: $(TOOLS)/python
-	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver python e2e/oracles
+	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver python e2e/oracles $(PYTESTFLAGS)
 
 check:
 	go test -short -count=1 -vet=off -p 4 -parallel 2 $$(go list ./... | grep -v /e2e)

@@ -28,7 +28,7 @@ func benchMatchers(languages []*workload) {
 			}
 		}
 		w := table(fmt.Sprintf("Matchers, %s: %d spellings, %.0f MB, one core, median of %d", l.code, len(l.spellings), float64(len(l.text))/1e6, *rounds),
-			"engine\tMB/s\tto fastest peer\tbuild s\tbuild MB")
+			"engine\tMB/s\tto fastest peer\tbuild s\tGo heap MB")
 		for i, e := range all {
 			memory := "-"
 			if e.memory > 0 {
