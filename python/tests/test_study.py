@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 import socket
@@ -107,5 +108,6 @@ def test_the_services_end_with_a_python_that_is_killed(study):
         port = int(python.stdout.readline().rsplit(":", 1)[1])
         with socket.create_connection(("127.0.0.1", port), timeout=8) as held:
             python.kill()
-            assert held.recv(1) == b""
+            with contextlib.suppress(ConnectionResetError):  # A connection that was not yet accepted ends that way.
+                assert held.recv(1) == b""
     assert len(study.sql("SELECT * FROM entities")) == 4
