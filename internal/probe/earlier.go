@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"caravan/clickhouse"
+	"caravan/internal/benchmark"
 )
 
 // RenderEarlier gives the answers of earlier releases their prompts. A prompt is stored only if it gives the very request that was answered.
@@ -17,29 +18,34 @@ func RenderEarlier(ctx context.Context, store *clickhouse.Store) error {
 	}
 	notice := time.AfterFunc(5*time.Second, func() { slog.Info("rendering the prompts of earlier answers, once") })
 	defer notice.Stop()
+	loaded := map[[3]string]*benchmark.Benchmark{} // Most runs are of the same one, which is slow to read.
 	for _, run := range runs {
-		if err := renderRun(ctx, store, run); err != nil {
+		set, err := store.Sets.Get(ctx, run.Set)
+		if err != nil {
+			return err
+		} else if set == nil {
+			continue
+		}
+		key := [3]string{set.Benchmark, set.Version, set.Extras}
+		if loaded[key] == nil {
+			if loaded[key], err = store.Benchmarks.GetWithExtras(ctx, set.Benchmark, set.Version, set.Extras); err != nil {
+				return err
+			}
+		}
+		if err := renderRun(ctx, store, run, set, loaded[key]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func renderRun(ctx context.Context, store *clickhouse.Store, run clickhouse.Subscription) error {
-	set, err := store.Sets.Get(ctx, run.Set)
-	if set == nil {
-		return err
-	}
+func renderRun(ctx context.Context, store *clickhouse.Store, run clickhouse.Subscription, set *clickhouse.PromptSet, b *benchmark.Benchmark) error {
 	bound, err := store.Models.Get(ctx, run.Model)
 	if err != nil {
 		return err
 	}
 	bound = cmp.Or(bound, &clickhouse.Model{})
 	decoding, err := ParseDecoding(bound.Decoding)
-	if err != nil {
-		return err
-	}
-	b, err := store.Benchmarks.GetWithExtras(ctx, set.Benchmark, set.Version, set.Extras)
 	if err != nil {
 		return err
 	}
