@@ -111,7 +111,7 @@ func pivotLegend(sec *analysis.Section) (legend string) {
 	}
 	switch {
 	case sec.Beside != nil:
-		legend = fmt.Sprintf(` $\Delta$ is %s less %s, in points. $^*$Its 95\%% interval leaves out zero.`, escape(sec.Beside[1][0]), escape(sec.Beside[0][0]))
+		legend = fmt.Sprintf(` $\Delta$ is %s minus %s, in points. $^*$Its 95\%% interval leaves out zero.`, escape(sec.Beside[1][0]), escape(sec.Beside[0][0]))
 	case !sec.Chart.Columns:
 		legend = " " + escape(phrase.Capital(sec.Chart.Y)) + `, with 95\% intervals.`
 	}
