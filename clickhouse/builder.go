@@ -159,7 +159,7 @@ func (b *builder) build(ctx context.Context, st *stage, batch []unit) (file stri
 		err = cmp.Or(err, b.session.exec(ctx, "DROP TEMPORARY TABLE IF EXISTS "+strings.Join(steps, ", ")))
 	}()
 	for _, f := range st.files {
-		statement := st.fill(f.query, g)
+		statement := st.fillNeeded(f.query, g, func(rows string) bool { return b.mayHave(ctx, built, rows) })
 		if strings.TrimSpace(statement) == "" {
 			continue // The task has nothing for this table.
 		}
@@ -180,13 +180,23 @@ func (b *builder) build(ctx context.Context, st *stage, batch []unit) (file stri
 	return "", nil
 }
 
-// insert returns the statement that stores a query's rows under a build. "built" names the rows that the build has stored so far.
-func (f stageFile) insert(build uint64, built []string, query string) string {
-	columns, with := strings.Join(f.columns, ", "), ""
-	if len(built) > 0 {
-		with = "WITH " + strings.Join(built, ", ")
+// mayHave reports whether a table, with a condition, has any row. If it cannot tell, the statement that follows will meet the same fault.
+func (b *builder) mayHave(ctx context.Context, built []string, rows string) bool {
+	found, err := scanAll(ctx, b.session, with(built)+" SELECT true FROM "+rows+" LIMIT 1", func(is *bool) []any { return []any{is} })
+	return err != nil || len(found) > 0
+}
+
+// with returns the clause under which a statement reads the rows that its build has stored so far.
+func with(built []string) string {
+	if len(built) == 0 {
+		return ""
 	}
-	return fmt.Sprintf("INSERT INTO %s (unit, build, %s)\n%s\nSELECT unit, %d, %[2]s FROM (\n%[5]s)", f.storage(), columns, with, build, query)
+	return "WITH " + strings.Join(built, ", ")
+}
+
+// insert returns the statement that stores a query's rows under a build.
+func (f stageFile) insert(build uint64, built []string, query string) string {
+	return fmt.Sprintf("INSERT INTO %s (unit, build, %s)\n%s\nSELECT unit, %d, %[2]s FROM (\n%[5]s)", f.storage(), strings.Join(f.columns, ", "), with(built), build, query)
 }
 
 // step returns a step's statement, such that it too reads the rows that the build has stored so far.
@@ -196,7 +206,7 @@ func (f stageFile) step(built []string, statement string) string {
 	if !hasQuery || len(built) == 0 {
 		return statement
 	}
-	return opening + "WITH " + strings.Join(built, ", ") + "\nSELECT * FROM (\n" + query + ")"
+	return opening + with(built) + "\nSELECT * FROM (\n" + query + ")"
 }
 
 // publish makes the last build the one that readers see, for all its units and tables at once.

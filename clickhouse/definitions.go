@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/template"
+	"sync"
 
 	"caravan/internal/base/digest"
 	"caravan/internal/language"
@@ -32,7 +32,16 @@ const (
 type catalog struct {
 	languages language.Catalog
 	tasks     []*scoring
+
+	// definitions returns all that the store should have, each after those that it uses.
+	definitions func() []definition
 }
+
+// catalogs keeps a function that gives each catalog, by its files. Every refresh needs it, and it takes as long to make as a few queries.
+var catalogs sync.Map
+
+// Prepare does ahead of Open what needs no server.
+func Prepare() { catalogOf(language.Builtin(), task.Builtin()).definitions() }
 
 func (s *Store) catalog(ctx context.Context) (*catalog, error) {
 	languages, err := s.Languages.Catalog(ctx)
@@ -43,7 +52,13 @@ func (s *Store) catalog(ctx context.Context) (*catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newCatalog(languages, tasks), nil
+	return catalogOf(languages, tasks), nil
+}
+
+func catalogOf(languages language.Catalog, tasks task.Catalog) *catalog {
+	files := slices.Concat(column(languages, func(r *language.Rules) string { return r.File }), column(tasks, func(t *task.Task) string { return t.File }))
+	made, _ := catalogs.LoadOrStore(digest.Of(files...), sync.OnceValue(func() *catalog { return newCatalog(languages, tasks) }))
+	return made.(func() *catalog)()
 }
 
 func newCatalog(languages language.Catalog, tasks task.Catalog) *catalog {
@@ -51,20 +66,8 @@ func newCatalog(languages language.Catalog, tasks task.Catalog) *catalog {
 	for _, t := range tasks {
 		c.tasks = append(c.tasks, newScoring(t, languages))
 	}
+	c.definitions = sync.OnceValue(c.makeDefinitions)
 	return c
-}
-
-// fill fills a template of SQL.
-func fill(sql string, functions template.FuncMap, data any) string {
-	if !strings.Contains(sql, "{{") {
-		return sql
-	}
-	var filled strings.Builder
-	form := template.New("").Funcs(template.FuncMap{"literal": Literal, "list": Literals}).Funcs(functions)
-	if err := template.Must(form.Parse(sql)).Execute(&filled, data); err != nil {
-		panic(err) // The templates are part of the binary.
-	}
-	return filled.String()
 }
 
 // filled returns the functions and views, with their templates filled.
@@ -91,8 +94,7 @@ func (c *catalog) filled() pieces {
 	return all
 }
 
-// definitions returns all that the store should have, each after those that it uses.
-func (c *catalog) definitions() (all []definition) {
+func (c *catalog) makeDefinitions() (all []definition) {
 	tree, digests := source(), map[string]string{}
 	add := func(d definition, parts ...string) {
 		d.Digest = digest.Of(parts...)

@@ -64,8 +64,10 @@ func (r Searches) Found(ctx context.Context, q Search, scope Scope, phrases []st
 		return err
 	})
 	reads.Go(func() (err error) {
-		f.Together, err = selectAll[PairCount](ctx, r.store,
-			"SELECT text, other, n_documents, n_sentences FROM pair_totals WHERE "+inScope+" AND text IN @few ORDER BY n_sentences DESC, n_documents DESC, other", args...)
+		f.Together, err = selectAll[PairCount](ctx, r.store, `
+			SELECT pair_text AS text, pair_other AS other, pair_documents AS n_documents, pair_sentences AS n_sentences
+			FROM current_totals ARRAY JOIN pair_text, pair_other, pair_documents, pair_sentences
+			WHERE `+inScope+` AND pair_text IN @few ORDER BY n_sentences DESC, n_documents DESC, other`, args...)
 		return err
 	})
 	reads.Go(func() error {

@@ -51,13 +51,14 @@ func (p *Pairing) Pair(number int) Drawn {
 func NewPairing(partners map[string][]string) *Pairing {
 	p := &Pairing{Texts: slices.Sorted(maps.Keys(partners))}
 	// The values are numbered as they are met, so that each of millions of pairs takes one look-up, and are then put in order.
-	numberOf, numbers := map[string]uint32{}, make([][]uint32, len(p.Texts))
+	numberOf, numbers, pairs := map[string]uint32{}, make([][]uint32, len(p.Texts)), 0
 	for i, text := range p.Texts {
+		pairs += len(partners[text])
 		numbers[i] = column(partners[text], func(other string) uint32 {
 			number, isKnown := numberOf[other]
 			if !isKnown {
 				number = uint32(len(numberOf))
-				numberOf[other] = number
+				numberOf[strings.Clone(other)] = number // Copies lie close together, and so are quicker to compare with.
 			}
 			return number
 		})
@@ -67,14 +68,28 @@ func NewPairing(partners map[string][]string) *Pairing {
 	for place, other := range p.Others {
 		placeOf[numberOf[other]] = uint32(place)
 	}
-	for text := range p.Texts {
-		others := column(numbers[text], func(number uint32) uint32 { return placeOf[number] })
+	p.PairText, p.PairOther = make([]uint32, 0, pairs), make([]uint32, 0, pairs)
+	for text, others := range numbers {
+		for i, number := range others {
+			others[i] = placeOf[number]
+		}
 		slices.Sort(others)
 		for _, other := range slices.Compact(others) {
 			p.PairText, p.PairOther = append(p.PairText, uint32(text)), append(p.PairOther, other)
 		}
 	}
 	return p
+}
+
+// AddAliases takes those of a benchmark's spellings, and keeps the ones whose spelling is paired.
+func (p *Pairing) AddAliases(aliased []Aliased) {
+	p.TextAliases = map[string][]string{}
+	for _, a := range aliased {
+		p.AliasChecksum = a.Checksum
+		if _, isPaired := slices.BinarySearch(p.Texts, a.Text); isPaired {
+			p.TextAliases[a.Text] = a.Aliases
+		}
+	}
 }
 
 // Identify derives the pairing's ID from the rest of it.
@@ -127,9 +142,6 @@ type PairedCell struct {
 
 // Items returns those of the cell, which is its own only item unless it is a list.
 func (c PairedCell) Items() []string {
-	if c.Joined == "" {
-		return nil
-	}
 	return strings.Split(c.Joined, "\xFF")
 }
 
@@ -140,7 +152,7 @@ func (r Benchmarks) PairedCells(ctx context.Context, benchmark, lang, column str
 		SELECT caravan_cell_id(text, cell) AS id, text, type, culture, arrayStringConcat(caravan_items(cell), char(0xFF)) AS items, extra['choices'] AS choices
 		FROM (SELECT * FROM entities WHERE benchmark = @benchmark AND lang = @lang) AS e
 		LEFT JOIN (SELECT id AS entity_id, extra FROM extra_columns WHERE benchmark = @benchmark) AS extras USING (entity_id)
-		WHERE cell != ''`, ch.Named("benchmark", benchmark), ch.Named("lang", lang), ch.Named("column", column))
+		WHERE items != ''`, ch.Named("benchmark", benchmark), ch.Named("lang", lang), ch.Named("column", column))
 }
 
 // CountryNames returns each country's names in a language, by each of its names in English or in that language, in lower case.

@@ -69,9 +69,6 @@ func newScoring(t *task.Task, languages language.Catalog) *scoring {
 	return g
 }
 
-// fill fills one of the stage's templates for a task.
-func (st *stage) fill(sql string, t *scoring) string { return fill(st.fragments+sql, nil, t) }
-
 // ScoreNames returns them as TASK.SCORE, with its Cultural Bias Scores last.
 func (g *scoring) ScoreNames() []string {
 	return append(column(g.Scores, func(s score) string { return s.Qualified }), g.rankings()...)

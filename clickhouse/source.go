@@ -34,10 +34,13 @@ func stem(file string) string { return strings.TrimSuffix(path.Base(file), ".sql
 // piece is a named piece of SQL as it is in the source, where it may be a template.
 type piece struct {
 	name, sql string
-	uses      []string // Names of other pieces, of tables, and of nothing that we know.
+	uses      []string      // Names of other pieces, of tables, and of nothing that we know.
+	logic     func() string // A digest of it, without its comments and its layout.
 }
 
-func newPiece(name, sql string) piece { return piece{name, sql, namesIn(sql)} }
+func newPiece(name, sql string) piece {
+	return piece{name, sql, namesIn(sql), sync.OnceValue(func() string { return digest.Of(logicOf(sql)) })}
+}
 
 // pieces finds them by name.
 type pieces map[string]piece
@@ -72,7 +75,7 @@ func (all pieces) namesBehind(names ...string) []string {
 func (all pieces) logicDigest(sql string) string {
 	logic := []string{logicOf(sql)}
 	for _, p := range all.reach(namesIn(sql)...) {
-		logic = append(logic, logicOf(p.sql))
+		logic = append(logic, p.logic())
 	}
 	return digest.Of(logic...)
 }
@@ -109,9 +112,6 @@ var source = sync.OnceValue(func() *sourceTree {
 	tree.stages = readStages(tree)
 	return tree
 })
-
-// Prepare does ahead of Open what needs no server.
-func Prepare() { source() }
 
 // viewNames returns those of every view that we make, the derived tables' included.
 func (tree *sourceTree) viewNames() []string {

@@ -53,6 +53,7 @@ const (
 var (
 	tableFile  = regexp.MustCompile(`(?s)^CREATE TABLE \w+\n\(\n(.*?)\n\)\nORDER BY (.*?);\n\n(.*?)INSERT INTO \w+\n(.*)`)
 	columnName = regexp.MustCompile(`(?m)^    (\w+) `)
+	taskField  = regexp.MustCompile(`\{\{[^}"]*\.[A-Z]`)
 )
 
 func parseStageFile(name, sql string) stageFile {
@@ -124,7 +125,7 @@ func readStage(tree *sourceTree, folder string) (st *stage, text string) {
 	for _, p := range own.reach(slices.Sorted(maps.Keys(own))...) {
 		st.files = append(st.files, parseStageFile(p.name, p.sql))
 	}
-	st.byTask = strings.Contains(text, "{{")
+	st.byTask = taskField.MatchString(text)
 	if st.Name == scoringStage {
 		st.digest = digest.Of(logicOf(text)) // The functions that it calls differ from task to task, and go into each task's grading.
 	} else {

@@ -163,7 +163,8 @@ func (st *storm) startProducer(i int) {
 
 // pairsOf returns the sums of a corpus's pairs, and a hash of them all.
 func (st *storm) pairsOf(corpus string) string {
-	return st.value("SELECT toString((sum(n_documents), sum(n_sentences), sum(sipHash64(text, other, n_documents, n_sentences)))) FROM pair_totals WHERE corpus = '" + corpus + "'")
+	return st.value(`SELECT toString((sum(pair_documents), sum(pair_sentences), sum(sipHash64(pair_text, pair_other, pair_documents, pair_sentences))))
+		FROM current_totals ARRAY JOIN pair_text, pair_other, pair_documents, pair_sentences WHERE corpus = '` + corpus + "'")
 }
 
 // feed gives followers that have caught up another shard, and reports whether they have had all.

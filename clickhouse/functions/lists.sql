@@ -13,6 +13,9 @@ CREATE OR REPLACE FUNCTION caravan_items AS (cell) ->
 CREATE OR REPLACE FUNCTION caravan_aliases AS (cell) ->
     arrayFilter(other_name -> other_name != '', if(caravan_is_list(cell), caravan_items(cell), arrayMap(other_name -> trimBoth(other_name), splitByChar('|', cell))));
 
+-- An entity's aliases in a language, from its extra columns.
+CREATE OR REPLACE FUNCTION caravan_aliases_in AS (lang, extra) -> caravan_aliases(extra[concat('aliases_', replaceAll(lang, ' ', '_'))]);
+
 -- A cell's number, or NULL if it is none. It has a decimal point, and may have commas or spaces between its thousands, as a spreadsheet shows it.
 CREATE OR REPLACE FUNCTION caravan_number AS (cell) ->
     if(

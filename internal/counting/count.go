@@ -38,11 +38,14 @@ type Counted struct {
 
 // Count counts the sources that are new or changed. One that fails does not hold up the others: see Counted.Err.
 func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c Counted, err error) {
-	plan, err := Plan(ctx, s, spec)
+	plan, err := ListSources(ctx, s, spec)
 	if err != nil {
 		return c, err
 	}
 	if err := s.OpenAll(ctx); err != nil {
+		return c, err
+	}
+	if plan, err = withJobs(ctx, s, spec, plan); err != nil {
 		return c, err
 	}
 	for _, target := range plan.Targets() {

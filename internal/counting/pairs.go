@@ -148,7 +148,7 @@ func (c pairedColumn) addRivals() {
 }
 
 // planPairs returns the pairs of a count, or nil. Given no column, it keeps up the one that the corpus has: otherwise one shard without pairs would take them from the totals.
-func planPairs(ctx context.Context, s *services.Services, scopes []clickhouse.Scope, given string, rules *language.Rules, rule string, aliased []clickhouse.Aliased) (_ *clickhouse.Pairing, err error) {
+func planPairs(ctx context.Context, s *services.Services, scopes []clickhouse.Scope, given string, rules *language.Rules, rule string) (_ *clickhouse.Pairing, err error) {
 	name := given
 	for i := 0; i < len(scopes) && name == ""; i++ {
 		if name, err = s.Store.Corpora.PairedColumn(ctx, scopes[i]); err != nil {
@@ -170,12 +170,6 @@ func planPairs(ctx context.Context, s *services.Services, scopes []clickhouse.Sc
 	}
 	p := clickhouse.NewPairing(column.partners)
 	p.Rule, p.Stops, p.Cells = rule, rules.Stops, slices.Compact(slices.Sorted(slices.Values(column.sought)))
-	p.Benchmark, p.Column, p.OtherNames, p.OtherAliases, p.TextAliases = scopes[0].Benchmark, column.name, column.names, column.aliases, map[string][]string{}
-	for _, a := range aliased {
-		if p.AliasChecksum = a.Checksum; column.partners[a.Text] != nil {
-			p.TextAliases[a.Text] = a.Aliases
-		}
-	}
-	p.Identify()
+	p.Benchmark, p.Column, p.OtherNames, p.OtherAliases = scopes[0].Benchmark, column.name, column.names, column.aliases
 	return p, column.check(p)
 }

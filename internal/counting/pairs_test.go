@@ -59,7 +59,8 @@ func TestPairsAreExactHoweverTheyAreRead(t *testing.T) {
 
 	s.expect("SELECT rule, arraySort(groupArray(occurrences)) FROM frequencies WHERE corpus = 'lines' AND caravan_is_paired(rule) GROUP BY rule ORDER BY rule",
 		"pair_sentences | [0 1 1]", "pair_sentences_aliases | [0 1 2]", "pairs | [0 1 2]", "pairs_aliases | [0 2 2]")
-	s.expect("SELECT text, other, n_documents FROM pair_totals WHERE corpus = 'lines' AND other = 'Kuwait City' ORDER BY text", " | Kuwait City | 1")
+	s.expect(`SELECT pair_text, pair_other, pair_documents FROM current_totals ARRAY JOIN pair_text, pair_other, pair_documents
+		WHERE corpus = 'lines' AND pair_other = 'Kuwait City' ORDER BY ALL`, " | Kuwait City | 1")
 	s.expect("SELECT count(), sum(n_documents) FROM spelling_counts WHERE corpus = 'lines'", "5 | 3")
 
 	// A new answer was not looked for, and the aliases are no longer those that were.

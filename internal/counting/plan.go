@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
 	tags "golang.org/x/text/language"
 
 	"caravan/clickhouse"
@@ -69,23 +70,16 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	if plan, err = ListSources(ctx, s, spec); err != nil {
 		return plan, err
 	}
+	return withJobs(ctx, s, spec, plan)
+}
+
+// withJobs adds to a list of sources what they are to be matched against.
+func withJobs(ctx context.Context, s *services.Services, spec config.CorpusSpec, plan producers.Corpus) (producers.Corpus, error) {
 	b, scope, languages, err := scopeOf(ctx, s, spec)
 	if plan.Scope = scope; err != nil {
 		return plan, err
 	}
 	if err := s.Store.Corpora.RefuseImported(ctx, spec.Name); err != nil {
-		return plan, err
-	}
-	spellings, err := s.Store.Benchmarks.Spellings(ctx, b, plan.Scope.Lang)
-	if err != nil {
-		return plan, err
-	}
-	rules := languages.ForCorpus(plan.Scope.CorpusLang, plan.Scope.Lang)
-	if err := languages.CheckCorpus(plan.Scope.CorpusLang, plan.Scope.Lang, spellings); err != nil {
-		return plan, err
-	}
-	aliased, err := s.Store.Benchmarks.Aliases(ctx, b.Name, plan.Scope.Lang)
-	if err != nil {
 		return plan, err
 	}
 	normalizations, _ := spec.Normalizations() // ListSources has checked them.
@@ -99,10 +93,20 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 			return plan, err
 		}
 	}
-	rule := languages.For(plan.Scope.Lang).Rule
-	pairing, err := planPairs(ctx, s, scopes, spec.Pairs, rules, rule, aliased)
-	if err != nil {
+	rules, rule := languages.ForCorpus(scope.CorpusLang, scope.Lang), languages.For(scope.Lang).Rule
+	var pairing *clickhouse.Pairing
+	var listingPairs errgroup.Group // There may be millions.
+	listingPairs.Go(func() (err error) {
+		pairing, err = planPairs(ctx, s, scopes, spec.Pairs, rules, rule)
+		return err
+	})
+	spellings, aliased, err := namesToCount(ctx, s, b, scope, languages)
+	if err := cmp.Or(err, listingPairs.Wait()); err != nil {
 		return plan, err
+	}
+	if pairing != nil {
+		pairing.AddAliases(aliased)
+		pairing.Identify()
 	}
 	targets := make([]producers.Target, len(scopes))
 	for i, scope := range scopes {
@@ -120,6 +124,19 @@ func Plan(ctx context.Context, s *services.Services, spec config.CorpusSpec) (pl
 	}
 	plan.Version, plan.Scope, plan.Job, plan.Also = b.Version, targets[0].Scope, targets[0].Job, targets[1:]
 	return plan, nil
+}
+
+// namesToCount returns a benchmark's spellings in a scope's language, and their aliases.
+func namesToCount(ctx context.Context, s *services.Services, b clickhouse.BenchmarkInfo, scope clickhouse.Scope, languages language.Catalog) ([]string, []clickhouse.Aliased, error) {
+	spellings, err := s.Store.Benchmarks.Spellings(ctx, b, scope.Lang)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := languages.CheckCorpus(scope.CorpusLang, scope.Lang, spellings); err != nil {
+		return nil, nil, err
+	}
+	aliased, err := s.Store.Benchmarks.Aliases(ctx, b.Name, scope.Lang)
+	return spellings, aliased, err
 }
 
 // scopeOf returns the benchmark that a corpus is counted for, and the scope less its normalization.

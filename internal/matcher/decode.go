@@ -30,6 +30,9 @@ func (c *Counter) decodeNarrow(n int, text []byte) (end int) {
 				}
 			}
 			stretch = text[i:min(len(text), i+vectorSize)]
+			if i == 0 { // One group gives the vectors a byte to look back at. It matters where the text is one sentence.
+				stretch = text[:min(len(text), 8)]
+			}
 		}
 		read, written := a.decodeShort(symbols[n:], stretch)
 		if i, n = i+read, n+written; read > 0 && read >= len(stretch)-1 {

@@ -2,12 +2,15 @@
 package services
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
 	"caravan/internal/config"
@@ -106,12 +109,27 @@ func (s *Services) OnlyRead(ctx context.Context) error {
 	return err
 }
 
-// OpenAll opens the store and then the cluster.
+// OpenAll opens the store and the cluster.
 func (s *Services) OpenAll(ctx context.Context) (err error) {
-	if err := s.OpenStore(ctx); err != nil || s.Cluster != nil {
-		return err
+	if s.Cluster != nil {
+		return nil
 	}
 	k := s.Kafka
+	var broker *embedded.Service
+	var starting errgroup.Group
+	if len(k.Brokers) == 0 { // It starts beside ClickHouse, whose start takes one core.
+		starting.Go(func() (err error) {
+			broker, err = embedded.Broker(ctx, s.Data)
+			return err
+		})
+	}
+	err = cmp.Or(s.OpenStore(ctx), starting.Wait())
+	if broker != nil {
+		s.closers, s.embedded["Kafka"] = append(s.closers, broker.Close), broker
+	}
+	if err != nil {
+		return err
+	}
 	options := topics.Config{
 		Brokers: k.Brokers, Prefix: k.Prefix, Partitions: k.Partitions, Replication: k.Replication,
 		SessionTimeout: k.SessionTimeout, Compress: len(k.Brokers) > 0, RejectUnknownSchemas: k.RejectUnknownSchemas,
@@ -122,12 +140,7 @@ func (s *Services) OpenAll(ctx context.Context) (err error) {
 			return err
 		}
 	} else {
-		service, err := embedded.Broker(ctx, s.Data)
-		if err != nil {
-			return err
-		}
-		s.closers, s.embedded["Kafka"] = append(s.closers, service.Close), service
-		options.Brokers, options.User, options.Password, options.Dial = []string{"embedded:9092"}, embedded.User, service.Password, service.Dial
+		options.Brokers, options.User, options.Password, options.Dial = []string{"embedded:9092"}, embedded.User, broker.Password, broker.Dial
 		options.SASL, options.Replication = strings.ToLower(embedded.Mechanism), 1
 		options.SegmentBytes = 1 << 20 // The log then goes through the same few pages of memory, and never reaches the disk.
 	}

@@ -1,5 +1,6 @@
 -- One row per answered prompt, as a score's expression sees it. docs/tasks.md lists the columns.
 -- This is no table: the files that work out scores have it pasted in, for one task at a time.
+{{- $hasExtras := and .NeedsExtras (exists "extra_rows WHERE benchmark IN (SELECT benchmark FROM due)")}}
 WITH
     stored AS
     (
@@ -15,23 +16,24 @@ WITH
             AND NOT caravan_unfinished({{if eq .Ask "choose"}}JSONExtractString(raw, 'text'){{else}}raw{{end}})
         {{- end}}
     )
-    {{- if .NeedsExtras}},
+    {{- if or $hasExtras (.Reads "context_extra")}},
+    -- The extra columns of each set's version of its benchmark, as they were last loaded.
+    extras AS
+    (
+        SELECT prompt_set, benchmark, version, id, extra
+        FROM (SELECT * FROM extra_rows FINAL WHERE (benchmark, version, extras) IN (SELECT benchmark, version, extras FROM benchmark_loads FINAL)) AS cells
+        INNER JOIN (SELECT DISTINCT benchmark, version, prompt_set FROM due) AS sets USING (benchmark, version)
+    )
+    {{- end}}
+    {{- if $hasExtras}},
     extras_of_entities AS
     (
-        SELECT prompt_set, entity_id, lang, text AS own_spelling, aliases, {{if not (.Reads "extra")}}CAST(map() AS Map(String, String)) AS {{end}}extra
-        FROM entity_extras
-        INNER JOIN (SELECT DISTINCT benchmark, version, prompt_set FROM due) AS sets USING (benchmark, version)
+        SELECT prompt_set, entity_id, lang, text AS own_spelling, caravan_aliases_in(lang, extra) AS aliases{{if .Reads "extra"}}, extra{{end}}
+        FROM (SELECT benchmark, version, entity_id AS id, entity_id, lang, text FROM entity_rows FINAL) AS spelt
+        INNER JOIN extras USING (benchmark, version, id)
         {{- if not (.Reads "extra")}}
         WHERE notEmpty(aliases)
         {{- end}}
-    )
-    {{- end}}
-    {{- if .Reads "context_extra"}},
-    extras_of_contexts AS
-    (
-        SELECT prompt_set, id AS plain_context, extra AS context_extra
-        FROM (SELECT * FROM extra_rows FINAL WHERE (benchmark, version, extras) IN (SELECT benchmark, version, extras FROM benchmark_loads FINAL)) AS cells
-        INNER JOIN (SELECT DISTINCT benchmark, version, prompt_set FROM due) AS sets USING (benchmark, version)
     )
     {{- end}}
     {{- if .NamesCountries}},
@@ -73,8 +75,8 @@ SELECT
     {{- end}}
 
     -- An alias is right where the entity is, unless a treatment has put another name in its place.
-    {{if .NeedsExtras}}arrayConcat(caravan_items(answer), if(answer = own_spelling, aliases, [])){{else}}caravan_items(answer){{end}} AS right_answers,
-    {{if not .NeedsExtras}}CAST(map() AS Map(String, String)) AS {{end}}extra,
+    {{if $hasExtras}}arrayConcat(caravan_items(answer), if(answer = own_spelling, aliases, [])){{else}}caravan_items(answer){{end}} AS right_answers,
+    {{if not (and $hasExtras (.Reads "extra"))}}CAST(map() AS Map(String, String)) AS {{end}}extra,
     {{if not (.Reads "context_extra")}}CAST(map() AS Map(String, String)) AS {{end}}context_extra,
     {{if eq .Ask "generate"}}''{{else}}stated_method{{end}} AS method,
     {{if eq .Ask "choose"}}reply = ''{{else}}0{{end}} AS named_none,
@@ -84,11 +86,11 @@ FROM stored
 {{- if eq .Ask "tag"}}
 LEFT JOIN (SELECT model, type, label FROM ner_labels FINAL) AS labels USING (model, type)
 {{- end}}
-{{- if .NeedsExtras}}
+{{- if $hasExtras}}
 LEFT JOIN extras_of_entities USING (prompt_set, entity_id, lang)
 {{- end}}
 {{- if .Reads "context_extra"}}
-LEFT JOIN extras_of_contexts USING (prompt_set, plain_context)
+LEFT JOIN (SELECT prompt_set, id AS plain_context, extra AS context_extra FROM extras) AS extras_of_contexts USING (prompt_set, plain_context)
 {{- end}}
 {{- if .NamesCountries}}
 LEFT JOIN (SELECT lang, expected, names_of_country FROM countries) AS named USING (lang, expected)

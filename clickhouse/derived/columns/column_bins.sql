@@ -10,6 +10,7 @@ CREATE TABLE column_bins
 )
 ORDER BY (benchmark, factor);
 
+{{if exists "due WHERE notEmpty(factors)" -}}
 INSERT INTO column_bins
 WITH
     by_spelling AS
@@ -23,3 +24,4 @@ WITH
     )
 SELECT unit, benchmark, type, spelling_id, factor, dense_rank() OVER (PARTITION BY unit, type, lang, factor ORDER BY size DESC, levels) AS bin
 FROM by_spelling
+{{end}}

@@ -17,6 +17,7 @@ CREATE TABLE treated_spellings
 )
 ORDER BY (score, model, prompt_set);
 
+{{if exists "due WHERE against = 'untreated'" -}}
 INSERT INTO treated_spellings
 SELECT
     unit, score, model, prompt_set, type, culture, lang, base_spelling_id AS spelling_id,
@@ -27,3 +28,4 @@ INNER JOIN (SELECT * FROM compared_entities WHERE against = 'untreated') AS e US
 INNER JOIN (SELECT unit, model, prompt_set FROM due) AS runs USING (unit)
 WHERE NOT is_rival
 GROUP BY unit, score, model, prompt_set, type, culture, lang, spelling_id
+{{end}}

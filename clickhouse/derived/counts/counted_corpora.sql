@@ -9,17 +9,21 @@ CREATE TABLE counted_corpora
     complete      UInt8,
     rules         Array(String), -- The counting rules that it has counts under.
     paired_column String,        -- The column that its pairs are of, if it has any.
+    pairing       String,
     dictionary    String,
     checksum      UInt64,        -- Of the aliases.
     words         UInt64,        -- 0 if it is not known.
     bytes         UInt64,
-    shard_digest  String
+    shard_digest  String,
+    -- Where one corpus must stand for its language, it is the first by this: the largest in bytes. Imported counts have no bytes, so they come last, in order of words.
+    size_order    Tuple(Int64, Int64, String)
 )
 ORDER BY (benchmark, corpus);
 
 INSERT INTO counted_corpora
 SELECT
-    due.unit AS unit, benchmark, corpus, corpus_lang, lang, normalization, complete, words, bytes, shard_digest, dictionary, paired_column, checksums[lang] AS checksum,
+    due.unit AS unit, benchmark, corpus, corpus_lang, lang, normalization, complete, words, bytes, shard_digest, dictionary, pairing, paired_column, checksums[lang] AS checksum,
+    (-toInt64(bytes), -toInt64(if(bytes = 0, words, 0)), corpus) AS size_order,
     -- A rule with aliases needs counts for the aliases that the benchmark now has.
     notEmpty(checksums) AND (checksum = 0 OR (dictionary, checksum) IN (SELECT dictionary, checksum FROM alias_terms)) AS has_aliases,
     arrayConcat(

@@ -46,16 +46,13 @@ WITH
         ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents'] AS rule
         WHERE has(rules, rule)
     ),
-    by_pairs AS
-    (
-        SELECT
-            corpus, benchmark, lang, normalization, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, culture,
-            arrayMap(n -> ifNull(n, 0), [max(n_documents), max(n_sentences), max(n_documents_aliases), max(n_sentences_aliases)]) AS counts
-        FROM pair_counts
-        WHERE corpus IN (SELECT corpus FROM due)
-        GROUP BY corpus, benchmark, lang, normalization, text, type, culture
-    ),
-    by_spelling AS (SELECT * EXCEPT (spelling_ids, counts), spelling_id, occurrences FROM by_rule ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences),
+    by_spelling AS (SELECT * EXCEPT (spelling_ids, counts), spelling_id, occurrences FROM by_rule ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences)
+SELECT unit, benchmark, corpus, lang, is_own_language, normalization, rule, spelling_id, spelling_id AS count_key, occurrences, corpus_words, corpus_complete
+FROM by_spelling
+
+{{- if exists "counted_corpora WHERE has(rules, 'aliases')"}}
+UNION ALL
+WITH
     -- A spelling that has aliases is a weighted sum of terms. Any other is its own only term.
     weighted_terms AS
     (
@@ -72,20 +69,51 @@ WITH
         INNER JOIN (SELECT * FROM counted_corpora WHERE has(rules, 'aliases')) AS aliased USING (corpus, benchmark, lang, normalization)
         WHERE (unit, spelling_id) NOT IN (SELECT unit, name_id FROM weighted_terms)
     )
-SELECT unit, benchmark, corpus, lang, is_own_language, normalization, rule, spelling_id, spelling_id AS count_key, occurrences, corpus_words, corpus_complete
-FROM by_spelling
-UNION ALL
 SELECT
     unit, benchmark, corpus, lang, is_own_language, normalization, 'aliases', name_id, name_id,
     toUInt64(greatest(0, sum(weight * toInt64(occurrences)))), corpus_words, corpus_complete
 FROM (SELECT * FROM by_spelling WHERE rule = 'default' AND has_aliases) AS counted
 INNER JOIN terms USING (unit, spelling_id)
 GROUP BY unit, benchmark, corpus, lang, is_own_language, normalization, name_id, corpus_words, corpus_complete
+{{- end}}
+
+{{- if exists "counted_corpora WHERE paired_column != ''"}}
 UNION ALL
+WITH
+    paired AS (SELECT * FROM counted_corpora WHERE paired_column != ''),
+    -- The entities whose pairs were all looked for, as in pair_counts.
+    sought AS
+    (
+        SELECT unit, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, culture, caravan_column_cell(paired_column, country, source, extra) AS cell
+        FROM entities
+        INNER JOIN paired USING (benchmark, lang)
+        LEFT JOIN (SELECT benchmark, id AS entity_id, extra FROM extra_columns WHERE benchmark IN (SELECT benchmark FROM due)) AS extras USING (benchmark, entity_id)
+        WHERE (pairing, caravan_cell_id(text, cell)) IN (SELECT pairing, arrayJoin(cells) FROM pairings WHERE pairing IN (SELECT pairing FROM paired))
+    ),
+    -- Few of millions of pairs occur, so it is those that are looked up in the entities' cells.
+    occurring AS
+    (
+        SELECT
+            sipHash64(corpus, benchmark, lang, normalization) AS unit, caravan_spelling_id(benchmark, lang, pair_text) AS spelling_id, groupArray(pair_other) AS others,
+            groupArray([pair_documents, pair_sentences, pair_documents_aliases, pair_sentences_aliases]) AS counts
+        FROM current_totals
+        ARRAY JOIN pair_text, pair_other, pair_documents, pair_sentences, pair_documents_aliases, pair_sentences_aliases
+        WHERE corpus IN (SELECT corpus FROM due)
+        GROUP BY unit, spelling_id
+    ),
+    largest AS
+    (
+        SELECT
+            unit, spelling_id, type, culture,
+            arrayResize(maxForEachArray(arrayFilter((n, other) -> has(items, other), counts, others)), 4) AS largest_counts
+        FROM (SELECT *, caravan_items(if(empty(others), '', cell)) AS items FROM sought LEFT JOIN occurring USING (unit, spelling_id))
+        GROUP BY unit, spelling_id, type, culture
+    )
 SELECT
     unit, benchmark, corpus, lang, corpus_lang = lang, normalization, rule, spelling_id, caravan_count_key(rule, spelling_id, type, culture),
     occurrences, words, complete
-FROM by_pairs
-INNER JOIN (SELECT * FROM counted_corpora WHERE paired_column != '') AS paired USING (corpus, benchmark, lang, normalization)
-ARRAY JOIN ['pairs', 'pair_sentences', 'pairs_aliases', 'pair_sentences_aliases'] AS rule, counts AS occurrences
+FROM largest
+INNER JOIN paired USING (unit)
+ARRAY JOIN ['pairs', 'pair_sentences', 'pairs_aliases', 'pair_sentences_aliases'] AS rule, largest_counts AS occurrences
 WHERE has(rules, rule)
+{{- end}}

@@ -11,6 +11,12 @@ WITH
         ARRAY JOIN ['none', 'fold'] AS overlap_normalization
         ARRAY JOIN ['default', 'exact', 'any'] AS polysemy
     ),
+    own_corpora AS
+    (
+        SELECT benchmark, lang, normalization, corpus, complete, rules, size_order = min(size_order) OVER (PARTITION BY benchmark, lang, normalization) AS is_largest
+        FROM counted_corpora
+        WHERE corpus_lang = lang
+    ),
     other_corpora AS
     (
         SELECT

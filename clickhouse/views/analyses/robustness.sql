@@ -99,7 +99,7 @@ WITH
     (
         SELECT model, prompt_set, benchmark, unanswered, lang, corpus, toUInt8((corpus = '' OR complete) AND ifNull(others_complete, 1)) AS corpus_complete
         FROM (SELECT model, prompt_set, benchmark, unanswered, arrayJoin(languages) AS lang FROM runs) AS asked
-        LEFT JOIN (SELECT * FROM own_corpora WHERE normalization = {normalization:String}) AS own USING (benchmark, lang)
+        LEFT JOIN (SELECT benchmark, lang, corpus, complete FROM counted_corpora WHERE corpus_lang = lang AND normalization = {normalization:String}) AS own USING (benchmark, lang)
         LEFT JOIN
         (
             SELECT benchmark, lang, toNullable(min(complete)) AS others_complete

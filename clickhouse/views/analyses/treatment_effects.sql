@@ -19,7 +19,8 @@ WITH
             SELECT spelling_id, toNullable(caravan_bin(occurrences)) AS frequency_level
             FROM frequencies
             WHERE normalization = 'none' AND rule = 'default'
-                AND (benchmark, lang, corpus) IN (SELECT benchmark, lang, corpus FROM own_corpora WHERE normalization = 'none' AND is_largest)
+                AND (benchmark, lang, corpus) IN
+                    (SELECT benchmark, lang, argMin(corpus, size_order) FROM counted_corpora WHERE corpus_lang = lang AND normalization = 'none' GROUP BY benchmark, lang)
         ) AS counts USING (spelling_id)
         LEFT ANY JOIN
         (

@@ -6,23 +6,31 @@
 -- value is the percentage of the n wrong choices that occur, and that no other choice outranks. chance is what picking a wrong choice at random would give.
 -- It needs `caravan count --pairs answer`, and takes only the prompts whose choices were all counted. Parameter: normalization.
 WITH
+    own_corpora AS
+    (
+        SELECT benchmark, lang, corpus, complete AS corpus_complete FROM counted_corpora WHERE corpus_lang = lang AND normalization = caravan_normalization({normalization:String})
+    ),
     paired AS
     (
-        SELECT benchmark, lang, corpus, normalization, pairing, imported
-        FROM current_totals
-        WHERE pairing != '' AND (benchmark, lang, corpus, normalization) IN
-            (SELECT benchmark, lang, corpus, normalization FROM own_corpora WHERE normalization = caravan_normalization({normalization:String}))
+        SELECT * FROM current_totals
+        WHERE pairing != '' AND normalization = {normalization:String} AND (benchmark, lang, corpus) IN (SELECT benchmark, lang, corpus FROM own_corpora)
+    ),
+    occurring AS
+    (
+        SELECT benchmark, lang, corpus, pair_text AS text, pair_other AS other, pair_documents AS n_documents, pair_sentences AS n_sentences
+        FROM paired
+        ARRAY JOIN pair_text, pair_other, pair_documents, pair_sentences
     ),
     sought AS (SELECT * FROM pairings FINAL WHERE pairing IN (SELECT pairing FROM paired)),
-    -- Each pair that was looked for, whether or not it occurs.
+    -- Each pair that was looked for, whether or not it occurs. One with no text is a choice in any document.
     counts AS
     (
         SELECT benchmark, lang, corpus, text, other AS choice, n_documents, n_sentences, imported
         FROM (SELECT pairing, pair_text + 1 AS text_place, pair_other + 1 AS other_place FROM sought ARRAY JOIN pair_text, pair_other) AS places
         INNER JOIN (SELECT pairing, text, text_place FROM sought ARRAY JOIN texts AS text, arrayEnumerate(texts) AS text_place) AS spelt USING (pairing, text_place)
         INNER JOIN (SELECT pairing, other, other_place FROM sought ARRAY JOIN others AS other, arrayEnumerate(others) AS other_place) AS valued USING (pairing, other_place)
-        INNER JOIN paired USING (pairing)
-        LEFT JOIN pair_totals USING (benchmark, lang, corpus, normalization, text, other)
+        INNER JOIN (SELECT pairing, benchmark, lang, corpus, imported FROM paired) AS counted USING (pairing)
+        LEFT JOIN occurring USING (benchmark, lang, corpus, text, other)
     ),
     choices AS
     (
@@ -65,7 +73,4 @@ SELECT
     caravan_value(sample) AS value, caravan_low(sample) AS low, caravan_high(sample) AS high, chance, caravan_thin(spellings) AS thin, corpus_complete, unanswered
 FROM shares
 INNER JOIN (SELECT model, prompt_set, task, unanswered FROM runs) AS asked USING (model, prompt_set)
-INNER JOIN
-(
-    SELECT benchmark, lang, corpus, complete AS corpus_complete FROM own_corpora WHERE normalization = {normalization:String}
-) AS own USING (benchmark, lang, corpus)
+INNER JOIN own_corpora USING (benchmark, lang, corpus)

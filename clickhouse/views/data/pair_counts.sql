@@ -30,14 +30,15 @@ WITH
     found AS
     (
         SELECT
-            sipHash64(corpus, normalization, caravan_spelling_id(benchmark, lang, text)) AS counted_id, other, n_documents AS in_documents, n_sentences AS in_sentences,
-            n_documents_aliases AS aliased_documents, n_sentences_aliases AS aliased_sentences
-        FROM pair_totals
+            sipHash64(corpus, normalization, caravan_spelling_id(benchmark, lang, pair_text)) AS counted_id, pair_other AS other,
+            pair_documents, pair_sentences, pair_documents_aliases, pair_sentences_aliases
+        FROM current_totals
+        ARRAY JOIN pair_text, pair_other, pair_documents, pair_sentences, pair_documents_aliases, pair_sentences_aliases
     )
 SELECT
     benchmark, entity_id, type, culture, country, lang, text, corpus, normalization, paired_column, other,
-    caravan_count_under('pairs', imported, in_documents) AS n_documents, caravan_count_under('pair_sentences', imported, in_sentences) AS n_sentences,
+    caravan_count_under('pairs', imported, pair_documents) AS n_documents, caravan_count_under('pair_sentences', imported, pair_sentences) AS n_sentences,
     corpus_documents, corpus_complete,
-    if(aliases_hold, aliased_documents, NULL) AS n_documents_aliases, if(aliases_hold, aliased_sentences, NULL) AS n_sentences_aliases
+    if(aliases_hold, pair_documents_aliases, NULL) AS n_documents_aliases, if(aliases_hold, pair_sentences_aliases, NULL) AS n_sentences_aliases
 FROM (SELECT * EXCEPT cell, arrayJoin(caravan_items(cell)) AS other FROM paired_entities) AS wanted
 LEFT JOIN found USING (counted_id, other)

@@ -1,5 +1,6 @@
 -- One row per corpus, benchmark or search, language and normalization: its totals, as arrays with an element for each spelling.
--- They are those for the spellings that were loaded last, since the corpus was last dropped.
+-- The arrays that start with pair_ have an element for each pair that occurs. One with an empty pair_text counts the documents that hold its value at all.
+-- The totals are those for the spellings that were loaded last, since the corpus was last dropped.
 SELECT * FROM corpus_totals FINAL
 WHERE (corpus, benchmark, search, lang, normalization, generation, edition) IN
 (

@@ -39,7 +39,7 @@ func pairs(s *Study, t measure) string {
 }
 
 // inPairedCorpus keeps the rows of the corpora whose pairs are of the task's answer.
-const inPairedCorpus = `$corpora AND (lang, corpus) IN (SELECT lang, corpus FROM own_corpora WHERE benchmark = $benchmark AND $normalization AND paired_column = $column)`
+const inPairedCorpus = `$corpora AND (lang, corpus) IN (SELECT lang, corpus FROM counted_corpora WHERE benchmark = $benchmark AND $normalization AND paired_column = $column)`
 
 // withChance draws a row's chance beside its estimate.
 func withChance(r Row, point chart.Point) chart.Point {

@@ -61,8 +61,7 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 	var queries errgroup.Group
 	for into, sql := range map[**Result]string{
 		&counted: `SELECT corpus, corpus_lang, lang, normalization, paired_column FROM counted_corpora
-		LEFT JOIN (SELECT benchmark, corpus, lang, normalization, place FROM own_corpora) AS own USING (benchmark, corpus, lang, normalization)
-		WHERE benchmark = $benchmark AND has(rules, ` + clickhouse.Literal(s.Rule) + ") ORDER BY place, corpus",
+		WHERE benchmark = $benchmark AND has(rules, ` + clickhouse.Literal(s.Rule) + ") ORDER BY size_order",
 		&probed:    "SELECT DISTINCT task, model FROM runs WHERE benchmark = $benchmark ORDER BY ALL",
 		&lexicons:  "SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
 		&types:     "SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
