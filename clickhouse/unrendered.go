@@ -20,8 +20,30 @@ func ReadsPrompts(query string) bool {
 	return slices.Contains(slices.Collect(tokens(query)), "prompts")
 }
 
-// UnrenderedRuns returns the runs that have such answers.
-func (r Answers) UnrenderedRuns(ctx context.Context) ([]Subscription, error) {
+// renderingStage has a row in the table refreshes, like a stage of derived tables.
+const renderingStage = "prompts"
+
+// EachUnrendered calls render for each run that has such answers. Finding them reads every answer, and no new ones arise.
+// So once that is done, it does nothing until a task or a benchmark has changed, or caravan itself, any of which may let more be rendered.
+func (r Answers) EachUnrendered(ctx context.Context, render func(Subscription) error) error {
+	state, err := r.store.refreshState(ctx)
+	sources := state.records.Of("task_rows", "benchmark_loads")
+	if err != nil || state.refreshed[renderingStage] == sources {
+		return err
+	}
+	runs, err := r.unrenderedRuns(ctx)
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		if err := render(run); err != nil {
+			return err
+		}
+	}
+	return r.store.unnoted().exec(ctx, "INSERT INTO refreshes (stage, records, began_at) SELECT ?, ?, now64(3)", renderingStage, sources)
+}
+
+func (r Answers) unrenderedRuns(ctx context.Context) ([]Subscription, error) {
 	return selectAll[Subscription](ctx, r.store, `
 		SELECT DISTINCT toString(model) AS model, toString(prompt_set) AS prompt_set FROM answers FINAL
 		WHERE empty(prompt) AND (model, prompt_set) IN (SELECT model, prompt_set FROM subscriptions) ORDER BY ALL`)

@@ -12,19 +12,13 @@ import (
 
 // RenderEarlier gives the answers of earlier releases their prompts. A prompt is stored only if it gives the very request that was answered.
 func RenderEarlier(ctx context.Context, store *clickhouse.Store) error {
-	runs, err := store.Answers.UnrenderedRuns(ctx)
-	if err != nil {
-		return err
-	}
 	notice := time.AfterFunc(5*time.Second, func() { slog.Info("rendering the prompts of earlier answers, once") })
 	defer notice.Stop()
 	loaded := map[[3]string]*benchmark.Benchmark{} // Most runs are of the same one, which is slow to read.
-	for _, run := range runs {
+	return store.Answers.EachUnrendered(ctx, func(run clickhouse.Subscription) error {
 		set, err := store.Sets.Get(ctx, run.Set)
-		if err != nil {
+		if set == nil {
 			return err
-		} else if set == nil {
-			continue
 		}
 		key := [3]string{set.Benchmark, set.Version, set.Extras}
 		if loaded[key] == nil {
@@ -32,11 +26,8 @@ func RenderEarlier(ctx context.Context, store *clickhouse.Store) error {
 				return err
 			}
 		}
-		if err := renderRun(ctx, store, run, set, loaded[key]); err != nil {
-			return err
-		}
-	}
-	return nil
+		return renderRun(ctx, store, run, set, loaded[key])
+	})
 }
 
 func renderRun(ctx context.Context, store *clickhouse.Store, run clickhouse.Subscription, set *clickhouse.PromptSet, b *benchmark.Benchmark) error {

@@ -14,9 +14,11 @@ WITH
     caravan_score({score:String}) AS given_score,
     scored_spellings AS (SELECT spelling_id FROM spelling_scores WHERE score = given_score),
     -- A pick says whether a spelling is one of a finding's entities, under one rule and in one corpus. other_rule is '' for the rule that was given.
+    -- Lists of picks are joined as text, which is several times as quick to copy as an array.
+    written -> CAST(if(written = '', '[]', written) AS Array(Tuple(String, String, String, UInt8))) AS read_picks,
     count_picks AS
     (
-        SELECT count_key, groupArray((finding, corpus, other_rule, is_picked)) AS picks, sum(cityHash64(finding, corpus, other_rule, is_picked)) AS picks_id
+        SELECT count_key, toString(groupArray((finding, corpus, other_rule, is_picked))) AS picks, sum(cityHash64(finding, corpus, other_rule, is_picked)) AS picks_id
         FROM
         (
             SELECT
@@ -38,14 +40,14 @@ WITH
     (
         SELECT
             spelling_id, type, sum(cityHash64(polysemy, polysemous)) AS picks_id,
-            groupArray(('polysemy', '', if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)), polysemous)) AS picks
+            toString(groupArray(('polysemy', '', if(polysemy = caravan_polysemy({polysemy:String}), '', concat('polysemy = ', polysemy)), polysemous))) AS picks
         FROM spelling_polysemy
         WHERE spelling_id IN scored_spellings
         GROUP BY spelling_id, type
     ),
     token_counts AS
     (
-        SELECT model, spelling_id, n_tokens FROM spelling_tokens
+        SELECT cityHash64(model, spelling_id) AS token_key, n_tokens FROM spelling_tokens
         WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN scored_spellings
     ),
     -- The spellings that have the same picks are added up first, which leaves few rows. To merge a spelling is to divide by its entities.
@@ -53,11 +55,11 @@ WITH
     (
         SELECT
             model, prompt_set, type, lang, culture, score, least(n_tokens, 2) AS tokens,
-            arrayConcat(any(count_picks.picks), any(polysemy_picks.picks), if(tokens = 0, [], [('tokens', '', '', tokens = 1)])) AS picks,
+            arrayConcat(read_picks(any(count_picks.picks)), read_picks(any(polysemy_picks.picks)), if(tokens = 0, [], [('tokens', '', '', tokens = 1)])) AS picks,
             count() AS spellings, sum(s.n) AS n, caravan_sums_of(hits, trials) AS sums_as_given, caravan_sums_of(hits / entities, trials / entities) AS sums_merged
         FROM
         (
-            SELECT *, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key
+            SELECT *, caravan_count_key({rule:String}, spelling_id, type, culture) AS count_key, cityHash64(model, spelling_id) AS token_key
             FROM spelling_scores
             WHERE NOT caravan_is_cbs(score) AND score IN
             (
@@ -67,7 +69,7 @@ WITH
         ) AS s
         LEFT JOIN count_picks USING (count_key)
         LEFT JOIN polysemy_picks USING (spelling_id, type)
-        LEFT ANY JOIN token_counts USING (model, spelling_id)
+        LEFT ANY JOIN token_counts USING (token_key)
         GROUP BY model, prompt_set, type, lang, culture, score, tokens, count_picks.picks_id, polysemy_picks.picks_id
     ),
     -- The rule that was given is tried with every way to score, and the other rules only with the score that was given.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"caravan/clickhouse"
+	"caravan/internal/benchmark"
 	"caravan/internal/config"
 	"caravan/internal/language"
 	"caravan/internal/task"
@@ -57,19 +58,17 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 	if s.Rule == config.Rules[0] && !slices.ContainsFunc(b.Languages, func(lang string) bool { return s.rules.For(lang).Rule != first }) {
 		s.Rule = first
 	}
-	var counted, probed, lexicons, types, languages, treated, cultures, columns, aliases *Result
+	var counted, probed, lexicons, composition, languages, columns, aliases *Result
 	var queries errgroup.Group
 	for into, sql := range map[**Result]string{
 		&counted: `SELECT corpus, corpus_lang, lang, normalization, paired_column FROM counted_corpora
 		WHERE benchmark = $benchmark AND has(rules, ` + clickhouse.Literal(s.Rule) + ") ORDER BY size_order",
-		&probed:    "SELECT DISTINCT task, model FROM runs WHERE benchmark = $benchmark ORDER BY ALL",
-		&lexicons:  "SELECT lang FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchmark)",
-		&types:     "SELECT type FROM composition WHERE benchmark = $benchmark GROUP BY type ORDER BY sum(entities) DESC, type",
-		&languages: `SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark AND $models GROUP BY task, model) GROUP BY task`,
-		&treated:   "SELECT DISTINCT task FROM runs WHERE benchmark = $benchmark AND treatment != '' AND $models",
-		&cultures:  "SELECT DISTINCT culture FROM composition WHERE benchmark = $benchmark AND culture != 'Foreign' ORDER BY culture",
-		&columns:   columnsQuery,
-		&aliases:   "SELECT 1 FROM extra_columns WHERE benchmark = $benchmark AND arrayExists(name -> startsWith(name, 'aliases_'), mapKeys(extra)) LIMIT 1",
+		&probed:      "SELECT task, model, max(treatment != '' AND $models) AS is_treated FROM runs WHERE benchmark = $benchmark GROUP BY task, model ORDER BY task, model",
+		&lexicons:    "SELECT lang FROM lexicons WHERE lang IN " + clickhouse.Literals(b.Languages),
+		&composition: "SELECT type, culture FROM composition WHERE benchmark = $benchmark ORDER BY sum(entities) OVER (PARTITION BY type) DESC, type",
+		&languages:   `SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark AND $models GROUP BY task, model) GROUP BY task`,
+		&columns:     columnsQuery,
+		&aliases:     "SELECT 1 FROM extra_columns WHERE benchmark = $benchmark AND arrayExists(name -> startsWith(name, 'aliases_'), mapKeys(extra)) LIMIT 1",
 	} {
 		queries.Go(func() (err error) {
 			*into, err = s.Query(ctx, sql)
@@ -79,12 +78,12 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 	if err := queries.Wait(); err != nil {
 		return nil, err
 	}
-	for _, r := range treated.Rows {
-		s.treated = append(s.treated, r.Text("task"))
+	for _, r := range composition.Rows {
+		if s.mainType = cmp.Or(s.mainType, r.Text("type")); r.Text("culture") != benchmark.Foreign {
+			s.cultures = append(s.cultures, r.Text("culture"))
+		}
 	}
-	for _, r := range cultures.Rows {
-		s.cultures = append(s.cultures, r.Text("culture"))
-	}
+	s.cultures = slices.Compact(slices.Sorted(slices.Values(s.cultures)))
 	if err := cmp.Or(s.chooseModels(probed), s.chooseColumns(columns)); err != nil {
 		return nil, err
 	}
@@ -92,9 +91,6 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 		s.languages[r.Text("task")] = int(r.Number("languages"))
 	}
 	s.hasLexicon, s.hasAliases = len(lexicons.Rows) > 0, len(aliases.Rows) > 0
-	if len(types.Rows) > 0 {
-		s.mainType = types.Rows[0].Text("type")
-	}
 	return s, s.chooseCorpora(counted)
 }
 
@@ -104,7 +100,9 @@ func (s *Study) chooseModels(probed *Result) error {
 		if s.peers[task] = append(s.peers[task], model); len(s.Models) == 0 || slices.Contains(s.Models, model) {
 			s.models[task] = append(s.models[task], model)
 		}
-		s.Probed = append(s.Probed, model)
+		if s.Probed = append(s.Probed, model); r.Number("is_treated") > 0 {
+			s.treated = append(s.treated, task)
+		}
 	}
 	s.Probed = slices.Compact(slices.Sorted(slices.Values(s.Probed)))
 	s.short = ShortNames(s.Probed)

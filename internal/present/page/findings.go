@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"html/template"
 	"math"
@@ -16,7 +15,7 @@ import (
 
 // Finding sets a finding's sentence above its figure and some of its prompts, and lets it open to how it was worked out.
 // Its section must be filled. link is as for Figure, or nil for no figure.
-func Finding(ctx context.Context, s *analysis.Study, f analysis.Finding, link func(analysis.Row) template.URL) (b Block, err error) {
+func Finding(s *analysis.Study, f analysis.Finding, examples *analysis.Result, link func(analysis.Row) template.URL) (b Block, err error) {
 	b = Block{Sentences: []string{f.Sentence}, InsideTitle: "How this was worked out"}
 	sec := f.Section
 	if link != nil {
@@ -24,10 +23,6 @@ func Finding(ctx context.Context, s *analysis.Study, f analysis.Finding, link fu
 		if b.Figure, err = Figure(sec, link); err != nil {
 			return b, err
 		}
-	}
-	examples, err := s.Examples(ctx, f)
-	if err != nil {
-		return b, err
 	}
 	b.Table = exampleTable(sec, examples)
 	b.Inside = &Block{

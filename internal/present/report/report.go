@@ -104,7 +104,11 @@ func compose(ctx context.Context, store *clickhouse.Store, b clickhouse.Benchmar
 		if slices.ContainsFunc(findings[:i], func(earlier analysis.Finding) bool { return earlier.Section == f.Section }) {
 			link = nil // Its figure is shown already.
 		}
-		block, err := page.Finding(ctx, s, f, link)
+		examples, err := s.Examples(ctx, f)
+		if err != nil {
+			return nil, err
+		}
+		block, err := page.Finding(s, f, examples, link)
 		if err != nil {
 			return nil, err
 		}

@@ -139,14 +139,22 @@ func (v *visit) scoresAlone(s *analysis.Study) (blocks []page.Block, err error) 
 }
 
 func (v *visit) finding(s *analysis.Study, f analysis.Finding, withFigure bool) (b page.Block, err error) {
-	if f.Section, err = v.filled(s, f.Section); err != nil {
+	var filled *analysis.Section
+	var meanwhile errgroup.Group
+	meanwhile.Go(func() (err error) {
+		filled, err = v.filled(s, f.Section)
+		return err
+	})
+	examples, err := s.Examples(v.ctx, f)
+	if err := cmp.Or(meanwhile.Wait(), err); err != nil {
 		return b, err
 	}
+	f.Section = filled
 	var link func(analysis.Row) template.URL
 	if withFigure {
 		link = v.pointLinks(f.Section)
 	}
-	if b, err = page.Finding(v.ctx, s, f, link); withFigure {
+	if b, err = page.Finding(s, f, examples, link); withFigure {
 		b.Note += " Click a point for its entities."
 	}
 	b.Links = []page.Part{{Text: "Open this analysis", Href: v.analysisLink(f.Section.Kind(), f.Section.Score())}}
