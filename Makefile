@@ -9,6 +9,9 @@ PYTHON = PYTHONPATH=$(abspath $(TOOLS)/python):$(abspath python):modelserver "$$
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
+# Tests start a thousand short commands, which would spend a third of their time collecting garbage.
+check race test-go test-python: export GOGC = 400
+
 # The two run side by side. torch is slow when its threads have to share cores, so each model gets one.
 test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
 	rm -f $(TOOLS)/tests-*.xml
@@ -28,7 +31,7 @@ check:
 	go test -short -count=1 -vet=off -p 4 -parallel 2 $$(go list ./... | grep -v /e2e)
 
 race:
-	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/... ./internal/model ./internal/services/... ./internal/present/site
+	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/progress ./internal/base/web ./internal/model ./internal/services/... ./internal/present/site
 
 lint: lint-python lint-go
 
@@ -66,7 +69,7 @@ faults:
 	CI=true LONG=1 go test ./e2e -v -count=1 -timeout 3h -parallel 3 -run 'TestFaults|TestRaces|TestPowerCuts' -faults 240 -races 54 -cuts 6 -seed $(or $(SEED),1)
 
 limits:
-	CI=true go test ./e2e -v -count=1 -timeout 2h -run TestFewOpenFiles -full
+	CI=true LONG=1 go test ./e2e -v -count=1 -timeout 2h -run TestFewOpenFiles -full
 
 include e2e/oracles/interop.mk
 

@@ -85,7 +85,12 @@ func (b *builder) plan(ctx context.Context, st *stage) ([]unit, error) {
 	if err := b.session.exec(ctx, "DROP TEMPORARY TABLE IF EXISTS units"); err != nil {
 		return nil, err
 	}
-	if err := b.session.exec(ctx, "CREATE TEMPORARY TABLE units AS\n"+st.Units); err != nil {
+	const none = "SELECT toUInt64(0) AS unit, unit AS inputs, '' AS benchmark, '' AS name, unit AS size LIMIT 0"
+	units := st.fillNeeded(st.units, nil, func(rows string) bool { return b.mayHave(ctx, nil, rows) })
+	if _, query := opening(units); strings.TrimSpace(query) == "" {
+		units = none
+	}
+	if err := b.session.exec(ctx, "CREATE TEMPORARY TABLE units AS\n"+units); err != nil {
 		return nil, err
 	}
 	return scanAll(ctx, b.session, `

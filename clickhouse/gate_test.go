@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"caravan/clickhouse"
@@ -185,16 +186,11 @@ func (g gateStore) check(s *study) {
 	saved, err := os.ReadFile(g.file())
 	testenv.Must(s, err)
 	var calls []string
-	columns := map[string][]string{} // By view, since parameters do not change them.
 	for line := range strings.Lines(string(saved)) {
 		var want gateResult
 		testenv.Must(s, json.Unmarshal([]byte(line), &want))
 		if calls = append(calls, want.Call); want.Columns != nil {
-			view, _, _ := strings.Cut(want.Call, "(")
-			if columns[view] == nil {
-				columns[view] = s.columnsOf(want.Call)
-			}
-			g.compare(s, view, columns[view], want)
+			g.compare(s, want)
 		}
 	}
 	if !slices.Equal(calls, g.calls()) {
@@ -202,18 +198,26 @@ func (g gateStore) check(s *study) {
 	}
 }
 
-func (s *study) columnsOf(call string) (columns []string) {
+// viewColumns keeps them by view, since neither parameters nor the store change them.
+var viewColumns sync.Map
+
+func (s *study) columnsOf(view, call string) (columns []string) {
+	if known, ok := viewColumns.Load(view); ok {
+		return known.([]string)
+	}
 	testenv.Must(s, s.store.Query(s.Context(), "SELECT * FROM "+call+" LIMIT 0", func(described []clickhouse.Column) error {
 		for _, column := range described {
 			columns = append(columns, column.Name)
 		}
 		return nil
 	}, func([]any) error { return nil }))
+	viewColumns.Store(view, columns)
 	return columns
 }
 
-func (g gateStore) compare(s *study, view string, columns []string, want gateResult) {
-	kept := want.Columns
+func (g gateStore) compare(s *study, want gateResult) {
+	view, _, _ := strings.Cut(want.Call, "(")
+	columns, kept := s.columnsOf(view, want.Call), want.Columns
 	if len(columns) < len(kept) || !slices.Equal(columns[:len(kept)], kept) {
 		s.Errorf("%s has the columns %v, which do not start with %v", want.Call, columns, kept)
 		return

@@ -17,8 +17,9 @@ import (
 // units.sql lists the units that the records call for. Each other file is a derived table, or a step towards one. They read the
 // units that are being built from the table "due", and any of the stage's own tables as far as this build has filled it.
 type stage struct {
-	Name, Units string
+	Name string
 
+	units     string
 	files     []stageFile // Each after those that it reads.
 	fragments string      // Definitions of the templates that the files paste in.
 	byTask    bool        // Its files are templates over one task.
@@ -111,7 +112,7 @@ func readStage(tree *sourceTree, folder string) (st *stage, text string) {
 		text += sql + "\n"
 		switch _, statement := opening(sql); {
 		case name == "units":
-			st.Units = sql
+			st.units = sql
 		case strings.Contains(statement, "CREATE "):
 			own[name] = newPiece(name, sql)
 		default:
@@ -133,6 +134,9 @@ func readStage(tree *sourceTree, folder string) (st *stage, text string) {
 	}
 	return st, text
 }
+
+// Units returns the query that lists them.
+func (st *stage) Units() string { return st.fill(st.units, nil) }
 
 func (st *stage) tables() []stageFile {
 	return slices.DeleteFunc(slices.Clone(st.files), func(f stageFile) bool { return !f.isTable() })

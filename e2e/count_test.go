@@ -35,9 +35,17 @@ func gunzip(t *testing.T, path string) string {
 	return string(text)
 }
 
+// sharedShards returns the pattern of a language's shards. Only the long tests take all the English ones.
+func sharedShards(t *testing.T, lang string) string {
+	if lang == "en" && !testenv.IsLong() {
+		return testenv.Shared(t, "corpus", "c4-en.*-0000[01]-*")
+	}
+	return testenv.Shared(t, "corpus", "c4-"+lang+".*")
+}
+
 // sharedText returns the documents of a language's shards, each followed by a line feed.
 func sharedText(t *testing.T, lang string) string {
-	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-"+lang+".*"))
+	shards, err := filepath.Glob(sharedShards(t, lang))
 	testenv.Must(t, err)
 	var text strings.Builder
 	for _, shard := range shards {
@@ -136,7 +144,7 @@ func TestReferenceCounts(t *testing.T) {
 	s.expect("SELECT uniqExact(entity_id), count(), (SELECT uniqExact(context_id) FROM contexts) FROM entities", "57487 | 114971 | 367")
 	for _, lang := range []string{"ar", "en", "fa"} {
 		for normalization, flag := range map[string]string{"none": "--fold=false", "fold": "--fold"} {
-			count := []string{"count", "--corpus", lang, "--lang", lang, flag, testenv.Shared(t, "corpus", "c4-"+lang+".*")}
+			count := []string{"count", "--corpus", lang, "--lang", lang, flag, sharedShards(t, lang)}
 			s.run(count...)
 			// The naive counter takes 20 seconds for a large corpus, so only the long tests check each of those both ways.
 			if testenv.IsLong() || !slices.Contains([]string{"ar fold", "en none"}, lang+" "+normalization) {

@@ -73,6 +73,7 @@ func (s *site) watchFiles(commands map[string]*process) (peaks func() map[string
 }
 
 func TestFewOpenFilesServeManyPromptSets(t *testing.T) {
+	testenv.Long(t)
 	sets, s, server := 16, confinedSite(t), newScripted(t, "one", echo)
 	if *fullSize {
 		sets = 1000

@@ -30,6 +30,19 @@ func (s *Set) Passes(kind string, maxTokens int) Passes {
 	case ask != task.Likelihood || s.Treatment != "":
 		return Passes{Whole: s.Prompts}
 	}
+	if s.inputs == nil { // A study prices one set for many models, and it may have millions of prompts.
+		s.inputs = s.countInputs()
+	}
+	if kind == model.Masked {
+		return Passes{Whole: s.inputs.masked}
+	}
+	return Passes{s.inputs.contexts, s.Prompts} // A T5-style model also reads a context once.
+}
+
+// inputs is how many distinct texts a model reads for a set's likelihoods. A masked one reads a context once for each length of entity.
+type inputs struct{ contexts, masked uint64 }
+
+func (s *Set) countInputs() *inputs {
 	const lettersAToken = 2
 	lengths, inContext := map[[2]string]uint64{}, map[[2]string]uint64{} // Each has a bit for each length in tokens.
 	for _, e := range s.benchmark.Entities {
@@ -40,14 +53,11 @@ func (s *Set) Passes(kind string, maxTokens int) Passes {
 	for p := range s.All {
 		inContext[[2]string{p.ContextID, p.Lang}] |= lengths[[2]string{p.EntityID, p.Lang}]
 	}
-	if kind != model.Masked { // A T5-style model also reads a context once.
-		return Passes{uint64(len(inContext)), s.Prompts}
-	}
-	var passes Passes
+	counted := &inputs{contexts: uint64(len(inContext))}
 	for _, filled := range inContext {
-		passes.Whole += uint64(bits.OnesCount64(filled))
+		counted.masked += uint64(bits.OnesCount64(filled))
 	}
-	return passes
+	return counted
 }
 
 func (s *Set) choosingPasses(kind string) Passes {

@@ -47,6 +47,8 @@ type Set struct {
 	All iter.Seq[clickhouse.Prompt]
 	// LeftOut counts the entities and contexts that the task cannot be asked of, by what they are and why.
 	LeftOut map[string]int
+
+	inputs *inputs // nil until Passes needs them.
 }
 
 // NewSet draws a set from the benchmark's contexts. The same arguments always give the same one.

@@ -239,10 +239,10 @@ func (p *pricing) task(ctx context.Context, spec config.ModelSpec, t *task.Task,
 		return price, nil
 	}
 	which := fmt.Sprint(t.File, selection, spec.Seed)
-	if spec.Top > 0 {
-		selection.Frequent, price.AtMost = mostShared(p.from, spec.Top), true
-	}
-	if p.sets[which] == nil {
+	if price.AtMost = spec.Top > 0; p.sets[which] == nil {
+		if spec.Top > 0 {
+			selection.Frequent = mostShared(p.from, spec.Top)
+		}
 		if p.sets[which], err = probe.NewSet(p.from, t, selection, spec.Seed); err != nil {
 			return price, err
 		}

@@ -1,5 +1,6 @@
 -- A unit is one run: a model's answers to one prompt set. It is built from those answers, its task's scores, its languages' rules and its benchmark's extra columns.
 -- A tagger's run is also built from its labels, and from the entities that it saw in fine-tuning. One that is judged by countries' names is also built from their aliases.
+{{if exists "answers" -}}
 SELECT
     sipHash64(model, prompt_set) AS unit, benchmark, task AS name, answered AS size,
     sipHash64(
@@ -30,3 +31,4 @@ LEFT JOIN
     GROUP BY model
 ) AS taggers USING (model)
 WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM subscriptions)
+{{end}}

@@ -5,6 +5,7 @@
 --   untreated  For a treated run, the same model's untreated answers.
 --   neutral    The same model's answers to the task's control, which has other contexts.
 -- The base's answers may be in any of its sets that are worded alike. If it has answered the very same prompts in full, no other set is needed.
+{{if exists "runs" -}}
 WITH
     scored AS
     (
@@ -62,3 +63,4 @@ SELECT
     model, prompt_set, task, treatment, untreated_set, groups, reference_culture, unanswered, against, base, base_model, base_sets
 FROM comparisons
 INNER JOIN scored AS own ON own.run = comparisons.run
+{{end}}

@@ -46,13 +46,8 @@ WITH
         ARRAY JOIN ['default', 'word', 'clitic', 'substring', 'documents'] AS rule
         WHERE has(rules, rule)
     ),
-    by_spelling AS (SELECT * EXCEPT (spelling_ids, counts), spelling_id, occurrences FROM by_rule ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences)
-SELECT unit, benchmark, corpus, lang, is_own_language, normalization, rule, spelling_id, spelling_id AS count_key, occurrences, corpus_words, corpus_complete
-FROM by_spelling
+    by_spelling AS (SELECT * EXCEPT (spelling_ids, counts), spelling_id, occurrences FROM by_rule ARRAY JOIN spelling_ids AS spelling_id, counts AS occurrences),
 
-{{- if exists "counted_corpora WHERE has(rules, 'aliases')"}}
-UNION ALL
-WITH
     -- A spelling that has aliases is a weighted sum of terms. Any other is its own only term.
     weighted_terms AS
     (
@@ -68,20 +63,10 @@ WITH
         FROM (SELECT benchmark, lang, caravan_spelling_id(benchmark, lang, arrayJoin(text)) AS spelling_id, corpus, normalization FROM totals) AS looked_for
         INNER JOIN (SELECT * FROM counted_corpora WHERE has(rules, 'aliases')) AS aliased USING (corpus, benchmark, lang, normalization)
         WHERE (unit, spelling_id) NOT IN (SELECT unit, name_id FROM weighted_terms)
-    )
-SELECT
-    unit, benchmark, corpus, lang, is_own_language, normalization, 'aliases', name_id, name_id,
-    toUInt64(greatest(0, sum(weight * toInt64(occurrences)))), corpus_words, corpus_complete
-FROM (SELECT * FROM by_spelling WHERE rule = 'default' AND has_aliases) AS counted
-INNER JOIN terms USING (unit, spelling_id)
-GROUP BY unit, benchmark, corpus, lang, is_own_language, normalization, name_id, corpus_words, corpus_complete
-{{- end}}
+    ),
 
-{{- if exists "counted_corpora WHERE paired_column != ''"}}
-UNION ALL
-WITH
+    -- An entity has a count of pairs if all its pairs were looked for, as in pair_counts.
     paired AS (SELECT * FROM counted_corpora WHERE paired_column != ''),
-    -- The entities whose pairs were all looked for, as in pair_counts.
     sought AS
     (
         SELECT unit, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, culture, caravan_column_cell(paired_column, country, source, extra) AS cell
@@ -90,7 +75,7 @@ WITH
         LEFT JOIN (SELECT benchmark, id AS entity_id, extra FROM extra_columns WHERE benchmark IN (SELECT benchmark FROM due)) AS extras USING (benchmark, entity_id)
         WHERE (pairing, caravan_cell_id(text, cell)) IN (SELECT pairing, arrayJoin(cells) FROM pairings WHERE pairing IN (SELECT pairing FROM paired))
     ),
-    -- Few of millions of pairs occur, so it is those that are looked up in the entities' cells.
+    -- Of millions of pairs, few occur. So a cell is read only if its spelling has such a pair.
     occurring AS
     (
         SELECT
@@ -109,6 +94,19 @@ WITH
         FROM (SELECT *, caravan_items(if(empty(others), '', cell)) AS items FROM sought LEFT JOIN occurring USING (unit, spelling_id))
         GROUP BY unit, spelling_id, type, culture
     )
+SELECT unit, benchmark, corpus, lang, is_own_language, normalization, rule, spelling_id, spelling_id AS count_key, occurrences, corpus_words, corpus_complete
+FROM by_spelling
+{{- if exists "counted_corpora WHERE has(rules, 'aliases')"}}
+UNION ALL
+SELECT
+    unit, benchmark, corpus, lang, is_own_language, normalization, 'aliases', name_id, name_id,
+    toUInt64(greatest(0, sum(weight * toInt64(occurrences)))), corpus_words, corpus_complete
+FROM (SELECT * FROM by_spelling WHERE rule = 'default' AND has_aliases) AS counted
+INNER JOIN terms USING (unit, spelling_id)
+GROUP BY unit, benchmark, corpus, lang, is_own_language, normalization, name_id, corpus_words, corpus_complete
+{{- end}}
+{{- if exists "counted_corpora WHERE paired_column != ''"}}
+UNION ALL
 SELECT
     unit, benchmark, corpus, lang, corpus_lang = lang, normalization, rule, spelling_id, caravan_count_key(rule, spelling_id, type, culture),
     occurrences, words, complete

@@ -1,5 +1,6 @@
 -- A unit is one corpus, as it was counted for a benchmark's spellings in one language, folded or not.
 -- It is built from its totals, and from the sources and shards that say whether those are complete. Its aliases and its pairs also depend on the benchmark as it is loaded.
+{{if exists "corpus_totals" -}}
 SELECT
     sipHash64(corpus, benchmark, lang, normalization) AS unit, benchmark, corpus AS name, spellings AS size,
     sipHash64(published_at, events, shards, caravan_default_rule(lang), version, extras, alias_checksums) AS inputs,
@@ -25,3 +26,4 @@ LEFT JOIN
 ) AS stored USING (corpus)
 LEFT JOIN (SELECT benchmark, version, extras FROM benchmarks) AS loaded USING (benchmark)
 LEFT JOIN (SELECT benchmark, toString(dictionary) AS dictionary, sumDistinct(checksum) AS alias_checksums FROM alias_terms GROUP BY ALL) AS aliased USING (benchmark, dictionary)
+{{end}}

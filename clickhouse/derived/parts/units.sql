@@ -1,5 +1,6 @@
 -- A unit is one untreated run. It is built from the run's scores, and from all that is known of its spellings:
 -- the benchmark's sources, columns and counts, the word lists, and the model's tokens.
+{{if exists "runs" -}}
 WITH
     built AS (SELECT stage, unit, benchmark, sipHash64(unit, build) AS id FROM builds FINAL WHERE NOT is_gone),
     (SELECT sum(id) FROM built WHERE stage = 'words') AS word_builds
@@ -22,3 +23,4 @@ LEFT JOIN
     INNER JOIN (SELECT unit AS run, benchmark, id FROM built WHERE stage = 'answers') AS token_builds USING (run)
     GROUP BY model, benchmark
 ) AS tokens USING (model, benchmark)
+{{end}}

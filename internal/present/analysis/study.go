@@ -63,7 +63,7 @@ func Open(ctx context.Context, store *clickhouse.Store, b clickhouse.BenchmarkIn
 	for into, sql := range map[**Result]string{
 		&counted: `SELECT corpus, corpus_lang, lang, normalization, paired_column FROM counted_corpora
 		WHERE benchmark = $benchmark AND has(rules, ` + clickhouse.Literal(s.Rule) + ") ORDER BY size_order",
-		&probed:      "SELECT task, model, max(treatment != '' AND $models) AS is_treated FROM runs WHERE benchmark = $benchmark GROUP BY task, model ORDER BY task, model",
+		&probed:      "SELECT task, model, countIf(treatment != '' AND $models) AS treated FROM runs WHERE benchmark = $benchmark GROUP BY task, model ORDER BY task, model",
 		&lexicons:    "SELECT lang FROM lexicons WHERE lang IN " + clickhouse.Literals(b.Languages),
 		&composition: "SELECT type, culture FROM composition WHERE benchmark = $benchmark ORDER BY sum(entities) OVER (PARTITION BY type) DESC, type",
 		&languages:   `SELECT task, max(n) AS languages FROM (SELECT task, uniqExact(lang) AS n FROM main_sets WHERE benchmark = $benchmark AND $models GROUP BY task, model) GROUP BY task`,
@@ -100,7 +100,7 @@ func (s *Study) chooseModels(probed *Result) error {
 		if s.peers[task] = append(s.peers[task], model); len(s.Models) == 0 || slices.Contains(s.Models, model) {
 			s.models[task] = append(s.models[task], model)
 		}
-		if s.Probed = append(s.Probed, model); r.Number("is_treated") > 0 {
+		if s.Probed = append(s.Probed, model); r.Number("treated") > 0 {
 			s.treated = append(s.treated, task)
 		}
 	}
