@@ -87,7 +87,7 @@ func benchCount(languages []*workload) {
 	for _, l := range languages {
 		var f folder
 		var s searching
-		in, runs, peer := l.shards(1), make([]usage, len(ways)), usage{}
+		in, runs, peer, ceiling := l.shards(1), make([]usage, len(ways)), usage{}, usage{}
 		for turn := range 1 + turns {
 			for i, flags := range ways {
 				if turn == 0 {
@@ -100,7 +100,7 @@ func benchCount(languages []*workload) {
 				}
 				f.run("corpus", "drop", "bench")
 			}
-			if turn == 0 {
+			if ceiling.inflateAndMatch(l, in); turn == 0 {
 				evict(in.shards)
 			}
 			var got totals
@@ -111,17 +111,18 @@ func benchCount(languages []*workload) {
 			}
 		}
 		w := table(fmt.Sprintf("Whole count, %s: %.2f GB of text in %d gzip shards, all cores, median of %d after a cold run", l.code, in.bytes/1e9, len(in.shards), turns),
-			"command\tseconds\tMB/s\tto script\tcold, to script\tcore-hours a TB")
+			"command\tseconds\tMB/s\tto script\tcold, to script\tto inflating and matching\tcore-hours a TB")
 		row := func(name string, u usage) {
 			seconds := median(u.wall[1:])
-			fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.2f\t%.2f\t%.1f\n", name, seconds, in.bytes/1e6/seconds,
-				median(peer.wall[1:])/seconds, peer.wall[0]/u.wall[0], median(u.cpu[1:])/3600/(in.bytes/1e12))
+			fmt.Fprintf(w, "%s\t%.1f\t%.0f\t%.2f\t%.2f\t%.2f\t%.1f\n", name, seconds, in.bytes/1e6/seconds,
+				median(peer.wall[1:])/seconds, peer.wall[0]/u.wall[0], median(ceiling.wall[1:])/seconds, median(u.cpu[1:])/3600/(in.bytes/1e12))
 		}
 		for i, flags := range ways {
 			row("caravan count "+flags, runs[i])
 		}
 		row(fmt.Sprintf("caravan find --direct, the %d most frequent", searchedPhrases), s.find)
 		row("rg -z -F -f, the same, counting lines", s.peer)
+		row("inflating and matching alone", ceiling)
 		row("gzip + json + pyahocorasick", peer)
 		check(w.Flush())
 	}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"log"
+	"os"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	inflating "caravan/internal/base/gunzip"
+	"caravan/internal/language"
+	"caravan/internal/matcher"
+	"caravan/topics"
+)
+
+// inflateAndMatch times the least that a count must do, on all cores: it inflates the shards, and matches as much text as they hold.
+// It reads no JSON, stores nothing, and has built its automaton beforehand.
+func (u *usage) inflateAndMatch(l *workload, in input) {
+	automaton := must(matcher.New(l.spellings, language.Builtin().For(l.code), false))
+	var cores errgroup.Group
+	cores.SetLimit(runtime.NumCPU())
+	busy, started := busySeconds(), time.Now()
+	for _, shard := range in.shards {
+		cores.Go(func() error { return inflate(shard) })
+	}
+	for range in.copies {
+		cores.Go(func() error {
+			l.matchOnce(automaton.NewCounter())
+			return nil
+		})
+	}
+	check(cores.Wait())
+	u.wall, u.cpu = append(u.wall, time.Since(started).Seconds()), append(u.cpu, busySeconds()-busy)
+}
+
+func inflate(shard string) error {
+	file := must(os.Open(shard))
+	defer file.Close()
+	_, err := io.Copy(io.Discard, must(inflating.NewReader(bufio.NewReaderSize(file, 1<<20))))
+	return err
+}
+
+func (l *workload) matchOnce(counter *matcher.Counter) {
+	for text := l.text; len(text) > 0; {
+		end := bytes.LastIndexByte(text[:min(len(text), topics.MaxBlockText)], '\n') + 1
+		counter.Add(text[:end], 0, end)
+		text = text[end:]
+	}
+	var words int64
+	for _, n := range counter.Take().Word {
+		words += int64(n)
+	}
+	if want := l.expected["none"].word; words != want {
+		log.Fatalf("the matcher counts %d words in %s, not %d", words, l.code, want)
+	}
+}
