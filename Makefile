@@ -20,9 +20,9 @@ test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
 test-long:
 	LONG=1 $(MAKE) test
 
-# Go's test cache cannot see the sources of the command that e2e builds.
+# Go's test cache cannot see the sources of the command that e2e builds. The linters run vet.
 test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
-	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -parallel 3 -timeout 80m ./...
+	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -vet=off -parallel 3 -timeout 80m ./...
 
 test-python: $(TOOLS)/python
 	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver python e2e/oracles $(PYTESTFLAGS)
@@ -31,7 +31,7 @@ check:
 	go test -short -count=1 -vet=off -p 4 -parallel 2 $$(go list ./... | grep -v /e2e)
 
 race:
-	go test -race -count=1 -timeout 20m ./consumers ./producers ./topics ./internal/base/progress ./internal/base/web ./internal/model ./internal/services/... ./internal/present/site
+	go test -race -count=1 -vet=off -timeout 20m ./consumers ./producers ./topics ./internal/base/progress ./internal/base/web ./internal/model ./internal/services/... ./internal/present/site
 
 lint: lint-python lint-go
 

@@ -160,7 +160,7 @@ func TestAWorkerOutlivesASetThatItCannotAnswer(t *testing.T) {
 	})
 	s.fails("no chat template", probeOf("m", base)...)
 	worker := s.start("worker", "model", "m", "--url", base)
-	s.until("the set has failed", func() bool { return !worker.running() || s.sql("SELECT failed FROM probes") == "400" })
+	s.until("the set has failed", func() bool { return !worker.running() || s.value("SELECT failed FROM probes") == "400" })
 	if !worker.running() || server.total() > 30 {
 		t.Fatalf("%d calls:\n%s", server.total(), &worker.errOut)
 	}

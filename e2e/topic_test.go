@@ -101,19 +101,19 @@ func TestEachRecordOfATopicCountsOnce(t *testing.T) {
 	follower := s.start(append(count, "--follow")...)
 	write(parisTimes(5))
 	const now = paris + " AND normalization = 'none'"
-	s.until("it is counted", func() bool { return s.sql(now) == "120" })
+	s.until("it is counted", func() bool { return s.value(now) == "120" })
 	testenv.Must(t, k.admin(func(ctx context.Context, admin *kadm.Client) error {
 		_, err := admin.DeleteTopic(ctx, "docs")
 		return err
 	}))
 	k.createTopic("docs", 2)
 	s.kcat(k.address, "docs", strings.Repeat(string(parisTimes(1))+"\n", 30))
-	s.until("the new topic is counted", func() bool { return s.sql(now) == "150" || !follower.running() })
+	s.until("the new topic is counted", func() bool { return s.value(now) == "150" || !follower.running() })
 	follower.signal(syscall.SIGKILL)
 	s.has("the log", follower.errOut.String(), "deleted and created again")
 	s.kcat(k.address, "docs", string(parisTimes(2)))
 	follower = s.start(append(count, "--follow")...)
-	s.until("the next follower has counted", func() bool { return s.sql(now) == "152" || !follower.running() })
+	s.until("the next follower has counted", func() bool { return s.value(now) == "152" || !follower.running() })
 	if status := follower.signal(syscall.SIGINT); status != 0 || !strings.Contains(follower.out.String(), "followed for") {
 		t.Errorf("it exited with %d:\n%s", status, &follower.errOut)
 	}
