@@ -60,7 +60,11 @@ func readColumn(ctx context.Context, s *services.Services, name, lang, given str
 			return c, fmt.Errorf("the %s of %q, %.60q, starts as a list and is no JSON list of texts", c.name, cell.Text, values[0])
 		}
 		if countries == nil || c.nameCountries(values, countries, inEnglish) {
-			c.partners[cell.Text], c.sought, pairs = append(c.partners[cell.Text], values...), append(c.sought, cell.ID), pairs+len(values)
+			c.sought, pairs = append(c.sought, cell.ID), pairs+len(values)
+			if earlier := c.partners[cell.Text]; earlier != nil {
+				values = append(earlier, values...)
+			}
+			c.partners[cell.Text] = slices.Clip(values)
 		}
 	}
 	if pairs > maxPairs {

@@ -17,8 +17,8 @@ const (
 
 // Pairs is a compiled clickhouse.Pairing. A side is the text or the other of some pairs. The texts are numbered first, and then the others.
 type Pairs struct {
-	names      []string      // All that the job looks for: its own spellings, and then the further names of the sides.
-	sidesOf    [2][][]uint32 // By way to count, and by name.
+	names      []string // All that the job looks for: its own spellings, and then the further names of the sides.
+	sidesOf    [2]lists // By way to count, and by name.
 	hasAliases bool
 
 	texts, sides uint32
@@ -28,6 +28,20 @@ type Pairs struct {
 	hasAnywhere  bool     // Text 0 is clickhouse.Anywhere.
 }
 
+// lists holds many short ones end to end, where they take a quarter of the cache that a slice each would.
+type lists struct{ starts, items []uint32 }
+
+func joined(all [][]uint32) lists {
+	l := lists{starts: make([]uint32, 1, len(all)+1)}
+	for _, list := range all {
+		l.items = append(l.items, list...)
+		l.starts = append(l.starts, uint32(len(l.items)))
+	}
+	return l
+}
+
+func (l *lists) at(i uint32) []uint32 { return l.items[l.starts[i]:l.starts[i+1]] }
+
 // CompilePairs takes a job that has a pairing.
 func CompilePairs(job clickhouse.Job) *Pairs {
 	stored := job.Pairing
@@ -36,16 +50,14 @@ func CompilePairs(job clickhouse.Job) *Pairs {
 	for i, name := range p.names {
 		placeOf[name] = i
 	}
-	for way := range p.sidesOf {
-		p.sidesOf[way] = make([][]uint32, len(p.names))
-	}
+	sidesOf := [2][][]uint32{make([][]uint32, len(p.names)), make([][]uint32, len(p.names))}
 	tie := func(way int, names []string) {
 		for _, name := range names {
 			if _, isKnown := placeOf[name]; !isKnown {
 				placeOf[name], p.names = len(p.names), append(p.names, name)
-				p.sidesOf = [2][][]uint32{append(p.sidesOf[byName], nil), append(p.sidesOf[byAnyName], nil)}
+				sidesOf = [2][][]uint32{append(sidesOf[byName], nil), append(sidesOf[byAnyName], nil)}
 			}
-			p.sidesOf[way][placeOf[name]] = append(p.sidesOf[way][placeOf[name]], p.sides)
+			sidesOf[way][placeOf[name]] = append(sidesOf[way][placeOf[name]], p.sides)
 		}
 	}
 	addSide := func(names, aliases []string) {
@@ -66,6 +78,7 @@ func CompilePairs(job clickhouse.Job) *Pairs {
 	for _, other := range stored.Others {
 		addSide(namesOf(stored, other), stored.OtherAliases[other])
 	}
+	p.sidesOf = [2]lists{joined(sidesOf[byName]), joined(sidesOf[byAnyName])}
 	for text := range p.texts + 1 {
 		first, _ := slices.BinarySearch(stored.PairText, text)
 		p.firstPair = append(p.firstPair, uint32(first))
@@ -84,8 +97,8 @@ func namesOf(p *clickhouse.Pairing, other string) []string {
 // wanted says of each name whether it is a side's.
 func (p *Pairs) wanted() []bool {
 	wanted := make([]bool, len(p.names))
-	for name, sides := range p.sidesOf[byAnyName] {
-		wanted[name] = len(sides) > 0
+	for name := range wanted {
+		wanted[name] = len(p.sidesOf[byAnyName].at(uint32(name))) > 0
 	}
 	return wanted
 }
@@ -150,7 +163,7 @@ func (c *PairCounter) addBy(way int, mentions []matcher.Mention, sentenceEnds []
 		c.hold(0, reach{math.MinInt32, math.MinInt32})
 	}
 	for _, m := range mentions {
-		for _, side := range c.sidesOf[way][m.Spelling] {
+		for _, side := range c.sidesOf[way].at(m.Spelling) {
 			c.hold(side, reach{m.End, m.Start})
 		}
 	}
@@ -186,7 +199,7 @@ func (c *PairCounter) deal(way int, mentions []matcher.Mention, sentenceEnds []i
 	c.sentences = c.sentences[:0]
 	last, isInOrder := 0, true
 	for _, m := range mentions {
-		for _, side := range c.sidesOf[way][m.Spelling] {
+		for _, side := range c.sidesOf[way].at(m.Spelling) {
 			if c.pairedIn[side] != c.round {
 				continue
 			}

@@ -124,6 +124,13 @@ func (a *alphabet) decodeShort(symbols, text []byte) (read, written int) {
 		}
 		written = int(n)
 	}
+	// The last few bytes, which are a large part of a text that is one sentence.
+	for ; read < len(text) && seen&slowEntry == 0; read++ {
+		if step(text[read]); seen&slowEntry != 0 {
+			break
+		}
+		written = int(n)
+	}
 	if read > 0 && a.row[text[read-1]] != 0 {
 		pending = 1
 	}

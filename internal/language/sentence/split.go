@@ -3,7 +3,6 @@ package sentence
 import (
 	"bytes"
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,7 +29,7 @@ func isSpace(r rune) bool { return r == ' ' || (r >= utf8.RuneSelf && unicode.Is
 // question or exclamation mark before a space, unless the stop follows an initial or a title. Closing quotes stay with their sentence.
 type Splitter struct {
 	stops     string
-	lastBytes []byte // Of the characters that may end a sentence. Most text is passed over by these alone.
+	lastBytes byteSet // Of the characters that may end a sentence. Most text is passed over by these alone.
 }
 
 // NewSplitter takes the stops of a language's file.
@@ -38,10 +37,8 @@ func NewSplitter(stops string) *Splitter {
 	s := &Splitter{stops: stops}
 	for _, r := range "\r\n" + marks + stops {
 		encoded := string(r)
-		s.lastBytes = append(s.lastBytes, encoded[len(encoded)-1])
+		s.lastBytes.add(encoded[len(encoded)-1])
 	}
-	slices.Sort(s.lastBytes)
-	s.lastBytes = slices.Compact(s.lastBytes)
 	return s
 }
 
@@ -60,9 +57,12 @@ func Split(rules *language.Rules, text string) iter.Seq[string] {
 
 // AppendEnds appends the offset at which each of a text's sentences ends, in order. An offset may be repeated.
 func (s *Splitter) AppendEnds(ends []int, text []byte) []int {
-	upcoming := append(make([]int, 0, 16), slices.Repeat([]int{-1}, len(s.lastBytes))...)
-	for at := s.next(text, 0, upcoming); at < len(text); at = s.next(text, at, upcoming) {
-		at++
+	at := 0 // How far it has read.
+	for last := range s.lastBytes.in(text) {
+		if last < at {
+			continue
+		}
+		at = last + 1
 		switch r, size := utf8.DecodeLastRune(text[:at]); {
 		case r == '\n' || r == '\r':
 			ends = append(ends, at-size)
@@ -81,23 +81,6 @@ func (s *Splitter) AppendEnds(ends []int, text []byte) []int {
 		}
 	}
 	return ends
-}
-
-// next returns the offset of the next byte that may end a sentence, or the text's length. upcoming remembers where each of lastBytes
-// occurs next. Searching for one byte takes many bytes at a step, so a search for each is quicker than one loop over the text.
-func (s *Splitter) next(text []byte, from int, upcoming []int) int {
-	first := len(text)
-	for i, at := range upcoming {
-		if at < from {
-			at = len(text)
-			if distance := bytes.IndexByte(text[from:], s.lastBytes[i]); distance >= 0 {
-				at = from + distance
-			}
-			upcoming[i] = at
-		}
-		first = min(first, at)
-	}
-	return first
 }
 
 func (s *Splitter) staysWithStop(r rune) bool {
