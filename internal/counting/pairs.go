@@ -64,7 +64,7 @@ func readColumn(ctx context.Context, s *services.Services, name, lang, given str
 			if earlier := c.partners[cell.Text]; earlier != nil {
 				values = append(earlier, values...)
 			}
-			c.partners[cell.Text] = slices.Clip(values)
+			c.partners[cell.Text] = values
 		}
 	}
 	if pairs > maxPairs {
