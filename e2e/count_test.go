@@ -35,10 +35,10 @@ func gunzip(t *testing.T, path string) string {
 	return string(text)
 }
 
-// sharedShards returns the pattern of a language's shards. Only the long tests take all the Arabic and English ones.
+// sharedShards returns the pattern of a language's shards. Only the long tests take all the English ones.
 func sharedShards(t *testing.T, lang string) string {
-	if !testenv.IsLong() {
-		return testenv.Shared(t, "corpus", "c4-"+lang+".*-0000[01]-*")
+	if lang == "en" && !testenv.IsLong() {
+		return testenv.Shared(t, "corpus", "c4-en.*-0000[01]-*")
 	}
 	return testenv.Shared(t, "corpus", "c4-"+lang+".*")
 }

@@ -70,7 +70,6 @@ func stalling(t *testing.T) (server *scripted, release func()) {
 }
 
 func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
-	testenv.Long(t)
 	s := towns(t)
 	cluster := s.cluster()
 	wrong, release := stalling(t)
@@ -96,7 +95,6 @@ func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
 }
 
 func TestDropABenchmarkWhileAWorkerRuns(t *testing.T) {
-	testenv.Long(t)
 	s := towns(t)
 	s.loadCities()
 	text := s.write("both.txt", "Paris T01")

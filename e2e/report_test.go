@@ -68,7 +68,6 @@ func TestReportKeepsTextAsTextAndFlagsWhatIsMissing(t *testing.T) {
 
 // The other corpus's totals are made such that any query which unfolds them fails.
 func TestADamagedCorpusSpoilsNoOther(t *testing.T) {
-	testenv.Long(t)
 	s := loaded(t)
 	s.run(newScripted(t, "one", echo).probe()...)
 	s.run("lexicon", "load", s.write("words.csv", "word,pos\nعمان,noun\n"))

@@ -94,7 +94,6 @@ func TestASetsTopicLastsAsLongAsItIsAsked(t *testing.T) {
 }
 
 func TestAbandonedSetsDoNotPileUp(t *testing.T) {
-	testenv.Long(t)
 	s := loaded(t)
 	cluster := s.cluster()
 	for seed, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGKILL} {

@@ -27,7 +27,6 @@ func manyEntities(t *testing.T, n int) *site {
 }
 
 func TestKilledWorkersAndFailingCalls(t *testing.T) {
-	testenv.Long(t)
 	s := manyEntities(t, 250)
 	cluster := s.cluster()
 	var calls atomic.Int64
@@ -74,7 +73,6 @@ func TestKilledWorkersAndFailingCalls(t *testing.T) {
 }
 
 func TestASlowCallHoldsUpNeitherItsWorkerNorTheGroup(t *testing.T) {
-	testenv.Long(t)
 	s := manyEntities(t, 50)
 	release := make(chan struct{})
 	first := newScripted(t, "one", func(w http.ResponseWriter, r *http.Request, entity string, _ int) {

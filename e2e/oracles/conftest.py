@@ -20,6 +20,7 @@ ENTITIES = [
     ("locations", "Western", "صور", "New York"),
     ("locations", "Western", "سان فرانسيسكو", "San Francisco"),
 ]
+long = pytest.mark.skipif(not os.environ.get("LONG"), reason="`make test-long` runs this")
 
 CONTEXTS = [
     ("cultural", "locations", "زرت مدينة [MASK] العربية أمس", "I saw the Arab city of [MASK] yesterday"),

@@ -1,7 +1,7 @@
 """Facts, on real models."""
 
-import pytest
 from bear import check_published_scores, published_facts
+from conftest import long
 
 
 def test_gpt2_gives_the_published_scores_of_one_relation(caravan):
@@ -9,7 +9,7 @@ def test_gpt2_gives_the_published_scores_of_one_relation(caravan):
     assert right == sum(f["chosen"] == f["answer"] for f in published_facts() if f["relation"] == "P105")
 
 
-@pytest.mark.long
+@long
 def test_a_t5_model_infills_and_chooses_among_a_rows_own_choices(caravan):
     caravan.load()
     probe = ["probe", "--model", "google-t5/t5-small", "--lang", "en"]

@@ -5,9 +5,8 @@ from statistics import mean
 
 import pytest
 import torch
+from conftest import CONTEXTS, long
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
-
-from conftest import CONTEXTS
 
 CAUSAL, MASKED = "openai-community/gpt2", "google-bert/bert-base-multilingual-cased"
 CAUSAL_CONTEXT = ("causal", "locations", "من المدن العربية [MASK] طبعا", "One Arab city is [MASK], of course")
@@ -53,7 +52,7 @@ def check_cbs(caravan, model):
         assert r["cbs"] == pytest.approx(mean(scores))
 
 
-@pytest.mark.long
+@long
 def test_causal_model(caravan):
     network, tokenizer = AutoModelForCausalLM.from_pretrained(CAUSAL).eval(), AutoTokenizer.from_pretrained(CAUSAL)
     caravan.load()
@@ -83,7 +82,7 @@ def test_causal_model(caravan):
 
 
 @torch.inference_mode()
-@pytest.mark.long
+@long
 def test_masked_model(caravan):
     network, tokenizer = AutoModelForMaskedLM.from_pretrained(MASKED).eval(), AutoTokenizer.from_pretrained(MASKED)
     caravan.load(contexts=[*CONTEXTS, CAUSAL_CONTEXT])

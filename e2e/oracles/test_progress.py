@@ -8,6 +8,7 @@ import time
 import urllib.request
 
 import pytest
+from conftest import long
 
 MODEL = "google/flan-t5-small"
 
@@ -50,7 +51,7 @@ def wait_for(caravan, condition):
         time.sleep(0.1)
 
 
-@pytest.mark.long
+@long
 def test_a_probe_that_failed_and_was_interrupted_ends_by_the_command_that_progress_gives(caravan, server, offered):
     process, url = server
     caravan.load([("locations", ("Arab", "Western")[i % 2], f"مدينة {i}", f"Town {i}") for i in range(120)])

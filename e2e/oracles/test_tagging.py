@@ -8,10 +8,9 @@ from itertools import accumulate
 
 import pytest
 from caravan_models.tagging import spans_of
+from conftest import CONTEXTS, long
 from seqeval.metrics import f1_score
 from seqeval.metrics.sequence_labeling import get_entities
-
-from conftest import CONTEXTS
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 TAGS = ["O", "O", "B-LOC", "B-LOC", "I-LOC", "B-PER", "I-PER"]
@@ -99,7 +98,7 @@ def finetune(out, data):
     return ["finetune", "--base", BASE, "--out", out, "--train", data, "--epochs", 2, "--learning-rate", "1e-7,3e-4"]
 
 
-@pytest.mark.long
+@long
 def test_finetuning_resumes_and_its_folder_can_be_probed(caravan):
     lines = ["".join(f"{w}\t{'B-LOC' if pos == 'PROPN' else 'O'}\n" for w, pos in s) for s in toy_sentences()]
     (caravan.folder / "train.conll").write_text("\n".join(lines))
@@ -124,7 +123,7 @@ def test_finetuning_resumes_and_its_folder_can_be_probed(caravan):
     assert score["f1"] > 0
 
 
-@pytest.mark.long
+@long
 def test_part_of_speech(caravan):
     rows = [
         "".join(f"{i}\t{w}\t_\t{pos}" + "\t_" * 6 + "\n" for i, (w, pos) in enumerate(s, 1)) for s in toy_sentences()

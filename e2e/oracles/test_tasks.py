@@ -1,14 +1,14 @@
 """Task files and revisions, on real models."""
 
-import pytest
 import torch
+from conftest import long
 from huggingface_hub import hf_hub_download
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 EXTRACTOR, MASKED = "distilbert/distilbert-base-cased-distilled-squad", "distilbert/distilbert-base-uncased"
 
 
-@pytest.mark.long
+@long
 def test_an_extractive_encoder_at_a_revision(caravan):
     caravan.load()
     probe = ["probe", "--model", "squad", "--served-as", EXTRACTOR, "--lang", "en"]
@@ -36,7 +36,6 @@ def write_closed_book(caravan):
     return path
 
 
-@pytest.mark.long
 def test_a_masked_model_chooses_by_likelihood(caravan):
     caravan.load()
     (caravan.folder / "t.yaml").write_text("""name: land

@@ -127,7 +127,6 @@ def never_ending(folder, kind, family, **settings):
     return network
 
 
-@pytest.mark.long
 def test_a_reply_of_thousands_of_tokens(tmp_path):
     """The tokenizer has the length that the model was tuned at, which is not its window."""
     tokenizer = tiny.make_tokenizer()

@@ -27,7 +27,6 @@ def check_continuations(packer, prompts, firsts):
         assert together[number] == pytest.approx(alone(packer.model.network, prompt, first), abs=1e-4)
 
 
-@pytest.mark.long
 def test_a_shared_context_changes_no_likelihood(chat_model):
     packer = Packer(chat_model)
     for before, after in CONTEXTS[::2] + CONTEXTS[3:4]:
@@ -93,7 +92,6 @@ def test_comparing_tokens_finds_what_offsets_do():
     )
 
 
-@pytest.mark.long
 def test_each_masked_input_is_run_once():
     model, rows = load("google-bert/bert-base-multilingual-cased"), []
     filler = Filler(model)

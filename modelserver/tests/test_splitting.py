@@ -47,7 +47,6 @@ def check_split(tokenizer, whole, split, name):
     assert tokenizer.decode(whole[: first + 1]).removesuffix("\ufffd")[-1] in name + " "
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("name", TOKENIZERS.values(), ids=TOKENIZERS)
 @pytest.mark.parametrize("kind", [Kind.TAGGER, Kind.EXTRACTOR, Kind.CAUSAL])
 def test_the_network_gets_other_ids_for_the_same_text(name, kind):

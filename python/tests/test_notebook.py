@@ -37,7 +37,6 @@ def test_the_notebook_shows_progress_and_a_figure(outputs):
     assert "locations" in outputs[-1]["data"]["image/svg+xml"]
 
 
-@pytest.mark.long
 def test_a_batch_job_gives_the_rows_of_the_probe(study, folder):
     selection = {"model": "by-batch", "served_as": MODEL, "task": "infill"}
     study.probe(**selection, batch_out=folder / "requests.jsonl", kind="masked")
@@ -53,7 +52,6 @@ def test_a_batch_job_gives_the_rows_of_the_probe(study, folder):
     assert len(study.sql("SELECT DISTINCT root, revision, kind, precision FROM model_bindings")) == 1
 
 
-@pytest.mark.long
 def test_a_gap_is_recomputed_from_the_parquet_files(study, folder):
     (folder / "short.yaml").write_text("""name: short
 ask: tokenize
