@@ -61,7 +61,11 @@ func markStopped(ctx context.Context, s *services.Services, now Status) error {
 		})
 		if err == nil && p.Pending > 0 && (at < 0 || (!unfinished[at].Attended && !isAnswered)) {
 			now.Probes[i].SecondsLeft = nil
-			now.Probes[i].Resume, err = retryProbe(ctx, s, p)
+			var flags []string
+			if p.Failed > 0 { // Or it would end with those still failed.
+				flags = []string{"--retry-failed"}
+			}
+			now.Probes[i].Resume, err = retryProbe(ctx, s, p, flags...)
 		}
 	}
 	return err
