@@ -141,6 +141,30 @@ func TestInterruptedProbeLosesNothing(t *testing.T) {
 	}
 }
 
+func TestStatusGivesOneCommandForAProbeThatFailedAndWasInterrupted(t *testing.T) {
+	s := loaded(t)
+	var mended atomic.Bool
+	server := newScripted(t, "one", func(w http.ResponseWriter, r *http.Request, entity string, _ int) {
+		switch {
+		case mended.Load():
+		case entity == "Rome":
+			refuse(w, 400, "no")
+			return
+		case entity == "Paris":
+			<-r.Context().Done()
+		}
+		reply(w, entity)
+	})
+	probe := s.start(server.probe()...)
+	s.until("all are asked", func() bool { return server.total() == 18 })
+	probe.signal(syscall.SIGINT)
+	mended.Store(true)
+	if _, offered, _ := strings.Cut(s.run("status"), "To go on:"); !strings.Contains(offered, "--retry-failed") {
+		t.Errorf("the command that goes on would leave the failures: %q", offered)
+	}
+	s.says("20 of 20 prompts answered", server.probe("--retry-failed")...)
+}
+
 func TestDeclaredStudy(t *testing.T) {
 	s := newSite(t)
 	server := newScripted(t, "one", echo)

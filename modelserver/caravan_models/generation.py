@@ -8,6 +8,7 @@ from functools import partial
 from itertools import dropwhile
 
 import torch
+from transformers import StoppingCriteriaList
 
 from .batching import Batcher, Limits
 from .decoding import Prompt, decode, is_plain_transformer
@@ -99,9 +100,15 @@ class Generator:
         tokens, mask = padded([p.tokens for p in prompts], network, left=is_causal)
         settings = copy.deepcopy(network.generation_config)
         settings.max_new_tokens = max(p.max_tokens for p in prompts)
-        outputs = network.generate(tokens, attention_mask=mask, generation_config=settings)
         # A causal model's output starts with its prompt, and a decoder's with its start token.
-        new: list[list[int]] = outputs[:, tokens.shape[1] if is_causal else 1 :].tolist()
+        start = tokens.shape[1] if is_causal else 1
+        ends = torch.tensor([start + p.max_tokens for p in prompts], device=tokens.device)
+        # Or a row that rambles would go on to the largest limit in the batch, and hold up the rest.
+        at_own_limit = StoppingCriteriaList([lambda so_far, *_, **__: ends <= so_far.shape[1]])
+        outputs = network.generate(
+            tokens, attention_mask=mask, generation_config=settings, stopping_criteria=at_own_limit
+        )
+        new: list[list[int]] = outputs[:, start:].tolist()
         return new
 
     def text_of(self, completion: Completion) -> str:

@@ -155,6 +155,22 @@ def test_a_reply_ends_with_the_window_and_says_so(tmp_path, kind, family, room):
     assert "the limit is 80" in too_long["error"]["message"]
 
 
+@pytest.mark.parametrize(("kind", "family"), [(Kind.SEQ2SEQ, "bart"), (Kind.CAUSAL, "mamba")])
+def test_a_row_that_rambles_stops_at_its_own_limit_beside_one_that_has_more_room(tmp_path, kind, family):
+    tiny.save(tmp_path, kind.value, family)
+    model = load(str(tmp_path))
+    generator, rambles, steps = Generator(model, Limits(8, 1000)), VOCABULARY.index("a"), []
+
+    def say(_layer, _given, logits):
+        steps.append(len(logits))
+        return torch.zeros_like(logits).scatter(-1, torch.tensor([[[rambles]], [[EOS]]]), 1)
+
+    model.network.get_output_embeddings().register_forward_hook(say)
+    short, roomy = generator.run([Prompt((20, 21), 3), Prompt((22, 23), 50)])
+    assert (short.tokens, short.finish_reason, roomy.finish_reason) == ([rambles] * 3, "length", "stop")
+    assert len(steps) == 3
+
+
 def test_a_request_that_is_sent_again_is_worked_out_once(tmp_path):
     never_ending(tmp_path, Kind.CAUSAL, "llama")
     server, rows = tiny.Server(load(str(tmp_path))), []
