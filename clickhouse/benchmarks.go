@@ -3,6 +3,7 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"caravan/internal/benchmark"
 )
@@ -70,7 +71,7 @@ func (r Benchmarks) Get(ctx context.Context, name, version string) (*benchmark.B
 	return r.GetWithExtras(ctx, name, version, extras)
 }
 
-// GetWithExtras is Benchmark with the extra columns that have a given digest, or none for "".
+// GetWithExtras is Get with the extra columns that have a given digest, or none for "".
 func (r Benchmarks) GetWithExtras(ctx context.Context, name, version, extras string) (*benchmark.Benchmark, error) {
 	const which = " WHERE benchmark = $1 AND version = $2"
 	info, err := selectOne[BenchmarkInfo](ctx, r.store, "SELECT "+benchmarkColumns+" FROM benchmark_loads"+which, name, version)
@@ -85,28 +86,23 @@ func (r Benchmarks) GetWithExtras(ctx context.Context, name, version, extras str
 		return nil, err
 	}
 	type row struct {
-		ID        string   `ch:"id"`
-		Task      string   `ch:"task"`
-		Type      string   `ch:"type"`
-		Culture   string   `ch:"culture"`
-		Country   string   `ch:"country"`
-		Source    string   `ch:"source"`
-		Texts     []string `ch:"texts"`
-		TypeWords []string `ch:"type_words"`
+		ID       string `ch:"id"`
+		Lang     string `ch:"lang"`
+		Task     string `ch:"task"`
+		Type     string `ch:"type"`
+		Culture  string `ch:"culture"`
+		Country  string `ch:"country"`
+		Source   string `ch:"source"`
+		Text     string `ch:"text"`
+		TypeWord string `ch:"type_word"`
 	}
-	byLanguage := func(column string) string {
-		return "arrayMap(l -> groupArray(" + column + ")[indexOf(groupArray(lang), l)], $3)"
-	}
-	texts, args := byLanguage("text")+" AS texts", []any{name, version, info.Languages}
-	entities, err := selectAll[row](ctx, r.store, `
-		SELECT entity_id AS id, type, culture, country, source, `+texts+`,
-			`+byLanguage("type_word")+` AS type_words
-		FROM entity_rows`+which+` GROUP BY id, type, culture, country, source ORDER BY id`, args...)
+	entities, err := selectAll[row](ctx, r.store,
+		"SELECT entity_id AS id, lang, type, culture, country, source, text, type_word FROM entity_rows"+which+" ORDER BY id", name, version)
 	if err != nil {
 		return nil, err
 	}
 	contexts, err := selectAll[row](ctx, r.store,
-		"SELECT context_id AS id, task, type, culture, "+texts+" FROM context_rows"+which+" GROUP BY id, task, type, culture ORDER BY id", args...)
+		"SELECT context_id AS id, lang, task, type, culture, text FROM context_rows"+which+" ORDER BY id", name, version)
 	if err != nil {
 		return nil, err
 	}
@@ -114,14 +110,22 @@ func (r Benchmarks) GetWithExtras(ctx context.Context, name, version, extras str
 	if b.Rules, err = r.store.Languages.Catalog(ctx); err != nil {
 		return nil, err
 	}
-	for _, e := range entities {
-		b.Entities = append(b.Entities, benchmark.Entity{
-			ID: e.ID, Type: e.Type, Culture: e.Culture, Country: e.Country, Source: e.Source,
-			Text: e.Texts, TypeWord: e.TypeWords, Extra: extra[e.ID],
-		})
+	// The rows of an id, one for each language that it has a text in, follow each other.
+	blank := func() []string { return make([]string, len(b.Languages)) }
+	for i, e := range entities {
+		if i == 0 || e.ID != entities[i-1].ID {
+			b.Entities = append(b.Entities, benchmark.Entity{
+				ID: e.ID, Type: e.Type, Culture: e.Culture, Country: e.Country, Source: e.Source, Text: blank(), TypeWord: blank(), Extra: extra[e.ID],
+			})
+		}
+		entity, lang := b.Entities[len(b.Entities)-1], slices.Index(b.Languages, e.Lang)
+		entity.Text[lang], entity.TypeWord[lang] = e.Text, e.TypeWord
 	}
-	for _, c := range contexts {
-		b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Culture: c.Culture, Text: c.Texts, Extra: extra[c.ID]})
+	for i, c := range contexts {
+		if i == 0 || c.ID != contexts[i-1].ID {
+			b.Contexts = append(b.Contexts, benchmark.Context{ID: c.ID, Task: c.Task, Type: c.Type, Culture: c.Culture, Text: blank(), Extra: extra[c.ID]})
+		}
+		b.Contexts[len(b.Contexts)-1].Text[slices.Index(b.Languages, c.Lang)] = c.Text
 	}
 	return b, nil
 }

@@ -29,8 +29,13 @@ type openSet struct {
 // These bound the memory of a long-lived worker.
 const mostOpenSets, mostOpenBenchmarks = 64, 4
 
-func newLibrary(store *clickhouse.Store) *library {
-	return &library{store, map[string]openSet{}, map[[3]string]*benchmark.Benchmark{}}
+// newLibrary starts with the benchmark of a set that this process has drawn, if any.
+func newLibrary(store *clickhouse.Store, drawn *probe.Set) *library {
+	l := &library{store, map[string]openSet{}, map[[3]string]*benchmark.Benchmark{}}
+	if drawn != nil {
+		l.benchmarks[[3]string{drawn.Benchmark, drawn.Version, drawn.Extras}] = drawn.DrawnFrom()
+	}
+	return l
 }
 
 func (l *library) open(ctx context.Context, id string) (set openSet, err error) {

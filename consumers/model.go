@@ -21,7 +21,7 @@ type Model struct {
 	Client      *model.Client
 	Decoding    probe.Decoding
 	Concurrency int           // Calls in flight.
-	Set         string        // The one set to answer; "" for all that are asked of the model.
+	Set         *probe.Set    // The one set to answer; nil for all that are asked of the model.
 	Drain       time.Duration // How long calls in flight may go on once it is told to stop.
 }
 
@@ -38,7 +38,7 @@ const (
 
 // Answer answers prompts until ctx ends. If the model is dropped, it returns that clickhouse.Drop.
 func Answer(ctx context.Context, store *clickhouse.Store, cluster *topics.Cluster, m Model) error {
-	library := newLibrary(store)
+	library := newLibrary(store, m.Set)
 	life, err := store.Drops.Watch(ctx)
 	if ctx.Err() != nil {
 		return nil
@@ -228,8 +228,10 @@ func (w *modelWorker) loop(ctx, storing context.Context) error {
 			polling = false
 			err = w.admit(storing, records)
 		case c := <-w.results:
-			if err = w.collect(c); err == nil && len(w.finished) >= promptsPerPoll {
-				err = w.flush(storing)
+			// When no call is left there is nothing to wait for, unless a quick server would then cause a stream of tiny writes.
+			isIdle := len(w.finished)+1 == len(w.calls) && time.Since(flushed) >= tickInterval
+			if err = w.collect(c); err == nil && (isIdle || len(w.finished) >= promptsPerPoll) {
+				err, flushed = w.flush(storing), time.Now()
 			}
 		case revoking = <-w.revoked:
 			w.withdraw(revoking.partitions)

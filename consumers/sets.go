@@ -16,8 +16,8 @@ const sweepInterval = 5 * time.Second
 
 // topics returns a function that lists the topics which the member should read now.
 func (m Model) topics(store *clickhouse.Store, cluster *topics.Cluster, life clickhouse.Watch) func(context.Context) ([]topics.Topic, error) {
-	if m.Set != "" {
-		return func(context.Context) ([]topics.Topic, error) { return []topics.Topic{cluster.Prompts(m.Set)}, nil }
+	if m.Set != nil {
+		return func(context.Context) ([]topics.Topic, error) { return []topics.Topic{cluster.Prompts(m.Set.ID)}, nil }
 	}
 	sweeps := rate.Sometimes{Interval: sweepInterval}
 	var before []topics.Topic

@@ -105,7 +105,7 @@ func (w *modelWorker) conclude(ctx context.Context) error {
 		}
 		cause := t.failed[0].err
 		t.verdict, t.verdictAt = &model.Failure{Cause: cause.Error() + clickhouse.SetStopped}, time.Now()
-		if w.Set != "" {
+		if w.Set != nil {
 			t.held = nil
 			w.advance(t)
 			return fmt.Errorf("%s: the first calls all failed, so the rest were not sent; once that is mended, the same command goes on. The cause: %w", w.Name, cause)

@@ -69,12 +69,13 @@ func awaitAnswers(ctx context.Context, store *clickhouse.Store, cluster *topics.
 	a := &asking{Probe: p, store: store, cluster: cluster, bar: progress.Start(fmt.Sprintf("%s, %s", p.Run.Model, p.Set.Title()), "prompts")}
 	defer a.bar.Stop()
 	a.bar.Total.Store(int64(p.Set.Prompts))
-	for {
+	for started := time.Now(); ; {
 		err := topics.Retry(ctx, p.Patience, func() error { return a.check(ctx) })
 		if err != nil || a.done {
 			return a.state, err
 		}
-		if err := wait.Sleep(ctx, probeInterval); err != nil {
+		// A small probe is looked at more often, so that waiting adds about a tenth to it.
+		if err := wait.Sleep(ctx, min(probeInterval, 10*time.Millisecond+time.Since(started)/10)); err != nil {
 			return a.state, err
 		}
 	}

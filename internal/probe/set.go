@@ -51,6 +51,9 @@ type Set struct {
 	inputs *inputs // nil until Passes needs them.
 }
 
+// DrawnFrom returns the set's benchmark.
+func (s *Set) DrawnFrom() *benchmark.Benchmark { return s.benchmark }
+
 // NewSet draws a set from the benchmark's contexts. The same arguments always give the same one.
 func NewSet(b *benchmark.Benchmark, t *task.Task, selection Selection, seed int64) (*Set, error) {
 	byType := map[string][]benchmark.Entity{}

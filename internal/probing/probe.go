@@ -292,7 +292,7 @@ func (p *probing) ask(ctx context.Context, w work) (state clickhouse.Progress, e
 	}
 	var calls func(context.Context) error
 	if c := p.connection; c != nil {
-		c.Set, c.Drain = w.set.ID, 500*time.Millisecond
+		c.Set, c.Drain = w.set, 500*time.Millisecond
 		calls = func(ctx context.Context) error { return answer(ctx, p.Services, c) }
 	}
 	err = services.WithWorker(ctx, calls, func(ctx context.Context) (err error) {

@@ -21,6 +21,9 @@ def main() -> None:
     if args.exit_with_stdin:
         exit_with_stdin()
 
+    # Large tensors get large pages. With small ones, a tenth of a pass goes on faulting them in.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    gc.disable()  # Nearly all that importing makes is kept, so collecting would only slow the start.
     # Importing torch takes seconds, during which the parent may already be gone.
     import transformers
     import uvicorn
@@ -34,6 +37,7 @@ def main() -> None:
         model = load(name, precision=args.precision, trust_remote_code=args.trust_remote_code)
         app = create_app(model, os.environ.get("CARAVAN_API_KEY", ""))
     gc.freeze()  # Or each collection, of which a large call has many, would walk all of torch and transformers.
+    gc.enable()
     listener = socket.create_server((args.host, args.port), backlog=2048)
     print(f"listening {listener.getsockname()[1]} {model.network.device}", flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_keep_alive=60)).run([listener])

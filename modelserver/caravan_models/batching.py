@@ -65,9 +65,15 @@ class Batcher(Generic[Item, Result]):
 
     async def _work(self) -> None:
         while self._waiting:
-            if len(self._waiting) < self._limits.items:
-                await asyncio.sleep(GATHER_SECONDS)
+            await self._gather()
             await self._answer(self._take())
+
+    async def _gather(self) -> None:
+        """Waits for as long as requests keep coming and the batch has room. Two half batches cost more than one."""
+        before = 0
+        while before < len(self._waiting) < self._limits.items:
+            before = len(self._waiting)
+            await asyncio.sleep(GATHER_SECONDS)
 
     async def _answer(self, batch: list[Waiting[Item, Result]]) -> None:
         try:

@@ -6,7 +6,9 @@ from typing import Any
 
 import torch
 
-TREE_TOKENS = 512  # Beyond its first prompt's. Attention costs the square of this.
+from .attention import mask_of
+
+TREE_TOKENS = 1024  # Beyond its first prompt's. Its mask has the square of this.
 
 
 @dataclass
@@ -27,10 +29,9 @@ class Tree:
         for (parent, _), node in self.nodes.items():
             if parent >= 0:
                 sees[node] |= sees[parent]
-        mask = torch.zeros(size, size, dtype=network.dtype).masked_fill(~sees, torch.finfo(network.dtype).min)
         return {
             "input_ids": torch.tensor([[token for _, token in self.nodes]], device=network.device),
-            "attention_mask": mask[None, None].to(network.device),
+            "attention_mask": mask_of(sees, network),
             "position_ids": (sees.sum(-1) - 1)[None].to(network.device),
         }
 
