@@ -9,7 +9,7 @@ PYTHON = PYTHONPATH=$(abspath $(TOOLS)/python):$(abspath python):modelserver "$$
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
-# Tests start a thousand short commands, which would spend a third of their time collecting garbage.
+# Tests start many short commands, which need not collect garbage often.
 check race test-go test-python: export GOGC = 400
 
 # The two run side by side. torch is slow when its threads have to share cores, so each model gets one.

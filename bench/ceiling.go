@@ -2,19 +2,16 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 	"log"
 	"os"
 	"runtime"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	inflating "caravan/internal/base/gunzip"
 	"caravan/internal/language"
 	"caravan/internal/matcher"
-	"caravan/topics"
 )
 
 // inflateAndMatch times the least that a count must do, on all cores: it inflates the shards, and matches as much text as they hold.
@@ -23,18 +20,18 @@ func (u *usage) inflateAndMatch(l *workload, in input) {
 	automaton := must(matcher.New(l.spellings, language.Builtin().For(l.code), false))
 	var cores errgroup.Group
 	cores.SetLimit(runtime.NumCPU())
-	busy, started := busySeconds(), time.Now()
-	for _, shard := range in.shards {
-		cores.Go(func() error { return inflate(shard) })
-	}
-	for range in.copies {
-		cores.Go(func() error {
-			l.matchOnce(automaton.NewCounter())
-			return nil
-		})
-	}
-	check(cores.Wait())
-	u.wall, u.cpu = append(u.wall, time.Since(started).Seconds()), append(u.cpu, busySeconds()-busy)
+	u.time(func() {
+		for _, shard := range in.shards {
+			cores.Go(func() error { return inflate(shard) })
+		}
+		for range in.copies {
+			cores.Go(func() error {
+				l.matchOnce(automaton.NewCounter())
+				return nil
+			})
+		}
+		check(cores.Wait())
+	})
 }
 
 func inflate(shard string) error {
@@ -45,10 +42,8 @@ func inflate(shard string) error {
 }
 
 func (l *workload) matchOnce(counter *matcher.Counter) {
-	for text := l.text; len(text) > 0; {
-		end := bytes.LastIndexByte(text[:min(len(text), topics.MaxBlockText)], '\n') + 1
-		counter.Add(text[:end], 0, end)
-		text = text[end:]
+	for block := range l.blocks {
+		counter.Add(block, 0, len(block))
 	}
 	var words int64
 	for _, n := range counter.Take().Word {

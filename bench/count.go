@@ -60,11 +60,15 @@ func (f folder) verify(l *workload, in input) {
 type usage struct{ wall, cpu []float64 }
 
 // measure takes the processor time of the whole machine, since the embedded services are processes of their own.
-func (u *usage) measure(cmd *exec.Cmd) string {
-	busy, started := busySeconds(), time.Now()
-	printed := output(cmd)
-	u.wall, u.cpu = append(u.wall, time.Since(started).Seconds()), append(u.cpu, busySeconds()-busy)
+func (u *usage) measure(cmd *exec.Cmd) (printed string) {
+	u.time(func() { printed = output(cmd) })
 	return printed
+}
+
+func (u *usage) time(work func()) {
+	busy, started := busySeconds(), time.Now()
+	work()
+	u.wall, u.cpu = append(u.wall, time.Since(started).Seconds()), append(u.cpu, busySeconds()-busy)
 }
 
 func busySeconds() float64 {

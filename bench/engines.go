@@ -39,6 +39,17 @@ func (e *engine) building(build func()) {
 	e.memory, e.close = float64(after.TotalAlloc-before.TotalAlloc), func() {}
 }
 
+// blocks cuts the text into runs of whole lines, each as long as a producer's block.
+func (l *workload) blocks(yield func([]byte) bool) {
+	for text := l.text; len(text) > 0; {
+		end := bytes.LastIndexByte(text[:min(len(text), topics.MaxBlockText)], '\n') + 1
+		if !yield(text[:end]) {
+			return
+		}
+		text = text[end:]
+	}
+}
+
 // ours counts as a worker does: block by block, taking each block's three counts per spelling.
 func ours(l *workload, normalization string) *engine {
 	e := &engine{name: "caravan", ours: true, want: l.expected[normalization]}
@@ -52,9 +63,8 @@ func ours(l *workload, normalization string) *engine {
 	e.pass = func() (seconds float64, got totals) {
 		found := make([]bool, len(l.spellings))
 		started := time.Now()
-		for text := l.text; len(text) > 0; {
-			end := bytes.LastIndexByte(text[:min(len(text), topics.MaxBlockText)], '\n') + 1
-			c := counter.Count(text[:end], 0, end)
+		for block := range l.blocks {
+			c := counter.Count(block, 0, len(block))
 			for i, index := range c.Spelling {
 				if !found[index] {
 					found[index] = true
@@ -64,7 +74,6 @@ func ours(l *workload, normalization string) *engine {
 				got.word += int64(c.Word[i])
 				got.clitic += int64(c.Clitic[i])
 			}
-			text = text[end:]
 		}
 		return time.Since(started).Seconds(), got
 	}

@@ -39,6 +39,21 @@ func pairsIn(corpus string) string {
 	return "SELECT text, other, n_documents, n_sentences, ifNull(toString(n_documents_aliases), '-') FROM pair_counts WHERE corpus = '" + corpus + "' ORDER BY ALL"
 }
 
+// expectLargestPairsAsFrequencies holds frequencies, which for speed does not read pair_counts, to the same entities and counts.
+func (s study) expectLargestPairsAsFrequencies() {
+	s.Helper()
+	s.expect(`
+		SELECT count() > 0, countIf(sides != 2 OR counts != 1)
+		FROM (
+			SELECT count() AS sides, uniqExact(n) AS counts
+			FROM (
+				SELECT corpus, count_key, toUInt64(occurrences) AS n FROM frequencies WHERE rule = 'pairs'
+				UNION ALL
+				SELECT corpus, caravan_count_key('pairs', caravan_spelling_id(benchmark, lang, text), type, culture) AS count_key, toUInt64(assumeNotNull(max(n_documents)))
+				FROM pair_counts GROUP BY corpus, count_key)
+			GROUP BY corpus, count_key)`, "1 | 0")
+}
+
 func TestPairsAreExactHoweverTheyAreRead(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
@@ -66,6 +81,7 @@ func TestPairsAreExactHoweverTheyAreRead(t *testing.T) {
 	// A new answer was not looked for, and the aliases are no longer those that were.
 	s.loadFacts(strings.NewReplacer("Kuwait City", "Hawalli", "Tunisian Republic", "TN").Replace(facts))
 	s.expect(pairsIn("lines"), "Tunisia | Arabic | 1 | 1 | -", "Tunisia | French | 1 | 1 | -", "Tunisia | Tunis | 2 | 1 | -")
+	s.expectLargestPairsAsFrequencies()
 }
 
 func TestACorpusHasPairsOnlyIfEveryShardDoes(t *testing.T) {
@@ -152,6 +168,7 @@ func TestAllOfBearEqualsTheNaiveCounter(t *testing.T) {
 	}
 	s.expect("SELECT entity_id, n_documents, n_sentences, assumeNotNull(n_documents_aliases), assumeNotNull(n_sentences_aliases) FROM pair_counts ORDER BY entity_id", want...)
 	s.expect("SELECT count(), uniqExact(type), countIf(n_documents > 0) > 1000 FROM pair_counts", "7731 | 60 | 1")
+	s.expectLargestPairsAsFrequencies()
 }
 
 func documentsOf(t *testing.T, shards []string) (documents []string) {
