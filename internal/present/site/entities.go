@@ -66,7 +66,11 @@ func (v *visit) search() (view, error) {
 	for _, r := range found.Rows {
 		r["text"], r["lang"] = r["shown"], r["shown_lang"]
 	}
-	list := page.Block{ID: "entities", Table: page.NewTable(b, found, pageSize+1, "text", "spellings", "type", "culture", "country")}
+	columns := []string{"text", "type", "culture", "country"}
+	if len(b.Languages) > 1 {
+		columns = slices.Insert(columns, 1, "spellings")
+	}
+	list := page.Block{ID: "entities", Table: page.NewTable(b, found, pageSize+1, columns...)}
 	list.Table.Stacks = true
 	list.Table.Link(0, found, func(r analysis.Row) template.URL { return v.entityLink(r.Text("entity_id")) })
 	v.paginate(&list, found.Rows[0].Text("total"))
