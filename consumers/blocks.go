@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	pollBytes = 8 << 20
-	pollWait  = 100 * time.Millisecond
+	// A poll has two blocks for each thread, within these bounds. The broker holds several copies of it.
+	leastPollBytes, mostPollBytes = 4 << 20, 8 << 20
+	pollWait                      = 100 * time.Millisecond
 
 	// ClickHouse wants few large inserts, so polls are gathered for a while. Their text is not kept meanwhile.
 	gatherWait = 150 * time.Millisecond
@@ -62,6 +63,7 @@ func (r *blockReader) run(ctx context.Context) error {
 // stay works on one poll while the one before is stored. A commit may so come after
 // its partition has gone to another member, which then at worst does some blocks again.
 func (r *blockReader) stay(ctx context.Context, subscribe <-chan string) error {
+	pollBytes := int32(min(max(leastPollBytes, r.Threads*2<<20), mostPollBytes))
 	client, leave, err := join(ctx, r.cluster, r.group, subscribe,
 		kgo.FetchMaxBytes(pollBytes), kgo.FetchMaxPartitionBytes(pollBytes/4), kgo.FetchMinBytes(pollBytes/2),
 		kgo.FetchMaxWait(pollWait), kgo.MaxConcurrentFetches(2))

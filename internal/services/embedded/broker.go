@@ -35,7 +35,7 @@ func serveBroker(password string) error {
 	}
 	// The live heap is a few megabytes and every request allocates more than that, so the runtime
 	// would keep collecting, handing pages back and faulting them in again. Untouched ballast costs no memory.
-	ballast := make([]byte, 64<<20)
+	ballast := make([]byte, 24<<20)
 	defer runtime.KeepAlive(ballast)
 	listener, err := listen()
 	if err != nil {
