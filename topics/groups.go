@@ -115,11 +115,19 @@ func (c *Cluster) Reads(ctx context.Context, group string, topic Topic) (bool, e
 	}), err
 }
 
+// describe waits a while for the group's coordinator, which a new cluster chooses only when it is first asked for.
 func (c *Cluster) describe(ctx context.Context, group string) ([]kadm.DescribedGroupMember, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	described, err := c.admin.DescribeGroups(ctx, group)
-	return described[group].Members, groupFailed(group, cmp.Or(err, described.Error()), described[group].ErrMessage)
+	var described kadm.DescribedGroups
+	err := Retry(ctx, requestTimeout, func() (err error) {
+		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+		defer cancel()
+		described, err = c.admin.DescribeGroups(ctx, group)
+		if err = cmp.Or(err, described.Error()); isAny(err, kerr.CoordinatorNotAvailable, kerr.CoordinatorLoadInProgress) {
+			return Outage(err)
+		}
+		return err
+	})
+	return described[group].Members, groupFailed(group, err, described[group].ErrMessage)
 }
 
 // DeleteGroup deletes a group, if it exists. While it has members, the error is kerr.NonEmptyGroup.
