@@ -11,7 +11,8 @@ type Aliased struct {
 
 // Aliases returns a benchmark's spellings in one language that have any.
 func (r Benchmarks) Aliases(ctx context.Context, benchmark, lang string) ([]Aliased, error) {
-	return selectAll[Aliased](ctx, r.store, "SELECT text, aliases, checksum FROM spelling_aliases WHERE benchmark = ? AND lang = ? ORDER BY text", benchmark, lang)
+	return selectAll[Aliased](ctx, r.store,
+		"SELECT text, aliases, checksum FROM "+sharedQuery("spelling_aliases")+" WHERE benchmark = ? AND lang = ? ORDER BY text", benchmark, lang)
 }
 
 // AliasTerm is one addend of the count of a spelling with its aliases: the count of Term, times Weight.

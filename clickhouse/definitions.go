@@ -211,6 +211,9 @@ func (s *Store) defineLocked(ctx context.Context) (*catalog, error) {
 			return nil, fmt.Errorf("dropping %s: %w", d.Name, err)
 		}
 	}
+	if err := s.forgetRemovedStages(ctx); err != nil {
+		return nil, err
+	}
 	for _, d := range needed.create {
 		if err := s.createDefinition(ctx, d); err != nil {
 			return nil, fmt.Errorf("creating %s: %w", d.Name, err)
@@ -225,6 +228,21 @@ func (s *Store) defineLocked(ctx context.Context) (*catalog, error) {
 	return c, s.noteDefinitions(ctx, needed.create, func(d definition) []any { return []any{d.Name, d.Kind, d.Digest, false} })
 }
 
+// forgetRemovedStages deletes the builds of each stage that has left the source, which freshness would otherwise list for ever.
+func (s *Store) forgetRemovedStages(ctx context.Context) error {
+	removed, err := selectValue[[]string](ctx, s, "SELECT groupUniqArray(toString(stage)) FROM builds WHERE stage NOT IN ?", stageNames(source().stages))
+	for _, name := range removed {
+		if err := s.forgetBuilds(ctx, name); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (s *Store) forgetBuilds(ctx context.Context, stage string) error {
+	return s.exec(ctx, "ALTER TABLE builds DROP PARTITION ?", stage)
+}
+
 func (s *Store) noteDefinitions(ctx context.Context, some []definition, row func(definition) []any) error {
 	return insert(ctx, s, "definitions (name, kind, digest, is_gone)", some, row)
 }
@@ -234,7 +252,7 @@ func (s *Store) createDefinition(ctx context.Context, d definition) error {
 		return s.createFunction(ctx, d.create)
 	}
 	if d.stage != "" {
-		if err := s.exec(ctx, "ALTER TABLE builds DROP PARTITION ?", d.stage); err != nil {
+		if err := s.forgetBuilds(ctx, d.stage); err != nil {
 			return err
 		}
 	}

@@ -70,7 +70,7 @@ func TestAGapOfAModelThatGivesOneAnswerIsNotClear(t *testing.T) {
 		run{model: "repeats", task: "origin", entities: 225, answer: country, reply: "if(i % 12 = 0, 'Spain', 'France')"})
 	s.expect("SELECT model, verdict, fails, beats_one_answer FROM findings WHERE claim = 'gap' ORDER BY ALL",
 		"knows | clear | [] | 1", "repeats | fragile | ['always giving one answer'] | 0")
-	s.expect("SELECT DISTINCT round(guess_value, 1) FROM guess_checks", "25.1")
+	s.expect("SELECT DISTINCT round(commonest, 1) FROM guess_scores WHERE culture = ''", "25.1")
 	s.expect("SELECT count() FROM task_results WHERE score = 'origin.any'", "900")
 }
 

@@ -52,14 +52,14 @@ type PhrasePassage struct {
 	Document uint64 `ch:"document"`
 }
 
-// Found reads a search by its id, and so whichever the views show. It gives the counts of all the
+// Found reads a search by its id, whether or not it is the one that the tables show. It gives the counts of all the
 // phrases, and for the first few of them so many domains and passages.
 func (r Searches) Found(ctx context.Context, q Search, scope Scope, phrases []string, few, domains, passages int) (f Found, err error) {
 	args := scope.args(ch.Named("few", phrases[:min(few, len(phrases))]),
 		ch.Named("domains", domains), ch.Named("passages", min(passages, q.Passages)))
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
-		f.Passages, err = selectAll[PhrasePassage](ctx, r.store, `SELECT text, other, before, match, after, url, source, document FROM search_passages
+		f.Passages, err = selectAll[PhrasePassage](ctx, r.store, `SELECT text, other, before, match, after, url, source, document FROM `+sharedQuery("search_passages")+`
 			WHERE corpus = @corpus AND search = @search AND text IN @few ORDER BY text, other, rank, content_hash LIMIT @passages BY text, other`, args...)
 		return err
 	})
@@ -71,7 +71,7 @@ func (r Searches) Found(ctx context.Context, q Search, scope Scope, phrases []st
 		return err
 	})
 	reads.Go(func() error {
-		ties, err := selectAll[PhraseTie](ctx, r.store, `SELECT text, label, is_pair, n_documents, n_documents_max FROM search_ties
+		ties, err := selectAll[PhraseTie](ctx, r.store, `SELECT text, label, is_pair, n_documents, n_documents_max FROM `+sharedQuery("search_ties")+`
 			WHERE corpus = @corpus AND search = @search AND text IN @few ORDER BY n_documents DESC, label LIMIT @domains BY text, if(is_pair, label, '')`, args...)
 		for _, tie := range ties {
 			if !tie.IsPair {

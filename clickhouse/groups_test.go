@@ -39,7 +39,7 @@ func TestEachGroupIsSetAgainstTheReference(t *testing.T) {
 		"g0 | 20 | g3 | 100 | 60", "g1 | 50 | g3 | 100 | 30", "g2 | 80 | g3 | 100 | 0")
 	s.expect("SELECT claim, culture, verdict FROM findings WHERE claim != 'part' ORDER BY ALL",
 		"gap | g0 | clear", "gap | g1 | clear", "gap | g2 | unclear", "group_difference |  | clear")
-	s.expect("SELECT cultures, spellings, lowest, highest FROM group_differences(score = 'exact')", "4 | 400 | 20 | 80")
+	s.expect("SELECT cultures, spellings, lowest, highest FROM group_differences WHERE score = 'qa.exact'", "4 | 400 | 20 | 80")
 	s.expect(`SELECT culture, round(sum(part)) FROM explained_gaps(score = 'exact', rule = 'word', normalization = 'none', overlap_normalization = 'fold', polysemy = 'default')
 		GROUP BY culture HAVING sum(part) > 1 ORDER BY ALL`, "g0 | 60", "g1 | 30")
 }

@@ -94,7 +94,7 @@ func (s *Store) refreshState(ctx context.Context) (state refreshState, err error
 
 // sources returns a text that changes whenever a stage's records do, or the builds of a stage that it reads.
 func (state refreshState) sources(st *stage) string {
-	return state.records.Of(st.records...) + state.builds.Of(column(st.needs, func(needed *stage) string { return needed.Name })...)
+	return state.records.Of(st.records...) + state.builds.Of(stageNames(st.needs)...)
 }
 
 func (state refreshState) isStale(st *stage) bool {

@@ -22,7 +22,7 @@ type Sample struct {
 func (r Samples) SaveSentences(ctx context.Context, sample Sample, q Search) error {
 	return r.store.exec(ctx, `INSERT INTO sentence_rows (sample, text, rank, sentence, source, document, url)
 		SELECT ?, * FROM (
-			SELECT text, rank, concat(before, match, after), source, document, url FROM search_passages
+			SELECT text, rank, concat(before, match, after), source, document, url FROM `+sharedQuery("search_passages")+`
 			WHERE corpus = ? AND search = ? ORDER BY text, rank, source LIMIT 1 BY text, rank)
 		ORDER BY text, rank LIMIT ? BY text`, sample.ID, q.Corpus, q.ID, sample.Size)
 }

@@ -72,7 +72,7 @@ func (r Searches) List(ctx context.Context, corpus, recipe string) ([]StoredSear
 	return selectAll[StoredSearch](ctx, r.store, "SELECT search, phrases FROM search_rows FINAL WHERE caravan_is_current(corpus, generation) AND corpus = ? AND recipe = ? ORDER BY asked_at DESC", corpus, recipe)
 }
 
-// Save makes it the one that the views show for its phrases.
+// Save makes it the one that the tables show for its phrases.
 func (r Searches) Save(ctx context.Context, q Search, scope Scope, recipe string, phrases []string) error {
 	generation, err := r.store.Corpora.generation(ctx, q.Corpus)
 	if err != nil {
@@ -112,7 +112,7 @@ func (r Searches) Bars(ctx context.Context, q Search) (map[Drawn]uint64, error) 
 		SELECT text, other, ranks[-1] AS bar FROM (
 			SELECT text, other, groupArraySorted($3)(rank) AS ranks FROM (
 				SELECT DISTINCT text, other, rank FROM shard_passages
-				WHERE corpus = $1 AND search = $2 AND (job, content_hash) IN (SELECT job, content_hash FROM searched_shards WHERE corpus = $1 AND search = $2))
+				WHERE corpus = $1 AND search = $2 AND (job, content_hash) IN (SELECT job, content_hash FROM `+sharedQuery("searched_shards")+` WHERE corpus = $1 AND search = $2))
 			GROUP BY text, other)
 		WHERE length(ranks) = $3 SETTINGS max_threads = 1`, q.Corpus, q.ID, q.Passages)
 	bars := make(map[Drawn]uint64, len(rows))

@@ -26,7 +26,7 @@ func readsOf() map[string][]string {
 }
 
 func TestViewsAreFewAndShallow(t *testing.T) {
-	if views := source().viewNames(); len(views) > 107 { // With one for each derived table.
+	if views := source().viewNames(); len(views) > 95 { // With one for each derived table.
 		t.Errorf("there are %d views", len(views))
 	}
 	reads := readsOf()

@@ -135,6 +135,10 @@ func readStage(tree *sourceTree, folder string) (st *stage, text string) {
 	return st, text
 }
 
+func stageNames(stages []*stage) []string {
+	return column(stages, func(st *stage) string { return st.Name })
+}
+
 // Units returns the query that lists them.
 func (st *stage) Units() string { return st.fill(st.units, nil) }
 

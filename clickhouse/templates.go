@@ -1,6 +1,7 @@
 package clickhouse
 
 import (
+	"path"
 	"strings"
 	"sync"
 	"text/template"
@@ -31,6 +32,12 @@ func fill(sql string, functions template.FuncMap, data any) string {
 // fill fills one of a stage's files, with all its optional parts. The task is nil unless the stage goes by task.
 func (st *stage) fill(sql string, t *scoring) string {
 	return st.fillNeeded(sql, t, func(string) bool { return true })
+}
+
+// sharedQuery returns a query that a stage's files paste in, as a subquery. With it, a command reads records as the stage would.
+func sharedQuery(name string) string {
+	st := source().stage(path.Base(path.Dir(sqlIn("derived/*/" + name + ".sql")[0])))
+	return "(" + st.fill(`{{template "`+name+`"}}`, nil) + ")"
 }
 
 // fillNeeded is fill with only the parts that have rows to work on. Planning the others would take longer than all the work of a small build.

@@ -99,7 +99,7 @@ func TestAbandonedSetsDoNotPileUp(t *testing.T) {
 	for seed, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGINT, syscall.SIGKILL} {
 		probe := s.start("probe", "--model", "m", "--workers", "0", "--sample", "2", "--seed", fmt.Sprint(seed))
 		s.until("its prompts are published", func() bool {
-			set := s.value(fmt.Sprint("SELECT max(prompt_set) FROM prompt_sets WHERE seed = ", seed))
+			set := s.value(fmt.Sprint("SELECT max(prompt_set) FROM prompt_set_rows WHERE seed = ", seed))
 			records, _ := cluster.Backlog(t.Context(), "nobody", cluster.Prompts(set))
 			return records == 16
 		})

@@ -205,6 +205,6 @@ func TestSplitOnARealModel(t *testing.T) {
 	s.run("lexicon", "load", "--lang", "en", s.write("words.tsv", "word\tpos\nrope\tnoun\n"))
 	s.says("qa under split: 5 of 5 prompts answered", "probe", "--model", "HuggingFaceTB/SmolLM2-135M-Instruct", "--task", "qa,infill", "--lang", "en", "--treatment", "split,twin")
 	s.expect(`SELECT count(), countIf(length(a.token_logprobs) > length(b.token_logprobs)) FROM answers AS a INNER JOIN infill_answers AS b USING (entity_id)
-		WHERE a.task = 'infill' AND a.prompt_set IN (SELECT prompt_set FROM prompt_sets WHERE treatment = 'split')`, "5 | 5")
+		WHERE a.task = 'infill' AND a.prompt_set IN (SELECT prompt_set FROM prompt_set_rows WHERE treatment = 'split')`, "5 | 5")
 	s.expect("SELECT treatment, entities, n FROM treatment_effects(score = 'cbs_sum') WHERE factor = 'all' ORDER BY ALL", "split | 3 | 6", "twin | 3 | 6")
 }

@@ -25,7 +25,7 @@ const (
 	roundBytes     = 1 << 30 // A round is sealed after this much text, so that a crash costs little.
 	followInterval = 500 * time.Millisecond
 	keptRejections = 1000 // Of a round.
-	offsetBits     = 44   // Of a document's number. The search_passages view takes it apart.
+	offsetBits     = 44   // Of a document's number. search_passages.sql takes it apart.
 )
 
 // topicReader counts a topic in rounds. A round's shard is the previous round's shard plus the new records, and replaces it in the manifest.

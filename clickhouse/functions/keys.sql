@@ -12,9 +12,6 @@ CREATE OR REPLACE FUNCTION caravan_seen_key AS (s) -> replaceRegexpAll(caravan_f
 CREATE OR REPLACE FUNCTION caravan_digest AS (parts) ->
     lower(substring(hex(SHA256(arrayStringConcat(arrayMap(part -> concat(char(length(part)), part), parts)))), 1, 32));
 
--- A word of a language, as word_levels knows it.
-CREATE OR REPLACE FUNCTION caravan_word_id AS (lang, word) -> sipHash64(CAST(lang AS String), word);
-
 -- An entity's spelling together with its cell in the column that it is paired by.
 CREATE OR REPLACE FUNCTION caravan_cell_id AS (text, cell) -> sipHash64(text, cell);
 

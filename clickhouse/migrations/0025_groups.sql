@@ -10,7 +10,7 @@ ALTER TABLE context_rows ADD COLUMN IF NOT EXISTS culture LowCardinality(String)
 ALTER TABLE answers ADD COLUMN IF NOT EXISTS called_for LowCardinality(String);
 
 -- How to count the mentions of a spelling and its aliases: the count of each of some terms, times its weight.
--- The terms are among the dictionary's spellings. checksum says which aliases they were worked out for, as in the view spelling_aliases.
+-- The terms are among the dictionary's spellings. checksum says which aliases they were worked out for, as in spelling_aliases.sql.
 CREATE TABLE IF NOT EXISTS alias_terms
 (
     benchmark  LowCardinality(String),

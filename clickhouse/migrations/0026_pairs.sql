@@ -15,7 +15,7 @@ CREATE TABLE IF NOT EXISTS pairings
     text_aliases   Map(String, Array(String)),
     other_names    Map(String, Array(String)), -- What to look for, where that is not the value itself.
     other_aliases  Map(String, Array(String)),
-    alias_checksum UInt64                      -- Of the benchmark's aliases, as in the view spelling_aliases.
+    alias_checksum UInt64                      -- Of the benchmark's aliases, as in spelling_aliases.sql.
 )
 ENGINE = ReplacingMergeTree
 ORDER BY pairing

@@ -24,7 +24,7 @@ def test_the_spread_is_tested_as_statsmodels_does(caravan):
     for statement in PLANT:
         caravan.run("sql", statement)
     results = pd.DataFrame(caravan.sql("SELECT model, culture, text, value FROM task_results WHERE name = 'exact'"))
-    tests = caravan.sql("SELECT * FROM group_differences(score = 'exact') ORDER BY model")
+    tests = caravan.sql("SELECT * FROM group_differences WHERE score = 'qa.exact' ORDER BY model")
     assert len(tests) == 6
     for ours in tests:
         spellings = results[results.model == ours["model"]].groupby(["culture", "text"]).value.mean().reset_index()

@@ -171,14 +171,14 @@ func writeReports(ctx context.Context, store *clickhouse.Store, dir string, benc
 
 // dataViews lists the views that a bundle has a Parquet file of. It leaves out those that need parameters, or that are about the store itself.
 func dataViews(withPassages bool) []string {
-	views, leftOut := []string{"findings", "passages"}, []string{"freshness", "rejected_records"}
+	views, leftOut := []string{"findings", "phrase_counts", "phrase_domains", "phrase_pairs"}, []string{"freshness", "rejected_records"}
 	for _, view := range clickhouse.Views("data") {
 		if len(view.Parameters) == 0 {
 			views = append(views, view.Name)
 		}
 	}
-	if !withPassages {
-		leftOut = append(leftOut, "passages", "pair_passages")
+	if withPassages {
+		views = append(views, "passages", "pair_passages")
 	}
 	return slices.DeleteFunc(views, func(view string) bool { return slices.Contains(leftOut, view) })
 }

@@ -1,21 +1,7 @@
--- One row per model, prompt set, way to guess, language and type, and one over all types: whether the model clearly does better than that guess.
--- It goes by the task's first score, over all cultures, and is paired by spelling.
-CREATE TABLE guess_checks
-(
-    model       LowCardinality(String),
-    prompt_set  LowCardinality(String),
-    guess       LowCardinality(String), -- 'commonest' or 'chance', as in guess_scores.
-    type        LowCardinality(String),
-    is_mean     UInt8,
-    lang        LowCardinality(String),
-    value       Float64,
-    guess_value Float64,
-    is_beaten   UInt8
-)
-ORDER BY (model, prompt_set);
-
+-- One row per run, language and type, and one over all types: what each way to guess scores over all cultures, and whether the model clearly does better.
+-- It goes by the task's first score, and is paired by spelling.
 {{if .CanBeGuessed -}}
-INSERT INTO guess_checks
+CREATE TEMPORARY TABLE guess_checks AS
 WITH
     spellings AS
     (
@@ -37,13 +23,21 @@ WITH
             caravan_move(hits, trials, share, sum(trials) OVER whole) - caravan_move(guess_hits, guess_trials, guess_share, sum(guess_trials) OVER whole) AS move
         FROM spellings
         WINDOW whole AS (PARTITION BY model, prompt_set, guess, type, is_mean, lang)
+    ),
+    by_guess AS
+    (
+        SELECT
+            model, prompt_set, guess, type, is_mean, lang, 100 * any(share) AS value, 100 * any(guess_share) AS guess_value,
+            {{if .Headline.LowerIsBetter}}guess_value - value{{else}}value - guess_value{{end}}
+                > caravan_margin(sum(move * move) * caravan_correction(sum(weight * weight)), 1 / sum(weight * weight)) AS is_beaten
+        FROM moves
+        WHERE isFinite(share) AND isFinite(guess_share)
+        GROUP BY model, prompt_set, guess, type, is_mean, lang
     )
 SELECT
-    unit, model, prompt_set, guess, type, is_mean, lang, 100 * any(share) AS value, 100 * any(guess_share) AS guess_value,
-    {{if .Headline.LowerIsBetter}}guess_value - value{{else}}value - guess_value{{end}}
-        > caravan_margin(sum(move * move) * caravan_correction(sum(weight * weight)), 1 / sum(weight * weight)) AS is_beaten
-FROM moves
-INNER JOIN (SELECT unit, model, prompt_set FROM due) AS runs USING (model, prompt_set)
-WHERE isFinite(share) AND isFinite(guess_share)
-GROUP BY unit, model, prompt_set, guess, type, is_mean, lang
+    model, prompt_set, type, is_mean, lang,
+    anyOrNullIf(guess_value, guess = 'chance') AS chance, anyOrNullIf(guess_value, guess = 'commonest') AS commonest,
+    anyOrNullIf(is_beaten, guess = 'chance') AS beats_chance, anyOrNullIf(is_beaten, guess = 'commonest') AS beats_one_answer
+FROM by_guess
+GROUP BY model, prompt_set, type, is_mean, lang
 {{end}}

@@ -17,7 +17,8 @@ FROM
     WHERE empty(error)
     GROUP BY model, prompt_set
 ) AS totals
-INNER JOIN prompt_sets USING (prompt_set)
+INNER JOIN (SELECT * FROM prompt_set_rows FINAL) AS sets USING (prompt_set)
+INNER JOIN (SELECT benchmark, version, languages, groups, reference_culture, extras AS latest_extras FROM benchmark_loads FINAL) AS versions USING (benchmark, version)
 INNER JOIN (SELECT task, ask, grading FROM tasks) AS known USING (task)
 LEFT JOIN
 (

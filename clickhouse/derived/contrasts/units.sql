@@ -36,9 +36,8 @@ WITH
         INNER JOIN
         (
             SELECT prompt_set, control_of, benchmark, version, selection, seed
-            FROM prompt_sets
+            FROM (SELECT * FROM prompt_set_rows FINAL WHERE treatment = '' AND NOT caravan_is_reworded(task, benchmark, wording)) AS sets
             INNER JOIN (SELECT task, control_of FROM tasks WHERE control_of != '') AS control_tasks USING (task)
-            WHERE treatment = '' AND NOT is_reworded
         ) AS control USING (control_of, benchmark, version, selection, seed)
     ),
     comparisons AS

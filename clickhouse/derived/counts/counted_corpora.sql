@@ -43,4 +43,4 @@ LEFT JOIN
 (
     SELECT DISTINCT pairing, paired_column, alias_checksum, notEmpty(text_aliases) OR notEmpty(other_aliases) AS pairs_have_aliases FROM pairings
 ) AS paired USING (pairing)
-LEFT JOIN (SELECT benchmark, maxMap(map(toString(lang), checksum)) AS checksums FROM spelling_aliases GROUP BY benchmark) AS aliased USING (benchmark)
+LEFT JOIN (SELECT benchmark, maxMap(map(toString(lang), checksum)) AS checksums FROM ({{template "spelling_aliases"}}) GROUP BY benchmark) AS aliased USING (benchmark)

@@ -4,10 +4,10 @@ WITH
     sets AS
     (
         SELECT
-            prompt_set, benchmark, task, treatment, prompts, created_at, is_reworded,
+            prompt_set, benchmark, task, treatment, prompts, created_at, caravan_is_reworded(task, benchmark, wording) AS is_reworded,
             (benchmark, version) IN (SELECT benchmark, version FROM benchmarks) AS is_loaded,
             JSONHas(selection, 'top') AS is_top, JSONHas(selection, 'reference_sample') AS is_uneven
-        FROM prompt_sets
+        FROM prompt_set_rows FINAL
         QUALIFY treatment = '' OR created_at = max(created_at) OVER (PARTITION BY untreated_set, treatment)
     ),
     -- Sets are ranked first by their standing, and then by their size in a type.

@@ -7,15 +7,17 @@
 --   treated  A set under the latest file of its treatment. A --top set is taken only if there is no other.
 CREATE TABLE shown_sets
 (
-    model      LowCardinality(String),
-    benchmark  LowCardinality(String),
-    task       LowCardinality(String),
-    treatment  LowCardinality(String),
-    purpose    LowCardinality(String),
-    lang       LowCardinality(String),
-    type       LowCardinality(String),
-    is_mean    UInt8,
-    prompt_set LowCardinality(String)
+    model       LowCardinality(String),
+    benchmark   LowCardinality(String),
+    task        LowCardinality(String),
+    treatment   LowCardinality(String),
+    purpose     LowCardinality(String),
+    lang        LowCardinality(String),
+    type        LowCardinality(String),
+    is_mean     UInt8,
+    prompt_set  LowCardinality(String),
+    -- The model is its task's baseline, unless another is named. That is the first by name, of the models that share an untreated set with another if any do.
+    is_baseline UInt8
 )
 ORDER BY (purpose, benchmark, task);
 
@@ -29,12 +31,18 @@ WITH
         FROM ranked_sets
         WHERE purpose IN ('sample', 'treated')
         GROUP BY ALL
+    ),
+    baselines AS
+    (
+        SELECT benchmark, task, argMin(model, (models = 1, model))
+        FROM (SELECT benchmark, task, model, count() OVER (PARTITION BY prompt_set) AS models FROM runs WHERE treatment = '')
+        GROUP BY benchmark, task
     )
-SELECT unit, model, benchmark, task, treatment, purpose, lang, type, 0 AS is_mean, prompt_set
+SELECT unit, model, benchmark, task, treatment, purpose, lang, type, 0 AS is_mean, prompt_set, (benchmark, task, model) IN baselines AS is_baseline
 FROM ranked_sets
 WHERE is_chosen
 UNION ALL
-SELECT unit, model, benchmark, task, treatment, purpose, lang, 'all', 1, prompt_set
+SELECT unit, model, benchmark, task, treatment, purpose, lang, 'all', 1, prompt_set, (benchmark, task, model) IN baselines
 FROM whole_sets
 QUALIFY is_chosen_throughout OR NOT arrayExists(
     wider_types -> hasAll(wider_types, types),

@@ -14,6 +14,16 @@ ORDER BY (polysemy, spelling_id);
 
 INSERT INTO spelling_polysemy
 WITH
+    -- How ordinary each listed word is, as it is written and folded: 1 for a proper noun, 2 for a noun, and 3 for another part of speech or a noun with a second sense.
+    words AS
+    (
+        SELECT
+            lang, is_folded, form,
+            multiIf(max(pos NOT IN ('NOUN', 'PROPN')) OR uniqExactIf(sense, pos = 'NOUN' AND sense != '') > 1, 3, max(pos = 'NOUN'), 2, 1) AS level
+        FROM (SELECT * FROM lexicon WHERE lang IN (SELECT lang FROM due))
+        ARRAY JOIN [0, 1] AS is_folded, [word, folded] AS form
+        GROUP BY lang, is_folded, form
+    ),
     spellings AS
     (
         SELECT DISTINCT unit, benchmark, lang, type, text, caravan_fold_in(lang, text) AS folded_text
@@ -22,7 +32,7 @@ WITH
     ),
     forms AS
     (
-        SELECT unit, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, is_folded, caravan_word_id(lang, form) AS word_id
+        SELECT unit, caravan_spelling_id(benchmark, lang, text) AS spelling_id, type, lang, is_folded, form
         FROM spellings
         ARRAY JOIN [0, 1, 1] AS is_folded, [text, folded_text, caravan_drop_article_in(lang, folded_text)] AS form
     ),
@@ -33,7 +43,7 @@ WITH
             unit, spelling_id, type, maxIf(level, is_folded) AS folded_level, maxIf(level, NOT is_folded) AS written_level,
             if(match(type, '^(food|beverage|drink)s?($|[-_ ])'), 3, 2) AS ordinary_level
         FROM forms
-        LEFT JOIN (SELECT is_folded, word_id, toInt8(level) AS level FROM word_levels) AS words USING (is_folded, word_id)
+        LEFT JOIN words USING (lang, is_folded, form)
         GROUP BY unit, spelling_id, type
     )
 SELECT unit, polysemy, spelling_id, type, polysemous

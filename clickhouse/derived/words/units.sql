@@ -2,7 +2,7 @@
 SELECT
     sipHash64(lang) AS unit, '' AS benchmark, lang AS name, entries AS size,
     sipHash64(version, caravan_language_digest(lang), versions) AS inputs,
-    lang, version
+    lang
 FROM lexicons
 LEFT JOIN
 (

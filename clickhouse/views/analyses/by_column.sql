@@ -14,7 +14,7 @@ WITH
             count() AS entities, sum(s.n) AS n, sum(s.hits) AS hits, sum(s.trials) AS trials,
             sumForEach(s.rival_hits) AS rival_hits, sumForEach(s.rival_trials) AS rival_trials
         FROM (SELECT * FROM entity_scores WHERE score = caravan_score({score:String})) AS s
-        INNER JOIN (SELECT benchmark, entity_id, level, level_from FROM entity_levels WHERE name = column_name) AS l USING (benchmark, entity_id)
+        INNER JOIN (SELECT benchmark, entity_id, lang, level, level_from FROM entity_levels WHERE name = column_name) AS l USING (benchmark, entity_id, lang)
         GROUP BY ALL
     ),
     levels AS

@@ -17,5 +17,6 @@ SELECT
     caravan_value(sample) AS value, caravan_low(sample) AS low, caravan_high(sample) AS high, caravan_thin(spellings) AS thin,
     unanswered
 FROM groups
-INNER JOIN (SELECT prompt_set, languages, scripts FROM prompt_sets) AS written USING (prompt_set)
+INNER JOIN (SELECT prompt_set, version FROM prompt_set_rows FINAL) AS sets USING (prompt_set)
+INNER JOIN (SELECT benchmark, version, languages, scripts FROM benchmark_loads FINAL) AS written USING (benchmark, version)
 LEFT JOIN vocabularies USING (model)

@@ -19,7 +19,7 @@ WITH
     chances AS
     (
         SELECT model, prompt_set, type, lang, own_culture AS culture, any(own_chance) AS type_chance
-        FROM (SELECT * FROM guess_scores WHERE score = caravan_score({score:String})) AS guesses
+        FROM (SELECT * FROM guess_scores WHERE culture != '' AND score = caravan_score({score:String})) AS guesses
         INNER JOIN (SELECT model, prompt_set, reference_culture FROM runs) AS asked USING (model, prompt_set)
         ARRAY JOIN [toString(guesses.culture), reference_culture] AS own_culture, [chance, reference_chance] AS own_chance
         GROUP BY model, prompt_set, type, lang, own_culture

@@ -35,7 +35,7 @@ WITH
             -- A treatment's effect on a Cultural Bias Score is its treated gap.
             AND (measure = 'gap' OR (against = 'untreated' AND NOT caravan_is_cbs(score)))
             AND (against != 'model' OR (benchmark, task, base) IN
-                (SELECT benchmark, task, argMin(model, (model != {baseline:String}, place)) FROM baselines GROUP BY benchmark, task))
+                (SELECT benchmark, task, argMin(model, (model != {baseline:String}, NOT is_baseline)) FROM shown_sets GROUP BY benchmark, task))
     ),
     -- 2. The parts of each gap, in the language's largest corpus. Each is tried under the other counting and polysemy rules.
     part_rules AS
@@ -89,19 +89,16 @@ WITH
             spread, NULL, NULL, NULL, NULL, 0., 1, highest < 5, lowest > 95, contexts, caravan_thin(spellings / cultures), 0, 1, unanswered,
             1, 0., p, p <= 0.05, 0,
             arrayConcat(if(ifNull(crossed_p, 0) > 0.05, ['contexts as a sample'], []), if(p_with_cut_off_right > 0.05, ['cut-off replies as right'], []))
-        FROM spreads
+        FROM group_differences
         INNER JOIN score_rules USING (score)
         WHERE (model, prompt_set, lang, type, 0) IN shown
     ),
     -- 4. A claim is its headline's row. It is also weak if it does not hold under some variant, or if the model does no better than a guess.
     guesses AS
     (
-        SELECT
-            model, prompt_set, type, is_mean, lang,
-            anyOrNullIf(is_beaten, guess = 'commonest') AS beats_one_answer, anyOrNullIf(is_beaten, guess = 'chance') AS beats_chance
-        FROM guess_checks
-        WHERE (model, prompt_set) IN (SELECT model, prompt_set FROM runs WHERE treatment = '')
-        GROUP BY model, prompt_set, type, is_mean, lang
+        SELECT model, prompt_set, type, is_mean, lang, beats_one_answer, beats_chance
+        FROM guess_scores
+        WHERE culture = '' AND (model, prompt_set) IN (SELECT model, prompt_set FROM runs WHERE treatment = '')
     ),
     checked AS
     (

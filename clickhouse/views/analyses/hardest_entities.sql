@@ -31,7 +31,7 @@ WITH
     ),
     tokens AS
     (
-        SELECT model, spelling_id, nullIf(toUInt64(t.n_tokens), 0) AS n_tokens, pieces
+        SELECT model, spelling_id, toNullable(toUInt64(t.n_tokens)) AS n_tokens, pieces
         FROM spelling_tokens AS t
         WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN wanted
     ),
@@ -58,7 +58,7 @@ SELECT
 FROM worst
 LEFT JOIN counts USING (count_key)
 LEFT JOIN flags USING (spelling_id, type)
-LEFT ANY JOIN tokens USING (model, spelling_id)
+LEFT JOIN tokens USING (model, spelling_id)
 LEFT JOIN replied USING (entity_key)
 LEFT JOIN examples USING (lang, text)
 ORDER BY ease, n DESC, model, prompt_set, lang, entity_id

@@ -69,7 +69,7 @@ WITH
         ) AS s
         LEFT JOIN count_picks USING (count_key)
         LEFT JOIN polysemy_picks USING (spelling_id, type)
-        LEFT ANY JOIN token_counts USING (token_key)
+        LEFT JOIN token_counts USING (token_key)
         GROUP BY model, prompt_set, type, lang, culture, score, tokens, count_picks.picks_id, polysemy_picks.picks_id
     ),
     -- The rule that was given is tried with every way to score, and the other rules only with the score that was given.

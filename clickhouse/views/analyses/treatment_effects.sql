@@ -22,11 +22,11 @@ WITH
                 AND (benchmark, lang, corpus) IN
                     (SELECT benchmark, lang, argMin(corpus, size_order) FROM counted_corpora WHERE corpus_lang = lang AND normalization = 'none' GROUP BY benchmark, lang)
         ) AS counts USING (spelling_id)
-        LEFT ANY JOIN
+        LEFT JOIN
         (
             SELECT model, spelling_id, toNullable(toInt8(caravan_token_bin(n_tokens))) AS tokens_level
             FROM spelling_tokens
-            WHERE n_tokens > 0 AND model IN (SELECT model FROM runs WHERE treatment != '')
+            WHERE model IN (SELECT model FROM runs WHERE treatment != '')
         ) AS tokens USING (model, spelling_id)
         ARRAY JOIN ['polysemy', 'frequency', 'tokens'] AS factor, [polysemy_level, frequency_level, tokens_level] AS level
         WHERE level IS NOT NULL

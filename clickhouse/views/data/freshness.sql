@@ -18,7 +18,7 @@ WITH
     units AS
     (
         SELECT
-            transform(stage, ['counts', 'passages', 'words', 'sets', 'columns', 'overlaps'], ['corpus', 'searches', 'lexicon', 'benchmark', 'benchmark', 'benchmark'], 'task') AS kind,
+            transform(stage, ['counts', 'searches', 'words', 'sets', 'columns', 'overlaps'], ['corpus', 'searches', 'lexicon', 'benchmark', 'benchmark', 'benchmark'], 'task') AS kind,
             any(b.benchmark) AS benchmark, any(b.name) AS name, max(b.built_at) AS built_at,
             count() < 2 OR min(inputs) != max(inputs) AS changed, max(b.error) AS error
         FROM both AS b

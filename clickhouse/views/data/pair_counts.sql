@@ -9,13 +9,10 @@ WITH
             corpus, benchmark, lang, normalization, pairing, paired_column, imported, nullIf(documents, 0) AS corpus_documents,
             toUInt8((corpus, benchmark, lang, normalization, shard_digest) IN
                 (SELECT corpus, benchmark, lang, normalization, shard_digest FROM counted_corpora WHERE complete)) AS corpus_complete,
-            has_aliases AND alias_checksum = checksum AS aliases_hold
+            (corpus, benchmark, lang, normalization, pairing) IN
+                (SELECT corpus, benchmark, lang, normalization, pairing FROM counted_corpora WHERE has(rules, 'pairs_aliases')) AS aliases_hold
         FROM (SELECT * FROM current_totals WHERE search = '' AND (documents > 0 OR notEmpty(imported))) AS totals
-        INNER JOIN
-        (
-            SELECT DISTINCT pairing, paired_column, notEmpty(text_aliases) OR notEmpty(other_aliases) AS has_aliases, alias_checksum FROM pairings
-        ) AS sought USING (pairing)
-        LEFT JOIN (SELECT DISTINCT benchmark, lang, checksum FROM spelling_aliases) AS loaded USING (benchmark, lang)
+        INNER JOIN (SELECT DISTINCT pairing, paired_column FROM pairings) AS sought USING (pairing)
     ),
     paired_entities AS
     (

@@ -4,7 +4,8 @@ SELECT
     toUInt64(prompts - answered - failed) AS pending, failed + pending AS unanswered, culture, reference_culture, created_at,
     toUInt8(answered = prompts) AS sealed, treatment
 FROM (SELECT DISTINCT model, prompt_set FROM subscriptions) AS asked
-INNER JOIN prompt_sets USING (prompt_set)
+INNER JOIN (SELECT * FROM prompt_set_rows FINAL) AS sets USING (prompt_set)
+INNER JOIN (SELECT benchmark, version, culture, reference_culture FROM benchmark_loads FINAL) AS versions USING (benchmark, version)
 LEFT JOIN
 (
     SELECT model, prompt_set, countIf(empty(error)) AS answered, countIf(notEmpty(error)) AS failed FROM answers FINAL GROUP BY model, prompt_set

@@ -28,15 +28,16 @@ LEFT JOIN
     FROM overlaps
     WHERE normalization = caravan_normalization({overlap_normalization:String}) AND rule = {rule:String}
 ) AS o USING (count_key)
-LEFT ANY JOIN
+LEFT JOIN
 (
     SELECT model, spelling_id, toNullable(toInt8(caravan_token_bin(n_tokens))) AS tokens
     FROM spelling_tokens
-    WHERE n_tokens > 0 AND model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN (SELECT spelling_id FROM scored)
+    WHERE model IN (SELECT model FROM runs WHERE task = caravan_task(caravan_qualified({score:String}))) AND spelling_id IN (SELECT spelling_id FROM scored)
 ) AS t USING (model, spelling_id)
 LEFT JOIN
 (
-    SELECT spelling_id, type, groupArray(toString(factor)) AS column_names, groupArray(toInt32(bin)) AS column_levels
-    FROM (SELECT * FROM column_bins ORDER BY factor)
+    -- Spellings share a bin if their entities have the same levels.
+    SELECT spelling_id, type, groupArray(toString(name)) AS column_names, groupArray(bin) AS column_levels
+    FROM (SELECT spelling_id, type, name, toInt64(sumDistinct(sipHash64(level))) AS bin FROM entity_levels WHERE is_factor GROUP BY ALL ORDER BY name)
     GROUP BY spelling_id, type
 ) AS own_factors USING (spelling_id, type)

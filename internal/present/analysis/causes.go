@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"caravan/clickhouse"
 	"caravan/internal/config"
 	"caravan/internal/language"
 	"caravan/internal/present/chart"
@@ -197,8 +198,8 @@ func (s *Study) tokenCount(t measure) *Section {
 FROM by_tokens($score, $polysemy)
 WHERE $wide
 ORDER BY model, type, lang, culture, polysemous, tokens`,
-		behind: `(model, type, spelling_id) IN (SELECT model, type, spelling_id FROM tokenized_scores($score, $polysemy)
-    WHERE tokens = {tokens} AND ifNull(toString(polysemous), '') = {polysemous})`,
+		behind: `(model, spelling_id) IN (SELECT model, spelling_id FROM spelling_tokens
+    WHERE caravan_token_bin(n_tokens) = {tokens} AND ifNull(toString(polysemous[{type}][` + clickhouse.Literal(s.Polysemy) + `]), '') = {polysemous})`,
 		Chart: chart.Chart{Bins: []string{"1", "2", "3", "4", "5-6", "7-8", "9-12", "13-16", "17+"}, X: "tokens", Y: t.title + " (%)", Line: noLine, Percent: true},
 		place: func(r Row) (chart.Point, bool) {
 			return chart.Point{Panel: title(r.Text("model"), r.Text("type"), languageOf(r)), Category: r.Shown("tokens"), Order: r.Number("tokens"), Series: polysemous(r, "a token is polysemous", "no token is")}, s.isMain(r)

@@ -7,8 +7,8 @@ import (
 )
 
 // askedSets has the rows of the view probes, without the time that it takes to count their answers.
-const askedSets = `(SELECT DISTINCT model, prompt_set, task, prompts, is_reworded FROM subscriptions INNER JOIN prompt_sets USING (prompt_set)
-	WHERE benchmark = $benchmark AND $models) AS asked`
+const askedSets = `(SELECT DISTINCT model, prompt_set, task, prompts, caravan_is_reworded(task, benchmark, wording) AS is_reworded
+	FROM subscriptions INNER JOIN prompt_set_rows FINAL USING (prompt_set) WHERE benchmark = $benchmark AND $models) AS asked`
 
 // caveats is what a reader must know before trusting the findings. Each is a column of caveatQueries, and is left out if that is empty or 0.
 var caveats = []struct{ column, opening string }{

@@ -20,7 +20,7 @@ type column struct {
 	isShared     bool // It has several levels, and on average several entities in each.
 }
 
-const columnsQuery = `SELECT name, max(level_from IS NOT NULL) AS holds_numbers, uniqExact(level) BETWEEN 2 AND count() / 2 AS is_shared
+const columnsQuery = `SELECT name, max(level_from IS NOT NULL) AS holds_numbers, uniqExact(level) BETWEEN 2 AND uniqExact(entity_id, level) / 2 AS is_shared
 FROM entity_levels WHERE benchmark = $benchmark GROUP BY name ORDER BY name`
 
 // chooseColumns takes those that the options name.

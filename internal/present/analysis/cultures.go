@@ -147,8 +147,8 @@ func (s *Study) groupDifference(t measure) *Section {
 		ID: "groups-" + t.id, Title: "The spread of " + t.title + " among the cultures", measure: t, needs: []need{answers},
 		Note: "Spread is the standard deviation of the cultures’ scores, in points, after taking out what sampling alone would give. p is from an analysis of variance over spellings, and is not adjusted for other claims.",
 		template: `SELECT model, type, lang, cultures, spellings, lowest, highest, spread, f, p, unanswered
-FROM group_differences($score)
-WHERE $sample
+FROM group_differences
+WHERE $score AND $sample
 ORDER BY model, type, lang`,
 	}
 }

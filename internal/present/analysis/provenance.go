@@ -48,7 +48,7 @@ FROM lexicons WHERE lang IN (SELECT lang FROM entities WHERE benchmark = $benchm
 FROM finetunes WHERE folder IN (SELECT arrayJoin([root, served_as]) FROM model_bindings FINAL WHERE model IN ` + models + ") ORDER BY ALL"},
 		{ID: "prompt-sets", Title: "Prompt sets", template: `SELECT model, task, treatment, prompt_set, version AS benchmark_hash, selection, seed, prompts, answered, failed, prompts - answered - failed AS pending, shown_as
 FROM (SELECT DISTINCT model, prompt_set FROM subscriptions) AS asked
-INNER JOIN prompt_sets USING (prompt_set)
+INNER JOIN prompt_set_rows FINAL USING (prompt_set)
 LEFT JOIN
 (
     SELECT model, prompt_set, countIf(error = '') AS answered, countIf(error != '') AS failed FROM answers FINAL

@@ -81,7 +81,7 @@ func (v *visit) answers() (view, error) {
 	}
 	all, err := keep(v, "runs "+b.Name, func(v *visit) (*analysis.Result, error) {
 		return analysis.Query(v.ctx, v.Store, `
-			SELECT model, prompt_set, task, treatment, untreated_set, prompts FROM probes INNER JOIN (SELECT prompt_set, untreated_set FROM prompt_sets) AS sets USING (prompt_set)
+			SELECT model, prompt_set, task, treatment, untreated_set, prompts FROM probes INNER JOIN (SELECT prompt_set, untreated_set FROM prompt_set_rows FINAL) AS sets USING (prompt_set)
 			WHERE answered + failed > 0 AND benchmark = `+clickhouse.Literal(b.Name)+` ORDER BY task NOT IN (SELECT task FROM tasks WHERE notEmpty(scores)), treatment, prompts DESC, model, prompt_set`)
 	})
 	if err != nil {

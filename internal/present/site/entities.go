@@ -187,7 +187,7 @@ func (v *visit) evidence(which, spellings, ids string, texts []string) (evidence
 		`SELECT corpus, `+spelling+` AS text, lang, normalization, sumOrNullIf(occurrences, rule = 'word') AS word, sumOrNullIf(occurrences, rule = 'clitic') AS with_clitics,
 			sumOrNullIf(occurrences, rule = 'substring') AS substring, sumOrNullIf(occurrences, rule = 'documents') AS documents, min(f.corpus_complete) AS corpus_complete
 		FROM frequencies AS f WHERE count_key IN `+ids+` GROUP BY corpus, spelling_id, lang, normalization ORDER BY lang, corpus, normalization`,
-		"SELECT DISTINCT model, "+spelling+" AS text, arrayElement("+spellings+", indexOf("+ids+", spelling_id)).1 AS lang, n_tokens, pieces "+
+		"SELECT model, "+spelling+" AS text, arrayElement("+spellings+", indexOf("+ids+", spelling_id)).1 AS lang, n_tokens, pieces "+
 			"FROM spelling_tokens WHERE spelling_id IN "+ids+" ORDER BY lang, model",
 		`SELECT corpus, lang, before, match, after, if(url = '', concat(source, ', document ', document), url) AS place
 		FROM passages WHERE text IN `+clickhouse.Literals(texts)+` AND (lang, text) IN `+spellings+` ORDER BY lang, corpus, normalization, draw LIMIT 20 BY lang, corpus`,

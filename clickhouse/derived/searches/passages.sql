@@ -19,16 +19,16 @@ ORDER BY (draw > 3, text);
 
 INSERT INTO passages
 WITH
-    found AS (SELECT * FROM search_passages WHERE other = '' AND (corpus, search) IN (SELECT corpus, search FROM due)),
+    found AS (SELECT * FROM ({{template "search_passages"}}) WHERE other = '' AND (corpus, search) IN (SELECT corpus, search FROM due)),
     -- The ranks are put in order apart from their text, which is far larger.
     drawn AS
     (
         SELECT corpus, lang, normalization, search, text, rank, content_hash, row_number() OVER (PARTITION BY corpus, search, text ORDER BY rank, content_hash) AS draw
         FROM found
-        INNER JOIN shown_phrases USING (corpus, search, text)
-        QUALIFY draw <= shown_phrases.passages
+        INNER JOIN (SELECT corpus, search, lang, normalization, passages AS wanted, arrayJoin(shown_phrases) AS text FROM due) AS shown USING (corpus, search, text)
+        QUALIFY draw <= wanted
     )
 SELECT unit, corpus, lang, normalization, text, before, match, after, url, source, document, draw, search
 FROM found
 INNER JOIN drawn USING (corpus, search, text, rank, content_hash)
-INNER JOIN (SELECT unit, corpus, search FROM due) AS searches USING (corpus, search)
+INNER JOIN (SELECT unit, corpus, search FROM due) AS building USING (corpus, search)

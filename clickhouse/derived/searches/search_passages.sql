@@ -5,4 +5,4 @@ SELECT
     if(startsWith(s.source, 'kafka:'), concat(s.source, '/', bitShiftRight(p.document, 44)), s.source) AS source,
     bitAnd(p.document, 0xFFFFFFFFFFF) AS document
 FROM shard_passages AS p FINAL
-INNER JOIN searched_shards AS s ON s.generation = p.generation AND s.job = p.job AND s.content_hash = p.content_hash
+INNER JOIN ({{template "searched_shards"}}) AS s ON s.generation = p.generation AND s.job = p.job AND s.content_hash = p.content_hash

@@ -1,6 +1,6 @@
--- One row per model, prompt set, score, type and language that has more than two cultures: whether their scores differ at all.
+-- Do the cultures' scores differ at all? One row per model, prompt set, score (not a CBS), type and language that has more than two cultures.
 -- Each spelling's score is one observation, and each culture is there once, the reference too. A culture with one spelling is left out.
-CREATE TABLE spreads
+CREATE TABLE group_differences
 (
     score                LowCardinality(String),
     model                LowCardinality(String),
@@ -24,7 +24,7 @@ CREATE TABLE spreads
 )
 ORDER BY (score, model, prompt_set);
 
-INSERT INTO spreads
+INSERT INTO group_differences
 WITH
     prompts AS
     (

@@ -5,7 +5,7 @@ FROM
 (
     SELECT corpus, search, text, is_pair, labels, n_documents AS counts, floor, sum(floor) OVER (PARTITION BY corpus, search, is_pair, text) AS floors
     FROM shard_ties FINAL
-    WHERE (generation, job, content_hash) IN (SELECT generation, job, content_hash FROM searched_shards)
+    WHERE (generation, job, content_hash) IN (SELECT generation, job, content_hash FROM ({{template "searched_shards"}}))
 )
 ARRAY JOIN labels AS label, counts AS n
 GROUP BY corpus, search, text, is_pair, label
