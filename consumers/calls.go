@@ -197,6 +197,7 @@ func (w *modelWorker) flush(ctx context.Context) error {
 	vouched, doubt := w.vouch(ctx, w.finished)
 	w.finished = nil
 	err := w.save(ctx, vouched)
+	w.storedAt = time.Now()
 	return errors.Join(doubt, err, w.checkDrops(ctx)) // A drop may have come while the answers were being saved.
 }
 

@@ -109,7 +109,8 @@ type modelWorker struct {
 	trials   map[string]*trial // By set.
 	claims   *probe.Claims
 	finished []*call
-	ready    []*entry // Prompts with an answer to store.
+	ready    []*entry  // Prompts with an answer to store.
+	storedAt time.Time // When a flush last had anything to store.
 }
 
 // revocation is partitions that the group is taking away. It waits until done is closed.
@@ -212,9 +213,12 @@ func (w *modelWorker) makeCalls(taking, calling context.Context) {
 	}
 }
 
+// isIdle reports whether every call that has been asked for has ended.
+func (w *modelWorker) isIdle() bool { return len(w.finished) == len(w.calls) }
+
 func (w *modelWorker) loop(ctx, storing context.Context) error {
 	var revoking *revocation
-	ticks, flushed := time.Tick(tickInterval), time.Time{}
+	ticks := time.Tick(tickInterval)
 	for polling := false; ; {
 		if !polling && revoking == nil && w.open+promptsPerPoll <= w.size {
 			polling = true
@@ -228,17 +232,18 @@ func (w *modelWorker) loop(ctx, storing context.Context) error {
 			polling = false
 			err = w.admit(storing, records)
 		case c := <-w.results:
+			err = w.collect(c)
 			// When no call is left there is nothing to wait for, unless a quick server would then cause a stream of tiny writes.
-			isIdle := len(w.finished)+1 == len(w.calls) && time.Since(flushed) >= tickInterval
-			if err = w.collect(c); err == nil && (isIdle || len(w.finished) >= promptsPerPoll) {
-				err, flushed = w.flush(storing), time.Now()
+			isDue := (w.isIdle() && time.Since(w.storedAt) >= tickInterval) || len(w.finished) >= promptsPerPoll
+			if err == nil && isDue {
+				err = w.flush(storing)
 			}
 		case revoking = <-w.revoked:
 			w.withdraw(revoking.partitions)
 		case <-ticks:
 			err = w.conclude(storing)
-			if err == nil && (revoking != nil || len(w.finished) == len(w.calls) || len(w.ready) >= promptsPerPoll || time.Since(flushed) >= flushInterval) {
-				err, flushed = w.flush(storing), time.Now()
+			if err == nil && (revoking != nil || w.isIdle() || len(w.ready) >= promptsPerPoll || time.Since(w.storedAt) >= flushInterval) {
+				err = w.flush(storing)
 			}
 			if revoking != nil && (!w.ledger.busy(revoking.partitions) || time.Now().After(revoking.deadline)) {
 				w.ledger.forget(revoking.partitions)
