@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,10 +28,6 @@ A name is found however it is typed: with any apostrophe, hyphen or space, and w
 		Args: takes(1, -1),
 		RunE: withServices(func(ctx context.Context, s *services.Services, args []string) error {
 			spec.Sources = args
-			if !spec.Direct {
-				// Each block becomes garbage once it is counted. It holds no pointers, so collecting sooner costs little.
-				debug.SetGCPercent(50)
-			}
 			counted, err := counting.Count(ctx, s, spec)
 			if err != nil {
 				return err

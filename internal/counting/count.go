@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -64,6 +66,10 @@ func Count(ctx context.Context, s *services.Services, spec config.CorpusSpec) (c
 	started, consume := time.Now(), blockConsumer(consumers.Count)
 	if spec.Direct {
 		consume = shardConsumer(s, plan.Sources)
+	} else if os.Getenv("GOGC") == "" {
+		// Each block becomes garbage once it is counted. It holds no pointers, so collecting sooner costs little.
+		usual := debug.SetGCPercent(50)
+		defer debug.SetGCPercent(usual)
 	}
 	err = services.WithWorker(ctx, localWorker(s, consume, &plan.Job), func(ctx context.Context) (err error) {
 		c.Summary, err = producers.Count(ctx, s.Store, s.Cluster, plan)
