@@ -172,7 +172,7 @@ func (b *builder) build(ctx context.Context, st *stage, batch []unit) (file stri
 			statement = f.insert(b.lastBuild, built, statement)
 			built = append(built, fmt.Sprintf("%s AS (SELECT * FROM %s WHERE build = %d)", f.name, f.storage(), b.lastBuild))
 		} else {
-			statement, steps = f.step(built, statement), append(steps, f.name)
+			statement, steps = step(built, statement), append(steps, f.name)
 		}
 		err := b.session.exec(ctx, statement)
 		if err == nil && f.name == fittedParts {
@@ -205,13 +205,12 @@ func (f stageFile) insert(build uint64, built []string, query string) string {
 }
 
 // step returns a step's statement, such that it too reads the rows that the build has stored so far.
-func (f stageFile) step(built []string, statement string) string {
-	opening := "CREATE TEMPORARY TABLE " + f.name + " AS\n"
-	_, query, hasQuery := strings.Cut(statement, opening)
+func step(built []string, statement string) string {
+	create, query, hasQuery := strings.Cut(statement, " AS\n")
 	if !hasQuery || len(built) == 0 {
 		return statement
 	}
-	return opening + with(built) + "\nSELECT * FROM (\n" + query + ")"
+	return create + " AS\n" + with(built) + "\nSELECT * FROM (\n" + query + ")"
 }
 
 // publish makes the last build the one that readers see, for all its units and tables at once.

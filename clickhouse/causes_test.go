@@ -77,5 +77,11 @@ func TestTokensWithNoStringsAreOfUnknownPolysemy(t *testing.T) {
 			run{model: model, languages: []string{"ar"}, entities: 1, text: "'بيروت'", reply: "text"},
 			run{model: model, languages: []string{"ar"}, entities: 1, text: "'بيروت'", task: "tokens", reply: `'{"token_ids": [1, 2], "pieces": ` + pieces + `}'`})
 	}
-	s.expect("SELECT DISTINCT model, tokens, polysemous FROM by_tokens(score = 'exact', polysemy = 'default') ORDER BY ALL", `ids | 2 | \N`, "strings | 2 | 1")
+	const byTokens = "SELECT DISTINCT model, tokens, polysemous FROM by_tokens(score = 'exact', polysemy = 'default') ORDER BY ALL"
+	s.expect(byTokens, `ids | 2 | \N`, "strings | 2 | 1")
+
+	t.Log("tokens that are stored follow a new word list")
+	s.exec("INSERT INTO lexicon_rows (lang, version, word, pos) VALUES ('ar', 'w', 'بير', 'PROPN')")
+	s.exec("INSERT INTO lexicon_loads (lang, version, entries) VALUES ('ar', 'w', 1)")
+	s.expect(byTokens, `ids | 2 | \N`, "strings | 2 | 0")
 }

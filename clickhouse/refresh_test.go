@@ -108,13 +108,15 @@ func TestDerivedTablesCanBeDroppedAtAnyTime(t *testing.T) {
 	s.expect(exactGaps, "m | 4 | 75 | 75 | 0")
 }
 
-func TestAViewThatHasLeftTheSourceIsDropped(t *testing.T) {
+func TestAViewOrAStageThatHasLeftTheSourceIsDropped(t *testing.T) {
 	s := newStudy(t)
 	s.exec("CREATE VIEW former AS SELECT 1")
 	s.exec("CREATE VIEW users_own AS SELECT 1")
 	s.exec("INSERT INTO definitions (name, kind) VALUES ('former', 'VIEW')")
+	s.exec("INSERT INTO builds (stage, unit, build, name) VALUES ('former', 1, 1, 'former')")
 	s.store = services.Open(t, s.config)
 	s.expectStored("SELECT name FROM system.tables WHERE database = currentDatabase() AND name IN ('former', 'users_own')", "users_own")
+	s.expectStored("SELECT count() FROM freshness WHERE name = 'former'", "0")
 }
 
 // doomed is a connection of a command that is killed when it has written to ClickHouse so many more times.

@@ -65,3 +65,25 @@ func TestABenchmarksDropLeavesNoSearchUnlisted(t *testing.T) {
 	s.expectSearches("[]")
 	s.expect("SELECT match FROM passages")
 }
+
+func TestAPhraseAndAPairAreEachFromTheLatestSearchThatHasThem(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	s := openStudy(t, "")
+	file := s.write("a.txt", "Sfax trades with Malta\nSfax trades with Malta and Rome\n")
+	find := func(passages int, with ...string) {
+		spec := config.FindSpec{CorpusSpec: config.CorpusSpec{Name: "c", Lang: "en", Sources: []string{file}}, Phrases: []string{"Sfax"}, With: with, Passages: passages}
+		_, err := Find(t.Context(), s.Services, spec, func(Found) {})
+		testenv.Must(t, err)
+	}
+	const pairs = `SELECT other, n_documents, passages, search IN (SELECT search FROM phrase_counts WHERE text = 'Sfax')
+		FROM phrase_pairs INNER JOIN (SELECT text, other, count() AS passages FROM pair_passages GROUP BY ALL) AS drawn USING (text, other)
+		WHERE text = 'Sfax' ORDER BY other`
+	find(1, "Malta")
+	s.expect(pairs, "Malta | 2 | 1 | 1")
+	find(2, "Rome")
+	s.expect(pairs, "Malta | 2 | 1 | 0", "Rome | 1 | 1 | 1")
+	find(3, "Malta")
+	s.expect(pairs, "Malta | 2 | 2 | 1", "Rome | 1 | 1 | 0")
+	s.expect("SELECT count() FROM phrase_counts WHERE text = 'Sfax'", "1")
+}

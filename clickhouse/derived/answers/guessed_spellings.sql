@@ -1,7 +1,12 @@
 -- One row per run, score, way to guess, type, culture and spelling: the model's hits and trials, and those of the guess on the same prompts.
 -- 'commonest' always gives the type's commonest right answer, and 'chance' gives each of the choices equally often.
 {{if .CanBeGuessed -}}
-CREATE TEMPORARY TABLE guessed_spellings AS
+-- Its columns are listed, since ClickHouse would otherwise work through the task's scores one more time, only to learn their types.
+CREATE TEMPORARY TABLE guessed_spellings
+(
+    model String, prompt_set String, score String, guess String, type String, lang String, culture String, text String,
+    hits Float64, trials Float64, guess_hits Float64, guess_trials Float64
+) AS
 WITH
     prompts AS
     (
