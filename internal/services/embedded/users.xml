@@ -4,6 +4,8 @@
       <max_threads>%d</max_threads>
       <!-- A query reads on its own threads, rather than on a pool that would open files of its own. -->
       <local_filesystem_read_method>pread</local_filesystem_read_method>
+      <!-- The analyzer has already dropped the columns that a query does not use. This second search takes a tenth or more of a large view's time. -->
+      <query_plan_remove_unused_columns>0</query_plan_remove_unused_columns>
     </default>
     <reader><profile>default</profile><readonly>2</readonly></reader>
   </profiles>
