@@ -153,7 +153,7 @@ func (b *builder) build(ctx context.Context, st *stage, batch []unit) (file stri
 		g = g.without(batch[0].withoutScores)
 	}
 	ids := strings.Join(column(batch, func(u unit) string { return fmt.Sprint(u.id) }), ", ")
-	if err := b.session.exec(ctx, "CREATE TEMPORARY TABLE due AS SELECT * FROM units WHERE unit IN ("+ids+")"); err != nil {
+	if err := b.session.exec(ctx, fmt.Sprintf("CREATE TEMPORARY TABLE due AS SELECT *, %d AS this_build FROM units WHERE unit IN (%s)", b.lastBuild, ids)); err != nil {
 		return "units", err
 	}
 	if batch[0].size > batchSize {

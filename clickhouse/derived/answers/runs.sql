@@ -18,7 +18,7 @@ CREATE TABLE runs
     named_none        UInt64,        -- Replies that made none of the task's choices.
     answered          UInt64,
     unanswered        UInt64,        -- Prompts that are pending or have failed, and thinking that never ended.
-    scored_at         DateTime64(9)  -- What is built from a run goes by this, and so is built again whenever the run is.
+    run_build         UInt64         -- The build that scored it. What is built from a run goes by this, and so is built again whenever the run is.
 )
 ORDER BY (model, prompt_set);
 
@@ -26,7 +26,7 @@ INSERT INTO runs
 SELECT
     unit, unit AS run, model, prompt_set, benchmark, task, wording, treatment, untreated_set, groups, reference_culture, languages,
     {{.IsScored}} AS is_scored, method, cut_off, named_none,
-    replies + not_treated AS answered, toUInt64(prompts - replies - not_treated) AS unanswered, now64(9) AS scored_at
+    replies + not_treated AS answered, toUInt64(prompts - replies - not_treated) AS unanswered, this_build AS run_build
 FROM due
 INNER JOIN
 (

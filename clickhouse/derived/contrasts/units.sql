@@ -12,7 +12,7 @@ WITH
     candidates AS
     (
         SELECT
-            own.run AS run, other.model AS base_model, other.prompt_set AS base_set, other.scored_at AS base_scored_at, other.answered AS base_size,
+            own.run AS run, other.model AS base_model, other.prompt_set AS base_set, other.run_build AS base_build, other.answered AS base_size,
             multiIf(own.treatment != '', 'untreated', other.model = own.model, 'language', 'model') AS against,
             if(against = 'language', base_language, other.model) AS base,
             other.prompt_set = if(own.treatment != '', own.untreated_set, own.prompt_set) AND other.unanswered = 0
@@ -39,21 +39,21 @@ WITH
     ),
     comparisons AS
     (
-        SELECT run, 'nothing' AS against, '' AS base, '' AS base_model, CAST([] AS Array(String)) AS base_sets, toUInt64(0) AS base_inputs, answered AS base_answers
+        SELECT run, 'nothing' AS against, '' AS base, '' AS base_model, CAST([] AS Array(String)) AS base_sets, toUInt64(0) AS base_builds, answered AS base_answers
         FROM scored
         WHERE treatment = ''
         UNION ALL
-        SELECT run, against, base, any(base_model), groupArray(base_set), sum(sipHash64(base_set, base_scored_at)), sum(base_size)
+        SELECT run, against, base, any(base_model), groupArray(base_set), sum(sipHash64(base_set, base_build)), sum(base_size)
         FROM candidates
         GROUP BY run, against, base
         UNION ALL
-        SELECT own.run, 'neutral', base_set, own.model, [base_set], sipHash64(other.scored_at), other.answered
+        SELECT own.run, 'neutral', base_set, own.model, [base_set], other.run_build, other.answered
         FROM scored AS own
         INNER JOIN controls ON controls.prompt_set = own.prompt_set
         INNER JOIN scored AS other ON other.model = own.model AND other.prompt_set = controls.base_set
     )
 SELECT
-    sipHash64(own.run, against, base) AS unit, benchmark, task AS name, sipHash64(own.scored_at, base_inputs) AS inputs,
+    sipHash64(own.run, against, base) AS unit, benchmark, task AS name, sipHash64(own.run_build, base_builds) AS inputs,
     -- Where each culture is set against all the others, terms.sql has rows for every two of them.
     least(answered, base_answers) + if(reference_culture = '', 10 * length(groups) * length(groups), 0) AS size,
     model, prompt_set, task, treatment, untreated_set, groups, reference_culture, unanswered, against, base, base_model, base_sets

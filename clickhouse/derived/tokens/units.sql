@@ -3,7 +3,7 @@
 WITH (SELECT sum(sipHash64(unit, build)) FROM builds FINAL WHERE stage = 'words' AND NOT is_gone) AS word_builds
 SELECT
     sipHash64(model, benchmark) AS unit, benchmark, 'tokens' AS name, sum(answered) AS size,
-    sipHash64(sum(sipHash64(run, scored_at)), assumeNotNull(word_builds)) AS inputs, model, groupArray(prompt_set) AS prompt_sets
+    sipHash64(sum(sipHash64(run, run_build)), assumeNotNull(word_builds)) AS inputs, model, groupArray(prompt_set) AS prompt_sets
 FROM runs
 WHERE task = 'tokens' AND treatment = ''
 GROUP BY model, benchmark
