@@ -15,7 +15,8 @@ import (
 // stage is a folder of derived/. Its tables are built together, a unit at a time.
 //
 // units.sql lists the units that the records call for. Each other file is a derived table, or a step towards one. They read the
-// units that are being built from the table "due", which has the build's number in this_build, and any of the stage's own tables as far as this build has filled it.
+// units that are being built from the table "due", and any of the stage's own tables as far as this build has filled it.
+// "due" also has the build's number, in this_build.
 type stage struct {
 	Name string
 

@@ -35,7 +35,7 @@ WITH
             -- A treatment's effect on a Cultural Bias Score is its treated gap.
             AND (measure = 'gap' OR (against = 'untreated' AND NOT caravan_is_cbs(score)))
             AND (against != 'model' OR (benchmark, task, base) IN
-                (SELECT benchmark, task, argMin(model, (model != {baseline:String}, NOT is_baseline)) FROM shown_sets GROUP BY benchmark, task))
+                (SELECT benchmark, task, argMin(model, (model != {baseline:String}, NOT is_baseline)) FROM shown_sets WHERE treatment = '' GROUP BY benchmark, task))
     ),
     -- 2. The parts of each gap, in the language's largest corpus. Each is tried under the other counting and polysemy rules.
     part_rules AS
