@@ -4,31 +4,38 @@ GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(abspath $(TOOLS)/python):$(abspath python):modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: check test test-long test-go test-python test-wheel race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
+.PHONY: check test test-long test-e2e test-packages test-python test-wheel race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
 
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
 # Tests start many short commands, which need not collect garbage often.
-check race test-go test-python: export GOGC = 400
+check race test-e2e test-packages test-python: export GOGC = 400
 
-# The two run side by side. torch is slow when its threads have to share cores, so each model gets one.
+# Two of the three run at a time, with few tests at once: on two cores, ClickHouse takes a third more time for each query when six tests take turns.
+# torch is slow when its threads have to share cores, so each model gets one.
 test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
-	rm -f $(TOOLS)/tests-*.xml
-	OMP_NUM_THREADS=1 $(MAKE) -j2 test-go test-python; status=$$?; python3 e2e/skipped.py $(TOOLS)/tests-*.xml; exit $$status
+	rm -f $(TOOLS)/test-*.xml
+	OMP_NUM_THREADS=1 $(MAKE) -j2 test-e2e test-python test-packages; status=$$?; python3 e2e/skipped.py $(TOOLS)/test-*.xml; exit $$status
 
 test-long:
 	LONG=1 $(MAKE) test
 
 # Go's test cache cannot see the sources of the command that e2e builds. The linters run vet.
-test-go: $(TOOLS)/gotestsum-$(GOTESTSUM)
-	$</gotestsum --hide-summary skipped --junitfile $(TOOLS)/tests-go.xml -- -count=1 -vet=off -parallel 3 -timeout 80m ./...
+GO_TEST = $</gotestsum --hide-summary skipped --junitfile $(TOOLS)/$@.xml -- -count=1 -vet=off -p 1 -parallel 2 -timeout 80m
+PACKAGES = $$(go list ./... | grep -v /e2e)
+
+test-e2e: $(TOOLS)/gotestsum-$(GOTESTSUM)
+	$(GO_TEST) ./e2e
+
+test-packages: $(TOOLS)/gotestsum-$(GOTESTSUM)
+	$(GO_TEST) $(PACKAGES)
 
 test-python: $(TOOLS)/python
-	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/tests-python.xml modelserver python e2e/oracles $(PYTESTFLAGS)
+	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/$@.xml modelserver python e2e/oracles $(PYTESTFLAGS)
 
 check:
-	go test -short -count=1 -vet=off -p 4 -parallel 2 $$(go list ./... | grep -v /e2e)
+	go test -short -count=1 -vet=off -p 4 -parallel 2 $(PACKAGES)
 
 race:
 	go test -race -count=1 -vet=off -timeout 20m ./consumers ./producers ./topics ./internal/base/progress ./internal/base/web ./internal/model ./internal/services/... ./internal/present/site

@@ -80,25 +80,47 @@ func (b *builder) buildStage(ctx context.Context, st *stage) (isWhole bool, err 
 	return isWhole, nil
 }
 
-// plan lists the stage's units in a temporary table, and returns those that are due.
-func (b *builder) plan(ctx context.Context, st *stage) ([]unit, error) {
-	if err := b.session.exec(ctx, "DROP TEMPORARY TABLE IF EXISTS units"); err != nil {
+// plan returns the units that are due: those whose inputs have changed, and those that the records no longer call for.
+func (b *builder) plan(ctx context.Context, st *stage) (due []unit, err error) {
+	listed, err := b.listUnits(ctx, st)
+	if err != nil {
 		return nil, err
 	}
-	const none = "SELECT toUInt64(0) AS unit, unit AS inputs, '' AS benchmark, '' AS name, unit AS size LIMIT 0"
+	built, err := scanAll(ctx, b.session, "SELECT unit, inputs FROM builds FINAL WHERE stage = "+Literal(st.Name)+" AND NOT is_gone",
+		func(u *unit) []any { return []any{&u.id, &u.inputs} })
+	if err != nil {
+		return nil, err
+	}
+	builtFrom := map[uint64]uint64{}
+	for _, u := range built {
+		builtFrom[u.id] = u.inputs
+	}
+	for _, u := range listed {
+		if inputs, isBuilt := builtFrom[u.id]; !isBuilt || inputs != u.inputs {
+			due = append(due, u)
+		}
+		delete(builtFrom, u.id)
+	}
+	for id := range builtFrom {
+		due = append(due, unit{id: id, isGone: true})
+	}
+	return due, nil
+}
+
+// listUnits returns all that the records call for. If there are any, it leaves them in the temporary table "units".
+func (b *builder) listUnits(ctx context.Context, st *stage) ([]unit, error) {
 	units := st.fillNeeded(st.units, nil, func(rows string) bool { return b.mayHave(ctx, nil, rows) })
 	if _, query := opening(units); strings.TrimSpace(query) == "" {
-		units = none
+		return nil, nil
+	}
+	if err := b.session.exec(ctx, "DROP TEMPORARY TABLE IF EXISTS units"); err != nil {
+		return nil, err
 	}
 	if err := b.session.exec(ctx, "CREATE TEMPORARY TABLE units AS\n"+units); err != nil {
 		return nil, err
 	}
-	return scanAll(ctx, b.session, `
-		WITH built AS (SELECT * FROM builds FINAL WHERE stage = `+Literal(st.Name)+` AND NOT is_gone)
-		SELECT unit, inputs, false, toString(benchmark), toString(name), toUInt64(size) FROM units WHERE (unit, inputs) NOT IN (SELECT unit, inputs FROM built)
-		UNION ALL
-		SELECT unit, 0, true, '', '', 0 FROM built WHERE unit NOT IN (SELECT unit FROM units)`,
-		func(u *unit) []any { return []any{&u.id, &u.inputs, &u.isGone, &u.benchmark, &u.name, &u.size} })
+	return scanAll(ctx, b.session, "SELECT unit, inputs, toString(benchmark), toString(name), toUInt64(size) FROM units",
+		func(u *unit) []any { return []any{&u.id, &u.inputs, &u.benchmark, &u.name, &u.size} })
 }
 
 // Small units are built together, since planning a statement takes longer than their work. Up to this size, a batch's steps are kept in memory.

@@ -82,13 +82,10 @@ func (s *Store) refreshState(ctx context.Context) (state refreshState, err error
 	if state.records, err = s.Versions(ctx); err != nil {
 		return state, err
 	}
-	err = s.retry(ctx, func() error {
-		return s.conn.QueryRow(ctx, `
-			SELECT
-				(SELECT CAST(groupArray((stage, toString(units))) AS Map(String, String)) FROM (SELECT stage, sum(sipHash64(unit, build)) AS units FROM builds FINAL GROUP BY stage)),
-				(SELECT CAST(groupArray((stage, records)) AS Map(String, String)) FROM refreshes FINAL)`,
-		).Scan((*map[string]string)(&state.builds), &state.refreshed)
-	})
+	if state.builds, err = selectMap(ctx, s, "SELECT stage AS key, toString(sum(sipHash64(unit, build))) AS value FROM builds FINAL GROUP BY stage"); err != nil {
+		return state, err
+	}
+	state.refreshed, err = selectMap(ctx, s, "SELECT stage AS key, records AS value FROM refreshes FINAL")
 	return state, err
 }
 

@@ -131,6 +131,8 @@ func (config Config) options(database string) *ch.Options {
 			"compile_expressions": 0, "compile_aggregate_expressions": 0, "compile_sort_description": 0,
 			// This search for implied comparisons finds none in our views, and takes half the time of planning the largest.
 			"optimize_and_compare_chain": 0,
+			// We join to small tables, for which the parallel hash join spends more on its threads than it saves.
+			"join_algorithm": "hash",
 		},
 	}
 	if config.Dial != nil {
@@ -255,6 +257,19 @@ func selectOne[T any](ctx context.Context, s *Store, query string, args ...any) 
 func selectValue[T any](ctx context.Context, s *Store, query string, args ...any) (value T, err error) {
 	err = s.retry(ctx, func() error { return s.conn.QueryRow(ctx, query, args...).Scan(&value) })
 	return value, err
+}
+
+// selectMap returns the texts in a query's column "value", by those in its column "key".
+func selectMap(ctx context.Context, s *Store, query string) (map[string]string, error) {
+	rows, err := selectAll[struct {
+		Key   string `ch:"key"`
+		Value string `ch:"value"`
+	}](ctx, s, query)
+	values := map[string]string{}
+	for _, row := range rows {
+		values[row.Key] = row.Value
+	}
+	return values, err
 }
 
 // insert writes rows as one block. into is a table and its column list.

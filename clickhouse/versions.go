@@ -15,14 +15,12 @@ type Versions map[string]string
 
 // Versions returns the present ones. It reads no table's rows.
 func (s *Store) Versions(ctx context.Context) (Versions, error) {
-	return selectValue[map[string]string](ctx, s, `
-		SELECT CAST(groupArray((table, toString(partitions))) AS Map(String, String))
+	return selectMap(ctx, s, `
+		SELECT table AS key, toString(sum(sipHash64(partition_id, oldest, latest))) AS value
 		FROM (
-			SELECT table, sum(sipHash64(partition_id, oldest, latest)) AS partitions
-			FROM (
-				SELECT table, partition_id, min(data_version) AS oldest, max(greatest(max_block_number, data_version)) AS latest
-				FROM system.parts WHERE database = currentDatabase() AND active GROUP BY table, partition_id)
-			GROUP BY table)`)
+			SELECT table, partition_id, min(data_version) AS oldest, max(greatest(max_block_number, data_version)) AS latest
+			FROM system.parts WHERE database = currentDatabase() AND active GROUP BY table, partition_id)
+		GROUP BY table`)
 }
 
 // Of returns a text that changes whenever any of some tables does.

@@ -157,6 +157,7 @@ func (s *site) checkAccess(stranger identity) (output string) {
 }
 
 func TestLosingOneOfThreeBrokersChangesNoCount(t *testing.T) {
+	testenv.Long(t)
 	s := newSite(t)
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
 	testenv.Must(t, err)

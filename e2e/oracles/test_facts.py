@@ -4,6 +4,7 @@ from bear import check_published_scores, published_facts
 from conftest import long
 
 
+@long
 def test_gpt2_gives_the_published_scores_of_one_relation(caravan):
     right = check_published_scores(caravan, ["P105"])
     assert right == sum(f["chosen"] == f["answer"] for f in published_facts() if f["relation"] == "P105")

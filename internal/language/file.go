@@ -50,7 +50,7 @@ func Parse(text string) (*Rules, error) {
 	if err := r.overlay(text); err != nil {
 		return nil, err
 	}
-	if r.Code = strings.ToLower(norm.NFKC.String(r.Code)); !code.MatchString(r.Code) {
+	if r.Code = strings.ToLower(norm.NFKC.String(r.Code)); !code.MatchString(r.Code) || utf8.RuneCountInString(r.Code) > 40 {
 		return nil, fmt.Errorf("code takes the name of a language's column, such as ko or zh-hant, not %.40q", r.Code)
 	}
 	if err := r.compile(); err != nil {
@@ -65,7 +65,7 @@ func Parse(text string) (*Rules, error) {
 }
 
 var (
-	code       = regexp.MustCompile(`^\pL[\pL\pN_ -]{0,39}$`)
+	code       = regexp.MustCompile(`^\pL[\pL\pN_ -]*$`)
 	unknownKey = regexp.MustCompile(`field (.*) not found in type \S+`)
 )
 

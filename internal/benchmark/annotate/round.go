@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/renameio/v2"
 
@@ -64,11 +65,11 @@ type Options struct {
 	Out                             string // The round's folder.
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._-]{0,59}$`)
+var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._-]*$`)
 
 func checkNames(flag string, names []string, taken ...string) error {
 	for _, name := range names {
-		if !plainName.MatchString(name) {
+		if !plainName.MatchString(name) || utf8.RuneCountInString(name) > 60 {
 			return fmt.Errorf("%s: %q is not a name of up to 60 letters, digits, spaces, dots and hyphens", flag, name)
 		}
 		if slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(name, other) }) {
