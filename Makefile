@@ -12,33 +12,34 @@ export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 # Tests start many short commands, which need not collect garbage often.
 check race test-e2e test-packages test-python: export GOGC = 400
 
-# Two of the three run at a time, with few tests at once: on two cores, ClickHouse takes a third more time for each query when six tests take turns.
+# Three parts run at a time, each with few tests at once. More would be slower: when six take turns on two cores, each query takes a third longer.
 # torch is slow when its threads have to share cores, so each model gets one.
 test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
-	rm -f $(TOOLS)/test-*.xml
-	OMP_NUM_THREADS=1 $(MAKE) -j2 test-e2e test-python test-packages; status=$$?; python3 e2e/skipped.py $(TOOLS)/test-*.xml; exit $$status
+	rm -f $(TOOLS)/junit-*.xml
+	OMP_NUM_THREADS=1 $(MAKE) -j3 test-e2e test-packages test-python race; status=$$?; python3 e2e/skipped.py $(TOOLS)/junit-*.xml; exit $$status
 
 test-long:
 	LONG=1 $(MAKE) test
 
 # Go's test cache cannot see the sources of the command that e2e builds. The linters run vet.
-GO_TEST = $</gotestsum --hide-summary skipped --junitfile $(TOOLS)/$@.xml -- -count=1 -vet=off -p 1 -parallel 2 -timeout 80m
-PACKAGES = $$(go list ./... | grep -v /e2e)
+GO_TEST = $</gotestsum --hide-summary skipped --junitfile $(TOOLS)/junit-$@.xml -- -count=1 -vet=off -p 1 -parallel 2 -timeout 80m
+PACKAGES = $(filter-out caravan/e2e,$(shell go list ./...))
+CONCURRENT = $(shell go list ./consumers ./producers ./topics ./internal/base/progress ./internal/base/web ./internal/model ./internal/services/... ./internal/present/site)
 
 test-e2e: $(TOOLS)/gotestsum-$(GOTESTSUM)
 	$(GO_TEST) ./e2e
 
 test-packages: $(TOOLS)/gotestsum-$(GOTESTSUM)
-	$(GO_TEST) $(PACKAGES)
+	$(GO_TEST) $(filter-out $(CONCURRENT),$(PACKAGES))
+
+race: $(TOOLS)/gotestsum-$(GOTESTSUM)
+	$(GO_TEST) -race $(CONCURRENT)
 
 test-python: $(TOOLS)/python
-	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/$@.xml modelserver python e2e/oracles $(PYTESTFLAGS)
+	$(PYTHON) -m pytest -q --junitxml $(TOOLS)/junit-$@.xml modelserver python e2e/oracles $(PYTESTFLAGS)
 
 check:
 	go test -short -count=1 -vet=off -p 4 -parallel 2 $(PACKAGES)
-
-race:
-	go test -race -count=1 -vet=off -timeout 20m ./consumers ./producers ./topics ./internal/base/progress ./internal/base/web ./internal/model ./internal/services/... ./internal/present/site
 
 lint: lint-python lint-go
 
