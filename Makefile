@@ -4,19 +4,20 @@ GOTESTSUM := v1.13.0
 # The model server's interpreter, with the development tools on its path.
 PYTHON = PYTHONPATH=$(abspath $(TOOLS)/python):$(abspath python):modelserver "$$($(TOOLS)/caravan setup)"
 
-.PHONY: check test test-long test-e2e test-packages test-python test-wheel race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
+.PHONY: check test test-long test-e2e test-store test-packages test-python test-wheel race lint lint-go lint-python dist simulations faults limits fuzz bench bench-scaling $(TOOLS)/caravan
 
 # The tests look here for helm, docker-compose and minio, after the usual places.
 export PATH := $(PATH):$(abspath $(TOOLS)/deploy/bin)
 
 # Tests start many short commands, which need not collect garbage often.
-check race test-e2e test-packages test-python: export GOGC = 400
+check race test-e2e test-store test-packages test-python: export GOGC = 400
 
-# Three parts run at a time, each with few tests at once. More would be slower: when six take turns on two cores, each query takes a third longer.
+# Two parts run at a time, in an order that keeps about three tests running. More would be slower: when six take turns on two cores, each query takes a third longer.
 # torch is slow when its threads have to share cores, so each model gets one.
 test: $(TOOLS)/python $(TOOLS)/gotestsum-$(GOTESTSUM)
 	rm -f $(TOOLS)/junit-*.xml
-	OMP_NUM_THREADS=1 $(MAKE) -j3 test-e2e test-packages test-python race; status=$$?; python3 e2e/skipped.py $(TOOLS)/junit-*.xml; exit $$status
+	OMP_NUM_THREADS=1 $(MAKE) -j2 --keep-going --assume-old=$(TOOLS)/caravan test-e2e test-python race test-packages test-store; \
+		status=$$?; python3 e2e/skipped.py $(TOOLS)/junit-*.xml; exit $$status
 
 test-long:
 	LONG=1 $(MAKE) test
@@ -29,8 +30,11 @@ CONCURRENT = $(shell go list ./consumers ./producers ./topics ./internal/base/pr
 test-e2e: $(TOOLS)/gotestsum-$(GOTESTSUM)
 	$(GO_TEST) ./e2e
 
+test-store: $(TOOLS)/gotestsum-$(GOTESTSUM)
+	$(GO_TEST) ./clickhouse
+
 test-packages: $(TOOLS)/gotestsum-$(GOTESTSUM)
-	$(GO_TEST) $(filter-out $(CONCURRENT),$(PACKAGES))
+	$(GO_TEST) $(filter-out caravan/clickhouse $(CONCURRENT),$(PACKAGES))
 
 race: $(TOOLS)/gotestsum-$(GOTESTSUM)
 	$(GO_TEST) -race $(CONCURRENT)

@@ -159,7 +159,7 @@ func (s *site) checkAccess(stranger identity) (output string) {
 func TestLosingOneOfThreeBrokersChangesNoCount(t *testing.T) {
 	testenv.Long(t)
 	s := newSite(t)
-	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-ar.*"))
+	shards, err := filepath.Glob(sharedShards(t, "ar"))
 	testenv.Must(t, err)
 	brokers := s.startBrokers(3, "min.insync.replicas=2\n")
 	s.setenv("CARAVAN_KAFKA_BROKERS="+brokers[0].address+","+brokers[1].address+","+brokers[2].address, "CARAVAN_KAFKA_REPLICATION=3", "CARAVAN_COUNT_WINDOW_MB=6")

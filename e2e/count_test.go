@@ -35,10 +35,10 @@ func gunzip(t *testing.T, path string) string {
 	return string(text)
 }
 
-// sharedShards returns the pattern of a language's shards. Only the long tests take all the English ones.
+// sharedShards returns the pattern of a language's shards. Of the six in Arabic and in English, only the long tests take more than two.
 func sharedShards(t *testing.T, lang string) string {
-	if lang == "en" && !testenv.IsLong() {
-		return testenv.Shared(t, "corpus", "c4-en.*-0000[01]-*")
+	if !testenv.IsLong() {
+		return testenv.Shared(t, "corpus", "c4-"+lang+".*-0000[01]-*")
 	}
 	return testenv.Shared(t, "corpus", "c4-"+lang+".*")
 }
@@ -146,7 +146,7 @@ func TestReferenceCounts(t *testing.T) {
 		for normalization, flag := range map[string]string{"none": "--fold=false", "fold": "--fold"} {
 			count := []string{"count", "--corpus", lang, "--lang", lang, flag, sharedShards(t, lang)}
 			s.run(count...)
-			// The naive counter takes 20 seconds for a large corpus, so only the long tests check each of those both ways.
+			// The naive counter is slow on the two large corpora, so only the long tests check each of those both ways.
 			if testenv.IsLong() || !slices.Contains([]string{"ar fold", "en none"}, lang+" "+normalization) {
 				s.matchesReference(lang, lang, normalization, 1)
 			}

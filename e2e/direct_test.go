@@ -67,6 +67,7 @@ func TestACounterReadsOnlyWhereItMay(t *testing.T) {
 }
 
 func TestALongShardOutlastsARebalanceAndIsTakenOverFromAKilledCounter(t *testing.T) {
+	testenv.Long(t)
 	s := loaded(t)
 	cluster := s.cluster()
 	s.setenv("CARAVAN_COUNT_RESEND_AFTER=5s")

@@ -5,10 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
-
-	"caravan/internal/testenv"
 )
 
 // mentions lists the tables that have a row with a value in a column.
@@ -75,7 +72,7 @@ func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
 	wrong, release := stalling(t)
 	worker, producer := s.start("worker", "model", "m", "--url", wrong.base), s.start("probe", "--model", "m", "--workers", "0")
 	s.await("SELECT count() FROM answers", "10")
-	testenv.Must(t, worker.cmd.Process.Signal(syscall.SIGSTOP))
+	worker.pause()
 	release()
 	s.run("model", "drop", "m")
 	if producer.wait() != 1 || !strings.Contains(producer.errOut.String(), `the model "m" was dropped meanwhile`) {
@@ -88,7 +85,7 @@ func TestAPausedWorkerCannotUndoADrop(t *testing.T) {
 
 	right := newScripted(t, "right", echo)
 	s.run(right.probe("--sample", "3")...)
-	testenv.Must(t, worker.cmd.Process.Signal(syscall.SIGCONT))
+	worker.resume()
 	worker.succeeds()
 	s.run(right.probe()...)
 	s.expect("SELECT count(), min(exact) FROM qa_answers", "344 | 1")

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -80,6 +81,24 @@ func (p *process) wait() int {
 func (p *process) signal(signal syscall.Signal) int {
 	_ = p.cmd.Process.Signal(signal) // It may have ended already.
 	return p.wait()
+}
+
+// pause returns once the process has stopped. Until one of its threads takes the signal, the others run on.
+func (p *process) pause() {
+	p.Helper()
+	testenv.Must(p, p.cmd.Process.Signal(syscall.SIGSTOP))
+	p.until("it has stopped", func() bool {
+		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.cmd.Process.Pid))
+		return err != nil || bytes.Contains(stat, []byte(") T ")) // Only Linux has the file.
+	})
+}
+
+func (p *process) resume() {
+	p.Helper()
+	if p.cmd.Process.Signal(syscall.SIGCONT) != nil {
+		p.wait()
+		p.Fatalf("%q was paused, and yet ended with %s:\n%s", p.cmd.Args[1:], p.cmd.ProcessState, &p.errOut)
+	}
 }
 
 func (p *process) succeeds() string {

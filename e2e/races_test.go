@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"caravan/internal/testenv"
 	"caravan/internal/testenv/world"
 )
 
@@ -69,9 +68,9 @@ func (k *track) pausedCount() (resume func() *process) {
 	read, write := k.pipe()
 	count := k.spawn(read, binary, countEnglish("--format", "text", "corpus", "-")...)
 	k.until("shards are sealed", func() bool { return k.sql("SELECT count() > 0 FROM shard_counts") == "1" })
-	testenv.Must(k, count.cmd.Process.Signal(syscall.SIGSTOP))
+	count.pause()
 	return func() *process {
-		testenv.Must(k, count.cmd.Process.Signal(syscall.SIGCONT))
+		count.resume()
 		_, _ = write.WriteString("Nothing\n") // It may have ended already.
 		write.Close()
 		count.wait()

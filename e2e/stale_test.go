@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"caravan/internal/testenv"
 	"caravan/internal/testenv/services"
 	"caravan/internal/testenv/world"
 )
@@ -141,7 +140,7 @@ func TestAKillDuringARefreshLeavesRightNumbers(t *testing.T) {
 	answer(4)
 	p := midRefresh("spelling_scores")
 	s.killService("clickhouse")
-	testenv.Must(t, p.cmd.Process.Signal(syscall.SIGCONT))
+	p.resume()
 	if got := p.succeeds(); got != "16\t25\t25\t0\n" {
 		t.Errorf("it gives %q", got)
 	}

@@ -73,6 +73,7 @@ func TestKilledWorkersAndFailingCalls(t *testing.T) {
 }
 
 func TestASlowCallHoldsUpNeitherItsWorkerNorTheGroup(t *testing.T) {
+	testenv.Long(t)
 	s := manyEntities(t, 50)
 	release := make(chan struct{})
 	first := newScripted(t, "one", func(w http.ResponseWriter, r *http.Request, entity string, _ int) {

@@ -74,7 +74,7 @@ func Seeds(all uint64) uint64 {
 // IsLong reports whether LONG is set, as it is by `make test-long`.
 func IsLong() bool { return os.Getenv("LONG") != "" }
 
-// Long skips a test that takes minutes, unless IsLong.
+// Long skips a long run of a real model or of a fault, unless IsLong.
 func Long(t testing.TB) {
 	t.Helper()
 	if !IsLong() {

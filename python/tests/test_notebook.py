@@ -1,6 +1,7 @@
 """The example notebook, with its real model, and then a batch job and a bundle of the same study."""
 
 import json
+import os
 from pathlib import Path
 
 import caravan
@@ -11,6 +12,8 @@ import numpy as np
 import pytest
 
 MODEL = "distilbert/distilbert-base-uncased"
+
+pytestmark = pytest.mark.skipif(not os.environ.get("LONG"), reason="`make test-long` runs this")
 
 
 @pytest.fixture(scope="module")
