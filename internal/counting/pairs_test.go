@@ -143,8 +143,9 @@ func TestAllOfBearEqualsTheNaiveCounter(t *testing.T) {
 	testenv.Must(t, err)
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-en.*"))
 	testenv.Must(t, err)
+	leastFound := "1000"
 	if !testenv.IsLong() {
-		shards = shards[:2]
+		shards, leastFound = shards[:2], "300"
 	}
 	s.count(config.CorpusSpec{Name: "wiki", Pairs: "answer"}, shards...)
 
@@ -170,7 +171,7 @@ func TestAllOfBearEqualsTheNaiveCounter(t *testing.T) {
 		want = append(want, fmt.Sprint(e.ID, " | ", counts[2*i][0], " | ", counts[2*i][1], " | ", counts[2*i+1][0], " | ", counts[2*i+1][1]))
 	}
 	s.expect("SELECT entity_id, n_documents, n_sentences, assumeNotNull(n_documents_aliases), assumeNotNull(n_sentences_aliases) FROM pair_counts ORDER BY entity_id", want...)
-	s.expect("SELECT count(), uniqExact(type), countIf(n_documents > 0) > 300 FROM pair_counts", "7731 | 60 | 1")
+	s.expect("SELECT count(), uniqExact(type), countIf(n_documents > 0) > "+leastFound+" FROM pair_counts", "7731 | 60 | 1")
 	s.expectLargestPairsAsFrequencies()
 }
 
