@@ -52,8 +52,13 @@ func newSite(t *testing.T) *site {
 func (s *site) useSharedClickHouse() {
 	s.database = services.Database(s)
 	s.store = services.Open(s, s.database)
-	s.setenv("CARAVAN_CLICKHOUSE_ADDRESS="+s.database.Address, "CARAVAN_CLICKHOUSE_DATABASE="+s.database.Database,
-		"CARAVAN_CLICKHOUSE_USER="+s.database.User, "CARAVAN_CLICKHOUSE_PASSWORD="+s.database.Password)
+	s.useClickHouse(s.database)
+}
+
+// useClickHouse tells the site's commands where their store is.
+func (s *site) useClickHouse(database clickhouse.Config) {
+	s.setenv("CARAVAN_CLICKHOUSE_ADDRESS="+database.Address, "CARAVAN_CLICKHOUSE_DATABASE="+database.Database,
+		"CARAVAN_CLICKHOUSE_USER="+database.User, "CARAVAN_CLICKHOUSE_PASSWORD="+database.Password)
 }
 
 const entities = `type,culture,country,ar,en

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"caravan/internal/testenv/services"
 	"caravan/internal/testenv/world"
@@ -87,21 +86,6 @@ func TestNoCommandShowsAStaleNumber(t *testing.T) {
 	s.changes("SELECT count() FROM spelling_scores", "0", "benchmark", "drop", "cities")
 }
 
-// stopWhen lets a process run for a moment at a time, and leaves it stopped once a condition holds.
-func (p *process) stopWhen(what string, condition func() bool) {
-	p.Helper()
-	for deadline := time.Now().Add(giveUp); ; {
-		if p.cmd.Process.Signal(syscall.SIGSTOP) != nil || time.Now().After(deadline) {
-			p.Fatalf("%q was never stopped when %s:\n%s", p.cmd.Args[1:], what, &p.errOut)
-		}
-		if condition() {
-			return
-		}
-		_ = p.cmd.Process.Signal(syscall.SIGCONT) // If it has ended, the next signal says so.
-		time.Sleep(10 * time.Millisecond)
-	}
-}
-
 func TestAKillDuringARefreshLeavesRightNumbers(t *testing.T) {
 	s := embeddedSite(t).holdClickHouse().loadCities()
 	w, cities := world.Empty(t, s.database, 0), world.Invent("locations", 4)
@@ -115,22 +99,15 @@ func TestAKillDuringARefreshLeavesRightNumbers(t *testing.T) {
 		})
 	}
 	const gaps = "SELECT n, value, reference_value, unanswered FROM gaps(score = 'exact')"
-	// midRefresh returns a command that has begun to write a derived table, and is stopped.
-	midRefresh := func(table string) *process {
-		latest, refreshed := "SELECT max(build) FROM derived_"+table, "SELECT max(ended_at) FROM refreshes"
-		build, ended := s.value(latest), s.value(refreshed)
-		p := s.start("sql", gaps)
-		p.stopWhen("it has written to "+table, func() bool { return s.value(latest) != build })
-		if s.value(refreshed) != ended {
-			t.Fatal("the refresh has ended")
-		}
-		return p
-	}
 	answer(1)
 	s.expect(gaps, "4 | 100 | 100 | 24")
 
 	answer(2)
-	midRefresh("prompt_scores").signal(syscall.SIGKILL)
+	p, _ := s.startUpTo("INSERT INTO builds", "sql", gaps)
+	p.signal(syscall.SIGKILL)
+	if got := s.stored("SELECT count(), (SELECT count() FROM prompt_scores) FROM derived_prompt_scores"); got != "24 | 8" {
+		t.Errorf("the rows that are written, and those that are published, are %s", got)
+	}
 	if got := s.stored(gaps); got != "4 | 100 | 100 | 24" {
 		t.Errorf("after the kill, another client finds %s", got)
 	}
@@ -138,9 +115,9 @@ func TestAKillDuringARefreshLeavesRightNumbers(t *testing.T) {
 
 	t.Log("ClickHouse is killed, and the same command gives the right numbers")
 	answer(4)
-	p := midRefresh("spelling_scores")
+	p, lift := s.startUpTo("INSERT INTO derived_spelling_scores", "sql", gaps)
 	s.killService("clickhouse")
-	p.resume()
+	lift()
 	if got := p.succeeds(); got != "16\t25\t25\t0\n" {
 		t.Errorf("it gives %q", got)
 	}
