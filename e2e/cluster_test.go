@@ -163,7 +163,7 @@ func TestLosingOneOfThreeBrokersChangesNoCount(t *testing.T) {
 	testenv.Must(t, err)
 	brokers := s.startBrokers(3, "min.insync.replicas=2\n")
 	s.setenv("CARAVAN_KAFKA_BROKERS="+brokers[0].address+","+brokers[1].address+","+brokers[2].address, "CARAVAN_KAFKA_REPLICATION=3", "CARAVAN_COUNT_WINDOW_MB=6")
-	s.run("load", testenv.Shared(t, "camel2"))
+	s.loadCamel2()
 	var text strings.Builder
 	for _, shard := range shards {
 		text.WriteString(gunzip(t, shard))

@@ -63,12 +63,18 @@ var camel2 struct {
 	err error
 }
 
-// camel2Spellings returns the distinct ones that a corpus in a language is searched for.
-func camel2Spellings(t *testing.T, lang string) (spellings []string) {
+func readCamel2(t *testing.T) *benchmark.Benchmark {
 	dir := testenv.Shared(t, "camel2")
 	camel2.once.Do(func() { camel2.Benchmark, _, camel2.err = benchmark.Load(dir, benchmark.Options{}) })
 	testenv.Must(t, camel2.err)
-	b := camel2.Benchmark
+	return camel2.Benchmark
+}
+
+func (s *site) loadCamel2() { testenv.Must(s, s.store.Benchmarks.Save(s.Context(), readCamel2(s.T))) }
+
+// camel2Spellings returns the distinct ones that a corpus in a language is searched for.
+func camel2Spellings(t *testing.T, lang string) (spellings []string) {
+	b := readCamel2(t)
 	for _, e := range b.Entities {
 		spellings = append(spellings, e.Text[max(0, slices.Index(b.Languages, lang))])
 	}

@@ -142,7 +142,10 @@ func TestFindEqualsAPlainReference(t *testing.T) {
 	shards, random := map[string][]webPage{}, rand.New(rand.NewPCG(1, 15))
 	for i, file := range files[:3] {
 		name := fmt.Sprint(i, ".jsonl")
-		if shards[name] = pagesOf(t, gunzip(t, file)); i == 1 {
+		if shards[name] = pagesOf(t, gunzip(t, file)); !testenv.IsLong() {
+			shards[name] = shards[name][:400]
+		}
+		if i == 1 {
 			shards[name] = withLongPages(t, shards[name], random)
 		}
 		s.write("corpus/"+name, linesOf(t, shards[name]...))
@@ -175,7 +178,7 @@ func TestFindEqualsAPlainReference(t *testing.T) {
 		INNER JOIN (SELECT text, max(unlisted_max) AS bound FROM phrase_domains WHERE corpus = 'few' GROUP BY text) AS bounds USING (text)`, "0 | 0 | 1")
 
 	t.Log("count --documents agrees, for every spelling")
-	s.run("load", testenv.Shared(t, "camel2"))
+	s.loadCamel2()
 	s.run("count", "--corpus", "c", "--lang", "ar", "--shards", "0", "corpus")
 	s.expect("SELECT count(), count(n_documents), count(n_documents_clitic) FROM spelling_counts", "51548 | 0 | 0")
 	s.run("count", "--corpus", "c", "--lang", "ar", "--shards", "1", "--documents", "corpus")

@@ -6,12 +6,30 @@ import (
 	"strings"
 
 	"caravan/clickhouse"
+	"caravan/internal/present"
+	"caravan/internal/present/render"
+	commands "caravan/internal/services"
+	"caravan/internal/testenv"
 	"caravan/internal/testenv/services"
 )
 
+// sql returns what `caravan sql` prints. Starting the command takes longer than most queries, so in the
+// ClickHouse that the tests share, the test's own process takes the command's steps. A test of the command itself uses run.
 func (s *site) sql(query string) string {
 	s.Helper()
-	return strings.TrimSuffix(s.run("sql", query), "\n")
+	if !s.isShared {
+		return strings.TrimSuffix(s.run("sql", query), "\n")
+	}
+	ctx, command := s.Context(), commands.New(services.Settings(s, s.database))
+	defer command.Close()
+	testenv.Must(s, command.OpenStore(ctx))
+	testenv.Must(s, command.RefreshFor(ctx, query))
+	var printed strings.Builder
+	if err := present.Query(ctx, command.Store, query, nil, render.New(&printed, "tsv")); err != nil {
+		s.Fatalf("%s\n%v", query, err)
+	}
+	testenv.Must(s, command.Finish(ctx))
+	return strings.TrimSuffix(printed.String(), "\n")
 }
 
 // expect compares a result with rows that are written with " | " between cells.

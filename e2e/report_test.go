@@ -94,7 +94,7 @@ func TestLexicon(t *testing.T) {
 	s.run("lexicon", "load", s.write("e.csv", "word,pos\nعمان,noun\n"))
 	s.expect(flagged, "عمان")
 
-	s.run("load", testenv.Shared(t, "camel2"))
+	s.loadCamel2()
 	s.run("lexicon", "load", "--benchmark", "camel2", testenv.Shared(t, "lexicon", "ar-lexicon.tsv"))
 	s.expect("SELECT DISTINCT text, polysemous FROM entity_polysemy WHERE polysemy = 'default' AND text IN ('مقلوبة', 'لازانيا', 'بيتزا') ORDER BY text",
 		"بيتزا | 0", "لازانيا | 0", "مقلوبة | 1")

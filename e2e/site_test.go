@@ -23,6 +23,7 @@ type site struct {
 	patience  time.Duration     // How long a command may take, if longer than giveUp.
 	database  clickhouse.Config // How the test itself reaches the site's store.
 	store     *clickhouse.Store // Unlike a command, it does not refresh the derived tables before it reads.
+	isShared  bool              // The store is in the ClickHouse that the tests share.
 }
 
 var parallel sync.Map // The tests that have been told to be.
@@ -50,7 +51,7 @@ func newSite(t *testing.T) *site {
 }
 
 func (s *site) useSharedClickHouse() {
-	s.database = services.Database(s)
+	s.database, s.isShared = services.Database(s), true
 	s.store = services.Open(s, s.database)
 	s.useClickHouse(s.database)
 }

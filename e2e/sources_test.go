@@ -40,7 +40,7 @@ func (s *site) startMinIO() (put func(key, content string) error) {
 func TestEverySourceAndFormatGivesTheReferenceCounts(t *testing.T) {
 	s := newSite(t)
 	cluster, put := s.cluster(), s.startMinIO()
-	s.run("load", testenv.Shared(t, "camel2"))
+	s.loadCamel2()
 	shards, err := filepath.Glob(testenv.Shared(t, "corpus", "c4-fa.*"))
 	testenv.Must(t, err)
 	var documents []string

@@ -28,7 +28,9 @@ func (s *site) changes(query, want string, command ...string) {
 	if got := s.stored(query); got != want {
 		s.Errorf("after %q, another client finds that\n%s\ngives:\n%s\nwant:\n%s", command, query, got, want)
 	}
-	s.expect(query, want)
+	if got := s.run("sql", query); strings.TrimSpace(got) != strings.ReplaceAll(want, " | ", "\t") {
+		s.Errorf("after %q, `caravan sql` finds that\n%s\ngives:\n%s\nwant:\n%s", command, query, got, want)
+	}
 }
 
 func TestNoCommandShowsAStaleNumber(t *testing.T) {
@@ -60,7 +62,7 @@ func TestNoCommandShowsAStaleNumber(t *testing.T) {
 	s.changes(gaps, "m | 3 | 67", "sql", alias+"('Mazoon', 'Oman')")
 	t.Log("what another client inserts shows once a command reads")
 	services.Column(t, s.store, alias+"('Urdun', 'Jordan')")
-	s.expect(gaps, "m | 3 | 100")
+	s.says("m\t3\t100\n", "sql", gaps)
 
 	t.Log("a changed score")
 	s.write("cities/entities.csv", entities)

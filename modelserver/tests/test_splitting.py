@@ -1,3 +1,5 @@
+import functools
+
 import pytest
 import torch
 import transformers
@@ -13,10 +15,12 @@ TOKENIZERS = {
 }
 SENTENCES = [("I saw ", "Paris", " and Paris saw me"), ("زرت ", "بيروت", " أمس"), ("😀 in ", "Abu Dhabi", "")]
 
+read_tokenizer = functools.cache(load_tokenizer)  # The largest takes seconds.
+
 
 def serve(name, kind):
     """A network of random weights, which keeps the ids that reach it."""
-    tokenizer = load_tokenizer(name, for_words=kind is Kind.TAGGER)
+    tokenizer = read_tokenizer(name, for_words=kind is Kind.TAGGER)
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     tokenizer.mask_token = tokenizer.mask_token or tokenizer.eos_token
     tokenizer.chat_template = "Q: {{ messages[0].content | trim }}\nA:"

@@ -83,6 +83,7 @@ def test_a_failure_has_the_commands_message(study, capsys):
 
 
 def test_an_interrupt_stops_the_command(study):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
     with socket.create_server(("127.0.0.1", 0)) as silent:
         calls = []
 
