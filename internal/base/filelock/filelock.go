@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"syscall"
 	"time"
@@ -38,8 +39,12 @@ func Try(path string, mode Mode) (*os.File, error) {
 	return nil, fmt.Errorf("locking %s: %w", path, err)
 }
 
-// Wait returns the locked file once nobody is in the way.
+// Wait returns the locked file once nobody is in the way. If that takes long, it tells the user.
 func Wait(ctx context.Context, path string, mode Mode) (*os.File, error) {
+	notice := time.AfterFunc(10*time.Second, func() {
+		slog.Info("waiting for another command; if it is suspended, resume it or end it", "lock", path)
+	})
+	defer notice.Stop()
 	for {
 		if f, err := Try(path, mode); f != nil || err != nil {
 			return f, err
@@ -48,6 +53,23 @@ func Wait(ctx context.Context, path string, mode Mode) (*os.File, error) {
 			return nil, err
 		}
 	}
+}
+
+// Once calls do under an exclusive lock, unless its work is done by then. Work that is done already
+// needs no lock, so a command that is suspended holds up others only if it was doing that work.
+func Once(ctx context.Context, path string, isDone func() bool, do func() error) error {
+	if isDone() {
+		return nil
+	}
+	lock, err := Wait(ctx, path, Exclusive)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if isDone() {
+		return nil
+	}
+	return do()
 }
 
 // IsFree reports whether the lock could be taken just now.
@@ -68,17 +90,17 @@ func Claim(path string) error {
 	return nil
 }
 
-// Claimant returns the id of the process that has claimed a file, or 0. The kernel
-// gives it, so unlike an id that was written down it is never that of another process.
-func Claimant(path string) int {
+// Claimant reports whether a living process has claimed a file, and takes no lock to find out. The kernel gives its id,
+// so unlike one that was written down it is never that of another process. It is 0 for a process in another container.
+func Claimant(path string) (pid int, isClaimed bool) {
 	f, err := os.Open(path)
 	if err != nil {
-		return 0
+		return 0, false
 	}
 	defer f.Close()
 	lock := syscall.Flock_t{Type: syscall.F_WRLCK}
 	if err := syscall.FcntlFlock(f.Fd(), syscall.F_GETLK, &lock); err != nil || lock.Type == syscall.F_UNLCK {
-		return 0
+		return 0, false
 	}
-	return int(lock.Pid)
+	return int(lock.Pid), true
 }

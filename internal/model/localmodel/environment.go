@@ -29,27 +29,18 @@ func Prepare(ctx context.Context, cache, python string, torch Torch) (Environmen
 	if err != nil {
 		return Environment{}, fmt.Errorf("cannot use the cache folder: %w", err)
 	}
-	lock, err := filelock.Wait(ctx, filepath.Join(cache, "python.lock"), filelock.Exclusive)
-	if err != nil {
-		return Environment{}, err
-	}
-	defer lock.Close()
-
 	source := filepath.Join(cache, "modelserver-"+digestOf("*.txt", "*/*"))
-	if err := buildOnce(source, func() error { return os.CopyFS(source, modelserver.Files) }); err != nil {
+	if err := buildOnce(ctx, source, source, func() error { return os.CopyFS(source, modelserver.Files) }); err != nil {
 		return Environment{}, err
 	}
 	venv := filepath.Join(cache, "venv-"+digestOf("*.txt"))
-	_, noUsual := os.Stat(filepath.Join(venv, completeMark))
-	forCPU := torch.isForCPU() && noUsual != nil // The usual build runs on a CPU too.
+	forCPU := torch.isForCPU() && !exists(filepath.Join(venv, completeMark)) // The usual build runs on a CPU too.
 	if forCPU {
 		venv += "-cpu"
 	}
 	env := Environment{Python: filepath.Join(venv, "bin", "python"), source: source}
-	if _, err := os.Stat(env.Python); err != nil { // The Python that it was made from may be gone.
-		_ = os.Remove(filepath.Join(venv, completeMark))
-	}
-	return env, buildOnce(venv, func() error {
+	// The interpreter is a link to the Python that it was made from, which may be gone.
+	return env, buildOnce(ctx, venv, env.Python, func() error {
 		if _, err := exec.LookPath(python); err != nil {
 			return fmt.Errorf("%s (3.11 or later) is needed to run a model here, and is not on PATH: install it, name it in the python setting, or give --url", python)
 		}
@@ -75,18 +66,25 @@ func (e Environment) install(ctx context.Context, requirements string) error {
 
 const completeMark = ".complete"
 
-// buildOnce builds dir afresh unless an earlier build got to its end.
-func buildOnce(dir string, build func() error) error {
-	if _, err := os.Stat(filepath.Join(dir, completeMark)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.RemoveAll(dir); err != nil {
-		return err
-	}
-	if err := build(); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, completeMark), nil, 0o644)
+// buildOnce builds dir afresh, unless an earlier build got to its end and the path that is needed from it is there.
+func buildOnce(ctx context.Context, dir, needed string, build func() error) error {
+	mark := filepath.Join(dir, completeMark)
+	isBuilt := func() bool { return exists(mark) && exists(needed) }
+	return filelock.Once(ctx, filepath.Join(filepath.Dir(dir), "python.lock"), isBuilt, func() error {
+		// The mark goes first, so that a kill cannot leave it in a folder that is half removed.
+		if err := errors.Join(os.RemoveAll(mark), os.RemoveAll(dir)); err != nil {
+			return err
+		}
+		if err := build(); err != nil {
+			return err
+		}
+		return os.WriteFile(mark, nil, 0o644)
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func digestOf(patterns ...string) string {

@@ -23,7 +23,7 @@ const (
 	// Files in a service's folder, which is the child's working directory.
 	clientsLock        = "clients.lock"
 	serviceLock        = "service.lock"
-	startLock          = "start.lock"
+	passwordLock       = "password.lock"
 	passwordFile       = "password"
 	readerPasswordFile = "reader-password"
 	kcatFile           = "kcat.conf"

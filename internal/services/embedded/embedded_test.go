@@ -25,6 +25,9 @@ import (
 func TestMain(m *testing.M) {
 	Main()
 	watchInterval, greetingTimeout = 100*time.Millisecond, 800*time.Millisecond
+	if data := os.Getenv(busyCommand); data != "" {
+		comeAndGo(data)
+	}
 	os.Exit(m.Run())
 }
 

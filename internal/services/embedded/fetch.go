@@ -64,22 +64,22 @@ func (r release) fetch(ctx context.Context, dir string) (string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", fmt.Errorf("cannot use the cache folder: %w", err)
 	}
-	lock, err := filelock.Wait(ctx, filepath.Join(dir, "fetch.lock"), filelock.Exclusive)
-	if err != nil {
-		return "", err
-	}
-	defer lock.Close()
 	library := filepath.Join(dir, libraryName)
-	if _, err := os.Stat(library); err == nil {
-		return library, nil
+	isThere := func() bool {
+		_, err := os.Stat(library)
+		return err == nil
 	}
+	return library, filelock.Once(ctx, filepath.Join(dir, "fetch.lock"), isThere, func() error { return r.download(ctx, dir) })
+}
+
+func (r release) download(ctx context.Context, dir string) error {
 	if _, err := exec.LookPath("npm"); err != nil {
-		return "", fmt.Errorf("npm is needed once, to download the ClickHouse engine, and is not on PATH: install Node.js, or %s", ownCopyHint)
+		return fmt.Errorf("npm is needed once, to download the ClickHouse engine, and is not on PATH: install Node.js, or %s", ownCopyHint)
 	}
 
 	scratch := filepath.Join(dir, "download")
 	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o755)); err != nil {
-		return "", err
+		return err
 	}
 	defer os.RemoveAll(scratch)
 	spec := r.npmPackage + "@" + engineVersion
@@ -93,17 +93,17 @@ func (r release) fetch(ctx context.Context, dir string) (string, error) {
 	pack.Stderr = &complaint
 	archive, err := pack.Output()
 	if err != nil {
-		return "", fmt.Errorf("npm pack %s: %w\n%s", spec, err, complaint.String())
+		return fmt.Errorf("npm pack %s: %w\n%s", spec, err, complaint.String())
 	}
 	unpacked := filepath.Join(scratch, libraryName)
 	checksum, err := unpack(filepath.Join(scratch, strings.TrimSpace(string(archive))), unpacked)
 	if err != nil {
-		return "", fmt.Errorf("unpacking %s: %w", spec, err)
+		return fmt.Errorf("unpacking %s: %w", spec, err)
 	}
 	if r.checksum != "" && checksum != r.checksum {
-		return "", fmt.Errorf("%s in %s has the checksum %s, not the pinned %s", libraryName, spec, checksum, r.checksum)
+		return fmt.Errorf("%s in %s has the checksum %s, not the pinned %s", libraryName, spec, checksum, r.checksum)
 	}
-	return library, os.Rename(unpacked, library)
+	return os.Rename(unpacked, filepath.Join(dir, libraryName))
 }
 
 // unpack copies the library out of an npm archive and returns its SHA-256.

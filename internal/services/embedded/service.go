@@ -1,13 +1,13 @@
 // Package embedded runs the broker and ClickHouse on a data folder, each in a
 // child process that every command on that folder shares.
 //
-// Three file locks per service do the supervising, because the kernel releases
-// a lock however its holder dies:
+// File locks do the supervising, because the kernel releases a lock however its holder dies:
 //
 //	clients.lock  shared by every command; the service exits once it can take it alone
-//	service.lock  held by the service for as long as it lives
-//	start.lock    held by the one command that is checking on or starting the service
+//	service.lock  taken by the command that starts the service, and held by the service for as long as it lives
+//	pid           claimed by the service, which shows that it lives
 //
+// A command that finds the service running takes no lock alone, so it holds up no other if it is suspended.
 // A service that lives but has stopped answering holds its lock, so each command also greets it now and then.
 package embedded
 
@@ -104,41 +104,55 @@ func hold(ctx context.Context, data, name, argument string) (*Service, error) {
 
 func (s *Service) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s *Service) password(ctx context.Context) (string, error) {
-	starting, err := filelock.Wait(ctx, s.path(startLock), filelock.Exclusive)
+// password returns the saved one, or else makes one.
+func (s *Service) password(ctx context.Context) (password string, err error) {
+	path, fresh := s.path(passwordFile), rand.Text()
+	var unreadable error
+	isSaved := func() bool {
+		var saved []byte
+		saved, unreadable = os.ReadFile(path)
+		password = string(saved)
+		// A power cut can leave a file short, or full of zeros. Nothing stored depends on the password.
+		return len(saved) >= len(fresh) && !slices.Contains(saved, 0)
+	}
+	err = filelock.Once(ctx, s.path(passwordLock), isSaved, func() error {
+		if unreadable != nil && !errors.Is(unreadable, fs.ErrNotExist) {
+			return unreadable
+		}
+		if s.isAlive() {
+			return fmt.Errorf("%s is damaged or gone while the embedded %s runs: stop the other commands on this data folder, and the next makes a new one", path, s.name)
+		}
+		password = fresh
+		return renameio.WriteFile(path, []byte(password), 0o600, renameio.WithTempDir(s.dir))
+	})
 	if err != nil {
-		return "", err
-	}
-	defer starting.Close()
-	saved, err := os.ReadFile(s.path(passwordFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("cannot use the data folder: %w", err)
-	}
-	// A power cut can leave a file short, or full of zeros. Nothing stored depends on the password.
-	password := rand.Text()
-	if len(saved) >= len(password) && !slices.Contains(saved, 0) {
-		return string(saved), nil
-	}
-	if !filelock.IsFree(s.path(serviceLock), filelock.Exclusive) {
-		return "", fmt.Errorf("%s is damaged or gone while the embedded %s runs: stop the other commands on this data folder, and the next makes a new one", s.path(passwordFile), s.name)
-	}
-	if err := renameio.WriteFile(s.path(passwordFile), []byte(password), 0o600, renameio.WithTempDir(s.dir)); err != nil {
 		return "", fmt.Errorf("cannot use the data folder: %w", err)
 	}
 	return password, nil
+}
+
+func (s *Service) isAlive() bool {
+	_, isClaimed := filelock.Claimant(s.path(pidFile))
+	return isClaimed
+}
+
+// listensOn returns "" unless the service is up. One that has died leaves its port file behind.
+func (s *Service) listensOn() string {
+	if !s.isAlive() {
+		return ""
+	}
+	return readAddress(s.path(portFile))
 }
 
 // Address returns where the service listens. It starts the service again if it has died.
 func (s *Service) Address(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	starting, err := filelock.Wait(ctx, s.path(startLock), filelock.Exclusive)
-	if err != nil {
-		return "", err
-	}
-	defer starting.Close()
-
-	for failure := (<-chan error)(nil); ; {
+	var failure <-chan error // Of the service that this call has started, if any.
+	for {
+		if address := s.listensOn(); address != "" {
+			return address, nil
+		}
 		vacant, err := filelock.Try(s.path(serviceLock), filelock.Exclusive)
 		switch {
 		case err != nil:
@@ -150,9 +164,6 @@ func (s *Service) Address(ctx context.Context) (string, error) {
 			if failure, err = s.start(vacant); err != nil {
 				return "", fmt.Errorf("starting the embedded %s: %w", s.name, err)
 			}
-		}
-		if address := readAddress(s.path(portFile)); address != "" {
-			return address, nil
 		}
 		if err := wait.Sleep(ctx, pollInterval); err != nil {
 			return "", fmt.Errorf("waiting for the embedded %s (see %s): %w", s.name, s.path(logFile), err)
@@ -224,20 +235,10 @@ func (s *Service) Close() {
 	for deadline := time.Now().Add(stopTimeout); time.Now().Before(deadline); time.Sleep(pollInterval) {
 		// A lock that can be shared but not taken alone is held by other commands.
 		inUse := !filelock.IsFree(s.path(clientsLock), filelock.Exclusive) && filelock.IsFree(s.path(clientsLock), filelock.Shared)
-		if inUse || s.exited() {
+		if inUse || filelock.IsFree(s.path(serviceLock), filelock.Exclusive) {
 			return
 		}
 	}
-}
-
-func (s *Service) exited() bool {
-	// Testing the service lock holds it for an instant, which a starting command must not take for a live service.
-	starting, _ := filelock.Try(s.path(startLock), filelock.Exclusive)
-	if starting == nil {
-		return false
-	}
-	defer starting.Close()
-	return filelock.IsFree(s.path(serviceLock), filelock.Exclusive)
 }
 
 // PasswordFile returns where Password is kept.

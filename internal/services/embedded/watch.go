@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
 	"syscall"
 	"time"
 
@@ -40,7 +39,7 @@ func (s *Service) greet(ctx context.Context, address string) error {
 	defer cancel()
 	for {
 		err := exchange(ctx, address, s.greeting())
-		if err == nil || s.exited() || readAddress(s.path(portFile)) != address || wait.Sleep(ctx, greetingTimeout/50) != nil {
+		if err == nil || s.listensOn() != address || wait.Sleep(ctx, greetingTimeout/50) != nil {
 			return err
 		}
 	}
@@ -79,31 +78,27 @@ func (s *Service) awaitAnswer(ctx context.Context) error {
 	return err
 }
 
-// end kills the service that listens on address, unless another command has replaced it already.
+// end kills the service that listens on address, unless another command has replaced it already. It returns once the service has gone.
 func (s *Service) end(ctx context.Context, address string, silence error) error {
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	starting, err := filelock.Wait(ctx, s.path(startLock), filelock.Exclusive)
-	if err != nil {
-		return err
-	}
-	defer starting.Close()
-	if readAddress(s.path(portFile)) != address || filelock.IsFree(s.path(serviceLock), filelock.Exclusive) {
+	pid, _ := filelock.Claimant(s.path(pidFile)) // This comes first, so that it is never the id of a replacement.
+	if s.listensOn() != address {
 		return nil
 	}
-	pid := filelock.Claimant(s.path(pidFile))
 	if pid <= 0 {
 		return fmt.Errorf("the embedded %s does not answer, and its process cannot be seen from here: %w", s.name, silence)
 	}
-	s.report(fmt.Sprintf("stopped serving, and is being restarted: no answer for %s (%v)", greetings*greetingTimeout, silence))
+	s.report(fmt.Sprintf("stopped serving, and is being killed: no answer for %s (%v)", greetings*greetingTimeout, silence))
 	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil && !errors.Is(err, syscall.ESRCH) {
 		return fmt.Errorf("ending the embedded %s: %w", s.name, err)
 	}
-	gone, err := filelock.Wait(ctx, s.path(serviceLock), filelock.Exclusive)
-	if err != nil {
-		return fmt.Errorf("ending the embedded %s: %w", s.name, err)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	for s.listensOn() == address {
+		if err := wait.Sleep(ctx, pollInterval); err != nil {
+			return fmt.Errorf("ending the embedded %s: %w", s.name, err)
+		}
 	}
-	return errors.Join(os.RemoveAll(s.path(portFile)), gone.Close())
+	return nil
 }
 
 // watch keeps the service serving until ctx ends, and passes on what its clients cannot learn from their errors.
