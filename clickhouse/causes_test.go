@@ -61,6 +61,7 @@ func TestMatchingSeparatesFrequencyFromCulture(t *testing.T) {
 }
 
 func TestAFactorThatCannotBeToldFromCultureHasNoPart(t *testing.T) {
+	testenv.Slow(t)
 	s := emptyStudy(t)
 	world.Empty(t, s.config, 3).PlantConfounding()
 	s.expect("SELECT factor, confounded, round(in_common), round(part - gap, 6) FROM explained_gaps(score = 'exact', "+traitRules+" ORDER BY ALL",

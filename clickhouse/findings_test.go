@@ -46,6 +46,7 @@ func TestASpellingIsOneClusterAcrossTypes(t *testing.T) {
 }
 
 func TestACrossedIntervalIsNeverNarrower(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.plant(run{task: "infill", types: fiveTypes, entities: 120, contexts: 5, reply: likelihood("-chance(text) - 0.01 * chance((text, c))")})
 	s.expect("SELECT count(), countIf(crossed_low <= low AND crossed_high >= high) FROM findings WHERE claim = 'cbs'", "6 | 6")
@@ -54,6 +55,7 @@ func TestACrossedIntervalIsNeverNarrower(t *testing.T) {
 }
 
 func TestTheRemainderOfAPerfectGapHasAWidth(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	s.plant(run{entities: 40, reply: rightIf("culture = 'Western'")})
 	s.expect("SELECT gap, round(gap_low), gap_high FROM gaps(score = 'exact')", "100 | 87 | 100")
@@ -75,6 +77,7 @@ func TestAGapOfAModelThatGivesOneAnswerIsNotClear(t *testing.T) {
 }
 
 func TestAClaimThatRestsOnCutOffRepliesIsNotClear(t *testing.T) {
+	testenv.Slow(t)
 	s := newStudy(t)
 	const isRight = "chance(text) < 0.3 + 0.6 * (culture = 'Western')"
 	s.plant(

@@ -116,6 +116,7 @@ func TestAValueIsSoughtInTheLanguageOfTheSpellings(t *testing.T) {
 }
 
 func TestFindDrawsTheSentencesBehindAPair(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	s := openStudy(t, "")
 	s.loadFacts(facts)
